@@ -1,0 +1,1 @@
+"""Measuring: check, time and record implementations. Only the CUDA timer imports torch."""

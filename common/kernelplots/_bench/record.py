@@ -1,0 +1,63 @@
+"""Write the native CSV and its `.meta.json`."""
+
+import csv
+import io
+import json
+import os
+import platform
+import shlex
+import sys
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+
+from .._errors import InputError
+from .._files import META_VERSION, meta_path, write_files
+from .._git import git
+
+
+def record(path: str | Path, rows: Iterable[Mapping[str, object]], setup: Mapping[str, str]) -> None:
+    """Write rows that were measured some other way than by `measure`.
+
+    `setup` gives the `device`, `timer` and `cache`; versions, commit, date and command are added.
+    Nothing is replaced until `rows` is exhausted.
+    """
+    path, rows = Path(path), list(rows)
+    if not rows:
+        raise InputError(f"{path}: nothing was measured, so nothing is written. Give at least one shape.")
+    table = io.StringIO()
+    writer = csv.DictWriter(table, _header(rows), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    meta = {
+        "format_version": META_VERSION,
+        **setup,
+        "software": _software(),
+        "commit": _commit(),
+        "date": datetime.now(UTC).isoformat(timespec="seconds"),
+        "command": shlex.join(["python", *sys.argv]),
+    }
+    write_files({path: table.getvalue(), meta_path(path): json.dumps(meta, indent=2) + "\n"})
+
+
+def _header(rows: list[Mapping[str, object]]) -> list[str]:
+    """Every key, each placed after the one it followed, so settings stay among the dimensions."""
+    header: list[str] = []
+    for keys in dict.fromkeys(tuple(row) for row in rows):
+        for position, key in enumerate(keys):
+            if key not in header:
+                header.insert(header.index(keys[position - 1]) + 1 if position else 0, key)
+    return header
+
+
+def _software() -> dict[str, str]:
+    versions = {"python": platform.python_version()}
+    for name in ("numpy", "torch", "torch_npu", "triton"):
+        if version := getattr(sys.modules.get(name), "__version__", None):
+            versions[name] = str(version)
+    return versions
+
+
+def _commit() -> str | None:
+    # GIT_COMMIT serves machines that are sent the files without the repository.
+    return os.environ.get("GIT_COMMIT") or git(Path(), "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*")

@@ -1,0 +1,10 @@
+"""The one exception that bad input raises."""
+
+
+class InputError(ValueError):
+    """A file, name or argument cannot be used. The message gives the place, the cause and the fix."""
+
+
+def bad_file(file: object, line: int | None, cause: str, fix: str) -> InputError:
+    place = f"{file}, line {line}" if line else file
+    return InputError(f"{place}: {cause}. {fix}")

@@ -1,0 +1,34 @@
+"""Atomic writes, and where a data file's metadata lives."""
+
+import os
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+META_VERSION = 1
+
+
+def meta_path(data: Path) -> Path:
+    """`x.csv` and `x.csv.gz` are both described by `x.meta.json`."""
+    return data.with_name(Path(data.name.removesuffix(".gz")).stem + ".meta.json")
+
+
+def write_files(contents: Mapping[Path, bytes | str]) -> None:
+    """Write every file in full before replacing any. Files that would not change are left alone."""
+    staged: dict[Path, Path] = {}
+    try:
+        for given, content in contents.items():
+            path = given.resolve()  # Write through a symbolic link, not over it.
+            data = content.encode(errors="surrogateescape") if isinstance(content, str) else content
+            if path.is_file() and path.read_bytes() == data:
+                continue
+            path.parent.mkdir(parents=True, exist_ok=True)
+            staged[path] = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+            staged[path].write_bytes(data)
+            if path.exists():
+                shutil.copymode(path, staged[path])
+        for path, temporary in staged.items():
+            temporary.replace(path)
+    finally:
+        for temporary in staged.values():
+            temporary.unlink(missing_ok=True)

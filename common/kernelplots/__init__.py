@@ -4,26 +4,87 @@ The names in `__all__` are the whole public API. They load on first use, so that
 script can be listed without paying for numpy and matplotlib.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+import importlib as _importlib
+import typing as _typing
 
-if TYPE_CHECKING:
-    from ._bench.measure import Variant, measure
-    from ._bench.record import record
-    from ._bench.timers import CudaTimer, Timer, WallTimer
-    from ._errors import InputError
+if _typing.TYPE_CHECKING:
+    from ._bench.measure import Variant as Variant
+    from ._bench.measure import measure as measure
+    from ._bench.record import record as record
+    from ._bench.timers import CudaTimer as CudaTimer
+    from ._bench.timers import Timer as Timer
+    from ._bench.timers import WallTimer as WallTimer
+    from ._charts.accuracy import accuracy as accuracy
+    from ._charts.bars import bars as bars
+    from ._charts.breakdown import breakdown as breakdown
+    from ._charts.distribution import distribution as distribution
+    from ._charts.facet import facet as facet
+    from ._charts.heatmap import heatmap as heatmap
+    from ._charts.masks import mask_usage as mask_usage
+    from ._charts.speedups import speedups as speedups
+    from ._charts.sweep import sweep as sweep
+    from ._charts.sweep_speedup import sweep_speedup as sweep_speedup
+    from ._charts.timeline import timeline as timeline
+    from ._cli.script import main as main
+    from ._core.breakdown import Breakdown as Breakdown
+    from ._core.breakdown import parts as parts
+    from ._core.compare import compare as compare
+    from ._core.comparison import Comparison as Comparison
+    from ._core.masks import MaskUsage as MaskUsage
+    from ._core.results import Results as Results
+    from ._errors import InputError as InputError
+    from ._readers.masks import read_masks as read_masks
+    from ._readers.profiles import read_profiles as read_profiles
+    from ._readers.read import read as read
+    from ._report.summary import to_markdown as to_markdown
+    from ._source import MaskSource as MaskSource
+    from ._source import ProfileSource as ProfileSource
+    from ._source import Source as Source
+    from ._source import figure as figure
 
 _HOMES = {
-    "._bench.measure": ("Variant", "measure"),
-    "._bench.record": ("record",),
-    "._bench.timers": ("CudaTimer", "Timer", "WallTimer"),
-    "._errors": ("InputError",),
+    "Variant": "_bench.measure",
+    "measure": "_bench.measure",
+    "record": "_bench.record",
+    "CudaTimer": "_bench.timers",
+    "Timer": "_bench.timers",
+    "WallTimer": "_bench.timers",
+    "accuracy": "_charts.accuracy",
+    "bars": "_charts.bars",
+    "breakdown": "_charts.breakdown",
+    "distribution": "_charts.distribution",
+    "facet": "_charts.facet",
+    "heatmap": "_charts.heatmap",
+    "mask_usage": "_charts.masks",
+    "speedups": "_charts.speedups",
+    "sweep": "_charts.sweep",
+    "sweep_speedup": "_charts.sweep_speedup",
+    "timeline": "_charts.timeline",
+    "main": "_cli.script",
+    "Breakdown": "_core.breakdown",
+    "parts": "_core.breakdown",
+    "compare": "_core.compare",
+    "Comparison": "_core.comparison",
+    "MaskUsage": "_core.masks",
+    "Results": "_core.results",
+    "InputError": "_errors",
+    "read_masks": "_readers.masks",
+    "read_profiles": "_readers.profiles",
+    "read": "_readers.read",
+    "to_markdown": "_report.summary",
+    "MaskSource": "_source",
+    "ProfileSource": "_source",
+    "Source": "_source",
+    "figure": "_source",
 }
 
-if not TYPE_CHECKING:
+if not _typing.TYPE_CHECKING:
+    __all__ = sorted(_HOMES)
 
     def __getattr__(name: str) -> object:
-        for home, names in _HOMES.items():
-            if name in names:
-                return getattr(import_module(home, __name__), name)
-        raise AttributeError(f"module 'kernelplots' has no attribute {name!r}")
+        if name not in _HOMES:
+            raise AttributeError(f"module 'kernelplots' has no attribute {name!r}")
+        return getattr(_importlib.import_module(f".{_HOMES[name]}", __name__), name)
+
+    def __dir__() -> list[str]:
+        return __all__

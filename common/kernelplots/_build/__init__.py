@@ -1,0 +1,1 @@
+"""Experiment folders: finding them, redrawing what is stale, and keeping their READMEs true."""

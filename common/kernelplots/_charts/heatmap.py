@@ -1,0 +1,107 @@
+"""The annotated speedup heatmap."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, to_rgb
+
+from .._core.case import Case
+from .._core.comparison import Comparison
+from .._errors import InputError
+from .._text import ratio
+from .grid import MISSING, Cell, Grid, Position, colour_bar
+from .placing import need, one_each
+from .scales import ratio_ticks, spell_ratio
+from .sheet import Sheet, drawing
+from .theme import FASTER, GREY, INK, SLOWER, contrasting
+
+_COLOURS = LinearSegmentedColormap.from_list("speedup", [SLOWER, "#ef8a62", "#f7f7f7", "#67a9cf", FASTER], 255)
+_NOISE = np.array(to_rgb("#eceef0"))
+#: The scale reaches at least this far, so that a small change stays pale.
+_LEAST_REACH = 1.5
+
+
+def heatmap(
+    comparison: Comparison, *, x: str, y: str, scale: float | Iterable[Comparison] | None = None, ax: Axes | None = None
+) -> Axes:
+    """Speedup over two dimensions: blue for faster, red for slower, grey within noise.
+
+    `scale` is the ratio at the ends of the colour bar, or other comparisons to share a scale with.
+    """
+    need(comparison, Comparison, "heatmap", "compare()")
+    x, y = comparison._dim(x), comparison._dim(y)
+    rows = [case for case in comparison._rows if x in case.shape and y in case.shape]
+    if len(rows) < len(comparison._rows) and any(
+        case.verdict != "missing" for case in set(comparison._rows) - set(rows)
+    ):
+        raise InputError(f"{comparison._place}: some cases have no {x} or no {y}. Select the others with where().")
+    if isinstance(scale, int | float) and not 1 < scale < math.inf:
+        raise InputError(
+            f"scale={scale} is not a ratio above 1. Give the ratio at the end of the colour bar, such as 2."
+        )
+    cases = one_each(rows, lambda case: (case.shape.get(x), case.shape.get(y)), comparison._place)
+    with drawing(ax) as (sheet, ax):
+        grid = Grid(sheet, ax, x, y, comparison.values(x), comparison.values(y))
+        sheet.show(ax, comparison, speedup_title(comparison), (x, y))
+        explain_marks(sheet, rows)
+        others = (
+            [] if scale is None or isinstance(scale, int | float) else [one for one in scale if one is not comparison]
+        )
+
+        def paint(items: list[tuple[Grid, dict[Position, Case]]]) -> None:
+            every = [case for _, own in items for case in own.values()] + [case for one in others for case in one.cases]
+            reach = math.log(scale) if isinstance(scale, int | float) else _reach(every)
+            for each, own in items:
+                each.fill({position: _cell(case, reach) for position, case in own.items()})
+            _bar(
+                sheet, ax, comparison, reach, clipped=any(abs(math.log(case.speedup)) > reach * 1.001 for case in every)
+            )
+
+        sheet.together("heatmap", paint, (grid, cases))
+    return ax
+
+
+def speedup_title(comparison: Comparison) -> str:
+    if comparison.metric.kind == "memory":
+        return f"Memory saving of {comparison.candidate} over {comparison.baseline}"
+    return f"Speedup of {comparison.candidate} over {comparison.baseline}"
+
+
+def explain_marks(sheet: Sheet, cases: Sequence[Case]) -> None:
+    verdicts = {case.verdict for case in cases}
+    if verdicts & {"same", "inconclusive"}:
+        sheet.explain("Grey: within noise, or too noisy to tell.")
+    if "wrong" in verdicts:
+        sheet.explain("Wrong: the output is beyond its tolerance, so its speed does not count.")
+    if any(case._warning for case in cases):
+        sheet.explain("*: measured with a warning.")
+
+
+def _reach(cases: Sequence[Case]) -> float:
+    """As far as the data goes, unless a few cases lie far beyond the rest."""
+    sizes = [abs(math.log(case.speedup)) for case in cases if math.isfinite(case.speedup)] or [0.0]
+    return max(min(max(sizes), 2 * float(np.quantile(sizes, 0.85, method="lower"))), math.log(_LEAST_REACH))
+
+
+def _cell(case: Case, reach: float) -> Cell:
+    if case.verdict == "missing":
+        return MISSING
+    if case.verdict in ("failed", "wrong"):
+        return Cell(case.verdict, INK, "white" if case.verdict == "failed" else "#ffd24d")
+    label = ratio(case.speedup, "") + "*" * bool(case._warning)
+    colour = _COLOURS(min(max(0.5 + math.log(case.speedup) / reach / 2, 0.0), 1.0))[:3]
+    if case.verdict in ("faster", "slower"):
+        return Cell(label, colour, contrasting(colour))
+    return Cell(label, tuple(0.12 * np.array(colour) + 0.88 * _NOISE), GREY)
+
+
+def _bar(sheet: Sheet, ax: Axes, comparison: Comparison, reach: float, clipped: bool) -> None:
+    options = ratio_ticks(math.exp(-reach) * 0.9999, math.exp(reach) * 1.0001)
+    ticks = next((ticks for ticks in options if len(ticks) <= 7), options[-1])
+    better = "smaller" if comparison.metric.kind == "memory" else "faster"
+    places = {0.5 + math.log(tick) / reach / 2: spell_ratio(tick) for tick in ticks}
+    colour_bar(sheet, ax, _COLOURS, places, (f"{comparison.baseline} {better}", f"{comparison.candidate} {better}"))
+    if clipped:
+        sheet.explain(f"Colours stop at {ratio(math.exp(reach))} either way.")

@@ -1,0 +1,54 @@
+"""The rule that every chart obeys: a dimension that varies is on the figure, selected or reduced."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from .._core.measurement import Measurement
+from .._core.results import Results
+from .._core.shaped import HasShape, dims_of, group_by, ordered
+from .._core.units import Metric
+from .._errors import InputError
+from .._text import listing
+
+Row = TypeVar("Row", bound=HasShape)
+Key = TypeVar("Key")
+Kind = TypeVar("Kind")
+
+
+def one_each(rows: Sequence[Row], position: Callable[[Row], Key], place: str, remove: str = "reduce") -> dict[Key, Row]:
+    """Each row by its position on the figure. Two in one position would hide each other, so that is an error."""
+    groups = group_by(rows, position)
+    if crowded := [alike for alike in groups.values() if len(alike) > 1]:
+        dims = [
+            dim for dim in dims_of(rows) if any(len({row.shape.get(dim) for row in alike}) > 1 for alike in crowded)
+        ]
+        dim = dims[0] if dims else "impl"
+        values = ordered(row.shape.get(dim, getattr(row, dim, None)) for row in rows)
+        others = f" So does {listing(dims[1:])}." if dims[1:] else ""
+        raise InputError(
+            f"{place}: {dim} varies ({listing(values, 6)}) but is not on the figure.{others} "
+            f"Select with where({dim}={values[0]!r}), draw panels with facet(by={dim!r}), or use {remove}({dim!r})."
+        )
+    return {key: alike[0] for key, alike in groups.items()}
+
+
+def need(data: object, kind: type[Kind], chart: str, maker: str) -> Kind:
+    if not isinstance(data, kind):
+        raise InputError(f"{chart}() draws a {kind.__name__}, not a {type(data).__name__}. Get one from {maker}.")
+    return data
+
+
+def measuring(results: Results, name: str | None, chart: str) -> tuple[Results, Metric]:
+    """Results narrowed to one metric, with implementations in an order that does not depend on the rows'."""
+    metric = need(results, Results, chart, "read() or a Source")._metric(name)
+    rows: list[Measurement] = sorted(results._measuring(metric), key=lambda row: row.impl.casefold())
+    return replace(results, _rows=tuple(rows)), metric
+
+
+def axis_label(metric: Metric) -> str:
+    return metric.title if metric.unit in ("µs", "") else f"{metric.title} ({metric.unit})"
+
+
+def direction(metric: Metric) -> str:
+    return f"{'higher' if metric.higher_is_better else 'lower'} is better"

@@ -1,0 +1,86 @@
+"""Speedups in sorted order, for shapes that are sparse, named or too many for a grid."""
+
+import math
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+
+from .._core.case import Case
+from .._core.comparison import Comparison
+from .._core.shaped import HasShape, independent
+from .._text import brief, ratio
+from .heatmap import explain_marks, speedup_title
+from .placing import need
+from .scales import amounts, categories, ratios
+from .sheet import Sheet, drawing
+from .theme import FASTER, GREY, INK, MUTED, SLOWER, TICK_SIZE
+
+MOST_NAMED = 60
+
+
+def speedups(comparison: Comparison, *, ax: Axes | None = None) -> Axes:
+    """A labelled bar for each case, worst first. Past 60 cases, one curve through them all."""
+    need(comparison, Comparison, "speedups", "compare()")
+    ranked = sorted(comparison.cases, key=lambda case: case.speedup)
+    with drawing(ax) as (sheet, ax):
+        sheet.show(ax, comparison, speedup_title(comparison), comparison._varying)
+        sheet.panel(ax).least_width = 5
+        broken = [case for case in comparison.unmatched if case.verdict != "missing"]
+        if len(broken) + len(ranked) > MOST_NAMED:
+            _curve(sheet, ax, ranked)
+        else:
+            _bars(sheet, ax, broken + ranked, case_labels([*broken, *ranked], comparison._varying))
+        sheet.explain("Blue: faster. Red: slower.")
+        explain_marks(sheet, comparison._rows)
+    return ax
+
+
+def verdict_colour(case: Case) -> str:
+    return {"faster": FASTER, "slower": SLOWER}.get(case.verdict, MUTED)
+
+
+def case_labels(rows: Sequence[HasShape], dims: Sequence[str]) -> list[str]:
+    """Long labels keep only what tells them apart."""
+
+    def spell(dims: Sequence[str]) -> list[str]:
+        return [", ".join(brief(dim, row.shape[dim]) for dim in dims or row.shape if dim in row.shape) for row in rows]
+
+    labels = spell(dims)
+    return labels if max(map(len, labels), default=0) <= 56 else spell(independent(rows))
+
+
+def _bars(sheet: Sheet, ax: Axes, cases: list[Case], labels: list[str]) -> None:
+    panel, rows = sheet.panel(ax), range(len(cases))
+    panel.height, panel.overhang = 0.2 * len(cases) + 0.2, 0.45
+    lows, highs = ([getattr(case, end) or math.nan for case in cases] for end in ("low", "high"))
+    ax.barh(
+        rows,
+        [case.speedup - 1 if case.speedup > 0 else 0 for case in cases],
+        0.7,
+        1,
+        color=list(map(verdict_colour, cases)),
+    )
+    ax.hlines(rows, lows, highs, color=INK, linewidth=0.8)
+    ax.axvline(1, color=GREY, linewidth=0.8)
+    for row, case in enumerate(cases):
+        text = ratio(case.speedup) + "*" * bool(case._warning) if case.speedup > 0 else case.verdict
+        colour = INK if case.verdict in ("faster", "slower") else GREY if case.speedup > 0 else SLOWER
+        ax.text(1.015, row, text, transform=ax.get_yaxis_transform(), va="center", size=TICK_SIZE, color=colour)
+    categories(ax, "y", labels, 56)
+    sheet.scale(ax, "x", "Speedup", ratios, [*(case.speedup for case in cases), *lows, *highs])
+    ax.grid(True, axis="x")
+
+
+def _curve(sheet: Sheet, ax: Axes, cases: list[Case]) -> None:
+    shares = [100 * (index + 0.5) / len(cases) for index in range(len(cases))]
+    for colour in (MUTED, FASTER, SLOWER):
+        if points := [
+            (share, case.speedup) for share, case in zip(shares, cases, strict=True) if verdict_colour(case) == colour
+        ]:
+            ax.plot(*zip(*points, strict=True), "o", color=colour, markersize=2.5)
+    ax.axhline(1, color=GREY, linewidth=0.8)
+    sheet.scale(
+        ax, "x", f"Share of the {len(cases):,} cases, from worst to best", amounts("%", log=False, headroom=0.01), [100]
+    )
+    sheet.scale(ax, "y", "Speedup", ratios, [case.speedup for case in cases[:1] + cases[-1:]])
+    ax.grid(True)

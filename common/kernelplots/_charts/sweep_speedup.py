@@ -1,0 +1,51 @@
+"""Both sides' runtime, with their speedup in a panel beside it."""
+
+import math
+
+from matplotlib.axes import Axes
+
+from .._core.comparison import Comparison
+from .heatmap import explain_marks, speedup_title
+from .placing import need, one_each
+from .scales import ratios
+from .sheet import drawing
+from .speedups import verdict_colour
+from .sweep import draw_lines, mark_failures, x_axis
+from .theme import FAINT, GREY, INK
+
+
+def sweep_speedup(comparison: Comparison, *, x: str, ax: Axes | None = None) -> Axes:
+    """Returns the left Axes; the speedup is the next in `ax.figure.axes`. A given `ax` is split in two."""
+    need(comparison, Comparison, "sweep_speedup", "compare()")
+    x = comparison._dim(x)
+    cases = one_each(comparison._rows, lambda case: case.shape.get(x), comparison._place)
+    with drawing(ax) as (sheet, ax):
+        sheet.show(ax, comparison, speedup_title(comparison), (x,))
+        sides = [
+            side._replace(shape=case.shape)
+            for index in (0, 1)
+            for case in cases.values()
+            if (side := case._sides[index])
+        ]
+        draw_lines(sheet, ax, sides, x, None, None, comparison._place)
+        gain = sheet.beside(ax)
+        places = x_axis(sheet, gain, x, comparison.values(x))
+        xs, line = list(places.values()), [cases[value] for value in places]
+        speedups = [case.speedup for case in line]
+        lows, highs = ([getattr(case, end) or math.nan for case in line] for end in ("low", "high"))
+        noise = 1 + max(case._threshold for case in line)
+        gain.axhspan(1 / noise, noise, color=FAINT, linewidth=0)
+        gain.axhline(1, color=GREY, linewidth=0.8)
+        gain.plot(xs, speedups, color=GREY, linewidth=0.9)
+        gain.vlines(xs, lows, highs, colors=[verdict_colour(case) for case in line], linewidth=1.2)
+        gain.scatter(xs, speedups, 20, [verdict_colour(case) for case in line], zorder=3)
+        if failed := [at for at, case in zip(xs, line, strict=True) if case.verdict in ("failed", "wrong")]:
+            mark_failures(sheet, gain, failed, INK)
+        sheet.explain(
+            "Speedup: blue is faster, red is slower"
+            + (", bars are intervals." if any(case.low for case in line) else ".")
+        )
+        explain_marks(sheet, [case for case in line if case.verdict != "wrong"])
+        sheet.scale(gain, "y", "Speedup", ratios, [*speedups, *lows, *highs])
+        gain.grid(True)
+    return ax

@@ -1,0 +1,75 @@
+"""The command line, and the only code that prints. Commands import what they need when they run."""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+import click
+
+from .._errors import InputError
+from .._text import printable
+from .accuracy import accuracy
+from .breakdown import breakdown
+from .build import build
+from .compare import compare
+from .inspect import inspect
+from .masks import masks
+from .new import new
+from .report import report
+
+
+@click.group(
+    commands=[compare, breakdown, accuracy, masks, inspect, new, build, report],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.version_option(package_name="kernelplots")
+def kernelplots() -> None:
+    """Turn kernel benchmark results into the figures and text of a pull request.
+
+    Exit status: 0 for success, 1 for a failed gate or check, 2 for bad input.
+
+    \b
+    Examples:
+      kernelplots compare results.csv --baseline torch --candidate mine
+      kernelplots compare before.csv after.csv --out report
+      kernelplots breakdown trace.json.gz
+      kernelplots new my_kernel results.csv && kernelplots build my_kernel
+    """
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and give its exit status."""
+    try:
+        return int(kernelplots.main(arguments, "kernelplots", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return 2
+    except click.Abort:
+        click.echo("Interrupted. No file was left half written.", err=True)
+        return 130
+    except InputError as error:
+        click.echo(f"Error: {printable(error)}", err=True)
+        return 2
+    except OSError as error:
+        click.echo(
+            printable(
+                f"Error: {error.filename}: {error.strerror}. Check the path, its permissions and the free space."
+            ),
+            err=True,
+        )
+        return 2
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    # No matrices are multiplied here, and starting a BLAS thread for every core slows numpy's import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Most objects live until the end, so frequent collections would only walk them again and again.
+    gc.set_threshold(200_000, 50, 100)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        getattr(stream, "reconfigure", dict)(errors="backslashreplace")
+    status = run(arguments)
+    gc.freeze()  # Spares the interpreter a last walk through them on its way out.
+    sys.exit(status)

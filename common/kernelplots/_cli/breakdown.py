@@ -1,0 +1,115 @@
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .._errors import InputError
+from .._report.blocks import Block, Paragraph
+from .._roles import Roles
+from . import options
+
+if TYPE_CHECKING:
+    from .._core.breakdown import Breakdown
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="[LABEL=]FILE...")
+@click.option(
+    "--group", metavar="NAME=REGEX", multiple=True, help="Gather the kernels whose name matches. May be repeated."
+)
+@click.option(
+    "--step", type=int, metavar="N", help="The step for the timeline. Default: the one of median kernel time."
+)
+@click.option(
+    "--part", metavar="NAME", multiple=True, help="In a table of results, a time that is one part. May be repeated."
+)
+@click.option("--total", metavar="NAME", help="In a table of results, the time that the parts make up.")
+@options.where_option
+@options.output_options
+@options.role_options
+def breakdown(
+    files: Sequence[str],
+    group: Sequence[str],
+    step: int | None,
+    part: Sequence[str],
+    total: str | None,
+    where: Sequence[str],
+    out: Path | None,
+    as_json: bool,
+    **roles: Any,
+) -> None:
+    """Show where the kernel time goes.
+
+    Reads PyTorch traces (CUDA, ROCm, Ascend), the tables of msprof, nsys, ncu and rocprof, and results
+    whose columns are parts of one operation. Several files stand side by side.
+
+    \b
+    Examples:
+      kernelplots breakdown trace.json.gz --group reduce=combine --group main=splitkv
+      kernelplots breakdown before=old.json after=new.json --out report
+      kernelplots breakdown pa_ps.csv --part pa_ps_kernel --part reduce_kernel --total pa_ps
+    """
+    from .._report import breakdown as text
+    from . import output
+
+    found = options.selected(_read(options.labelled(files), part, total, options.roles_from(roles)), where)
+    if group:
+        patterns = options.pairs(group, "--group", "NAME=REGEX")
+        found = found.group(**{name: "|".join(alternatives) for name, alternatives in patterns.items()})
+    opening: list[Block] = [Paragraph(text.headline(found), strong=True)]
+    tables = [text.overview(found), *text.details(found)]
+    if out:
+        from .._report.closing import closing
+
+        method = ["Kernel time is the sum of device kernel durations; overlapping kernels each count in full."]
+        output.save(out, opening, _drawings(found, step), [*tables, *closing(found.profiles, method, found.notes)])
+    if as_json:
+        output.show_json(text.as_json(found))
+    else:
+        output.show([*opening, *tables, *output.caveats(found.notes)])
+
+
+def _read(files: list[tuple[str, str]], names: Sequence[str], total: str | None, roles: Roles) -> "Breakdown":
+    from .._core.breakdown import parts, usual_parts
+    from .._core.results import merge, with_dims
+    from .._readers.profiles import NotAProfile, labels_for, read_labelled
+    from .._readers.read import examine_document, read
+
+    paths = {
+        label or default: file
+        for (label, file), default in zip(files, labels_for([file for _, file in files]), strict=True)
+    }
+    if len(paths) < len(files):
+        raise InputError("Two files have the same label. Give each profile its own, as in before=a.json after=b.json.")
+    first = None
+    if not (names or total):
+        try:
+            return read_labelled(paths)
+        except NotAProfile as refusal:
+            try:
+                first = examine_document(refusal.document, files[0][1], roles).results
+                names, total = usual_parts(first.impls)
+            except InputError:
+                raise refusal from None
+            if not names:
+                raise
+    if len(paths) == 1:
+        return parts(first or read(files[0][1], **roles), *names, total=total)
+    return parts(
+        merge([with_dims(read(path, **roles), {"file": label}) for label, path in paths.items()]), *names, total=total
+    )
+
+
+def _drawings(found: "Breakdown", step: int | None) -> dict[str, Callable[[], object]]:
+    from .._charts.breakdown import MOST_STACKS
+    from .._charts.breakdown import breakdown as bars
+    from .._charts.timeline import timeline
+
+    drawings: dict[str, Callable[[], object]] = (
+        {"breakdown": partial(bars, found)} if len(found.profiles) <= MOST_STACKS else {}
+    )
+    if step is not None or (len(found.profiles) <= 8 and all(len(profile._launches) for profile in found.profiles)):
+        drawings["timeline"] = partial(timeline, found, step=step)
+    return drawings

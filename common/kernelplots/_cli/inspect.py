@@ -1,0 +1,80 @@
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .._report.blocks import Block, Bullets, Rows
+from .._text import listing, plural
+from . import options
+
+if TYPE_CHECKING:
+    from .._readers.read import Reading
+
+_ROLES = {
+    "impl": "implementation",
+    "dims": "dimension",
+    "values": "measurement",
+    "trials": "number of trials",
+    "reason": "reason for a failure",
+    "metric": "metric's name",
+    "better": "direction",
+}
+
+
+@click.command()
+@click.argument("file")
+@options.role_options
+def inspect(file: str, **roles: Any) -> None:
+    """Show how a results file is understood.
+
+    Lists its format, implementations, dimensions, metrics and the role of every column. The options
+    correct a role, here and in the other commands.
+
+    \b
+    Examples:
+      kernelplots inspect results.csv
+      kernelplots inspect results.csv --impl stage --ignore host --unit ms
+    """
+    from .._readers.read import examine
+    from . import output
+
+    reading = examine(file, options.roles_from(roles))
+    output.show([*_contents(reading), _columns(reading), *output.caveats(reading.results.notes)], most_rows=500)
+
+
+def _contents(reading: "Reading") -> list[Block]:
+    from .._core.measurement import describe_statistic
+    from .._core.shaped import devices_of, independent, key_of
+
+    results = reading.results
+    free, dims = independent(results._rows), []
+    for dim in results.dims:
+        values = results.values(dim)
+        kind = "fixed" if len(values) == 1 else "varies" if dim in free else "follows from the others"
+        dims.append([dim, kind, str(len(values)), listing(values, 8)])
+    metrics = [
+        [
+            metric.name,
+            metric.unit,
+            f"{'higher' if metric.higher_is_better else 'lower'} is better",
+            "the worst of each case" if metric.kind == "error" else describe_statistic(results._measuring(metric)),
+        ]
+        for metric in results.metrics
+    ]
+    cases = len({key_of(row.shape, results.dims) for row in results._rows})
+    facts = [f"Format: {reading.format}, {plural(cases, 'shape')}", f"Implementations: {listing(results.impls, 50)}"]
+    facts.append(f"Device: {listing(devices_of(results._rows)) or 'not recorded'}")
+    tables = [
+        Rows(["Dimension", "", "Count", "Values"], dims, "llrl"),
+        Rows(["Metric", "Unit", "Direction", "Samples"], metrics, "llll"),
+    ]
+    return [Bullets(facts), *(table for table in tables if table.rows)]
+
+
+def _columns(reading: "Reading") -> Rows:
+    rows = {}
+    for layout in reading.layouts:
+        for field in layout.fields:
+            impls = [one.impl for one in layout.series if one.impl and field in (one.value, *one.spread.values())]
+            role = f"ignored: {field.reason}" if field.role == "ignore" else _ROLES.get(field.role, field.role)
+            rows[field.name or "(unnamed)", role + (f" of {listing(impls)}" if impls else "")] = None
+    return Rows(["Column", "Role"], list(rows), "ll")

@@ -1,0 +1,56 @@
+"""Judge recorded errors against a tolerance."""
+
+import math
+from dataclasses import replace
+
+from .._errors import InputError
+from .._text import listing, number
+from .measurement import Measurement
+from .results import Results, choose_metric
+from .shaped import key_of
+
+
+def passes(error: Measurement) -> bool:
+    """NaN never passes, and neither does a check that could not be made."""
+    return error.tolerance is not None and error.value <= error.tolerance
+
+
+def errors_of(results: Results, error: str | None, tolerance: float | None) -> list[Measurement]:
+    """The error measurements, each with its tolerance: the one given, or else the file's."""
+    metrics = [metric for metric in results.metrics if metric.kind == "error"]
+    if not metrics:
+        raise InputError(f"{results._place}: no column holds an error. Name one with --error (error= in a Source).")
+    if error is None and len(metrics) > 1:
+        names = listing(metric.name for metric in metrics)
+        raise InputError(f"{results._place}: several columns hold errors. Choose with --error (error=) from: {names}.")
+    errors = results._measuring(metrics[0] if error is None else choose_metric(metrics, error, results._place))
+    if tolerance is not None:
+        if not 0 <= tolerance < math.inf:
+            raise InputError(f"The tolerance is {tolerance}. Give a finite number that is zero or more.")
+        return [row._replace(tolerance=tolerance) for row in errors]
+    if all(row.tolerance is None for row in errors):
+        raise InputError(f"{results._place}: no tolerance is stated. Give --tolerance (tolerance= in Python).")
+    return [row for row in errors if row.tolerance is not None]
+
+
+def mark_wrong(results: Results, error: str | None = None, tolerance: float | None = None) -> Results:
+    """Mark each timing whose output is beyond the tolerance, replacing any earlier marks."""
+    errors = {(row.impl, key_of(row.shape, results.dims)): row for row in errors_of(results, error, tolerance)}
+
+    def marked(row: Measurement) -> Measurement:
+        found = errors.get((row.impl, key_of(row.shape, results.dims)))
+        if found is None or passes(found) or row.failure or row.metric.kind == "error":
+            return row._replace(wrong="") if row.wrong else row
+        return row._replace(wrong=f"{found.metric.name} {number(found.value)}, tolerance {found.tolerance:g}")
+
+    timings = (row for row in results._rows if row.metric.kind != "error" and not row.failure)
+    unchecked = dict.fromkeys(row.impl for row in timings if (row.impl, key_of(row.shape, results.dims)) not in errors)
+    notes = [f"No error is recorded for some or all cases of {listing(unchecked)}, so those are unchecked."]
+    notes = [*results._notes, *notes] if unchecked else [*results._notes]
+    return replace(results, _rows=tuple(map(marked, results._rows)), _notes=tuple(dict.fromkeys(notes)))
+
+
+def timings_of(results: Results, metric: str | None) -> list[Measurement]:
+    """The speeds to show beside the errors. A file may hold errors alone."""
+    timed = metric or any(one.kind != "error" for one in results.metrics)
+    return results._measuring(results._metric(metric)) if timed else []

@@ -1,0 +1,49 @@
+"""One shape of a comparison."""
+
+import math
+from dataclasses import dataclass, field
+
+from .measurement import Measurement
+from .shaped import Origin, Shape
+from .stats import can_decide
+
+VERDICTS = ("faster", "slower", "same", "inconclusive")
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Case:
+    """A speedup, its interval (None where noise was not measured) and a verdict.
+
+    An unmatched case has a NaN speedup, and `reason` says what happened to which side.
+    """
+
+    shape: Shape
+    _sides: tuple[Measurement | None, Measurement | None] = field(repr=False)
+    speedup: float = math.nan
+    low: float | None = None
+    high: float | None = None
+    verdict: str = "missing"
+    _threshold: float = field(default=0.0, repr=False)
+    reason: str = ""
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        return tuple(origin for side in self._sides if side for origin in side.origins)
+
+    @property
+    def _broke(self) -> bool:
+        """The candidate's output is wrong, or it fails where the baseline works."""
+        baseline, candidate = self._sides
+        return bool(candidate and (candidate.wrong or (candidate.failure and baseline and baseline.ok)))
+
+    @property
+    def _warning(self) -> str:
+        return next((side.warning for side in self._sides if side and side.warning), "")
+
+    @property
+    def _sample_counts(self) -> list[int]:
+        return [len(side.samples) for side in self._sides if side and side.has_samples]
+
+    @property
+    def _too_few_samples(self) -> bool:
+        return len(self._sample_counts) == 2 and not can_decide(*self._sample_counts)

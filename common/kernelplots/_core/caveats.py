@@ -1,0 +1,90 @@
+"""What a reviewer should know before trusting a comparison."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from .._text import amount, listing, plural, ratio, shape_label
+from .case import VERDICTS, Case
+from .measurement import Measurement
+from .names import is_setting
+from .results import row_notes
+from .shaped import Value, devices_of, group_by, independent, key_of, origins_of, varying
+from .stats import can_decide, samples_needed
+
+_LEVERAGE = 1.10
+_FLAT_OVER_SIZES, _FLAT_WITHIN, _FLAT_SHARE = 8, 1.25, 0.25
+
+
+def find_caveats(rows: Sequence[Case], baseline: str, candidate: str) -> Iterator[str]:
+    cases = [case for case in rows if case.verdict in VERDICTS]
+    sides = [[side for case in rows if (side := case._sides[index])] for index in (0, 1)]
+    yield from _different_setups(sides, (baseline, candidate))
+    if missing := [case for case in rows if case.verdict == "missing"]:
+        dims = varying(rows)
+        examples = listing((f"{shape_label(case.shape, dims)} ({case.reason})" for case in missing), 3, "; ")
+        yield f"Left out as unmatched: {plural(len(missing), 'case')} that only one side has: {examples}."
+    yield from row_notes(sides[0] + sides[1])
+    yield from _weak_evidence(cases)
+    yield from _dominant_case(cases)
+    yield from _flat_runtime(cases)
+
+
+def _different_setups(sides: list[list[Measurement]], names: tuple[str, str]) -> Iterator[str]:
+    devices = [devices_of(side) for side in sides]
+    timers = [list(dict.fromkeys(origin.timer for origin in origins_of(side) if origin.timer)) for side in sides]
+    for what, (first, second) in (("devices", devices), ("timers", timers)):
+        if first and second and set(first) != set(second):
+            yield f"The sides come from different {what}: {listing(first)} ({names[0]}), {listing(second)} ({names[1]})."
+
+
+def _weak_evidence(cases: list[Case]) -> Iterator[str]:
+    if lone := [case for case in cases if case.low is None]:
+        which = "" if len(lone) == len(cases) else f" in {plural(len(lone), 'case')}"
+        yield f"Noise was not measured{which}, so verdicts rest on the {lone[0]._threshold * 100:g}% threshold alone."
+    counts = [case._sample_counts for case in cases if case.verdict == "inconclusive"]
+    if few := [pair for pair in counts if len(pair) == 2 and not can_decide(pair[0], pair[1], len(cases))]:
+        needed = samples_needed(len(cases))
+        yield f"Too few samples for a verdict in {plural(len(few), 'case')}: {needed} a side would do."
+
+
+def _dominant_case(cases: list[Case]) -> Iterator[str]:
+    if len(cases) < 2:
+        return
+    total = math.fsum(math.log(case.speedup) for case in cases)
+    mean = total / len(cases)
+    furthest = max(cases, key=lambda case: abs(math.log(case.speedup) - mean))
+    without = (total - math.log(furthest.speedup)) / (len(cases) - 1)
+    if abs(without - mean) > math.log(_LEVERAGE):
+        yield (
+            f"One case moves the geomean by more than 10%: without {shape_label(furthest.shape, varying(cases))} "
+            f"({ratio(furthest.speedup)}) it is {ratio(math.exp(without))}."
+        )
+
+
+def _flat_runtime(cases: list[Case]) -> Iterator[str]:
+    if not cases or not (first := cases[0]._sides[0]) or first.metric.kind != "time":
+        return
+    dims = independent(cases)
+    flat: dict[str, list[Case]] = {}
+    for dim in (dim for dim in dims if not is_setting(dim)):
+        others = [other for other in dims if other != dim]
+        for line in group_by(cases, lambda case, others=others: key_of(case.shape, others)).values():  # type: ignore[misc]
+            if _spans_sizes([case.shape.get(dim) for case in line]) and _is_flat(line):
+                flat.setdefault(dim, []).extend(line)
+    affected = {case for line in flat.values() for case in line}
+    if len(affected) >= _FLAT_SHARE * len(cases):
+        fastest = min(side.value for case in affected for side in case._sides if side)
+        yield (
+            f"Runtime is flat across {' and '.join(flat)} in {len(affected):,} of {plural(len(cases), 'case')} "
+            f"(from {amount(fastest, 'µs')}), so launch overhead is probably what was measured there."
+        )
+
+
+def _spans_sizes(values: list[Value | None]) -> bool:
+    sizes = [value for value in values if isinstance(value, int) and value > 0]
+    return len(sizes) == len(values) > 2 and max(sizes) >= _FLAT_OVER_SIZES * min(sizes)
+
+
+def _is_flat(line: list[Case]) -> bool:
+    times = ([side.value for case in line if (side := case._sides[index])] for index in (0, 1))
+    return all(max(side) <= _FLAT_WITHIN * min(side) for side in times)

@@ -1,0 +1,97 @@
+"""Pair the baseline's measurements with the candidate's."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from .._errors import InputError
+from .._text import listing
+from .measurement import Measurement
+from .names import is_setting, names_the_problem
+from .shaped import Shape, Value, dims_of, group_by, key_of, ordered, varying
+
+Side = Sequence[Measurement]
+Key = tuple[Value | None, ...]
+
+
+class Match(NamedTuple):
+    shape: Shape
+    baseline: Measurement | None
+    candidate: Measurement | None
+
+
+def match(baseline: Side, candidate: Side, place: str) -> tuple[list[Match], list[str]]:
+    """Match on the dimensions that both sides have. A side without a setting meets each value of it."""
+    shared = [dim for dim in dims_of(baseline) if dim in dims_of(candidate)]
+    own = [[dim for dim in dims_of(side) if dim not in shared] for side in (baseline, candidate)]
+    if all(own):
+        own = [[dim for dim in varying(side) if dim not in shared] for side in (baseline, candidate)]
+    if all(own):
+        raise InputError(
+            f"{place}: one side varies in {listing(own[0])} and the other in {listing(own[1])}, so their cases "
+            "cannot be paired. Select one value with --where (where() in Python), or give the columns one name."
+        )
+    matches = _join(baseline, candidate, shared, ())
+    if all(one.baseline and one.candidate for one in matches):
+        return matches, []
+    annotations = _annotations(baseline, candidate, shared)
+    notes = [
+        f"Cases were matched without {dim}, which differs between the sides: "
+        + " against ".join(listing(ordered(row.shape.get(dim) for row in side), 3) for side in (baseline, candidate))
+        + "."
+        for dim in annotations
+    ]
+    return _join(baseline, candidate, [dim for dim in shared if dim not in annotations], annotations), notes
+
+
+def _join(baseline: Side, candidate: Side, dims: Sequence[str], dropped: Sequence[str]) -> list[Match]:
+    key = _key_function(baseline, candidate, dims)
+    left, right = group_by(baseline, key), group_by(candidate, key)
+    absent: list[Measurement | None] = [None]
+    matches = []
+    for case in left | right:
+        for one in left.get(case) or absent:
+            for other in right.get(case) or absent:
+                shape = {**(other.shape if other else {}), **(one.shape if one else {})}
+                for dim in dropped:
+                    shape.pop(dim, None)
+                matches.append(Match(shape, one, other))
+    return matches
+
+
+def _key_function(baseline: Side, candidate: Side, dims: Sequence[str]) -> Callable[[Measurement], Key]:
+    """Letter case is ignored, unless that would merge two cases of one side."""
+
+    def exact(row: Measurement) -> Key:
+        return key_of(row.shape, dims)
+
+    def fold(key: Key) -> Key:
+        return tuple(value.casefold() if isinstance(value, str) else value for value in key)
+
+    keys = [set(map(exact, side)) for side in (baseline, candidate)]
+    if keys[0] == keys[1] or any(len(set(map(fold, side))) < len(side) for side in keys):
+        return exact
+    return lambda row: fold(exact(row))
+
+
+def _annotations(baseline: Side, candidate: Side, shared: list[str]) -> list[str]:
+    """Columns that describe a side rather than the problem, such as the tile size that each one picked."""
+    sides = (baseline, candidate)
+
+    def cases(dims: list[str]) -> list[int]:
+        return [len({key_of(row.shape, dims) for row in side}) for side in sides]
+
+    core, complete = shared, cases(shared)
+    for dim in shared[::-1]:
+        rest = [other for other in core if other != dim]
+        if not names_the_problem(dim) and cases(rest) == complete:
+            core = rest
+    pairs = [(a, b) for _, a, b in _join(baseline, candidate, core, ()) if a and b]
+    found = []
+    for dim in shared:
+        differs = [str(a.shape.get(dim)).casefold() != str(b.shape.get(dim)).casefold() for a, b in pairs]
+        if dim not in core and any(differs):
+            seen = [ordered(row.shape.get(dim) for row in side) for side in sides]
+            labels = all(len(values) == 1 or isinstance(values[0], str) for values in seen)
+            if is_setting(dim) or (all(differs) and labels):
+                found.append(dim)
+    return found

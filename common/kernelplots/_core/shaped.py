@@ -1,0 +1,165 @@
+"""Rows that have a shape: selecting them, and finding which dimensions vary."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Generic, NamedTuple, Protocol, Self, TypeVar
+
+from .._errors import InputError
+from .._text import listing, quote
+from .names import is_device, require
+
+Value = int | float | str
+Shape = Mapping[str, Value]
+
+
+class Origin(NamedTuple):
+    """Where numbers came from. `details` holds the rest of the `.meta.json`, as (name, text) pairs."""
+
+    file: str
+    device: str = ""
+    timer: str = ""
+    details: tuple[tuple[str, str], ...] = ()
+
+
+class HasShape(Protocol):
+    @property
+    def shape(self) -> Shape: ...
+
+    @property
+    def origins(self) -> tuple[Origin, ...]: ...
+
+
+Row = TypeVar("Row", bound=HasShape)
+
+
+@dataclass(frozen=True, eq=False)
+class Shaped(Generic[Row]):
+    """Immutable rows. A dimension that does not apply to a row is absent from its shape."""
+
+    _rows: tuple[Row, ...] = field(repr=False)
+    dims: tuple[str, ...]
+    _notes: tuple[str, ...] = field(default=(), repr=False, kw_only=True)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Caveats, which every figure and report repeats."""
+        return self._notes
+
+    def values(self, dim: str) -> list[Value]:
+        """The values that a dimension takes, in ascending order if they are numbers."""
+        dim = self._dim(dim)
+        return ordered(self._at(row, dim) for row in self._rows)
+
+    def where(self, /, **selection: object) -> Self:
+        """The rows with these values. Each may be one value, a collection of values, or a predicate."""
+        selected = self
+        for name, wanted in selection.items():
+            dim = selected._dim(name)
+            selected = selected._narrow(dim, _pick(selected.values(dim), wanted, dim, selected._place))
+        return selected
+
+    def _narrow(self, dim: str, values: Collection[Value | None]) -> Self:
+        return replace(self, _rows=tuple(row for row in self._rows if self._at(row, dim) in values))
+
+    def _at(self, row: Row, dim: str) -> Value | None:
+        return row.shape.get(dim)
+
+    def _dim(self, name: str) -> str:
+        return require(name, self.dims, "dimension", self._place)
+
+    @property
+    def _place(self) -> str:
+        return listing(dict.fromkeys(origin.file for origin in origins_of(self._rows)), 3)
+
+
+def _pick(present: list[Value], wanted: object, dim: str, place: str) -> set[Value]:
+    if callable(wanted):
+        picked = set(filter(wanted, present))
+        if not picked:
+            raise InputError(f"{place}: no value of {dim} passes the test. It takes: {listing(present, 30)}.")
+        return picked
+    picked = set()
+    for one in wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]:
+        found = find_value(one, present)
+        if found is None:
+            raise InputError(f"{place}: {dim} is never {quote(one)}. Choose from: {listing(present, 30)}.")
+        picked.add(found)
+    if not picked:
+        raise InputError(f"{place}: the selection for {dim} is empty. Choose from: {listing(present, 30)}.")
+    return picked
+
+
+def find_value(wanted: object, present: Sequence[Value]) -> Value | None:
+    value = as_value(str(wanted).strip())
+    if value in present:
+        return value
+    text = str(wanted).strip().casefold()
+    return next((one for one in present if str(one).casefold() in (text, f"torch.{text}")), None)
+
+
+def as_value(text: str) -> Value:
+    """`4096.000` is the size 4096. Text that a number would not spell back, such as `007`, stays text."""
+    if not re.fullmatch(r"-?(0|[1-9]\d{0,30})(\.\d*)?([eE][-+]?\d{1,2})?", text, re.ASCII):
+        return text
+    if text.lstrip("-").isdigit():
+        return int(text)
+    return int(float(text)) if float(text).is_integer() else float(text)
+
+
+def ordered(values: Iterable[Value | None]) -> list[Value]:
+    """Distinct values: numbers in ascending order, then text in the order given."""
+    distinct = [value for value in dict.fromkeys(values) if value is not None]
+    return sorted(distinct, key=lambda value: (1, 0) if isinstance(value, str) else (0, value))
+
+
+def origins_of(rows: Iterable[HasShape]) -> list[Origin]:
+    return list(dict.fromkeys(origin for row in rows for origin in row.origins))
+
+
+def devices_of(rows: Sequence[HasShape]) -> list[str]:
+    """From the metadata, or else from a column that names the device."""
+    named = [origin.device for origin in origins_of(rows) if origin.device]
+    if named:
+        return list(dict.fromkeys(named))
+    dims = [dim for dim in dims_of(rows) if is_device(dim)]
+    return [value for value in ordered(row.shape.get(dim) for dim in dims for row in rows) if isinstance(value, str)]
+
+
+def dims_of(rows: Iterable[HasShape]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(dim for dims in dict.fromkeys(tuple(row.shape) for row in rows) for dim in dims))
+
+
+def key_of(shape: Shape, dims: Iterable[str]) -> tuple[Value | None, ...]:
+    return tuple(map(shape.get, dims))
+
+
+def varying(rows: Sequence[HasShape]) -> list[str]:
+    return [dim for dim in dims_of(rows) if len({row.shape.get(dim) for row in rows} - {None}) > 1]
+
+
+def fixed(rows: Sequence[HasShape]) -> dict[str, Value]:
+    values = {dim: ordered(row.shape.get(dim) for row in rows) for dim in dims_of(rows)}
+    return {dim: seen[0] for dim, seen in values.items() if len(seen) == 1}
+
+
+def independent(rows: Sequence[HasShape]) -> list[str]:
+    """The varying dimensions, less those that follow from earlier ones, as N and K do when M = N = K."""
+    dims = varying(rows)
+    cases = len({key_of(row.shape, dims) for row in rows})
+    for dim in dims[::-1]:
+        rest = [other for other in dims if other != dim]
+        if len({key_of(row.shape, rest) for row in rows}) == cases:
+            dims = rest
+    return dims
+
+
+Key = TypeVar("Key")
+Item = TypeVar("Item")
+
+
+def group_by(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    groups: dict[Key, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups

@@ -1,0 +1,37 @@
+"""What a chart drew, so that the text beside it is computed from the same data."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from .breakdown import Breakdown
+from .comparison import Comparison
+from .masks import MaskUsage
+from .results import Results
+from .shaped import group_by
+
+Data = Results | Comparison | Breakdown | MaskUsage
+
+
+class Shown(NamedTuple):
+    """Results are narrowed to the metric that was drawn."""
+
+    data: Data
+    baseline: str | None = None
+    panel: str = ""
+
+
+def merged(shown: Sequence[Shown]) -> list[Shown]:
+    """Put the panels of small multiples back together."""
+
+    def subject(one: Shown) -> object:
+        data = one.data
+        sides = (data.baseline, data.candidate, data.metric) if isinstance(data, Comparison) else None
+        return type(data), data.dims, one.baseline, data.metrics if isinstance(data, Results) else sides
+
+    whole = []
+    for first, *others in group_by(shown, subject).values():
+        # A row that belongs to every panel, such as a reference line's, is the same object in each.
+        rows: Any = tuple({id(row): row for one in (first, *others) for row in one.data._rows}.values())
+        whole.append(Shown(replace(first.data, _rows=rows), first.baseline) if others else first._replace(panel=""))
+    return whole

@@ -1,0 +1,280 @@
+"""Give each column of a table its role, from what the user said, its header and its cells."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .._core.names import find, is_setting, is_size, names_the_problem, squash, words
+from .._core.units import Unit, parse_unit
+from .._roles import COLUMN_ROLES, Roles, columns_named
+from .headers import Header, parse_header
+from .numbers import Numbers, decimal_mark, looks_numeric, parse_numbers
+from .table import Column, Table, number_rows
+
+_ROLE_BY_NAME = {
+    "trial": r"(trial|rep|repeat|repetition|iter|iteration|sample|round)(id|idx|index|no|num|number)?|seed",
+    "run": r"(run|session)(id|idx|index|no|num|number)?",
+    "trials": r"(n|num|bench|benchmark|timed)?(trials|reps|repeats|repetitions|iterations|iters|rounds|runs)|samples",
+    "tolerance": r"tolerance|tol|atol",
+    "metric": r"metric(name)?",
+    "better": r"better",
+    "index": r"|unnamed\d*|index|idx|id|no",
+    "bookkeeping": r"timestamp.*|date(time)?|host(name)?|checksum|(n|num)?warmups?(iters|iterations|runs|ms)?|timeout.*",
+}
+_STATUS_WORDS = {"status", "passed", "pass", "valid", "correct", "correctness", "check", "ok", "success", "verified"}
+_ERROR_WORDS = {"err", "error", "errors", "diff", "rmse", "mse", "mae", "mismatch", "mismatches"}
+_RATIO_WORDS = {"speedup", "slowdown", "vs", "gain", "improvement", "delta", "change", "diff", "winner"}
+_SHARE_WORDS = {"ratio", "pct", "percent", "util", "utilization", "efficiency"}
+_DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d([ T]\d.*)?")
+
+
+@dataclass(eq=False)
+class Field:
+    """A column with its role. `reason` says why one is ignored."""
+
+    column: Column
+    header: Header
+    mark: str = "."
+    role: str = ""
+    reason: str = ""
+    explicit: bool = False
+    unit: Unit | None = None
+    unit_column: Column | None = None
+
+    @property
+    def name(self) -> str:
+        return self.column.name
+
+    @cached_property
+    def filled(self) -> list[str]:
+        """A sample of the cells that are not empty."""
+        return [text for text in self.column.texts[:500] if text]
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        return parse_numbers(self.column, self.mark)
+
+    @cached_property
+    def numeric(self) -> bool:
+        count = sum(looks_numeric(text) or text.casefold() in ("nan", "inf") for text in self.filled)
+        return count > 0 and 2 * count >= len(self.filled)
+
+    @cached_property
+    def fractional(self) -> bool:
+        return self.numeric and bool((self.numbers.values[np.isfinite(self.numbers.values)] % 1 != 0).any())
+
+    def ignore(self, reason: str) -> None:
+        self.role, self.reason = "ignore", reason
+
+
+def classify(table: Table, roles: Roles) -> list[Field]:
+    fields = [Field(column, parse_header(column.name)) for column in table.columns]
+    _apply_given(fields, table, roles)
+    for field in fields:
+        if not field.role:
+            _by_name(field)
+    measured = [
+        f for f in fields if f.role == "values" or (not f.role and (f.header.unit or f.header.names_a_quantity))
+    ]
+    candidates = measured or [field for field in fields[1:] if not field.role and field.numeric]
+    mark = roles.get("decimal") or decimal_mark(table, [field.column for field in candidates])
+    for field in fields:
+        field.mark = mark
+    _find_measurements(fields, table, roles)
+    _find_dimensions(fields, table)
+    return fields
+
+
+def _apply_given(fields: list[Field], table: Table, roles: Roles) -> None:
+    for field in fields:
+        if field.name in table.dims:
+            field.role = "dims"
+        elif field.name in table.ignored:
+            field.ignore(table.ignored[field.name])
+    names = [field.name for field in fields]
+    for role in COLUMN_ROLES:
+        for found in (find(wanted, names) for wanted in columns_named(roles, role)):
+            for field in (field for field in fields if field.name == found):
+                field.role, field.reason, field.explicit = role, "as asked", True
+
+
+def _by_name(field: Field) -> None:
+    key, said, header = squash(field.name), set(words(field.name)), field.header
+    role = next((role for role, pattern in _ROLE_BY_NAME.items() if re.fullmatch(pattern, key)), "")
+    spread = header.statistic not in ("", "other") and not said & _ERROR_WORDS
+    if role == "bookkeeping" or (field.filled and all(map(_DATE.fullmatch, field.filled))):
+        field.ignore("bookkeeping")
+    elif role in ("index", "trials") and not field.numeric:
+        field.role = "dims"
+    elif role:
+        field.role = role
+    elif key in ("unit", "units", "metricunit") or (said & {"unit", "units"} and _holds_units(field)):
+        field.role = "unit"
+    elif (
+        not header.unit
+        and "std" not in said
+        and (said & _ERROR_WORDS or said >= {"max", "abs"} or said >= {"max", "rel"})
+    ):
+        field.role = "error" if any(map(looks_numeric, field.filled)) or field.numeric else "reason"
+    elif said & _RATIO_WORDS or (not spread and _holds_ratios(field)):
+        field.ignore("a stored ratio or difference; speedups are recomputed")
+    elif (
+        not header.unit and words(field.name)[-1:] and words(field.name)[-1] in _STATUS_WORDS and _holds_outcomes(field)
+    ):
+        field.role = "status"
+
+
+def _holds_units(field: Field) -> bool:
+    return any(unit and unit.kind != "memory" for unit in map(parse_unit, field.filled))
+
+
+def _holds_ratios(field: Field) -> bool:
+    """`1.8x` and `+3.5%` are results, whereas `4x` and `50%` may be settings."""
+    return 2 * sum(bool(re.fullmatch(r"[-+−~]?\d+[.,]\d+ ?[x×%]", text)) for text in field.filled) > len(field.filled)
+
+
+def _holds_outcomes(field: Field) -> bool:
+    """A column called `pass` may just as well hold `forward` and `backward`."""
+    outcome = r"(?i)ok|pass(ed)?|fail(ed)?|true|false|yes|no|[01]|[✓✔✅✗✘❌]"
+    return "status" in words(field.name) or any(re.fullmatch(outcome, text) for text in field.filled)
+
+
+def _find_measurements(fields: list[Field], table: Table, roles: Roles) -> None:
+    chosen = any(field.role == "values" for field in fields)
+    open_fields = [field for field in fields if field.role in ("", "values")]
+    for field in open_fields:
+        field.unit = field.header.unit or _unit_of_cells(field)
+    for field in fields:
+        if field.role == "unit" or (field.role == "metric" and not any(other.role == "unit" for other in fields)):
+            for target in _governed_by(field, open_fields, fields):
+                target.unit_column = field.column
+    found = [field for field in open_fields if field.unit or field.unit_column]
+    if roles.get("unit") or not any(_is_central(field) for field in found):
+        found += _unitless_measurements([field for field in open_fields if field not in found], alone=not found)
+    for field in dict.fromkeys([*found, *(field for field in open_fields if field.role == "values")]):
+        if not field.filled and not field.header.unit:
+            field.ignore("empty")
+        elif "values" in roles and not field.explicit and _is_central(field):
+            field.ignore("not among the chosen values" if chosen else "the chosen values are in another table")
+        else:
+            field.role = "values"
+    names = {field.header.name.casefold() for field in fields if field.role == "values"}
+    for field in open_fields:
+        if not field.role and field.numeric and not _is_central(field) and field.header.name.casefold() in names:
+            field.role = "values"  # A spread such as `torch_std` takes its unit from the column that it describes.
+
+
+def _is_central(field: Field) -> bool:
+    return field.header.statistic in ("", "median", "mean")
+
+
+def _unit_of_cells(field: Field) -> Unit | None:
+    if not field.numeric and not any(map(looks_numeric, field.filled)):
+        return None
+    units = [unit for unit in field.numbers.units or () if unit]
+    is_size_label = bool(units) and units[0].kind == "memory" and not field.header.names_a_quantity
+    return units[0] if units and not is_size_label else None
+
+
+def _governed_by(unit: Field, open_fields: list[Field], fields: list[Field]) -> list[Field]:
+    """The columns whose unit stands in the column `unit`."""
+    stem = re.sub("units?", "", squash(unit.name))
+    bare = [field for field in open_fields if not field.unit and (field.numeric or field.explicit)]
+    named = [field for field in bare if stem and stem in squash(field.name)]
+    valued = [
+        f for f in bare if f.explicit or f.header.names_a_quantity or not f.header.name or squash(f.name) == "result"
+    ]
+    beside = [field for field in bare if fields.index(field) == fields.index(unit) - 1 and unit.role == "unit"]
+    return named or valued or [field for field in bare if field.fractional and unit.role == "unit"] or beside
+
+
+def _unitless_measurements(fields: list[Field], alone: bool) -> list[Field]:
+    """Numeric columns that are not sizes. Reading them needs a unit from the title or the user."""
+    names = {squash(field.name) for field in fields}
+    numeric = [
+        field
+        for field in fields
+        if field.numeric
+        and not set(words(field.name)) & _SHARE_WORDS
+        and not ("/" in field.name and set(map(squash, field.name.split("/"))) <= names)
+    ]
+    named = [field for field in numeric if field.header.names_a_quantity]
+    if named or not alone:
+        return named
+    if len(numeric) > 1 and numeric[0] is fields[0]:
+        numeric = numeric[1:]
+    start = next((i for i, field in enumerate(numeric) if field.fractional and not _is_parameter(field)), len(numeric))
+    while start and not is_size(numeric[start - 1].name) and not is_setting(numeric[start - 1].name):
+        if _is_parameter(numeric[start - 1]):
+            break
+        start -= 1
+    return numeric[start:]
+
+
+def _is_parameter(field: Field) -> bool:
+    """A few round values that recur, like a dropout rate, and unlike anything measured."""
+    values = field.numbers.values[np.isfinite(field.numbers.values)]
+    distinct = set(values[:200].tolist())
+    rounded = all(float(f"{value:.2g}") == value or value % 0.125 == 0 for value in distinct)
+    return rounded and 2 * len(distinct) <= len(field.column.codes) and len(distinct) < 50
+
+
+def _find_dimensions(fields: list[Field], table: Table) -> None:
+    """Dimensions are written before the measurements, so numbers after them have to look like parameters."""
+    first = next((i for i, field in enumerate(fields) if field.role == "values"), len(fields))
+    by_position = first > 0 and not all(field.fractional and not _is_round(field) for field in fields[:first])
+    for position, field in enumerate(fields):
+        if field.role:
+            continue
+        leading = by_position and position < first
+        if not field.filled:
+            field.ignore("empty")
+        elif field.numeric and field.header.names_a_quantity and not leading:
+            field.ignore("it has no unit; give --unit to read it")
+        elif set(words(field.name)) & _SHARE_WORDS and not (leading and _is_round(field)):
+            field.ignore("a stored ratio or share")
+        elif field.fractional and not (leading or (_is_parameter(field) and _separates_rows(field, fields, table))):
+            field.ignore("numbers without a unit; give --dim if it is a dimension")
+        else:
+            field.role = "dims"
+    _settle_doubtful(fields, table, first)
+
+
+def _is_round(field: Field) -> bool:
+    return all(float(f"{value:.3g}") == value for value in field.numbers.values[:200].tolist() if value == value)
+
+
+def _count_keys(fields: list[Field], table: Table) -> int:
+    return len(number_rows([field.column.codes for field in fields], len(table.lines))[1])
+
+
+def _keys(fields: list[Field]) -> list[Field]:
+    undecided = [field for field in fields if not field.role and not field.fractional]
+    return [field for field in fields if field.role in ("dims", "impl", "trial", "run", "metric")] + undecided
+
+
+def _separates_rows(field: Field, fields: list[Field], table: Table) -> bool:
+    others = [other for other in _keys(fields) if other is not field]
+    return _count_keys([*others, field], table) > _count_keys(others, table)
+
+
+def _settle_doubtful(fields: list[Field], table: Table, first_measurement: int) -> None:
+    sampled = any(field.role == "trial" and len(field.column.texts) > 1 for field in fields)
+    for position, field in reversed(list(enumerate(fields))):
+        if field.explicit or field.name in table.dims:
+            continue
+        if field.role == "trials" and position < first_measurement and _separates_rows(field, fields, table):
+            field.role = "dims"
+        elif field.role == "index":
+            if any(other.role in ("dims", "trial") for other in fields) or not field.name:
+                field.ignore("a row index")
+            else:
+                field.role = "dims"
+        elif field.role == "dims" and position > first_measurement and not names_the_problem(field.name):
+            others = [other for other in fields if other.role in ("dims", "impl") and other is not field]
+            splits_samples = sampled and _count_keys([*others, field], table) > _count_keys(others, table)
+            measured = field.numeric and not is_setting(field.name) and not _is_parameter(field)
+            if (splits_samples or measured) and others and not _separates_rows(field, fields, table):
+                field.ignore("it follows from the other columns")

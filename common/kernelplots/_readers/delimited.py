@@ -1,0 +1,226 @@
+"""The one reader of comma-, semicolon- and tab-separated text, as programs and spreadsheets save it."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from .._core.names import is_size, squash
+from .._core.units import parse_unit
+from .._errors import InputError, bad_file
+from .._text import listing, plural
+from .document import Document
+from .headers import parse_header
+from .numbers import looks_numeric
+from .table import ColumnBuilder, Index, Table
+
+_SEPARATORS = ",;\t|"
+_LINES_TO_SNIFF, _ROWS_AT_ONCE = 300, 2048
+
+Row = list[str]
+
+
+class _Header(NamedTuple):
+    evidence: int
+    width: int
+    line: int
+    separator: str
+    cells: Row
+
+
+def read_delimited(document: Document, *, short_rows: bool = False) -> Table:
+    """`short_rows` is for the tools that leave out a row's empty last cells."""
+    lines = io.TextIOWrapper(io.BytesIO(document.text.encode(errors="replace")), encoding="utf-8", newline="\n")
+    blank_lines = len(document.text[: 2**20]) - len(document.text[: 2**20].lstrip("\n"))
+    head = list(islice(lines, blank_lines + _LINES_TO_SNIFF))
+    header = _find_header(document.name, head)
+    lines.seek(0)
+    titles = {squash(line) for line in islice(lines, header.line)}
+    body = _Body(document, header, titles, short_rows)
+    table = body.read(lines)
+    table = _merge_unit_row(_drop_furniture(table, titles, body.skipped))
+    if not len(table.lines):
+        raise bad_file(document.name, header.line, "there are no rows under the header", "Run the benchmark again.")
+    columns = [column for column in table.columns if column.name or any(column.texts)]
+    return replace(table, columns=columns, notes=(*table.notes, *_cut_value_note(document, table)))
+
+
+def _find_header(file: str, head: list[str]) -> _Header:
+    declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\n', head[0], re.IGNORECASE)
+    separators = declared[1] if declared and declared[1] in _SEPARATORS else _SEPARATORS
+    found = [header for separator in separators for header in _headers(head, separator)]
+    if not found:
+        fix = "Give CSV or TSV whose first row names the columns, or another format listed in docs/formats.md."
+        raise bad_file(file, 1, "no table with a header row was found", fix)
+    return max(found, key=lambda header: (header.evidence, header.width))
+
+
+def _headers(head: list[str], separator: str) -> Iterator[_Header]:
+    """The likeliest header for each width of row."""
+    by_width: dict[int, list[tuple[int, Row]]] = {}
+    for line, text in enumerate(head, 1):
+        try:
+            cells = [cell.strip() for cell in next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])]
+        except csv.Error:
+            continue
+        if sum(map(bool, cells)) > 1:
+            by_width.setdefault(len(cells), []).append((line, cells))
+    numeric = {line for rows in by_width.values() for line, cells in rows if any(map(looks_numeric, cells))}
+    for width, rows in by_width.items():
+        fullest = max(sum(map(bool, cells)) for _, cells in rows)
+        candidates = []
+        for line, cells in rows:
+            if sum(map(bool, cells)) >= 0.6 * fullest and not head[line - 1].startswith(("==", "sep=")):
+                if line not in numeric:
+                    candidates.append((line, cells))
+                elif candidates:
+                    break
+        if candidates:
+            line, cells = max(candidates, key=lambda row: sum(map(_names_a_column, row[1])))
+            # A recognisable header counts even where no row fits it, so that the message is about those rows.
+            if evidence := sum(at > line and at in numeric for at, _ in rows) + sum(map(_names_a_column, cells)):
+                yield _Header(evidence, width, line, separator, cells)
+
+
+def _names_a_column(cell: str) -> bool:
+    return len(cell) < 80 and (parse_header(cell).unit is not None or (is_size(cell) and " " not in cell))
+
+
+class _Body:
+    """Reads the rows under a header a block at a time. Only irregular blocks are looked at row by row."""
+
+    def __init__(self, document: Document, header: _Header, titles: set[str], short_rows: bool) -> None:
+        self.document, self.header, self.titles, self.short_rows = document, header, titles, short_rows
+        self.last_line = document.text.rstrip().count("\n") + 1
+        self.skipped: list[int] = []
+
+    def read(self, lines: Iterator[str]) -> Table:
+        header = self.header
+        names = [header.cells[0].lstrip("# ") or header.cells[0], *header.cells[1:]]
+        builders = [ColumnBuilder(name) for name in names]
+        reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True)
+        line_blocks = [np.zeros(0, dtype=np.intp)]
+        while True:
+            start = header.line + reader.line_num + 1
+            try:
+                rows = list(islice(reader, _ROWS_AT_ONCE))
+            except csv.Error as error:
+                line = header.line + reader.line_num
+                raise bad_file(self.document.name, line, str(error), "Look for a quote that is never closed.") from None
+            if not rows:
+                break
+            at: Index = np.arange(start, header.line + reader.line_num + 1)
+            if len(at) != len(rows) or set(map(len, rows)) != {header.width} or "\n" in rows[-1][-1]:
+                rows, at = self._regular(rows, start)
+            line_blocks.append(at)
+            for builder, cells in zip(builders, zip(*rows, strict=True), strict=False):
+                builder.extend(cells)
+        columns = [builder.build() for builder in builders]
+        return Table(self.document.name, columns, np.concatenate(line_blocks), header.line, header.separator)
+
+    def _regular(self, rows: list[Row], line: int) -> tuple[list[Row], Index]:
+        kept, at, width = [], [], self.header.width
+        for row in rows:
+            text = self.header.separator.join(row)
+            if "\n" in text:
+                self._check_quotes(row, line)
+            if squash(text) and squash(text) not in self.titles and not text.startswith(("#", "==")):
+                if len(row) == 1 and line != self.last_line and not looks_numeric(row[0]):
+                    self.skipped.append(line)
+                elif self._fits(row, line):
+                    kept.append([*row, *[""] * width][:width])
+                    at.append(line)
+                else:
+                    raise self._ragged(row, line)
+            line += text.count("\n") + 1
+        return kept, np.array(at, dtype=np.intp)
+
+    def _fits(self, row: Row, line: int) -> bool:
+        if len(row) >= self.header.width:
+            return not "".join(row[self.header.width :]).strip()
+        complete = line != self.last_line or self.document.text.endswith("\n")
+        return not any(self.header.cells[len(row) :]) or (self.short_rows and complete)
+
+    def _check_quotes(self, row: Row, line: int) -> None:
+        inner = [part for cell in row for part in cell.split("\n")[1:]]
+        unclosed = line + len(inner) > self.last_line
+        if unclosed or any(part.count(self.header.separator) >= self.header.width - 1 for part in inner):
+            raise bad_file(self.document.name, line, "a quote is opened and not closed", "Close or remove it.")
+
+    def _ragged(self, row: Row, line: int) -> InputError:
+        cause = (
+            f"the row has {plural(len(row), 'cell')} but the header on line {self.header.line} has {self.header.width}"
+        )
+        if len(row) > self.header.width:
+            fix = "Quote the cells that hold the separator, and keep one table to a file."
+        elif line == self.last_line:
+            cause, fix = f"the last row is truncated: {cause}", "Run the benchmark again, or delete that line."
+        else:
+            fix = "Complete or delete that line."
+        return bad_file(self.document.name, line, cause, fix)
+
+
+def _rows_where(table: Table, column: int, test: Callable[[str], bool]) -> list[int]:
+    first = table.columns[column]
+    return np.flatnonzero(first.spread([test(text) for text in first.texts] or [False])).tolist()
+
+
+def _drop_furniture(table: Table, titles: set[str], skipped: list[int]) -> Table:
+    """Remove what is as wide as a row but is not one: blank rows, comments, titles and repeated headers."""
+    names = [squash(column.name) for column in table.columns]
+    suspects = {
+        *_rows_where(table, 0, lambda text: text.startswith("#") or (bool(text) and squash(text) in names)),
+        *_rows_where(table, 1, lambda text: not text or (not text[0].isdigit() and squash(text) in names)),
+    }
+    keep = np.ones(len(table.lines), dtype=bool)
+    for row in sorted(suspects):
+        cells = [column.at(row) for column in table.columns]
+        keys = [squash(cell) for cell in cells]
+        if (
+            keys != names
+            and sum(key in names for key in keys if key) > len(names) / 2
+            and not any(map(looks_numeric, cells))
+        ):
+            cause = f"a second header differs from the one on line {table.header_line}"
+            raise bad_file(table.file, table.line(row), cause, "Keep one table to a file.")
+        text_only = not any(cells[1:]) and not looks_numeric(cells[0])
+        if not any(keys) or "".join(keys) in titles or re.match(r"#\s*\D|#$", cells[0]):
+            keep[row] = False
+        elif text_only:
+            keep[row] = False
+            skipped.append(table.line(row))
+    note = f"{table.short_name}: text that is not a row was skipped on line {listing(sorted(skipped), 5)}."
+    return replace(table.only(keep), notes=(note,) if skipped else ())
+
+
+def _merge_unit_row(table: Table) -> Table:
+    """A row of units under the header becomes part of it."""
+    cells = [column.at(0) for column in table.columns] if len(table.lines) else []
+    units = [parse_unit(cell.strip("()[]")) for cell in cells]
+    if not any(units) or any(map(looks_numeric, cells)) or (cells[0] and not units[0] and cells[0] != "-"):
+        return table
+    table = table.only(np.arange(len(table.lines)) > 0)
+    columns = [
+        replace(column, name=f"{column.name} ({cell.strip('()[]')})") if unit else column
+        for column, cell, unit in zip(table.columns, cells, units, strict=True)
+    ]
+    return replace(table, columns=columns)
+
+
+def _cut_value_note(document: Document, table: Table) -> tuple[str, ...]:
+    """A file cut inside its very last cell still has whole rows, so only that cell's length gives it away."""
+    if document.text.endswith(("\n", '"')) or len(table.lines) < 2:
+        return ()
+    column = table.columns[-1]
+    last, others = column.at(-1), [column.texts[code] for code in set(column.codes[-200:-1].tolist())]
+    decimals = [len(text.partition(".")[2]) for text in (last, *others)]
+    if len(last) >= min(map(len, others)) and decimals[0] >= min(decimals[1:]):
+        return ()
+    return (
+        f"{table.short_name} ends without a line break in a short value on line {table.line(-1)}; it may be truncated.",
+    )

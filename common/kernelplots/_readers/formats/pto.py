@@ -1,0 +1,29 @@
+"""The Ascend CSVs of pto-kernels: wide tables with a few habits of their own."""
+
+import re
+from dataclasses import replace
+
+from ..._core.names import squash
+from ..table import Column, Table
+
+
+def adapt(table: Table) -> Table | None:
+    adapted = _recognised(table)
+    block_dim = re.search(r"_bd(\d+)(?!\w)", table.short_name)
+    if adapted and block_dim and not table.column("blockdim"):
+        return adapted.with_dim("block_dim", block_dim[1])
+    return adapted
+
+
+def _recognised(table: Table) -> Table | None:
+    if table.column("customswizzle") and table.column("customtimeus"):
+        # The matmul script divides by 2**30 and calls the result gbs.
+        return replace(table, columns=[_renamed(column, "gbs", "gibs") for column in table.columns])
+    keys = [squash(column.name) for column in table.columns]
+    if "trials" in keys and any(key.endswith("cvpct") for key in keys):
+        return table
+    return table if {"durationus", "torchmmdurationus"} <= set(keys) else None
+
+
+def _renamed(column: Column, old: str, new: str) -> Column:
+    return replace(column, name=column.name[: -len(old)] + new) if column.name.lower().endswith(old) else column

@@ -1,0 +1,215 @@
+"""Turn a laid-out table into measurements: one for each implementation, shape, metric and run."""
+
+import math
+import re
+from collections.abc import Iterator
+from types import MappingProxyType
+
+import numpy as np
+
+from .._core.measurement import SEPARATE_RUNS, Floats, Measurement, Run
+from .._core.results import Results, gather
+from .._core.shaped import Origin, Shape, Value
+from .._errors import bad_file
+from .._roles import Roles
+from .._text import listing, plural, quote
+from .cells import Cells, read_cells
+from .classify import Field
+from .layout import Layout, Series
+from .numbers import dimension_values, looks_numeric
+from .table import Index, Table, number_rows, unused
+
+_SUMMARY_ROW = re.compile(
+    r"(?i)(grand |overall )?(total|sum|mean|average|avg|geo(metric)?[ _.]?mean|overall|median)\b.{0,20}"
+)
+
+
+def without_summary_rows(table: Table) -> tuple[Table, list[str]]:
+    """`Average` under a column of sizes is no case, whereas `mean` among other operators is one."""
+    first, keep = table.columns[0], np.ones(len(table.lines), dtype=bool)
+    labels = [text for text in first.texts if _SUMMARY_ROW.fullmatch(text)]
+    sizes = bool(labels) and all(looks_numeric(text) for text in first.texts if text and text not in labels)
+    for text in labels:
+        row = first.first_row(text)
+        gaps = any(not column.at(row) and all(map(column.at, range(min(row, 50)))) for column in table.columns[1:])
+        others_capitalised = all(other[:1].isupper() for other in first.texts if other)
+        closing = row >= len(keep) - len(labels) and row > 0
+        if (sizes and len(labels) < len(first.texts)) or (
+            closing and (gaps or (text[0].isupper() and not others_capitalised) or "geo" in text.lower())
+        ):
+            keep &= first.codes != first.codes[row]
+    lines = table.lines[~keep].tolist()
+    return table.only(keep), [f"{table.short_name}: the summary on line {listing(lines, 5)} is not a case."] * bool(
+        lines
+    )
+
+
+class _Interpreter:
+    def __init__(self, layout: Layout, roles: Roles, origin: Origin) -> None:
+        self.layout, self.roles, self.origin = layout, roles, origin
+        self.rows = len(layout.table.lines)
+        self.notes = list(layout.table.notes)
+        self.dims: dict[Field, tuple[str, list[Value | None], Index]] = {}
+        for field in layout.having("dims"):
+            name = unused(field.name or "name", ["impl", *(name for name, _, _ in self.dims.values())])
+            self.dims[field] = (name, *_canonical(dimension_values(field.column, field.mark), field))
+        self.shapes: dict[tuple[Field, ...], tuple[Index, list[Shape]]] = {}
+
+    def results(self) -> Results:
+        with np.errstate(all="ignore"):
+            rows = [one for series in self.layout.series for one in self._measurements(series)]
+        if not rows:
+            table = self.layout.table
+            raise bad_file(table.file, table.header_line, "every measurement is empty", "Run the benchmark again.")
+        return gather(rows, self.notes, self.layout.table.baseline)
+
+    def _shapes(self, dims: tuple[Field, ...]) -> tuple[Index, list[Shape]]:
+        if dims not in self.shapes:
+            numbers, first = number_rows([self.dims[dim][2] for dim in dims], self.rows)
+            columns = [
+                [(name, values[code]) for code in codes[first].tolist()]
+                for name, values, codes in map(self.dims.__getitem__, dims)
+            ]
+            entries = zip(*columns, strict=True) if columns else [()]
+            shapes: list[Shape] = [MappingProxyType({k: v for k, v in entry if v is not None}) for entry in entries]
+            self.shapes[dims] = numbers, shapes
+        return self.shapes[dims]
+
+    def _shapes_for(self, series: Series, cells: Cells) -> tuple[Index, list[Shape]]:
+        """A baseline copied into each of another kernel's tuning rows does not depend on that kernel's settings."""
+        own = tuple(dim for dim in self.dims if self.layout.owner(dim) in (None, series.impl))
+        if len(own) < len(self.dims):
+            numbers, shapes = self._shapes(own)
+            value_of = np.zeros(len(shapes))
+            value_of[numbers[cells.present]] = cells.values[cells.present]
+            if np.array_equal(value_of[numbers][cells.present], cells.values[cells.present], equal_nan=True):
+                return numbers, shapes
+        return self._shapes(tuple(self.dims))
+
+    def _labels(self, role: str, default: str) -> tuple[list[str], Index]:
+        field = self.layout.first(role)
+        if field is None:
+            return [default], np.zeros(self.rows, dtype=np.intp)
+        spelling: dict[str, str] = {}
+        values, codes = _canonical([spelling.setdefault(text.casefold(), text) for text in field.column.texts], field)
+        return [str(value) for value in values], codes
+
+    def _measurements(self, series: Series) -> Iterator[Measurement]:
+        cells = read_cells(series, self.layout, self.roles, self.notes)
+        shape_of, shapes = self._shapes_for(series, cells)
+        (impls, impl_of), (runs, run_of) = self._labels("impl", series.impl or ""), self._labels("run", "")
+        rows = self._rows_of(series, cells, impls, impl_of)
+        if not len(rows):
+            return
+        keys = [codes[rows] for codes in (shape_of, impl_of, cells.metric_codes)]
+        group, first = number_rows(keys, len(rows))
+        if len(runs) > 1:
+            by_run, first_by_run = number_rows([group, run_of[rows]], len(rows))
+            if len(first_by_run) == len(rows) > len(first):
+                runs = [SEPARATE_RUNS] * len(runs)
+            else:
+                group, first = by_run, first_by_run
+        groups = _Groups(cells, rows, group, len(first))
+        copies = self._are_copies(series, groups)
+        tolerances, trials = (self._numbers(role, rows[first]) for role in ("tolerance", "trials"))
+        at = zip(
+            *(codes[rows[first]].tolist() for codes in (shape_of, impl_of, cells.metric_codes, run_of)), strict=True
+        )
+        for index, (shape, impl, metric_code, run) in enumerate(at):
+            metric = cells.metrics[metric_code]
+            assert metric
+            samples, value, failure, warning = groups.outcome(index)
+            if metric.kind == "error":
+                value, failure, warning = float(np.abs(samples).max()) if len(samples) else math.nan, "", ""
+                samples = np.array([value])
+            yield Measurement(
+                impls[impl],
+                shapes[shape],
+                metric,
+                value,
+                (Run(self.origin, runs[run], samples[:1] if copies else samples),),
+                groups.spreads.get(index),
+                cells.statistic,
+                int(trials[index]) if 0 < trials[index] < 1e15 else 0,
+                failure,
+                warning,
+                tolerances[index] if tolerances[index] >= 0 else None,
+            )
+
+    def _rows_of(self, series: Series, cells: Cells, impls: list[str], impl_of: Index) -> Index:
+        """The rows that hold this series. In a long table, a row with no value at all is a failed run."""
+        named = np.array([bool(name) for name in impls])[impl_of]
+        if (nameless := np.flatnonzero(cells.present & ~named)).size:
+            table, cause = self.layout.table, f"{quote(series.value.name)} has a value but no implementation is named"
+            raise bad_file(table.file, table.line(int(nameless[0])), cause, "Fill in the name, or delete the row.")
+        if series.impl is None and series is self.layout.series[0] and not cells.present.all():
+            columns = [one.value.column for one in self.layout.series] + [one.column for one in series.statuses]
+            empty = named & np.all([column.spread([not text for text in column.texts]) for column in columns], axis=0)
+            empty &= np.array([metric is not None for metric in cells.metrics])[cells.metric_codes]
+            cells.failures.add(series.value, ["it has no value"] * len(series.value.column.texts), empty)
+            return np.flatnonzero(cells.present | empty)
+        return np.flatnonzero(cells.present)
+
+    def _are_copies(self, series: Series, groups: "_Groups") -> bool:
+        declared = self.layout.having("trial", "run")
+        if not groups.repeats or series.value.role == "error" or (declared and series.impl is None):
+            return False
+        if not declared and not groups.repeats_are_identical:
+            lines = listing(self.layout.table.lines[groups.repeated_rows()].tolist(), 3)
+            note = f"{self.layout.table.short_name}: {plural(groups.repeats, 'row')} repeating a case (line {lines})"
+            if not any(other.endswith("became samples of it.") for other in self.notes):
+                self.notes.append(f"{note} became samples of it.")
+        return groups.repeats_are_identical
+
+    def _numbers(self, role: str, rows: Index) -> list[float]:
+        field = self.layout.first(role)
+        return field.numbers.values[field.column.codes[rows]].tolist() if field else [math.nan] * len(rows)
+
+
+class _Groups:
+    """The valid values of each group of rows, sorted, with what went wrong in the rest."""
+
+    def __init__(self, cells: Cells, rows: Index, group: Index, count: int) -> None:
+        failed, warned = cells.failures.codes[rows], cells.warnings.codes[rows]
+        self.failures = {int(group[i]): cells.failures.texts[failed[i]] for i in np.flatnonzero(failed)[::-1]}
+        self.warnings = {int(group[i]): cells.warnings.texts[warned[i]] for i in np.flatnonzero(warned)[::-1]}
+        self.failed_counts = np.bincount(group[failed > 0], minlength=count)
+        self.rows, self.group = rows[failed == 0], group[failed == 0]
+        order = np.lexsort((cells.values[self.rows], self.group))
+        self.values = cells.values[self.rows[order]]
+        self.values.flags.writeable = False
+        sizes = np.bincount(self.group, minlength=count)
+        ends = sizes.cumsum()
+        starts, padded = ends - sizes, np.append(self.values, np.nan)
+        self.bounds = list(zip(starts.tolist(), ends.tolist(), strict=True))
+        self.medians = ((padded[starts + (sizes - 1) // 2] + padded[starts + sizes // 2]) / 2).tolist()
+        self.repeats = int(np.maximum(sizes - 1, 0).sum())
+        self.repeats_are_identical = bool((padded[starts] == padded[ends - 1])[sizes > 1].all())
+        self.spreads: dict[int, tuple[float, float]] = {}
+        if cells.low is not None and cells.high is not None:
+            low, high = np.full((2, count), np.nan)
+            np.fmin.at(low, self.group, cells.low[self.rows])
+            np.fmax.at(high, self.group, cells.high[self.rows])
+            self.spreads = {int(i): (float(low[i]), float(high[i])) for i in np.flatnonzero((low > 0) & (high < 1e60))}
+
+    def outcome(self, index: int) -> tuple[Floats, float, str, str]:
+        """The samples, their median, the failure if none is valid, and any warning."""
+        start, end = self.bounds[index]
+        samples, failure = self.values[start:end], self.failures.get(index, "")
+        if start == end:
+            return samples, math.nan, failure, ""
+        failed = f"{plural(self.failed_counts[index], 'sample')} failed: {failure}" if failure else ""
+        return samples, self.medians[index], "", failed or self.warnings.get(index, "")
+
+    def repeated_rows(self) -> Index:
+        return np.delete(self.rows, np.unique(self.group, return_index=True)[1])
+
+
+def _canonical(per_text: list[Value | None] | list[str], field: Field) -> tuple[list[Value | None], Index]:
+    """Texts that mean the same value, such as `64` and `64.0`, get one code."""
+    codes = {value: code for code, value in enumerate(dict.fromkeys(per_text))}
+    return list(codes), np.array([codes[value] for value in per_text], dtype=np.intp)[field.column.codes]
+
+
+def interpret(layout: Layout, roles: Roles, origin: Origin) -> Results:
+    return _Interpreter(layout, roles, origin).results()

@@ -1,0 +1,27 @@
+"""Read the optional `.meta.json` beside a data file."""
+
+from pathlib import Path
+
+from .._core.shaped import Origin
+from .._errors import bad_file
+from .._files import META_VERSION, meta_path
+from .document import load, name_of, parse_json
+
+
+def read_origin(path: str | Path) -> Origin:
+    meta = meta_path(Path(path))
+    if path == "-" or not meta.is_file():
+        return Origin(name_of(path))
+    entries = parse_json(load(meta).text.lstrip(), str(meta))
+    if not isinstance(entries, dict):
+        raise bad_file(meta, 1, "it is not a JSON object", 'Write it as {"device": "..."}, or delete it.')
+    version = entries.pop("format_version", META_VERSION)
+    if version != META_VERSION:
+        cause = f"its format_version is {version!r}, and this kernelplots reads {META_VERSION}"
+        raise bad_file(meta, None, cause, "Upgrade kernelplots.")
+    texts = {name: _text(value) for name, value in entries.items() if value}
+    return Origin(str(path), texts.pop("device", ""), texts.pop("timer", ""), tuple(texts.items()))
+
+
+def _text(value: object) -> str:
+    return ", ".join(f"{name} {part}" for name, part in value.items()) if isinstance(value, dict) else str(value)

@@ -1,0 +1,79 @@
+"""`read`: detect a file's format and return its Results."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple, Unpack
+
+from .._core.accuracy import mark_wrong
+from .._core.names import find
+from .._core.results import Results, merge
+from .._core.shaped import Origin
+from .._errors import bad_file
+from .._roles import COLUMN_ROLES, Roles, check_roles, columns_named
+from .._text import listing, quote
+from .document import Document, load
+from .formats import detect
+from .interpret import interpret, without_summary_rows
+from .layout import Layout, NoMeasurements, lay_out
+from .meta import read_origin
+from .table import Table
+
+
+class Reading(NamedTuple):
+    format: str
+    layouts: list[Layout]
+    results: Results
+
+
+def read(path: str | Path, **roles: Unpack[Roles]) -> Results:
+    """Read benchmark results in any supported format. `-` is standard input; `roles` settle what is ambiguous."""
+    return examine(path, roles).results
+
+
+def examine(path: str | Path, roles: Roles) -> Reading:
+    return examine_document(load(path), path, roles)
+
+
+def examine_document(document: Document, path: str | Path, roles: Roles) -> Reading:
+    format_name, tables = detect(document)
+    return Reading(format_name, *read_tables(tables, roles, read_origin(path)))
+
+
+def read_tables(tables: list[Table], roles: Roles, origin: Origin) -> tuple[list[Layout], Results]:
+    check_roles(roles)
+    layouts, parts, notes, refusals = [], [], [], []
+    for table in tables:
+        table, dropped = without_summary_rows(table)
+        try:
+            layout = lay_out(table, roles)
+            parts.append(interpret(layout, roles, origin._replace(device=origin.device or table.device)))
+        except NoMeasurements as refusal:
+            refusals.append(refusal)
+        else:
+            layouts.append(layout)
+            notes += dropped
+    _check_columns(tables, layouts, roles)
+    unitless = [refusal for refusal in refusals if "has no unit" in str(refusal)]
+    if not parts:
+        raise (unitless or refusals)[0]
+    results = merge(parts)
+    results = replace(
+        results,
+        _notes=(
+            *results._notes,
+            *notes,
+            *(f"A table was left out. {why}".replace(origin.file, tables[0].short_name) for why in unitless),
+        ),
+    )
+    errors = {row.metric.name for row in results._rows if row.metric.kind == "error" and row.tolerance is not None}
+    return layouts, mark_wrong(results, errors.pop()) if len(errors) == 1 else results
+
+
+def _check_columns(tables: list[Table], layouts: list[Layout], roles: Roles) -> None:
+    names = list(dict.fromkeys(column.name for table in tables for column in table.columns))
+    found_error = any(layout.having("error") for layout in layouts)
+    for role in COLUMN_ROLES:
+        for wanted in columns_named(roles, role):
+            if find(wanted, names) is None and not (role == "error" and found_error):
+                cause = f"there is no column {quote(wanted)} to use as {role}"
+                raise bad_file(tables[0].file, tables[0].header_line, cause, f"Choose from: {listing(names, 40)}.")

@@ -1,0 +1,69 @@
+"""Errors against their tolerance in words, tables and JSON."""
+
+import math
+from collections.abc import Sequence
+
+from .._core.accuracy import passes
+from .._core.measurement import Measurement
+from .._core.shaped import dims_of, key_of, varying
+from .._text import amount, number, plural, shape_label
+from .blocks import Rows
+
+
+def headline(errors: Sequence[Measurement]) -> str:
+    def closeness(row: Measurement) -> float:
+        return math.inf if math.isnan(row.value) else row.value / (row.tolerance or 1e-300)
+
+    worst, failing = max(errors, key=closeness), sum(not passes(row) for row in errors)
+    at = shape_label(worst.shape, varying(errors))
+    outcome = (
+        f"{failing:,} of {plural(len(errors), 'output')} beyond"
+        if failing
+        else f"{len(errors):,} of {plural(len(errors), 'output')} within"
+    )
+    return f"{outcome} tolerance; the worst is {worst.impl}{f' at {at}' if at else ''}: {number(worst.value)} against {worst.tolerance:g}."
+
+
+def table(errors: Sequence[Measurement], timings: Sequence[Measurement], fold: str = "") -> Rows:
+    """Failures come first."""
+    dims, every = varying(errors), dims_of(errors)
+    cases = list(dict.fromkeys(key_of(row.shape, every) for row in errors))
+    order = dict(zip(cases, range(len(cases)), strict=True))
+    times = {
+        (row.impl, key_of(row.shape, every)): "failed" if row.failure else amount(row.value, row.metric.unit)
+        for row in timings
+    }
+    rows = [
+        [
+            *(str(row.shape.get(dim, "")) for dim in dims),
+            row.impl,
+            *[times.get((row.impl, key_of(row.shape, every)), "")] * bool(times),
+            number(row.value),
+            f"{row.tolerance:g}",
+            "pass" if passes(row) else "FAIL",
+        ]
+        for row in sorted(errors, key=lambda row: (passes(row), order[key_of(row.shape, every)], row.impl))
+    ]
+    header = [
+        *dims,
+        "Implementation",
+        *(row.metric.title for row in timings[:1]),
+        errors[0].metric.title,
+        "Tolerance",
+        "Result",
+    ]
+    return Rows(header, rows, "l" * (len(dims) + 1) + "r" * (2 + bool(times)) + "l", fold)
+
+
+def as_json(errors: Sequence[Measurement], notes: Sequence[str]) -> dict[str, object]:
+    cases = [
+        {
+            "shape": dict(row.shape),
+            "impl": row.impl,
+            "error": row.value if math.isfinite(row.value) else None,
+            "tolerance": row.tolerance,
+            "passed": passes(row),
+        }
+        for row in errors
+    ]
+    return {"headline": headline(errors), "passed": all(map(passes, errors)), "cases": cases, "notes": notes}

@@ -1,0 +1,22 @@
+"""What every report ends with: how the data was measured, and its caveats."""
+
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from .._core.shaped import HasShape, fixed, origins_of
+from .._text import shape_label
+from .blocks import Block, Bullets, Heading
+
+
+def closing(rows: Sequence[HasShape], method: Sequence[str], notes: Sequence[str]) -> list[Block]:
+    facts = list(method)
+    if constants := fixed(rows):
+        facts.append(f"Fixed: {shape_label(constants)}.")
+    for origin in origins_of(rows):
+        details = [
+            origin.device or "device not recorded",
+            origin.timer,
+            *(f"{name} {text}" for name, text in origin.details),
+        ]
+        facts.append(f"{PurePath(origin.file).name}: {'; '.join(filter(None, details))}.")
+    return [Heading("Set-up"), Bullets(facts), *([Heading("Caveats"), Bullets(notes)] if notes else [])]

@@ -1,0 +1,129 @@
+"""A comparison in words, tables and JSON."""
+
+from collections.abc import Sequence
+
+from .._core.case import Case
+from .._core.comparison import Comparison
+from .._core.measurement import describe_statistic
+from .._core.shaped import Value, independent
+from .._text import amount, listing, plural, ratio, shape_label
+from .blocks import Block, Heading, Paragraph, Rows
+from .closing import closing
+
+_MOST_SHAPE_COLUMNS, _MOST_GROUPS = 6, 200
+
+
+def summary_table(comparisons: Sequence[tuple[str, Comparison]], title: str) -> Rows:
+    """A row for each labelled comparison. Columns for rarer outcomes appear only where they count something."""
+    header = [title, "Geomean", "Best", "Worst", "Faster", "Slower", "Within noise", "Inconclusive", "Left out"]
+    rows = [
+        [
+            label,
+            one._geomean_text,
+            one._case_text(one.best),
+            one._case_text(one.worst),
+            *map(str, one.counts.values()),
+            str(len(one.unmatched)),
+        ]
+        for label, one in comparisons
+    ]
+    kept = [i for i in range(len(header)) if (i or title) and (i < 7 or any(row[i] != "0" for row in rows))]
+    return Rows([header[i] for i in kept], [[row[i] for i in kept] for row in rows], "".join("lr"[i > 3] for i in kept))
+
+
+def case_table(comparison: Comparison, cases: Sequence[Case], fold: str = "") -> Rows:
+    dims, unit = comparison._varying, comparison.metric.unit
+    apart = 0 < len(dims) <= _MOST_SHAPE_COLUMNS
+    intervals = any(case.low for case in cases)
+    rows = []
+    for case in cases:
+        shape = [str(case.shape.get(dim, "")) for dim in dims] if apart else [shape_label(case.shape, dims or None)]
+        sides = ["" if not side else "failed" if side.failure else amount(side.value, unit) for side in case._sides]
+        interval = f"{ratio(case.low, '')} to {ratio(case.high, '')}" if case.low and case.high else ""
+        verdict = case.reason or case.verdict + (f" (warning: {case._warning})" if case._warning else "")
+        rows.append([*shape, *sides, "" if case.reason else ratio(case.speedup), *[interval] * intervals, verdict])
+    names = dims if apart else ["Shape"]
+    header = [*names, comparison.baseline, comparison.candidate, "Speedup", *["Interval"] * intervals, "Verdict"]
+    return Rows(header, rows, "l" * len(names) + "r" * (3 + intervals) + "l", fold)
+
+
+def groups(comparison: Comparison) -> dict[str, dict[Value, Comparison]]:
+    """The comparison split by each dimension that names a kind of case, such as a dtype or an operator."""
+    found = {}
+    for dim in dict.fromkeys([*["impl"] * bool(comparison._by_impl), *independent(comparison._rows)]):
+        values = comparison.values(dim)
+        named = all(isinstance(value, str) for value in values) and "shape" not in dim.casefold()
+        if dim == "impl" or (named and len(values) < len(comparison._rows) and len(values) <= _MOST_GROUPS):
+            found[dim] = comparison._split(dim)
+    return found
+
+
+def answer(comparison: Comparison) -> list[Block]:
+    """The headline, then the geomean overall and by group."""
+    parts = [
+        summary_table([(str(value), part) for value, part in split.items()], dim)
+        for dim, split in groups(comparison).items()
+    ]
+    overall = [] if comparison._by_impl else [summary_table([("", comparison)], "")]
+    return [Paragraph(comparison.headline, strong=True), *overall, *parts]
+
+
+def details(comparison: Comparison) -> list[Block]:
+    """Regressions in the open, then everything folded, then the set-up and caveats."""
+    blocks: list[Block] = []
+    if regressions := comparison.regressions:
+        blocks += [Heading(f"Regressions ({len(regressions):,})"), case_table(comparison, regressions)]
+    every = comparison._rows
+    blocks.append(case_table(comparison, every, f"All {plural(len(every), 'case')}"))
+    thresholds = listing(
+        (f"{one * 100:g}%" for one in sorted({case._threshold for case in comparison.cases})), joint=" or "
+    )
+    metric = comparison.metric
+    method = [
+        f"Speedup is the ratio of {metric.name} ({'higher' if metric.higher_is_better else 'lower'} is better); "
+        f"above 1× favours {comparison.candidate}.",
+        f"Values: {describe_statistic(comparison._measurements)}."
+        + (f" A change must exceed {thresholds}." if thresholds else ""),
+    ]
+    return blocks + closing(every, method, comparison.notes)
+
+
+def as_json(comparison: Comparison) -> dict[str, object]:
+    metric = comparison.metric
+    return {
+        "headline": comparison.headline,
+        "baseline": comparison.baseline,
+        "candidate": comparison.candidate,
+        "metric": {"name": metric.name, "unit": metric.unit, "higher_is_better": metric.higher_is_better},
+        **_summary_json(comparison),
+        "regressions": len(comparison.regressions),
+        "groups": [
+            {"dimension": dim, "value": value, **_summary_json(part)}
+            for dim, split in groups(comparison).items()
+            for value, part in split.items()
+        ],
+        "cases": [_case_json(case) for case in comparison.cases],
+        "unmatched": [
+            {"shape": dict(case.shape), "verdict": case.verdict, "reason": case.reason} for case in comparison.unmatched
+        ],
+        "notes": comparison.notes,
+    }
+
+
+def _summary_json(comparison: Comparison) -> dict[str, object]:
+    low, high = comparison.interval or (None, None)
+    best, worst = (case and _case_json(case) for case in (comparison.best, comparison.worst))
+    return {
+        "geomean": comparison.geomean,
+        "low": low,
+        "high": high,
+        "best": best,
+        "worst": worst,
+        "counts": comparison.counts,
+    }
+
+
+def _case_json(case: Case) -> dict[str, object]:
+    baseline, candidate = (side and side.value for side in case._sides)
+    figures = {"speedup": case.speedup, "low": case.low, "high": case.high, "verdict": case.verdict}
+    return {"shape": dict(case.shape), **figures, "baseline": baseline, "candidate": candidate}

@@ -1,0 +1,100 @@
+"""The text that stands beside a figure, computed from the data that the figure drew."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from .._core.accuracy import errors_of, timings_of
+from .._core.breakdown import Breakdown
+from .._core.compare import compare, default_baseline
+from .._core.comparison import Comparison
+from .._core.masks import MaskUsage
+from .._core.results import Results
+from .._core.shaped import varying
+from .._core.shown import Data, Shown, merged
+from .._errors import InputError
+from .._text import amount, shape_label
+from . import accuracy, breakdown, comparison, masks
+from .blocks import Block, Bullets, Paragraph, Rows
+from .markdown import fit_comment
+
+_MOST_PANELS_APART, _MOST_OPEN_ROWS = 3, 8
+
+
+def to_markdown(data: Data, *, tolerance: float | None = None, error: str | None = None) -> str:
+    """A Comparison, Breakdown or MaskUsage as Markdown that fits a comment. For Results, their accuracy."""
+    blocks: list[Block]
+    if isinstance(data, Comparison):
+        blocks = [*comparison.answer(data), *comparison.details(data)]
+    elif isinstance(data, Results):
+        rows = (*errors_of(data, error, tolerance), *timings_of(data, None))
+        blocks = beside([Shown(replace(data, _rows=rows))], fold=False)
+    else:
+        blocks = beside([Shown(data)], fold=False)
+    return fit_comment(blocks, "the data")[0]
+
+
+def beside(shown: Sequence[Shown], *, fold: bool = True) -> list[Block]:
+    whole = merged(shown)
+    blocks: list[Block] = []
+    compared: list[tuple[str, Comparison]] = []
+    for one in shown if len(shown) <= _MOST_PANELS_APART else whole:
+        if not _is_accuracy(one.data):
+            suffix = f" ({one.panel})" if one.panel else ""
+            compared += [(f"{each.candidate} over {each.baseline}{suffix}", each) for each in _comparisons(one)]
+    blocks += [comparison.summary_table(compared, "Speedup")] if compared else []
+    for data in (one.data for one in whole):
+        if isinstance(data, Breakdown):
+            blocks += [Paragraph(breakdown.headline(data)), _folded(breakdown.overview(data), fold)]
+        elif isinstance(data, MaskUsage):
+            blocks += [Paragraph(masks.headline(data)), _folded(masks.table(data), fold)]
+        elif isinstance(data, Results) and _is_accuracy(data):
+            errors = [row for row in data._rows if row.metric.kind == "error"]
+            table = accuracy.table(errors, [row for row in data._rows if row.metric.kind != "error"])
+            blocks += [Paragraph(accuracy.headline(errors)), _folded(table, fold)]
+        elif isinstance(data, Results) and not compared:
+            blocks += _extremes(data)
+    inferred = [each for one in whole if isinstance(one.data, Results) for each in _comparisons(one)]
+    notes = list(dict.fromkeys(note for data in (*(one.data for one in whole), *inferred[:1]) for note in data.notes))
+    return blocks + ([Bullets(notes)] if notes else [])
+
+
+def _is_accuracy(data: Data) -> bool:
+    return (
+        isinstance(data, Results)
+        and all(row.tolerance is not None for row in data._rows[:1])
+        and data.metrics[0].kind == "error"
+    )
+
+
+def _comparisons(shown: Shown) -> list[Comparison]:
+    """A chart of plain results is summarised by setting each implementation against its baseline."""
+    data = shown.data
+    if not isinstance(data, Results) or _is_accuracy(data):
+        return [data] if isinstance(data, Comparison) else []
+    baseline, found = shown.baseline or default_baseline(data), []
+    for impl in (impl for impl in data.impls if impl != baseline):
+        try:
+            found.append(compare(data, baseline=baseline, candidate=impl, metric=data.metrics[0].name))
+        except InputError:
+            continue  # The two have no case in common, so there is nothing to say of them.
+    return found
+
+
+def _extremes(results: Results) -> list[Block]:
+    metric, dims = results.metrics[0], varying(results._rows)
+    ranked = sorted(
+        (row for row in results._rows if row.ok), key=lambda row: row.value, reverse=metric.higher_is_better
+    )
+    ends = [
+        f"{amount(row.value, metric.unit)} ({', '.join(filter(None, [row.impl * (len(results.impls) > 1), shape_label(row.shape, dims)])) or row.impl})"
+        for row in ranked[:1] + ranked[-1:]
+    ]
+    return [Paragraph(f"{metric.title}: best {ends[0]}, worst {ends[1]}.")] if ends else []
+
+
+def _folded(table: Rows, fold: bool) -> Rows:
+    return (
+        table._replace(fold=f"Table of {len(table.rows):,} rows")
+        if fold and len(table.rows) > _MOST_OPEN_ROWS
+        else table
+    )

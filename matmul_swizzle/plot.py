@@ -1,0 +1,62 @@
+"""An FP16 matmul with tiles swizzled for L2 locality (`custom`), against row-major tiles (`original`) and torch."""
+
+import kernelplots as kp
+
+NK4096 = kp.Source("data/nk4096.csv")
+SMALL_M = kp.Source("data/small_m.csv")
+NK16384 = kp.Source("data/nk16384.csv")
+GROUP_SIZE = kp.Source("data/group_size.csv")
+
+
+@kp.figure(NK16384, featured=True)
+def runtime_16384(results: kp.Results) -> object:
+    """Runtime against M where the right-hand matrix is far larger than L2."""
+    ax = kp.sweep(results, x="M")
+    ax.set_title("Matmul runtime: swizzled (custom), row-major (original) and torch")
+    return ax
+
+
+@kp.figure(NK4096)
+def runtime_4096(results: kp.Results) -> object:
+    """Runtime against M where the right-hand matrix fits in L2."""
+    return kp.sweep(results, x="M")
+
+
+@kp.figure(SMALL_M)
+def runtime_small_m(results: kp.Results) -> object:
+    """Runtime at small M, where the Triton kernel's fixed tile leaves most of the device idle."""
+    return kp.sweep(results, x="M")
+
+
+@kp.figure(NK16384)
+def throughput_16384(results: kp.Results) -> object:
+    """TFLOP/s against M for the large matrices."""
+    return kp.sweep(results, x="M", metric="tflops")
+
+
+@kp.figure(NK4096)
+def throughput_4096(results: kp.Results) -> object:
+    """TFLOP/s against M for the small matrices."""
+    return kp.sweep(results, x="M", metric="tflops")
+
+
+@kp.figure(NK4096)
+def swizzle_4096(results: kp.Results) -> object:
+    """What swizzling changes where L2 already holds the right-hand matrix."""
+    return kp.sweep_speedup(kp.compare(results, baseline="original", candidate="custom"), x="M")
+
+
+@kp.figure(GROUP_SIZE)
+def group_size(results: kp.Results) -> object:
+    """Speedup over row-major order, by the number of tile rows in a swizzle group."""
+    return kp.heatmap(kp.compare(results, baseline="original", candidate="custom"), x="group", y="M")
+
+
+@kp.figure(NK16384)
+def samples(results: kp.Results) -> object:
+    """The raw samples behind three of the medians."""
+    return kp.facet(kp.distribution, results.where(M=[512, 2048, 8192]), by="M", share=False)
+
+
+if __name__ == "__main__":
+    kp.main()

@@ -12,7 +12,9 @@ MASKS = kp.MaskSource("data/masks.csv")
 @kp.figure(DECODE)
 def decode_time(results: kp.Results) -> object:
     """Split-KV decode attention: the main kernel and the reduce kernel, by context length and batch."""
-    return kp.facet(kp.breakdown, kp.parts(results, "main", "reduce"), by="batch", share=False)
+    figure = kp.facet(kp.breakdown, kp.parts(results, "main", "reduce"), by="batch")
+    figure.suptitle("Split-KV decode attention: main kernel against reduce kernel")
+    return figure
 
 
 @kp.figure(DECODE)
@@ -23,7 +25,7 @@ def decode_share(results: kp.Results) -> object:
 
 @kp.figure(TRACES)
 def decode_timeline(traces: kp.Breakdown) -> object:
-    """One decode step from each of two PyTorch traces, on one time scale."""
+    """One decode step from each of two PyTorch traces, on one time scale. These were taken without clearing L2."""
     return kp.timeline(traces.group(reduce="combine", main="splitkv"))
 
 

@@ -78,3 +78,8 @@ def brief(dim: str, value: object) -> str:
         return f"no {dim}"
     speaks = isinstance(value, str) and len(value) > 2 and value.lower() not in ("true", "false", "yes", "none")
     return str(value) if speaks else f"{dim}={value}"
+
+
+def as_given(value: float | None) -> str:
+    """A number that the user chose, such as a tolerance, without rounding."""
+    return "none" if value is None else f"{value:g}".replace("e-0", "e-")

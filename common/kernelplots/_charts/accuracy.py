@@ -10,7 +10,7 @@ from .._core.accuracy import errors_of, mark_wrong, passes, timings_of
 from .._core.measurement import Measurement
 from .._core.results import Results
 from .._core.shaped import group_by, key_of, varying
-from .._text import amount, number
+from .._text import amount, as_given, number
 from .placing import axis_label, need
 from .scales import amounts, categories
 from .sheet import Sheet, drawing
@@ -71,7 +71,7 @@ def accuracy(
 def _errors(sheet: Sheet, ax: Axes, rows: list[tuple[float, Measurement]], pitch: float, labelled: bool) -> None:
     edge = ax.get_yaxis_transform()
     for impl, own in group_by(rows, lambda item: item[1].impl).items():
-        look = style(sheet.slot(impl)) | {"linestyle": "", "markersize": 5 if labelled else 3}
+        look = style(sheet.slot(impl), linestyle="", markersize=5 if labelled else 3)
         sheet.legend.setdefault(impl, Line2D([], [], **look))
         # A log axis has no place for zero or NaN, so they sit on its edges.
         for kind, points in group_by(
@@ -81,17 +81,26 @@ def _errors(sheet: Sheet, ax: Axes, rows: list[tuple[float, Measurement]], pitch
             transform = ax.transData if kind is None else edge
             ax.plot(xs, ys, transform=transform, clip_on=False, **look)
             if failing := [(x, y) for x, y, (_, row) in zip(xs, ys, points, strict=True) if not passes(row)]:
-                ring = {"color": SLOWER, "markerfacecolor": "none", "markersize": 10, "clip_on": False}
-                ax.plot(*zip(*failing, strict=True), "o", transform=transform, **ring)
+                ax.plot(
+                    *zip(*failing, strict=True),
+                    "o",
+                    transform=transform,
+                    color=SLOWER,
+                    mfc="none",
+                    ms=10,
+                    clip_on=False,
+                )
                 sheet.explain("Ringed: fails.")
             if kind is not None:
                 sheet.explain("On the right edge: NaN or infinite." if kind else "On the left edge: no error at all.")
     for at, row in rows if labelled else ():
-        look = {"color": GREY} if passes(row) else {"color": SLOWER, "weight": "bold"}
-        ax.text(1.04, at, "pass" if passes(row) else "FAIL", transform=edge, va="center", size=TICK_SIZE, **look)
+        verdict, colour, weight = ("pass", GREY, "normal") if passes(row) else ("FAIL", SLOWER, "bold")
+        ax.text(1.04, at, verdict, transform=edge, va="center", size=TICK_SIZE, color=colour, weight=weight)
     limits = {row.tolerance for _, row in rows if row.tolerance}
     if len(limits) == 1 and all(row.tolerance for _, row in rows):
-        sheet.legend[f"tolerance {min(limits):g}"] = ax.axvline(min(limits), color=SLOWER, linestyle="--", linewidth=1)
+        sheet.legend[f"tolerance {as_given(min(limits))}"] = ax.axvline(
+            min(limits), color=SLOWER, linestyle="--", linewidth=1
+        )
     elif limits:
         stated = [(row.tolerance, at - pitch / 2, at + pitch / 2) for at, row in rows if row.tolerance]
         sheet.legend["tolerance"] = ax.vlines(*zip(*stated, strict=True), color=SLOWER, linewidth=1.2)
@@ -108,7 +117,7 @@ def _errors(sheet: Sheet, ax: Axes, rows: list[tuple[float, Measurement]], pitch
 def _timings(sheet: Sheet, ax: Axes, rows: list[tuple[float, Measurement]], first: Measurement, labelled: bool) -> None:
     unit = first.metric.unit
     for impl, own in group_by(rows, lambda item: item[1].impl).items():
-        look = style(sheet.slot(impl)) | {"linestyle": "", "markersize": 5 if labelled else 3}
+        look = style(sheet.slot(impl), linestyle="", markersize=5 if labelled else 3)
         ax.plot([row.value for _, row in own], [at for at, _ in own], **look)
     for at, row in rows if labelled else ():
         text = "failed" if row.failure else amount(row.value, unit) if unit == "µs" else number(row.value)

@@ -5,15 +5,16 @@ import math
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
+from .._core.measurement import Measurement
 from .._core.results import Results
 from .._text import amount, number
 from .lettering import plain
-from .placing import axis_label, direction, measuring, one_each
+from .placing import axis_label, measuring, one_each, subject
 from .scales import amounts, categories
-from .sheet import drawing
+from .sheet import Sheet, drawing
 from .theme import INK, SLOWER, TICK_SIZE, style
 
-_MOST_LEVEL_LABELS, _MOST_LABELS = 16, 60
+_ROOM, _MOST_LABELS = 6.5, 60
 
 
 def bars(results: Results, *, x: str | None = None, metric: str | None = None, ax: Axes | None = None) -> Axes:
@@ -23,11 +24,12 @@ def bars(results: Results, *, x: str | None = None, metric: str | None = None, a
     found = one_each(results._rows, lambda row: (row.impl, row.shape.get(dim)), results._place)
     groups, impls = results.values(dim) if dim else [""], results.impls
     count, breadth = len(groups) * len(impls), 0.84 / len(impls)
+    label_width = 0.55 if chosen.unit == "µs" else 0.4
+    upright = count * label_width > _ROOM
     with drawing(ax) as (sheet, ax):
         sheet.count(count)
-        sheet.show(ax, results, f"{chosen.title}{f' by {dim}' if dim else ''} ({direction(chosen)})", (dim,))
-        upright = count > _MOST_LEVEL_LABELS * (0.7 if chosen.unit == "µs" else 1)
-        sheet.panel(ax).least_width = max(count * (0.15 if upright else 0.55 if chosen.unit == "µs" else 0.4), 1.6)
+        sheet.show(ax, results, subject(results) + (f" by {dim}" if dim else ""), (dim,))
+        sheet.panel(ax).least_width = max(count * (0.15 if upright else label_width), 1.6)
         tops = []
         for index, impl in enumerate(impls):
             colour = style(sheet.slot(impl))["color"]
@@ -36,27 +38,15 @@ def bars(results: Results, *, x: str | None = None, metric: str | None = None, a
             xs = [at + (index - (len(impls) - 1) / 2) * breadth for at in range(len(groups))]
             ax.bar(xs, [row.value if row and row.ok else math.nan for row in rows], breadth * 0.92, color=colour)
             for at, row in zip(xs, rows, strict=True):
-                band = row.band if row and row.ok else None
-                tops.append(band[1] if band else row.value if row and row.ok else 0)
-                if band:
-                    ax.plot([at, at], band, color=INK, linewidth=0.8)
-                    sheet.explain(
-                        "Lines: 10th to 90th percentile." if row and row.has_samples else "Lines: the recorded spread."
-                    )
-                if not row or not row.ok:
-                    text = "–" if not row else "wrong" if row.wrong else "failed"
-                else:
-                    text = (amount(row.value, "µs") if chosen.unit == "µs" else number(row.value)) + "*" * bool(
-                        row.warning
-                    )
-                if count <= _MOST_LABELS or not row or not row.ok:
-                    look = {
-                        "size": TICK_SIZE - 1,
-                        "rotation": 90 * upright,
-                        "color": SLOWER if row and not row.ok else INK,
-                    }
-                    ax.annotate(
-                        text, (at, tops[-1]), (0, 2), textcoords="offset points", ha="center", va="bottom", **look
+                tops.append(_spread(sheet, ax, at, row) if row and row.ok else 0.0)
+                if count <= _MOST_LABELS or not (row and row.ok):
+                    note = ax.annotate(_label(row), (at, tops[-1]), (0, 2), textcoords="offset points")
+                    note.set(
+                        ha="center",
+                        va="bottom",
+                        size=TICK_SIZE - 1,
+                        rotation=90 * upright,
+                        color=SLOWER if row and not row.ok else INK,
                     )
         categories(ax, "x", groups, 22)
         ax.set_xlabel(plain(dim, 60))
@@ -65,3 +55,18 @@ def bars(results: Results, *, x: str | None = None, metric: str | None = None, a
         )
         ax.grid(True, axis="y")
     return ax
+
+
+def _spread(sheet: Sheet, ax: Axes, at: float, row: Measurement) -> float:
+    """Draw the bar's spread, and give the height that its label must clear."""
+    if not (band := row.band):
+        return row.value
+    ax.plot([at, at], band, color=INK, linewidth=0.8)
+    sheet.explain("Lines: 10th to 90th percentile." if row.has_samples else "Lines: the recorded spread.")
+    return band[1]
+
+
+def _label(row: Measurement | None) -> str:
+    if not row or not row.ok:
+        return "–" if not row else "wrong" if row.wrong else "failed"
+    return (amount(row.value, "µs") if row.metric.unit == "µs" else number(row.value)) + "*" * bool(row.warning)

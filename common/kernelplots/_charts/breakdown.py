@@ -37,7 +37,7 @@ def kernel_colours(sheet: Sheet, breakdowns: list[Breakdown]) -> dict[str, tuple
     named = named if len(named) <= len(COLOURS) else named[: len(COLOURS) - 1]
     slots = [sheet.slot(name) % len(COLOURS) for name in named]
     slots = slots if len(set(slots)) == len(slots) else list(range(len(named)))
-    looks = {name: (OTHER, MUTED) for name in names} | {
+    looks = dict.fromkeys(names, (OTHER, MUTED)) | {
         name: (names[name], COLOURS[slot]) for name, slot in zip(named, slots, strict=True)
     }
     return looks | ({REMAINDER: (REMAINDER, FAINT)} if REMAINDER in names else {})

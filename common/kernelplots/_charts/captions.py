@@ -29,6 +29,8 @@ def subtitle(shown: Sequence[Shown], placed: set[str]) -> str:
     whole = merged(shown)
     if len(whole) == 1 and isinstance(comparison := whole[0].data, Comparison) and len(comparison.cases) > 1:
         parts.insert(0, f"geomean {comparison._geomean_text}, worst {comparison._case_text(comparison.worst)}")
+    elif len(whole) == 1 and isinstance(results := whole[0].data, Results) and len(results.metrics) == 1:
+        parts.append(results.metrics[0].direction)
     return plain("  ·  ".join(parts), 420)
 
 

@@ -5,9 +5,10 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from .._core.results import Results
+from .._core.shaped import Value
 from .._errors import InputError
 from .lettering import plain
-from .placing import axis_label, measuring, one_each
+from .placing import axis_label, measuring, one_each, subject
 from .scales import amounts, categories
 from .sheet import drawing
 from .theme import INK, style
@@ -31,12 +32,13 @@ def distribution(results: Results, *, x: str | None = None, metric: str | None =
             f"{results._place}: there are no raw samples to draw. Keep a row for each trial, or use sweep()."
         )
     impls = list(results.impls)
-    groups = results.values(dim) if dim else impls
+    groups: list[Value] = results.values(dim) if dim else [*impls]
     breadth = 0.8 / len(impls) if dim else 0.7
     with drawing(ax) as (sheet, ax):
         sheet.count(len(sampled))
-        sheet.show(ax, results, f"{chosen.title}: every sample" + (", from its own median" if dim else ""), (dim,))
+        sheet.show(ax, results, f"{subject(results)}: every sample", (dim,))
         sheet.panel(ax).least_width = max(len(sampled) * (0.25 if dim else 0.65), 1.6)
+        sheet.panel(ax).height = 2.8
         values: list[float] = []
         for (impl, group), row in sampled.items():
             dodge = (impls.index(impl) - (len(impls) - 1) / 2) * breadth
@@ -45,7 +47,14 @@ def distribution(results: Results, *, x: str | None = None, metric: str | None =
             if dim:
                 samples, median = 100 * (samples / median - 1), 0.0
             colour = style(sheet.slot(impl))["color"]
-            outline = {"inner": None, "cut": 0, "linewidth": 0, "alpha": 0.3, "saturation": 1, "native_scale": True}
+            outline: dict[str, object] = {
+                "inner": None,
+                "cut": 0,
+                "linewidth": 0,
+                "alpha": 0.3,
+                "saturation": 1,
+                "native_scale": True,
+            }
             sns.violinplot(x=np.full(len(samples), at), y=samples, color=colour, width=breadth * 0.95, ax=ax, **outline)
             dots = samples[np.linspace(0, len(samples) - 1, min(len(samples), _MOST_DOTS)).round().astype(int)]
             # The golden ratio scatters the dots evenly, and the same way every time.

@@ -13,7 +13,7 @@ from .scales import categories
 from .sheet import Sheet
 from .theme import GREY, TICK_SIZE
 
-_MOST_LABELLED_COLUMNS = 24
+_MOST_LABELLED_COLUMNS, _END_LABEL = 24, 1.0
 
 
 class Cell(NamedTuple):
@@ -73,10 +73,9 @@ def colour_bar(sheet: Sheet, ax: Axes, colours: Colormap, ticks: Mapping[float, 
     bar.xaxis.set_visible(False)
     bar.set_title("", y=1.0)
     bar.spines[:].set_visible(False)
-    for panel in sheet.panels:
-        longest = max(width(plain(end, 24), TICK_SIZE) for end in ends)
-        panel.height = max(panel.height or 0, min(2 * longest + 0.25, 2.6)) if len(sheet.panels) < 3 else panel.height
-    for end, place, align in zip(ends, (0, 1), ("bottom", "top"), strict=True):
-        bar.text(
-            -0.25, place, fit(plain(end), TICK_SIZE, 1.2), rotation=90, ha="right", va=align, size=TICK_SIZE, color=GREY
-        )
+    for panel in sheet.panels if len(sheet.panels) < 3 else ():
+        panel.height = max(panel.height or 0, 2 * _END_LABEL + 0.2)
+    for end, place, align in zip(map(plain, ends), (0, 1), ("bottom", "top"), strict=True):
+        name, _, quality = end.rpartition(" ")
+        text = end if width(end, TICK_SIZE) <= _END_LABEL else f"{fit(name, TICK_SIZE, _END_LABEL)}\n{quality}"
+        bar.text(-0.25, place, text, rotation=90, ha="right", va=align, size=TICK_SIZE, color=GREY, linespacing=1)

@@ -15,9 +15,19 @@ from .grid import MISSING, Cell, Grid, Position, colour_bar
 from .placing import need, one_each
 from .scales import ratio_ticks, spell_ratio
 from .sheet import Sheet, drawing
-from .theme import FASTER, GREY, INK, SLOWER, contrasting
+from .theme import GREY, INK
 
-_COLOURS = LinearSegmentedColormap.from_list("speedup", [SLOWER, "#ef8a62", "#f7f7f7", "#67a9cf", FASTER], 255)
+# Steep near the middle, so that a small but real change is not taken for grey. Light enough for dark text throughout.
+_STOPS = {
+    0: "#df6450",
+    0.25: "#f4a582",
+    0.45: "#fbdfd0",
+    0.5: "#f7f7f7",
+    0.55: "#d3e7f4",
+    0.75: "#92c5de",
+    1: "#4896c8",
+}
+_COLOURS = LinearSegmentedColormap.from_list("speedup", list(_STOPS.items()), 255)
 _NOISE = np.array(to_rgb("#eceef0"))
 #: The scale reaches at least this far, so that a small change stays pale.
 _LEAST_REACH = 1.5
@@ -52,7 +62,7 @@ def heatmap(
 
         def paint(items: list[tuple[Grid, dict[Position, Case]]]) -> None:
             every = [case for _, own in items for case in own.values()] + [case for one in others for case in one.cases]
-            reach = math.log(scale) if isinstance(scale, int | float) else _reach(every)
+            reach = math.log(scale) if isinstance(scale, int | float) else usual_reach(every)
             for each, own in items:
                 each.fill({position: _cell(case, reach) for position, case in own.items()})
             _bar(
@@ -79,8 +89,8 @@ def explain_marks(sheet: Sheet, cases: Sequence[Case]) -> None:
         sheet.explain("*: measured with a warning.")
 
 
-def _reach(cases: Sequence[Case]) -> float:
-    """As far as the data goes, unless a few cases lie far beyond the rest."""
+def usual_reach(cases: Sequence[Case]) -> float:
+    """The logarithm of how far a scale should go: as far as the data, unless a few cases lie far beyond the rest."""
     sizes = [abs(math.log(case.speedup)) for case in cases if math.isfinite(case.speedup)] or [0.0]
     return max(min(max(sizes), 2 * float(np.quantile(sizes, 0.85, method="lower"))), math.log(_LEAST_REACH))
 
@@ -93,7 +103,7 @@ def _cell(case: Case, reach: float) -> Cell:
     label = ratio(case.speedup, "") + "*" * bool(case._warning)
     colour = _COLOURS(min(max(0.5 + math.log(case.speedup) / reach / 2, 0.0), 1.0))[:3]
     if case.verdict in ("faster", "slower"):
-        return Cell(label, colour, contrasting(colour))
+        return Cell(label, colour, INK)
     return Cell(label, tuple(0.12 * np.array(colour) + 0.88 * _NOISE), GREY)
 
 

@@ -15,7 +15,7 @@ from .lettering import BOLD, fit, plain, width, wrap
 from .scales import turn_crowded_names
 from .theme import FOOTER_SIZE, GREY, INK, TEXT_SIZE, TICK_SIZE, TITLE_SIZE
 
-_MARGIN, _GAP, _AXIS_LABEL, _TICK_ROW, _PANEL_TITLE, _COLOUR_BAR = 0.16, 0.2, 0.2, 0.22, 0.24, 0.85
+_MARGIN, _GAP, _AXIS_LABEL, _TICK_ROW, _PANEL_TITLE, _COLOUR_BAR = 0.16, 0.2, 0.2, 0.22, 0.24, 0.9
 _LEADING = 1.3
 
 
@@ -138,7 +138,7 @@ class Page(LayoutEngine):
             y += height * stretch + below
         if self.colour_bar:
             tall = min(y - belows[-1] - top - above, 3.0)
-            self.colour_bar.set_position(box(page_width - _MARGIN - _COLOUR_BAR + 0.3, top + above, 0.13, tall))
+            self.colour_bar.set_position(box(page_width - _MARGIN - _COLOUR_BAR + 0.37, top + above, 0.13, tall))
         self.heading.set(
             text="\n".join(title),
             transform=figure.transFigure,

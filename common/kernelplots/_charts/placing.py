@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from .._core.measurement import Measurement
+from .._core.names import UNNAMED
 from .._core.results import Results
 from .._core.shaped import HasShape, dims_of, group_by, ordered
 from .._core.units import Metric
@@ -50,5 +51,8 @@ def axis_label(metric: Metric) -> str:
     return metric.title if metric.unit in ("µs", "") else f"{metric.title} ({metric.unit})"
 
 
-def direction(metric: Metric) -> str:
-    return f"{'higher' if metric.higher_is_better else 'lower'} is better"
+def subject(results: Results) -> str:
+    """`Runtime of a, b and c`, as long as the names are few and short enough for a title."""
+    *others, last = results.impls
+    names = f"{', '.join(others)} and {last}" if others else last
+    return results.metrics[0].title + (f" of {names}" if len(names) <= 42 and names != UNNAMED else "")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ class _Fitting(Locator):
 
     def __call__(self) -> Sequence[float]:
         assert isinstance(self.axis, Axis)
-        axes, across = self.axis.axes, self.axis.axis_name == "x"
+        axes, across = self.axis.axes, self.axis is self.axis.axes.xaxis
         inches = (axes.bbox.width if across else axes.bbox.height) / axes.figure.dpi
         state = inches, *self.axis.get_view_interval(), self.upright
         if state not in self._known:
@@ -99,6 +100,7 @@ def _trimmed(value: float) -> str:
 
 def categories(ax: Axes, name: str, values: Sequence[Value], limit: int = 28) -> None:
     """Evenly spaced labels at 0, 1, 2 and so on. A y axis reads from the top down."""
+    limit = limit if name == "y" else max(limit, 80 // len(values))
     labels = dict(enumerate(plain(value, limit) for value in values))
     ends = (-0.5, len(values) - 0.5) if name == "x" else (len(values) - 0.5, -0.5)
     _apply(ax, name, ends, _strides(list(labels)), lambda at: labels.get(round(at), ""), gap=0.03 if name == "x" else 0)
@@ -106,31 +108,33 @@ def categories(ax: Axes, name: str, values: Sequence[Value], limit: int = 28) ->
 
 
 def turn_crowded_names(ax: Axes, inches: float) -> float:
-    """Slant names that do not fit side by side, as dropping one loses more than dropping a number. Gives the depth."""
+    """Turn names that do not fit side by side, as dropping one loses more than dropping a number. Gives the depth."""
     locator = ax.xaxis.get_major_locator()
     if not isinstance(locator, _Fitting) or list(locator.options[0]) != list(range(len(locator.options[0]))):
         return 0.0
     labels = [locator.spell(tick) for tick in locator.options[0]]
-    widest = max(width(label, TICK_SIZE) for label in labels)
+    widths = [width(label, TICK_SIZE) for label in labels]
+    needed = max((a + b) / 2 for a, b in pairwise([0.0, *widths]))
     numbers = all(label.replace(".", "").isdigit() for label in labels)
-    if widest + 0.03 <= inches / len(labels) or (numbers and len(labels) > 13):
+    if needed + 0.03 <= inches / len(labels) or (numbers and len(labels) > 13):
         return 0.0
     if not locator.upright:
         locator.upright = True
         ax.tick_params(axis="x", labelrotation=90)
-    return widest - TICK_SIZE / 72
+    return max(widths) - TICK_SIZE / 72
 
 
 def sizes(ax: Axes, name: str, values: Sequence[float]) -> None:
     """A swept dimension, ticked at the values that were measured. Sizes that grow by factors get a log axis."""
     ticks = sorted(set(values))
-    low, middle, high = ticks[0], ticks[len(ticks) // 2], ticks[-1]
-    log = low > 0 and high >= 8 * low and len(ticks) > 2 and float(np.median(ticks)) < 0.35 * high > middle / 2
+    low, high = ticks[0], ticks[-1]
+    log = low > 0 and high >= 8 * low and len(ticks) > 2 and float(np.median(ticks)) < 0.35 * high
     limits = _padded(low, high, log, 0.04)
+    options: list[Sequence[float]]
     if log:
         powers = [2**power for power in range(-20, 200) if low <= 2**power <= high]
-        regular = set(powers) <= set(ticks) or len(ticks) > 16
-        options = [ticks, *_strides(powers if regular and powers else ticks, from_end=True)]
+        regular = 2 * len(set(powers) & set(ticks)) >= len(powers) or len(ticks) > 16
+        options = [ticks, *(list(powers if regular else ticks)[::step] for step in range(1, 40))]
     else:
         evenly = len({round(gap, 9) for gap in np.diff(ticks).tolist()}) <= 1
         options = _strides(ticks, from_end=True) if evenly else [ticks, *_round_ticks(*limits)]
@@ -147,13 +151,15 @@ def amounts(unit: str, *, log: bool | None = None, from_zero: bool = True, headr
         limits = _padded(low, high, use_log) if use_log or not from_zero else (0.0, high * (1 + headroom) or 1.0)
 
         def spell(tick: float) -> str:
+            if not unit and low < 1e-3 and 0 < tick < 1:
+                return f"{tick:.1e}".replace(".0e", "e").replace("e-0", "e-")
             if unit != "µs" or not tick:
                 return _trimmed(tick) + ("%" if unit == "%" else "")
             size, symbol = time_unit(tick if use_log else high)
             return f"{_trimmed(tick / size)} {symbol}"
 
         options = _log_ticks(*limits) if use_log else _round_ticks(*limits)
-        _apply(ax, name, limits, options, spell, log=use_log, gap=0.14)
+        _apply(ax, name, limits, options, spell, log=use_log, gap=0.14 if name == "x" else 0.07)
 
     return scale
 

@@ -9,7 +9,7 @@ from .._core.case import Case
 from .._core.comparison import Comparison
 from .._core.shaped import HasShape, independent
 from .._text import brief, ratio
-from .heatmap import explain_marks, speedup_title
+from .heatmap import explain_marks, speedup_title, usual_reach
 from .placing import need
 from .scales import amounts, categories, ratios
 from .sheet import Sheet, drawing
@@ -67,7 +67,11 @@ def _bars(sheet: Sheet, ax: Axes, cases: list[Case], labels: list[str]) -> None:
         colour = INK if case.verdict in ("faster", "slower") else GREY if case.speedup > 0 else SLOWER
         ax.text(1.015, row, text, transform=ax.get_yaxis_transform(), va="center", size=TICK_SIZE, color=colour)
     categories(ax, "y", labels, 56)
-    sheet.scale(ax, "x", "Speedup", ratios, [*(case.speedup for case in cases), *lows, *highs])
+    end = math.exp(2 * usual_reach(cases))
+    values = [value for value in (*(case.speedup for case in cases), *lows, *highs) if value > 0]
+    sheet.scale(ax, "x", "Speedup", ratios, [min(max(value, 1 / end), end) for value in values])
+    if any(not 1 / end <= case.speedup <= end for case in cases if case.speedup > 0):
+        sheet.explain("Bars that reach the edge are cut there.")
     ax.grid(True, axis="x")
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
@@ -11,8 +11,8 @@ from .._core.measurement import Measurement
 from .._core.results import Results
 from .._core.shaped import Value, group_by, ordered
 from .._errors import InputError
-from .._text import amount, listing
-from .placing import axis_label, direction, measuring, one_each
+from .._text import amount
+from .placing import axis_label, measuring, one_each, subject
 from .scales import amounts, categories, sizes
 from .sheet import Sheet, drawing
 from .theme import GREY, INK, ordered_colours, style
@@ -37,7 +37,7 @@ def sweep(
     x, hue = results._dim(x), None if hue is None or hue == "impl" else results._dim(hue)
     baseline = results.where(impl=reference).impls[0] if isinstance(reference, str) else None
     with drawing(ax) as (sheet, ax):
-        sheet.show(ax, results, f"{chosen.title} against {x} ({direction(chosen)})", (x, hue), baseline)
+        sheet.show(ax, results, f"{subject(results)} against {x}", (x, hue), baseline)
         draw_lines(sheet, ax, results._rows, x, hue, baseline, results._place)
         if isinstance(reference, int | float):
             sheet.legend[amount(reference, chosen.unit)] = ax.axhline(
@@ -73,7 +73,9 @@ def draw_lines(
         values += [bound for row in line if row and row.ok for bound in (row.value, *(row.band or ()))]
         if hue and value is not None:
             look.setdefault("linestyle", _DASHES[hued.index(impl) % len(_DASHES)] if impl in hued else "--")
-            sheet.together("hues", lambda items: _draw_hued(sheet, hue, items), (ax, places, line, look, impl, value))
+            sheet.together(
+                "hues", lambda items: _draw_hued(sheet, hue, items), _HuedLine(ax, places, line, look, impl, value)
+            )
         else:
             sheet.legend.setdefault(impl, _draw_line(sheet, ax, places, line, look, impl))
     sheet.scale(ax, "y", axis_label(rows[0].metric), amounts(rows[0].metric.unit), values)
@@ -92,23 +94,28 @@ def x_axis(sheet: Sheet, ax: Axes, x: str, values: Sequence[Value]) -> dict[Valu
     return {value: float(index) for index, value in enumerate(distinct)}
 
 
-def _draw_hued(sheet: Sheet, hue: str, items: list[Any]) -> None:
+class _HuedLine(NamedTuple):
+    ax: Axes
+    places: Mapping[Value, float]
+    points: Sequence[Measurement | None]
+    look: dict[str, Any]
+    impl: str
+    value: Value
+
+
+def _draw_hued(sheet: Sheet, hue: str, lines: list[_HuedLine]) -> None:
     """Colours run over the values in all panels, so that one legend serves them."""
-    values, impls = ordered(item[5] for item in items), ordered(item[4] for item in items)
+    values = ordered(line.value for line in lines)
     numeric = not any(isinstance(value, str) for value in values)
-    colours = ordered_colours(len(values)) if numeric else [style(index)["color"] for index in range(len(values))]
-    entries = {}
-    for ax, places, line, look, impl, value in sorted(items, key=lambda item: values.index(item[5])):
-        label = f"{hue}={value}"
-        _draw_line(sheet, ax, places, line, look | {"color": colours[values.index(value)]}, label)
-        entries[label] = Line2D([], [], color=colours[values.index(value)], linewidth=3)
-    if len(impls) > 1 or sheet.legend:
-        entries |= {item[4]: Line2D([], [], **item[3] | {"color": GREY}) for item in items}
-    else:
-        sheet.title = (
-            f"{listing(impls)}: {sheet.title[:1].lower()}{sheet.title[1:]}" if impls != ["kernel"] else sheet.title
-        )
-    sheet.legend = entries | sheet.legend
+    palette = ordered_colours(len(values)) if numeric else [style(index)["color"] for index in range(len(values))]
+    colours = dict(zip(values, palette, strict=True))
+    for line in lines:
+        look = line.look | {"color": colours[line.value]}
+        _draw_line(sheet, line.ax, line.places, line.points, look, f"{hue}={line.value}")
+    entries = {f"{hue}={value}": Line2D([], [], color=colour, linewidth=3) for value, colour in colours.items()}
+    if sheet.legend or len({line.impl for line in lines}) > 1:
+        entries |= {line.impl: Line2D([], [], **{**line.look, "color": GREY}) for line in lines}
+    sheet.legend = {**entries, **sheet.legend}
 
 
 def _draw_line(
@@ -127,7 +134,8 @@ def _draw_line(
     )
     bands = [(row and row.band) or (math.nan, math.nan) for row in valid]
     if any(row and row.band for row in valid):
-        ax.fill_between(xs, *zip(*bands, strict=True), color=look["color"], alpha=0.2, linewidth=0)
+        lows, highs = zip(*bands, strict=True)
+        ax.fill_between(xs, lows, highs, color=look["color"], alpha=0.2, linewidth=0)
         sampled = any(row and row.has_samples for row in valid)
         sheet.explain("Bands: 10th to 90th percentile." if sampled else "Bands: the recorded spread.")
     if failed := [at for at, row in zip(xs, line, strict=True) if row and not row.ok]:

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 import matplotlib as mpl
-from matplotlib import font_manager
+from matplotlib import font_manager, rcsetup
 
 WIDTH_INCHES, DPI = 8.0, 200
 TITLE_SIZE, TEXT_SIZE, TICK_SIZE, FOOTER_SIZE = 12.5, 9.0, 8.5, 7.5
@@ -43,7 +43,7 @@ def _settings() -> dict[Any, Any]:
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.axisbelow": True,
-        "axes.prop_cycle": mpl.rcsetup.cycler(color=COLOURS),
+        "axes.prop_cycle": rcsetup.cycler(color=COLOURS),
         "grid.color": FAINT,
         "grid.linewidth": 0.6,
         "lines.linewidth": 1.5,
@@ -71,8 +71,8 @@ def theme() -> Iterator[None]:
         _themed.reset(token)
 
 
-def style(slot: int) -> dict[str, Any]:
-    return {"color": COLOURS[slot % len(COLOURS)], "marker": MARKERS[slot % len(MARKERS)]}
+def style(slot: int, **extra: Any) -> dict[str, Any]:
+    return {"color": COLOURS[slot % len(COLOURS)], "marker": MARKERS[slot % len(MARKERS)], **extra}
 
 
 def ordered_colours(count: int) -> list[Any]:

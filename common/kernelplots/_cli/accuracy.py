@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from .._report.blocks import Block, Paragraph
+from .._report.blocks import Block, Paragraph, caveats
 from . import options
 
 
@@ -57,5 +57,5 @@ def accuracy(
     if as_json:
         output.show_json(text.as_json(errors, results._notes))
     else:
-        output.show([*opening, table, *output.caveats(results._notes)])
+        output.show([*opening, table, *caveats(results._notes)])
     return int(not all(map(passes, errors)))

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .._errors import InputError
-from .._report.blocks import Block, Paragraph
+from .._report.blocks import Block, Paragraph, caveats
 from .._roles import Roles
 from . import options
 
 if TYPE_CHECKING:
-    from .._core.breakdown import Breakdown
+    from .._core.breakdown import Breakdown, Profile
 
 
 @click.command()
@@ -68,7 +68,7 @@ def breakdown(
     if as_json:
         output.show_json(text.as_json(found))
     else:
-        output.show([*opening, *tables, *output.caveats(found.notes)])
+        output.show([*opening, *tables, *caveats(found.notes)])
 
 
 def _read(files: list[tuple[str, str]], names: Sequence[str], total: str | None, roles: Roles) -> "Breakdown":
@@ -110,6 +110,12 @@ def _drawings(found: "Breakdown", step: int | None) -> dict[str, Callable[[], ob
     drawings: dict[str, Callable[[], object]] = (
         {"breakdown": partial(bars, found)} if len(found.profiles) <= MOST_STACKS else {}
     )
-    if step is not None or (len(found.profiles) <= 8 and all(len(profile._launches) for profile in found.profiles)):
+    if step is not None or (len(found.profiles) <= 8 and all(map(_suits_a_timeline, found.profiles))):
         drawings["timeline"] = partial(timeline, found, step=step)
     return drawings
+
+
+def _suits_a_timeline(profile: "Profile") -> bool:
+    """Without steps the whole trace is drawn, which shows nothing if the device is nearly always idle."""
+    starts = profile._launches["start"]
+    return len(starts) > 0 and (bool(profile.steps) or profile.total_us > 0.05 * float(starts.max() - starts.min()))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .._errors import InputError
-from .._report.blocks import Heading
+from .._report.blocks import Heading, caveats
 from .._roles import Roles
 from .._text import listing
 from . import options
@@ -81,7 +81,7 @@ def compare(
             cases = tuple(dict.fromkeys([*comparison.regressions, *worst_first, *comparison.unmatched]))
         heading = [Heading("Cases, from the worst")] * (len(cases) > output.MOST_ROWS)
         output.show(
-            [*text.answer(comparison), *heading, text.case_table(comparison, cases), *output.caveats(comparison.notes)]
+            [*text.answer(comparison), *heading, text.case_table(comparison, cases), *caveats(comparison.notes)]
         )
     return int(fail_on_regression and bool(comparison.regressions))
 
@@ -100,9 +100,10 @@ def _sides(
     if len(sides) < 2:
         return list(sides.values()), baseline, candidate
     if len(sides) > 2 and not (first and second):
+        names = listing(label or paths[0] for label, paths in sides.values())
         raise InputError(
-            f"There are {len(sides)} sides ({listing(label or paths[0] for label, paths in sides.values())}), and two can be "
-            "compared. Label the runs of each side alike, as in old=a.csv old=b.csv new=c.csv."
+            f"There are {len(sides)} sides ({names}), and two can be compared. "
+            "Label the runs of each side alike, as in old=a.csv old=b.csv new=c.csv."
         )
     return [first or rest.pop(0), second or rest.pop(0)], None if first else baseline, None if second else candidate
 

@@ -2,8 +2,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .._report.blocks import Block, Bullets, Rows
-from .._text import listing, plural
+from .._report.blocks import Block, Bullets, Rows, caveats
+from .._text import listing
 from . import options
 
 if TYPE_CHECKING:
@@ -38,12 +38,12 @@ def inspect(file: str, **roles: Any) -> None:
     from . import output
 
     reading = examine(file, options.roles_from(roles))
-    output.show([*_contents(reading), _columns(reading), *output.caveats(reading.results.notes)], most_rows=500)
+    output.show([*_contents(reading), _columns(reading), *caveats(reading.results.notes)], most_rows=500)
 
 
 def _contents(reading: "Reading") -> list[Block]:
     from .._core.measurement import describe_statistic
-    from .._core.shaped import devices_of, independent, key_of
+    from .._core.shaped import devices_of, group_by, independent, key_of
 
     results = reading.results
     free, dims = independent(results._rows), []
@@ -55,13 +55,18 @@ def _contents(reading: "Reading") -> list[Block]:
         [
             metric.name,
             metric.unit,
-            f"{'higher' if metric.higher_is_better else 'lower'} is better",
+            metric.direction,
             "the worst of each case" if metric.kind == "error" else describe_statistic(results._measuring(metric)),
         ]
         for metric in results.metrics
     ]
-    cases = len({key_of(row.shape, results.dims) for row in results._rows})
-    facts = [f"Format: {reading.format}, {plural(cases, 'shape')}", f"Implementations: {listing(results.impls, 50)}"]
+    by_impl = group_by(results._rows, lambda row: row.impl).values()
+    cases = max(len({key_of(row.shape, results.dims) for row in rows}) for rows in by_impl)
+    facts = [
+        f"Format: {reading.format}",
+        f"Cases: {cases:,}",
+        f"Implementations: {listing(results.impls, 50)}",
+    ]
     facts.append(f"Device: {listing(devices_of(results._rows)) or 'not recorded'}")
     tables = [
         Rows(["Dimension", "", "Count", "Values"], dims, "llrl"),
@@ -71,7 +76,7 @@ def _contents(reading: "Reading") -> list[Block]:
 
 
 def _columns(reading: "Reading") -> Rows:
-    rows = {}
+    rows: dict[tuple[str, str], None] = {}
     for layout in reading.layouts:
         for field in layout.fields:
             impls = [one.impl for one in layout.series if one.impl and field in (one.value, *one.spread.values())]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from .._report.blocks import Block, Paragraph
+from .._report.blocks import Block, Paragraph, caveats
 from . import options
 
 
@@ -44,4 +44,4 @@ def masks(
     if as_json:
         output.show_json(text.as_json(usage))
     else:
-        output.show([*opening, text.table(usage), *output.caveats(usage.notes)])
+        output.show([*opening, text.table(usage), *caveats(usage.notes)])

@@ -46,10 +46,6 @@ def show(blocks: Sequence[Block], most_rows: int = MOST_ROWS) -> None:
                 console.print(f"and {len(block.rows) - most_rows:,} more; --json and --out have them all", style="dim")
 
 
-def caveats(notes: Sequence[str]) -> list[Block]:
-    return [Heading("Caveats"), Bullets(notes)] if notes else []
-
-
 def save(
     folder: Path, opening: Sequence[Block], drawings: Mapping[str, Callable[[], object]], rest: Sequence[Block]
 ) -> None:

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from .._errors import InputError
-from .._text import listing, number
+from .._text import as_given, listing, number
 from .measurement import Measurement
 from .results import Results, choose_metric
 from .shaped import key_of
@@ -41,7 +41,7 @@ def mark_wrong(results: Results, error: str | None = None, tolerance: float | No
         found = errors.get((row.impl, key_of(row.shape, results.dims)))
         if found is None or passes(found) or row.failure or row.metric.kind == "error":
             return row._replace(wrong="") if row.wrong else row
-        return row._replace(wrong=f"{found.metric.name} {number(found.value)}, tolerance {found.tolerance:g}")
+        return row._replace(wrong=f"{found.metric.name} {number(found.value)}, tolerance {as_given(found.tolerance)}")
 
     timings = (row for row in results._rows if row.metric.kind != "error" and not row.failure)
     unchecked = dict.fromkeys(row.impl for row in timings if (row.impl, key_of(row.shape, results.dims)) not in errors)

@@ -31,6 +31,11 @@ class Case:
         return tuple(origin for side in self._sides if side for origin in side.origins)
 
     @property
+    def _owner(self) -> object:
+        """Cases with the same owner have the same dimensions, unless those vary."""
+        return self.shape.get("impl"), self._sides[0] is None, self._sides[1] is None
+
+    @property
     def _broke(self) -> bool:
         """The candidate's output is wrong, or it fails where the baseline works."""
         baseline, candidate = self._sides

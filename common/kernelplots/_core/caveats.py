@@ -17,24 +17,29 @@ _FLAT_OVER_SIZES, _FLAT_WITHIN, _FLAT_SHARE = 8, 1.25, 0.25
 
 def find_caveats(rows: Sequence[Case], baseline: str, candidate: str) -> Iterator[str]:
     cases = [case for case in rows if case.verdict in VERDICTS]
-    sides = [[side for case in rows if (side := case._sides[index])] for index in (0, 1)]
-    yield from _different_setups(sides, (baseline, candidate))
+    yield from _different_setups(cases, (baseline, candidate))
     if missing := [case for case in rows if case.verdict == "missing"]:
         dims = varying(rows)
         examples = listing((f"{shape_label(case.shape, dims)} ({case.reason})" for case in missing), 3, "; ")
         yield f"Left out as unmatched: {plural(len(missing), 'case')} that only one side has: {examples}."
-    yield from row_notes(sides[0] + sides[1])
+    yield from row_notes([row for side in _sides(rows) for row in side])
     yield from _weak_evidence(cases)
     yield from _dominant_case(cases)
     yield from _flat_runtime(cases)
 
 
-def _different_setups(sides: list[list[Measurement]], names: tuple[str, str]) -> Iterator[str]:
+def _sides(cases: Sequence[Case]) -> list[list[Measurement]]:
+    return [[side for case in cases if (side := case._sides[index])] for index in (0, 1)]
+
+
+def _different_setups(cases: list[Case], names: tuple[str, str]) -> Iterator[str]:
+    sides = _sides(cases)
     devices = [devices_of(side) for side in sides]
     timers = [list(dict.fromkeys(origin.timer for origin in origins_of(side) if origin.timer)) for side in sides]
     for what, (first, second) in (("devices", devices), ("timers", timers)):
         if first and second and set(first) != set(second):
-            yield f"The sides come from different {what}: {listing(first)} ({names[0]}), {listing(second)} ({names[1]})."
+            both = f"{listing(first)} ({names[0]}) and {listing(second)} ({names[1]})"
+            yield f"The sides come from different {what}: {both}."
 
 
 def _weak_evidence(cases: list[Case]) -> Iterator[str]:
@@ -86,5 +91,5 @@ def _spans_sizes(values: list[Value | None]) -> bool:
 
 
 def _is_flat(line: list[Case]) -> bool:
-    times = ([side.value for case in line if (side := case._sides[index])] for index in (0, 1))
+    times = ([row.value for row in side] for side in _sides(line))
     return all(max(side) <= _FLAT_WITHIN * min(side) for side in times)

@@ -49,6 +49,8 @@ def compare(
         after = after and mark_wrong(after, error, tolerance)
     if after is None:
         sides, notes = _within(results, baseline, candidate, by), results._notes
+        if baseline is None and candidate is None and not customary_baseline([sides[0].name]):
+            notes += (f"No baseline was named, so {sides[0].name} was taken. --baseline chooses another.",)
     else:
         sides = _across(results, spelled_like(after, results.dims), baseline, candidate, by)
         notes = (*results._notes, *after._notes)

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from .._text import plural, ratio, shape_label
-from .caveats import find_caveats
+from .._text import plural, ratio, shape_label, shorten
 from .case import VERDICTS, Case
+from .caveats import find_caveats
 from .measurement import Measurement
 from .shaped import Shaped, Value, group_by, varying
 from .units import Metric
@@ -103,7 +103,7 @@ class Comparison(Shaped[Case]):
         return ratio(self.geomean) + interval if self.geomean else "none"
 
     def _case_text(self, case: Case | None) -> str:
-        label = shape_label(case.shape, self._varying) if case else ""
+        label = shorten(shape_label(case.shape, self._varying), 130) if case else ""
         return ratio(case.speedup) + (f" at {label}" if label else "") if case else "none"
 
     @cached_property

@@ -35,7 +35,7 @@ def short_names(names: Iterable[str]) -> dict[str, str]:
 def _base(name: str) -> str:
     text = re.sub(r"\(anonymous namespace\)::|<unnamed>::|^void ", "", printable(name).strip())
     head = re.match(r"[\w:.$]+(?=[<(\[]| \[clone| \(\.kd|$)", text)
-    if not head or len(text) < 24 and "::" not in text and not text.endswith(")"):
+    if not head or (len(text) < 24 and "::" not in text and not text.endswith(")")):
         return shorten(text, _LONGEST)
     base = head[0].removesuffix(".kd").rpartition("::")[2] or text
     if _GENERIC.search(base):

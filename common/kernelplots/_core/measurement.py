@@ -43,6 +43,10 @@ class Measurement(NamedTuple):
         return tuple(run.origin for run in self.runs)
 
     @property
+    def _owner(self) -> object:
+        return self.impl
+
+    @property
     def samples(self) -> Floats:
         return self.runs[0].samples if len(self.runs) == 1 else np.concatenate([run.samples for run in self.runs])
 

@@ -7,6 +7,9 @@ from functools import lru_cache
 from .._errors import InputError
 from .._text import listing, quote
 
+#: The implementation of a table that names none.
+UNNAMED = "kernel"
+
 _SETTING = re.compile(
     r"config|cfg|block|tile|warps?|stages?|swizzle|group|split|splitk|threads?|depth|algo|algorithm|kernel|path"
     r"|solution|best|extra|notes?|comments?|remarks?|options|version|commit|bound|bottleneck"
@@ -17,9 +20,11 @@ _SIZE = re.compile(
 )
 _IDENTITY = re.compile(r"shape|case|name|benchmark|test|table|op|operator|dtype|impl|model|mode")
 _DEVICE = {"device", "devicename", "gpu", "gpuname", "npu", "hardware"}
-_BASELINES = ("baseline", "base", "before", "old", "original", "orig", "reference", "ref", "main", "master", "legacy")
-_BASELINES += ("torch", "pytorch", "eager", "huggingface", "vendor", "cublas", "rocblas", "cudnn", "naive", "separate")
-_BASELINES += ("unfused", "single", "math", "copy")
+_BASELINES = [
+    *("baseline", "base", "before", "old", "original", "orig", "reference", "ref", "master", "legacy"),
+    *("torch", "pytorch", "eager", "huggingface", "vendor", "cublas", "rocblas", "cudnn"),
+    *("naive", "separate", "unfused", "single", "math", "copy", "main"),
+]
 
 
 @lru_cache(maxsize=4096)
@@ -50,7 +55,8 @@ def is_device(dim: str) -> bool:
 
 
 def customary_baseline(names: Iterable[str]) -> str | None:
-    ranked = [(_BASELINES.index(word), len(name), name) for name in names for word in words(name) if word in _BASELINES]
+    said = ((name, "torch" if word.startswith("torch") else word) for name in names for word in words(name))
+    ranked = [(_BASELINES.index(word), len(name), name) for name, word in said if word in _BASELINES]
     return min(ranked)[2] if ranked else None
 
 

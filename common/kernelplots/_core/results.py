@@ -25,7 +25,7 @@ _SYNONYMS = {"latency": "time", "duration": "time", "runtime": "time", "speed": 
 class Results(Shaped[Measurement]):
     """Measurements by implementation, shape and metric. Get them from `read`, a `Source` or `from_frame`."""
 
-    #: The implementation that the file's format names as its baseline.
+    #: The implementation that the file's format, or the order of its columns, suggests as the baseline.
     _baseline: str | None = field(default=None, repr=False, kw_only=True)
     #: What to call these results when they are one side of a before-and-after comparison.
     _label: str = field(default="", repr=False, kw_only=True)
@@ -178,7 +178,7 @@ def with_dims(results: Results, extra: dict[str, Value]) -> Results:
         own: dim
         for dim in extra
         for own in results.dims
-        if own.casefold() == dim.casefold() and len(dim) > 1 or own == dim
+        if (own.casefold() == dim.casefold() and len(dim) > 1) or own == dim
     }
     for own, dim in twins.items():
         if results.values(own) != [extra[dim]]:

@@ -135,12 +135,20 @@ def key_of(shape: Shape, dims: Iterable[str]) -> tuple[Value | None, ...]:
 
 
 def varying(rows: Sequence[HasShape]) -> list[str]:
-    return [dim for dim in dims_of(rows) if len({row.shape.get(dim) for row in rows} - {None}) > 1]
+    """Having a dimension in only some rows is varying too, unless it is a setting that one implementation alone has."""
+    dims = dims_of(rows)
+    kinds = {(getattr(row, "_owner", None), tuple(row.shape)) for row in rows}
+    patchy = {
+        dim for owner, own in kinds for other, theirs in kinds if owner == other for dim in own if dim not in theirs
+    }
+    return [dim for dim in dims if dim in patchy or len({row.shape.get(dim) for row in rows} - {None}) > 1]
 
 
 def fixed(rows: Sequence[HasShape]) -> dict[str, Value]:
-    values = {dim: ordered(row.shape.get(dim) for row in rows) for dim in dims_of(rows)}
-    return {dim: seen[0] for dim, seen in values.items() if len(seen) == 1}
+    changing = varying(rows)
+    return {
+        dim: next(row.shape[dim] for row in rows if dim in row.shape) for dim in dims_of(rows) if dim not in changing
+    }
 
 
 def independent(rows: Sequence[HasShape]) -> list[str]:

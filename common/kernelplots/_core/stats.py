@@ -34,7 +34,7 @@ def survives_correction(p_values: Floats) -> NDArray[np.bool_]:
     """Benjamini-Hochberg at a false discovery rate of 5%."""
     ranked = np.sort(p_values)
     passing = ranked[ranked <= ALPHA * np.arange(1, len(ranked) + 1) / max(len(ranked), 1)]
-    return p_values <= passing.max(initial=-1.0)
+    return np.asarray(p_values <= passing.max(initial=-1.0))
 
 
 def can_decide(n: int, m: int, cases: int = 1) -> bool:
@@ -86,7 +86,7 @@ def _p_values(wins: Floats, a: Ints, b: Ints) -> Floats:
     fewer = np.minimum(wins, n * m - wins)
     if n * m <= _FEW_PAIRS:
         # Rounding up makes the test a little conservative where samples tie.
-        return np.minimum(2 * _exact_cdf(n, m)[np.ceil(fewer).astype(int)], 1.0)
+        return np.asarray(np.minimum(2 * _exact_cdf(n, m)[np.ceil(fewer).astype(int)], 1.0))
     ties = np.array([np.sum(np.unique(row, return_counts=True)[1] ** 3.0) - n - m for row in np.hstack([a, b])])
     variance = n * m / 12 * (n + m + 1 - ties / ((n + m) * (n + m - 1)))
     scores = np.maximum(n * m / 2 - fewer - 0.5, 0) / np.sqrt(np.maximum(variance, 1e-9))
@@ -109,4 +109,4 @@ def _exact_cdf(n: int, m: int) -> Floats:
         ways[m + i :] -= ways[: max(len(ways) - m - i, 0)].copy()
         for start in range(i):
             ways[start::i] = ways[start::i].cumsum()
-    return ways.cumsum() / float(math.comb(n + m, n))
+    return np.asarray(ways.cumsum() / float(math.comb(n + m, n)))

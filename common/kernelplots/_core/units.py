@@ -23,6 +23,10 @@ class Metric:
     aliases: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
 
     @property
+    def direction(self) -> str:
+        return f"{'higher' if self.higher_is_better else 'lower'} is better"
+
+    @property
     def title(self) -> str:
         noun = {"time": "runtime", "compute": "throughput"}.get(self.kind)
         text = self.name.removesuffix(self.kind) + noun if noun else self.name

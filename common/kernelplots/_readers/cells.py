@@ -34,7 +34,7 @@ class Remarks(NamedTuple):
     texts: list[str]
 
     def add(self, column: Field, remarks: list[str], rows: NDArray[np.bool_] | bool = True) -> None:
-        new = np.flatnonzero(column.column.spread([bool(text) for text in remarks]) & rows & (self.codes == 0))
+        new = np.flatnonzero(column.column.flags(remarks) & rows & (self.codes == 0))
         self.codes[new] = column.column.codes[new] + len(self.texts)
         self.texts.extend(remarks)
 
@@ -57,13 +57,13 @@ def read_cells(series: Series, layout: Layout, roles: Roles, notes: list[str]) -
     column, rows = series.value.column, len(layout.table.lines)
     metrics, metric_codes, scale = _metrics(series, layout, roles, notes)
     values = series.value.numbers.values[column.codes] * scale
-    present = np.array([bool(text) for text in column.texts])[column.codes]
+    present = column.flags(column.texts)
     failures, warnings = (Remarks(np.zeros(rows, dtype=np.intp), [""]) for _ in range(2))
     for status in series.statuses:
         outcomes = [(_outcome(text, status), shorten(text, 80)) for text in status.column.texts]
         failures.add(status, [text if outcome == "failed" else "" for outcome, text in outcomes])
         warnings.add(status, [text if outcome == "warning" else "" for outcome, text in outcomes])
-        skipped = np.array([outcome == "skipped" for outcome, _ in outcomes])[status.column.codes]
+        skipped = status.column.flags(outcome == "skipped" for outcome, _ in outcomes)
         present &= ~skipped | (values > 0)
     is_error = np.array([bool(metric and metric.kind == "error") for metric in metrics])[metric_codes]
     invalid = present & ~is_error & ~((values > _SMALLEST) & (values < _LARGEST))
@@ -95,7 +95,7 @@ def _metrics(
     table, value = layout.table, series.value
     rows, cell_units = len(table.lines), None if series.unit is ERROR else value.numbers.units
     named, better = layout.first("metric"), layout.first("better")
-    deciding = [value.unit_column, named and named.column, better and better.column] if value.unit_column else []
+    deciding = [value.unit_column, *(field.column for field in (named, better) if field)] if value.unit_column else []
     codes = [column.codes for column in deciding if column]
     if cell_units:
         distinct = {unit: code for code, unit in enumerate(dict.fromkeys(cell_units))}

@@ -21,7 +21,7 @@ _ROLE_BY_NAME = {
     "metric": r"metric(name)?",
     "better": r"better",
     "index": r"|unnamed\d*|index|idx|id|no",
-    "bookkeeping": r"timestamp.*|date(time)?|host(name)?|checksum|(n|num)?warmups?(iters|iterations|runs|ms)?|timeout.*",
+    "bookkeeping": r"timestamp.*|date(time)?|host(name)?|checksum|(n|num)?warmups?(iter[a-z]*|runs|ms)?|timeout.*",
 }
 _STATUS_WORDS = {"status", "passed", "pass", "valid", "correct", "correctness", "check", "ok", "success", "verified"}
 _ERROR_WORDS = {"err", "error", "errors", "diff", "rmse", "mse", "mae", "mismatch", "mismatches"}

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -129,7 +129,7 @@ class _Body:
             text = self.header.separator.join(row)
             if "\n" in text:
                 self._check_quotes(row, line)
-            if squash(text) and squash(text) not in self.titles and not text.startswith(("#", "==")):
+            if squash(text) and squash(text) not in self.titles and not _is_comment(row) and not text.startswith("=="):
                 if len(row) == 1 and line != self.last_line and not looks_numeric(row[0]):
                     self.skipped.append(line)
                 elif self._fits(row, line):
@@ -165,20 +165,27 @@ class _Body:
         return bad_file(self.document.name, line, cause, fix)
 
 
-def _rows_where(table: Table, column: int, test: Callable[[str], bool]) -> list[int]:
-    first = table.columns[column]
-    return np.flatnonzero(first.spread([test(text) for text in first.texts] or [False])).tolist()
+def _is_comment(row: Row) -> bool:
+    """A row may also start with a label such as `#1`, or a spreadsheet's `#DIV/0!`."""
+    return row[0].startswith("#") and (row[0][1:2] in " #" or not any(map(looks_numeric, row[1:])))
 
 
 def _drop_furniture(table: Table, titles: set[str], skipped: list[int]) -> Table:
     """Remove what is as wide as a row but is not one: blank rows, comments, titles and repeated headers."""
     names = [squash(column.name) for column in table.columns]
-    suspects = {
-        *_rows_where(table, 0, lambda text: text.startswith("#") or (bool(text) and squash(text) in names)),
-        *_rows_where(table, 1, lambda text: not text or (not text[0].isdigit() and squash(text) in names)),
-    }
+
+    def is_odd(text: str) -> bool:
+        return not text[:1].isdigit() and (text.startswith("#") or squash(text) in ("", *names))
+
+    suspects = np.any([column.flags(map(is_odd, column.texts)) for column in table.columns[:2]], axis=0)
+    if len(table.columns) > 2:
+        # A dimension may be blank in most rows, so a row is looked at only if it ends in no number either.
+        last = table.columns[-1]
+        suspects &= last.flags(not text[:1].isdigit() for text in last.texts) | table.columns[0].flags(
+            text.startswith("#") for text in table.columns[0].texts
+        )
     keep = np.ones(len(table.lines), dtype=bool)
-    for row in sorted(suspects):
+    for row in np.flatnonzero(suspects).tolist():
         cells = [column.at(row) for column in table.columns]
         keys = [squash(cell) for cell in cells]
         if (
@@ -189,7 +196,7 @@ def _drop_furniture(table: Table, titles: set[str], skipped: list[int]) -> Table
             cause = f"a second header differs from the one on line {table.header_line}"
             raise bad_file(table.file, table.line(row), cause, "Keep one table to a file.")
         text_only = not any(cells[1:]) and not looks_numeric(cells[0])
-        if not any(keys) or "".join(keys) in titles or re.match(r"#\s*\D|#$", cells[0]):
+        if not any(keys) or "".join(keys) in titles or _is_comment(cells):
             keep[row] = False
         elif text_only:
             keep[row] = False
@@ -206,7 +213,9 @@ def _merge_unit_row(table: Table) -> Table:
         return table
     table = table.only(np.arange(len(table.lines)) > 0)
     columns = [
-        replace(column, name=f"{column.name} ({cell.strip('()[]')})") if unit else column
+        replace(column, name=f"{column.name} ({cell.strip('()[]')})")
+        if unit and not parse_header(column.name).unit
+        else column
         for column, cell, unit in zip(table.columns, cells, units, strict=True)
     ]
     return replace(table, columns=columns)

@@ -6,6 +6,7 @@ import io
 import json
 import re
 import sys
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,6 +30,10 @@ _MARKS = {
     codecs.BOM_UTF8: "utf-8-sig",
 }
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+#: Byte-order marks and other invisibles, unusual spaces, and the full-width forms that CJK keyboards type.
+_LOOKALIKE = re.compile(
+    r"([\ufeff\u200b\u2060\xad])|[\xa0\u2000-\u200a\u202f\u3000\uff03-\uff0b\uff0d-\uff1a\uff21-\uff3a\uff41-\uff5a]"
+)
 _NOT_A_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]+', re.DOTALL)
 
 
@@ -123,10 +128,16 @@ def _decode(data: bytearray, name: str) -> str:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise bad_file(name, line, "it holds binary data", "Give the results as text: CSV, JSON or a log.")
     text = re.sub(r"\r+\n|\r", "\n", text) if "\r\r" in text else text.replace("\r\n", "\n").replace("\r", "\n")
-    text = text.replace("\ufeff", "").replace("Âµ", "µ").replace("\x1a", "")
+    text = text.replace("\x1a", "")
+    if not text.isascii():
+        text = _LOOKALIKE.sub(_plain_form, unicodedata.normalize("NFC", text.replace("Âµ", "µ")))
     if not text or text.isspace():
         raise bad_file(name, None, "it is empty", "Run the benchmark again.")
     return _TERMINAL_CODE.sub("", text) if "\x1b" in text else text
+
+
+def _plain_form(found: re.Match[str]) -> str:
+    return "" if found[1] else unicodedata.normalize("NFKC", found[0])
 
 
 def _decode_legacy(data: bytearray) -> str:

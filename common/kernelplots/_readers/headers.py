@@ -27,6 +27,9 @@ _STATISTICS = {
     "q1": "p25",
     "q3": "p75",
 }
+_GLUED = re.compile(
+    f"({'|'.join(_STATISTICS)})?({'|'.join(sorted(_QUANTITY_WORDS, key=len, reverse=True))})([a-z]{{2,6}})"
+)
 
 
 class Header(NamedTuple):
@@ -42,12 +45,18 @@ class Header(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def parse_header(text: str) -> Header:
-    unit, rest = _take_unit(text[:300])
+    unit, rest = _take_unit(_unglued(text[:300]))
     quantity = any(token.casefold() in _QUANTITY_WORDS for token in _TOKEN.findall(rest))
     noise = _QUANTITY_WORDS | _FILLERS | ({"peak", "max"} if unit and unit.kind == "memory" else set())
     whole_name, _ = _peel(rest, noise, statistics=False)
     name, statistic = _peel(rest, noise, statistics=True)
     return Header(name, unit, statistic, whole_name, quantity)
+
+
+def _unglued(text: str) -> str:
+    """`AVGTIMEMS` has lost the capitals that told its words apart."""
+    found = _GLUED.fullmatch(text.lower()) if text.isupper() or text.islower() else None
+    return "_".join(filter(None, found.groups())) if found and parse_unit(found[3]) else text
 
 
 def unit_in_title(title: str) -> str:

@@ -1,13 +1,13 @@
 """Turn a laid-out table into measurements: one for each implementation, shape, metric and run."""
 
 import math
-import re
 from collections.abc import Iterator
 from types import MappingProxyType
 
 import numpy as np
 
 from .._core.measurement import SEPARATE_RUNS, Floats, Measurement, Run
+from .._core.names import UNNAMED, customary_baseline
 from .._core.results import Results, gather
 from .._core.shaped import Origin, Shape, Value
 from .._errors import bad_file
@@ -16,32 +16,8 @@ from .._text import listing, plural, quote
 from .cells import Cells, read_cells
 from .classify import Field
 from .layout import Layout, Series
-from .numbers import dimension_values, looks_numeric
-from .table import Index, Table, number_rows, unused
-
-_SUMMARY_ROW = re.compile(
-    r"(?i)(grand |overall )?(total|sum|mean|average|avg|geo(metric)?[ _.]?mean|overall|median)\b.{0,20}"
-)
-
-
-def without_summary_rows(table: Table) -> tuple[Table, list[str]]:
-    """`Average` under a column of sizes is no case, whereas `mean` among other operators is one."""
-    first, keep = table.columns[0], np.ones(len(table.lines), dtype=bool)
-    labels = [text for text in first.texts if _SUMMARY_ROW.fullmatch(text)]
-    sizes = bool(labels) and all(looks_numeric(text) for text in first.texts if text and text not in labels)
-    for text in labels:
-        row = first.first_row(text)
-        gaps = any(not column.at(row) and all(map(column.at, range(min(row, 50)))) for column in table.columns[1:])
-        others_capitalised = all(other[:1].isupper() for other in first.texts if other)
-        closing = row >= len(keep) - len(labels) and row > 0
-        if (sizes and len(labels) < len(first.texts)) or (
-            closing and (gaps or (text[0].isupper() and not others_capitalised) or "geo" in text.lower())
-        ):
-            keep &= first.codes != first.codes[row]
-    lines = table.lines[~keep].tolist()
-    return table.only(keep), [f"{table.short_name}: the summary on line {listing(lines, 5)} is not a case."] * bool(
-        lines
-    )
+from .numbers import dimension_values
+from .table import Index, number_rows, unused
 
 
 class _Interpreter:
@@ -61,7 +37,9 @@ class _Interpreter:
         if not rows:
             table = self.layout.table
             raise bad_file(table.file, table.header_line, "every measurement is empty", "Run the benchmark again.")
-        return gather(rows, self.notes, self.layout.table.baseline)
+        in_headers = [one.impl for one in self.layout.series if one.impl and one.impl != UNNAMED]
+        baseline = self.layout.table.baseline or customary_baseline(in_headers) or next(iter(in_headers), None)
+        return gather(rows, self.notes, baseline)
 
     def _shapes(self, dims: tuple[Field, ...]) -> tuple[Index, list[Shape]]:
         if dims not in self.shapes:
@@ -144,7 +122,7 @@ class _Interpreter:
             raise bad_file(table.file, table.line(int(nameless[0])), cause, "Fill in the name, or delete the row.")
         if series.impl is None and series is self.layout.series[0] and not cells.present.all():
             columns = [one.value.column for one in self.layout.series] + [one.column for one in series.statuses]
-            empty = named & np.all([column.spread([not text for text in column.texts]) for column in columns], axis=0)
+            empty = named & np.all([~column.flags(column.texts) for column in columns], axis=0)
             empty &= np.array([metric is not None for metric in cells.metrics])[cells.metric_codes]
             cells.failures.add(series.value, ["it has no value"] * len(series.value.column.texts), empty)
             return np.flatnonzero(cells.present | empty)

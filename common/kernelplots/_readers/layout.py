@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from .._core.names import squash, words
+from .._core.names import UNNAMED, squash, words
 from .._core.shaped import group_by
 from .._core.units import ERROR, Unit, parse_unit
 from .._errors import InputError, bad_file
@@ -12,10 +12,9 @@ from .._text import listing, quote
 from .classify import Field, classify
 from .table import Table
 
-UNNAMED = "kernel"
 _ALWAYS_IMPL = ("impl", "implementation", "provider", "kernelprovider", "implname", "providername")
-_OFTEN_IMPL = ("backend", "variant", "method", "library", "lib", "framework", "engine", "kernel", "kernelname")
-_OFTEN_IMPL += ("algorithm", "algo", "version")
+_OFTEN_IMPL = ["backend", "variant", "method", "library", "lib", "framework", "engine", "kernel", "kernelname"]
+_OFTEN_IMPL += ["algorithm", "algo", "version"]
 _PHASES = {"fwd", "bwd", "forward", "backward", "total", "prefill", "decode", "compile", "e", "wall", "real", "step"}
 _PHASES |= {"cpu", "gpu", "host", "device", "kernel", "h", "d", "warm", "cold"}
 
@@ -111,7 +110,7 @@ def _spread(columns: list[Field]) -> dict[str, Field]:
     by_statistic = {one.header.statistic: one for one in columns}
     quantiles = sorted(name for name in by_statistic if re.fullmatch(r"p\d\d", name))
     inner = (*[name for name in quantiles if name < "p50"][-1:], *[name for name in quantiles if name > "p50"][:1])
-    chosen = {}
+    chosen: dict[str, Field] = {}
     for pair in (("low", "high"), inner, ("min", "max")):
         if not chosen and len(pair) == 2 and set(pair) <= by_statistic.keys():
             chosen = {"low": by_statistic[pair[0]], "high": by_statistic[pair[1]]}

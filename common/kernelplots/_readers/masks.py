@@ -98,7 +98,7 @@ def _count_columns(table: Table, given: dict[str, str | None]) -> dict[str, dict
     counts = {op: columns for op, columns in counts.items() if len(columns) > 1}
     if not counts:
         cause = f"the columns ({listing(by_name)}) do not hold two of the true, false and total lane counts"
-        fix = "Name them with --true, --false or --total (true=, false= or total= in Python). Percentages cannot be pooled."
+        fix = "Name them with --true, --false or --total (the same in Python). Percentages cannot be pooled."
         raise bad_file(table.file, table.header_line, cause, fix)
     return counts
 

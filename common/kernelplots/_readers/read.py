@@ -13,10 +13,11 @@ from .._roles import COLUMN_ROLES, Roles, check_roles, columns_named
 from .._text import listing, quote
 from .document import Document, load
 from .formats import detect
-from .interpret import interpret, without_summary_rows
+from .interpret import interpret
 from .layout import Layout, NoMeasurements, lay_out
 from .meta import read_origin
 from .table import Table
+from .totals import without_totals
 
 
 class Reading(NamedTuple):
@@ -41,17 +42,15 @@ def examine_document(document: Document, path: str | Path, roles: Roles) -> Read
 
 def read_tables(tables: list[Table], roles: Roles, origin: Origin) -> tuple[list[Layout], Results]:
     check_roles(roles)
-    layouts, parts, notes, refusals = [], [], [], []
+    layouts, parts, refusals = [], [], []
     for table in tables:
-        table, dropped = without_summary_rows(table)
         try:
-            layout = lay_out(table, roles)
+            layout = lay_out(without_totals(table), roles)
             parts.append(interpret(layout, roles, origin._replace(device=origin.device or table.device)))
         except NoMeasurements as refusal:
             refusals.append(refusal)
         else:
             layouts.append(layout)
-            notes += dropped
     _check_columns(tables, layouts, roles)
     unitless = [refusal for refusal in refusals if "has no unit" in str(refusal)]
     if not parts:
@@ -61,7 +60,6 @@ def read_tables(tables: list[Table], roles: Roles, origin: Origin) -> tuple[list
         results,
         _notes=(
             *results._notes,
-            *notes,
             *(f"A table was left out. {why}".replace(origin.file, tables[0].short_name) for why in unitless),
         ),
     )

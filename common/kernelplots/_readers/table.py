@@ -31,8 +31,9 @@ class Column:
     def first_row(self, text: str) -> int:
         return int(np.argmax(self.codes == self.texts.index(text)))
 
-    def spread(self, per_text: Sequence[object] | NDArray[np.generic]) -> NDArray[np.generic]:
-        return np.asarray(per_text)[self.codes]
+    def flags(self, per_text: Iterable[object]) -> NDArray[np.bool_]:
+        """For each row, whether the entry for its text is true."""
+        return np.fromiter(map(bool, per_text), bool, len(self.texts))[self.codes]
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from .._core.accuracy import passes
 from .._core.measurement import Measurement
 from .._core.shaped import dims_of, key_of, varying
-from .._text import amount, number, plural, shape_label
+from .._text import amount, as_given, number, plural, shape_label
 from .blocks import Rows
 
 
@@ -15,13 +15,9 @@ def headline(errors: Sequence[Measurement]) -> str:
         return math.inf if math.isnan(row.value) else row.value / (row.tolerance or 1e-300)
 
     worst, failing = max(errors, key=closeness), sum(not passes(row) for row in errors)
-    at = shape_label(worst.shape, varying(errors))
-    outcome = (
-        f"{failing:,} of {plural(len(errors), 'output')} beyond"
-        if failing
-        else f"{len(errors):,} of {plural(len(errors), 'output')} within"
-    )
-    return f"{outcome} tolerance; the worst is {worst.impl}{f' at {at}' if at else ''}: {number(worst.value)} against {worst.tolerance:g}."
+    outcome = f"{failing or len(errors):,} of {plural(len(errors), 'output')} {'beyond' if failing else 'within'}"
+    where = " at ".join(filter(None, (worst.impl, shape_label(worst.shape, varying(errors)))))
+    return f"{outcome} tolerance; the worst is {where}: {number(worst.value)} against {as_given(worst.tolerance)}."
 
 
 def table(errors: Sequence[Measurement], timings: Sequence[Measurement], fold: str = "") -> Rows:
@@ -39,7 +35,7 @@ def table(errors: Sequence[Measurement], timings: Sequence[Measurement], fold: s
             row.impl,
             *[times.get((row.impl, key_of(row.shape, every)), "")] * bool(times),
             number(row.value),
-            f"{row.tolerance:g}",
+            as_given(row.tolerance),
             "pass" if passes(row) else "FAIL",
         ]
         for row in sorted(errors, key=lambda row: (passes(row), order[key_of(row.shape, every)], row.impl))

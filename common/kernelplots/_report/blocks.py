@@ -38,3 +38,7 @@ class Markup(NamedTuple):
 
 
 Block = Heading | Paragraph | Image | Bullets | Rows | Markup
+
+
+def caveats(notes: Sequence[str]) -> list[Block]:
+    return [Heading("Caveats"), Bullets(notes)] if notes else []

@@ -6,14 +6,15 @@ from .._core.breakdown import Breakdown, Kernel, Profile
 from .._text import amount, listing, percent, plural, ratio
 from .blocks import Block, Heading, Paragraph, Rows
 
-_MOST_SIDE_BY_SIDE, _MOST_KERNEL_COLUMNS = 4, 6
+_MOST_SIDE_BY_SIDE, _MOST_KERNEL_COLUMNS = 8, 6
 
 
 def headline(breakdown: Breakdown) -> str:
     profiles = breakdown.profiles
     if len(profiles) == 1:
         top, total = profiles[0].kernels[0], profiles[0].total_us
-        return f"Kernel time is {amount(total, 'µs')}, and {percent(top.time_us / total)} of it is in {breakdown._names[top.name]}."
+        share, name = percent(top.time_us / total), breakdown._names[top.name]
+        return f"Kernel time is {amount(total, 'µs')}, and {share} of it is in {name}."
     totals = sorted(
         ((breakdown._comparable(profile)[1], breakdown._label(profile)) for profile in profiles),
         key=lambda pair: pair[0] * (len(profiles) > 2),
@@ -23,11 +24,15 @@ def headline(breakdown: Breakdown) -> str:
 
 
 def overview(breakdown: Breakdown) -> Rows:
-    """One profile's kernels; a few profiles side by side; or, for many, a row for each."""
+    """One profile's kernels; a few profiles side by side; or, for a sweep, a row for each."""
     count = len(breakdown.profiles)
     if count == 1:
         return _kernel_table(breakdown, breakdown.profiles[0])
-    return _side_by_side(breakdown) if count <= _MOST_SIDE_BY_SIDE else _row_each(breakdown)
+    return (
+        _side_by_side(breakdown)
+        if count <= _MOST_SIDE_BY_SIDE and breakdown._varying in ([], ["file"])
+        else _row_each(breakdown)
+    )
 
 
 def details(breakdown: Breakdown) -> list[Block]:

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from .._core.shaped import HasShape, fixed, origins_of
 from .._text import shape_label
-from .blocks import Block, Bullets, Heading
+from .blocks import Block, Bullets, Heading, caveats
 
 
 def closing(rows: Sequence[HasShape], method: Sequence[str], notes: Sequence[str]) -> list[Block]:
@@ -19,4 +19,4 @@ def closing(rows: Sequence[HasShape], method: Sequence[str], notes: Sequence[str
             *(f"{name} {text}" for name, text in origin.details),
         ]
         facts.append(f"{PurePath(origin.file).name}: {'; '.join(filter(None, details))}.")
-    return [Heading("Set-up"), Bullets(facts), *([Heading("Caveats"), Bullets(notes)] if notes else [])]
+    return [Heading("Set-up"), Bullets(facts), *caveats(notes)]

@@ -5,30 +5,23 @@ from collections.abc import Sequence
 from .._core.case import Case
 from .._core.comparison import Comparison
 from .._core.measurement import describe_statistic
-from .._core.shaped import Value, independent
+from .._core.shaped import Value
 from .._text import amount, listing, plural, ratio, shape_label
-from .blocks import Block, Heading, Paragraph, Rows
+from .blocks import Block, Bullets, Heading, Paragraph, Rows
 from .closing import closing
 
 _MOST_SHAPE_COLUMNS, _MOST_GROUPS = 6, 200
 
 
-def summary_table(comparisons: Sequence[tuple[str, Comparison]], title: str) -> Rows:
+def summary_table(comparisons: Sequence[tuple[str, Comparison]], title: str, *, shapes: bool = True) -> Rows:
     """A row for each labelled comparison. Columns for rarer outcomes appear only where they count something."""
     header = [title, "Geomean", "Best", "Worst", "Faster", "Slower", "Within noise", "Inconclusive", "Left out"]
-    rows = [
-        [
-            label,
-            one._geomean_text,
-            one._case_text(one.best),
-            one._case_text(one.worst),
-            *map(str, one.counts.values()),
-            str(len(one.unmatched)),
-        ]
-        for label, one in comparisons
-    ]
-    kept = [i for i in range(len(header)) if (i or title) and (i < 7 or any(row[i] != "0" for row in rows))]
-    return Rows([header[i] for i in kept], [[row[i] for i in kept] for row in rows], "".join("lr"[i > 3] for i in kept))
+    rows = []
+    for label, one in comparisons:
+        ends = [one._case_text(case) if shapes or not case else ratio(case.speedup) for case in (one.best, one.worst)]
+        rows.append([label, one._geomean_text, *ends, *map(str, one.counts.values()), str(len(one.unmatched))])
+    kept = [i for i in range(len(header)) if i < 7 or any(row[i] != "0" for row in rows)]
+    return Rows([header[i] for i in kept], [[row[i] for i in kept] for row in rows], "llll" + "r" * (len(kept) - 4))
 
 
 def case_table(comparison: Comparison, cases: Sequence[Case], fold: str = "") -> Rows:
@@ -49,23 +42,42 @@ def case_table(comparison: Comparison, cases: Sequence[Case], fold: str = "") ->
 
 def groups(comparison: Comparison) -> dict[str, dict[Value, Comparison]]:
     """The comparison split by each dimension that names a kind of case, such as a dtype or an operator."""
-    found = {}
-    for dim in dict.fromkeys([*["impl"] * bool(comparison._by_impl), *independent(comparison._rows)]):
+    found, partitions = {}, set()
+    for dim in comparison._varying:
         values = comparison.values(dim)
-        named = all(isinstance(value, str) for value in values) and "shape" not in dim.casefold()
-        if dim == "impl" or (named and len(values) < len(comparison._rows) and len(values) <= _MOST_GROUPS):
-            found[dim] = comparison._split(dim)
+        kinds = all(isinstance(value, str) for value in values) and "shape" not in dim.casefold()
+        if dim == "impl" or (kinds and len(values) <= min(_MOST_GROUPS, len(comparison._rows) - 1)):
+            split = comparison._split(dim)
+            partition = frozenset(part._rows for part in split.values())
+            if sum(map(len, partition)) == len(comparison._rows) and partition not in partitions:
+                found[dim] = split
+            partitions.add(partition)
     return found
 
 
 def answer(comparison: Comparison) -> list[Block]:
-    """The headline, then the geomean overall and by group."""
-    parts = [
-        summary_table([(str(value), part) for value, part in split.items()], dim)
-        for dim, split in groups(comparison).items()
+    """The headline, then the geomean overall and by group. Implementations are never pooled with each other."""
+    parts = {str(impl): part for impl, part in comparison._by_impl.items()}
+    by_group: dict[str, list[tuple[str, Comparison]]] = {}
+    for impl, part in (parts or {"": comparison}).items():
+        for dim, split in groups(part).items():
+            by_group.setdefault(dim, []).extend(
+                (f"{impl}, {value}" if impl else str(value), one) for value, one in split.items()
+            )
+    overall = summary_table(list(parts.items()), "Implementation", shapes=False) if parts else _overall(comparison)
+    tables = [summary_table(rows, dim, shapes=False) for dim, rows in by_group.items()]
+    return [Paragraph(comparison.headline, strong=True), overall, *tables]
+
+
+def _overall(comparison: Comparison) -> Bullets:
+    counts = {**comparison.counts, "left out": len(comparison.unmatched)}
+    tally = [
+        f"{count:,} {'within noise' if name == 'same' else name}"
+        for name, count in counts.items()
+        if count or name in ("faster", "slower", "same")
     ]
-    overall = [] if comparison._by_impl else [summary_table([("", comparison)], "")]
-    return [Paragraph(comparison.headline, strong=True), *overall, *parts]
+    ends = [f"Best: {comparison._case_text(comparison.best)}", f"Worst: {comparison._case_text(comparison.worst)}"]
+    return Bullets([f"Geomean: {comparison._geomean_text}", *ends, f"Cases: {', '.join(tally)}"])
 
 
 def details(comparison: Comparison) -> list[Block]:
@@ -80,8 +92,7 @@ def details(comparison: Comparison) -> list[Block]:
     )
     metric = comparison.metric
     method = [
-        f"Speedup is the ratio of {metric.name} ({'higher' if metric.higher_is_better else 'lower'} is better); "
-        f"above 1× favours {comparison.candidate}.",
+        f"Speedup is the ratio of {metric.name} ({metric.direction}); above 1× favours {comparison.candidate}.",
         f"Values: {describe_statistic(comparison._measurements)}."
         + (f" A change must exceed {thresholds}." if thresholds else ""),
     ]

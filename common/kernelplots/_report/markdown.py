@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from urllib.parse import quote as quote_url
@@ -77,37 +77,29 @@ def fit_comment(blocks: Sequence[Block], rest: str) -> tuple[str, bool]:
 
     Folded tables give way first, then the open ones, and only then whole sections.
     """
-    longest = max((len(block.rows) for block in blocks if isinstance(block, Rows | Bullets)), default=0)
 
     def text(folded: int, shown: int, kept: int = len(blocks)) -> str:
-        cut = [
-            part
-            for block in blocks[:kept]
-            for part in _cut(block, folded if getattr(block, "fold", "") else shown, rest)
-        ]
-        return render(
-            cut + [Paragraph(f"The report is cut here to fit a comment. The rest is in {rest}.")] * (kept < len(blocks))
-        )
+        cut = [part for one in blocks[:kept] for part in _cut(one, folded if getattr(one, "fold", "") else shown, rest)]
+        notice = Paragraph(f"The report is cut here to fit a comment. The rest is in {rest}.")
+        return render(cut + [notice] * (kept < len(blocks)))
 
-    if longest <= _MOST_ROWS and len((whole := render(blocks)).encode()) <= COMMENT_LIMIT:
+    def longest_fitting(attempt: Callable[[int], str], most: int) -> str:
+        fitting = bisect_right(range(most + 1), COMMENT_LIMIT, key=lambda n: len(attempt(n).encode()))
+        return attempt(fitting - 1) if fitting else ""
+
+    rows = max((len(block.rows) for block in blocks if isinstance(block, Rows | Bullets)), default=0)
+    if rows <= _MOST_ROWS and len((whole := render(blocks)).encode()) <= COMMENT_LIMIT:
         return whole, False
-    most = min(longest, _MOST_ROWS)
-    attempts = (
-        (lambda n: text(n, most), most),
-        (lambda n: text(0, n + 5), most),
-        (lambda n: text(0, 5, n), len(blocks)),
-    )
-    for attempt, upper in attempts:
-        if fitting := bisect_right(range(upper + 1), COMMENT_LIMIT, key=lambda n: len(attempt(n).encode())):  # noqa: B023
-            return attempt(fitting - 1), True
-    raise AssertionError("an empty report always fits")
+    rows = min(rows, _MOST_ROWS)
+    shortened = longest_fitting(lambda n: text(n, rows), rows) or longest_fitting(lambda n: text(0, n + 5), rows)
+    return shortened or longest_fitting(lambda n: text(0, 5, n), len(blocks)), True
 
 
 def _cut(block: Block, most: int, rest: str) -> list[Block]:
     if not isinstance(block, Rows | Bullets) or len(block.rows) <= most:
         return [block]
     name = f'"{block.fold}"' if isinstance(block, Rows) and block.fold else "this list"
-    notice = Paragraph(
-        f"Cut to fit a comment: {len(block.rows) - most:,} of the {len(block.rows):,} rows of {name}. All are in {rest}."
-    )
-    return [block._replace(rows=block.rows[:most]), notice] if most else [notice]  # type: ignore[arg-type]
+    gone = f"{len(block.rows) - most:,} of the {len(block.rows):,} rows of {name}"
+    notice = Paragraph(f"Cut to fit a comment: {gone}. All are in {rest}.")
+    kept = block._replace(rows=block.rows[:most]) if isinstance(block, Rows) else Bullets(block.rows[:most])
+    return [kept, notice] if most else [notice]

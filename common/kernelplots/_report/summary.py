@@ -82,11 +82,10 @@ def _comparisons(shown: Shown) -> list[Comparison]:
 
 def _extremes(results: Results) -> list[Block]:
     metric, dims = results.metrics[0], varying(results._rows)
-    ranked = sorted(
-        (row for row in results._rows if row.ok), key=lambda row: row.value, reverse=metric.higher_is_better
-    )
+    valid = [row for row in results._rows if row.ok]
+    ranked = sorted(valid, key=lambda row: row.value, reverse=metric.higher_is_better)
     ends = [
-        f"{amount(row.value, metric.unit)} ({', '.join(filter(None, [row.impl * (len(results.impls) > 1), shape_label(row.shape, dims)])) or row.impl})"
+        f"{amount(row.value, metric.unit)} ({', '.join(filter(None, [row.impl, shape_label(row.shape, dims)]))})"
         for row in ranked[:1] + ranked[-1:]
     ]
     return [Paragraph(f"{metric.title}: best {ends[0]}, worst {ends[1]}.")] if ends else []

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ..._core.names import words
 from ..._core.shaped import group_by
 from ..document import Document, expecting
 from ..table import Record, Table, table_of_records
@@ -27,7 +28,7 @@ def tables(document: Document) -> list[Table]:
 def adapt(table: Table) -> Table | None:
     if not all(table.column(key) for key in ("name", "iterations", "realtime", "cputime")):
         return None
-    names = [column.name.lower() for column in table.columns]
+    names = ["_".join(words(column.name)) for column in table.columns]
     rows = zip(*(column.cells() for column in table.columns), strict=True)
     entries = [(table.line(row), dict(zip(names, cells, strict=True))) for row, cells in enumerate(rows)]
     with expecting("Google Benchmark output", table.file):
@@ -40,9 +41,10 @@ def _table(file: str, entries: Sequence[Entry]) -> Table:
         found[1] for _, entry in entries if (found := _AGGREGATE.fullmatch(entry["name"])) and found[2] == "stddev"
     }
     by_run = group_by(entries, lambda entry: _split(entry[1], aggregated)[0])
-    return table_of_records(
+    table = table_of_records(
         file, [record for name, run in by_run.items() for record in _records(name, run, aggregated)]
     )
+    return replace(table, columns=sorted(table.columns, key=lambda c: (c.name not in table.dims, c.name == "options")))
 
 
 def _split(entry: Mapping[str, Any], aggregated: set[str]) -> tuple[str, str]:
@@ -64,8 +66,8 @@ def _records(name: str, run: list[Entry], aggregated: set[str]) -> Iterator[Reco
             unit = entry.get("time_unit") or "ns"
             values = {
                 "trial": trial,
-                "time": "failed" if failed else f"{entry['real_time']} {unit}",
-                "time_std": None if deviation is None else f"{deviation} {unit}",
+                "time_ns": "failed" if failed else f"{entry['real_time']} {unit}",
+                "time_std_ns": None if deviation is None else f"{deviation} {unit}",
                 "bytes_per_second": entry.get("bytes_per_second"),
                 "items_per_second": entry.get("items_per_second"),
                 "status": f"failed: {entry.get('error_message', '')}" if failed else "",

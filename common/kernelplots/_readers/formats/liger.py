@@ -7,27 +7,24 @@ from ..._core.names import squash
 from ..table import Column, Table, column_of, unused
 
 _QUANTILES = {"yvalue50": "value_median", "yvalue20": "value_p20", "yvalue80": "value_p80"}
+_CONFIG, _NOT_THE_KEY = "extrabenchmarkconfigstr", ("xname", "xlabel", "ligerversion")
 
 
 def adapt(table: Table) -> Table | None:
     x_name, x_value = table.column("xname"), table.column("xvalue")
     if not (x_name and x_value and table.column("yvalue50")):
         return None
-    columns = []
-    for column in table.columns:
-        key = squash(column.name)
-        if column is x_value:
-            columns += _axes(x_name, x_value, [other.name for other in table.columns])
-        elif key == "extrabenchmarkconfigstr":
-            columns.append(replace(column, texts=[_in_key_order(text) for text in column.texts]))
-        else:
-            columns.append(replace(column, name=_QUANTILES.get(key, column.name)))
-    ignored = {
-        column.name: "bookkeeping" for key in ("xname", "xlabel", "ligerversion") if (column := table.column(key))
-    }
-    dims = {column.name for column in columns if column not in table.columns and column.name in x_name.texts}
-    dims |= {column.name for key in ("kernelname", "extrabenchmarkconfigstr") if (column := table.column(key))}
+    axes = _axes(x_name, x_value, [column.name for column in table.columns])
+    columns = [new for column in table.columns for new in (axes if column is x_value else [_tidied(column)])]
+    ignored = {column.name: "bookkeeping" for column in columns if squash(column.name) in _NOT_THE_KEY}
+    dims = {column.name for column in columns if column in axes or squash(column.name) == _CONFIG}
     return replace(table, columns=columns, ignored=ignored, dims=frozenset(dims))
+
+
+def _tidied(column: Column) -> Column:
+    if squash(column.name) == _CONFIG:
+        return replace(column, texts=[_in_key_order(text) for text in column.texts])
+    return replace(column, name=_QUANTILES.get(squash(column.name), column.name))
 
 
 def _axes(names: Column, values: Column, taken: list[str]) -> list[Column]:

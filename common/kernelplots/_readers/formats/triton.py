@@ -18,7 +18,8 @@ def tables(document: Document) -> list[Table]:
         return []
     lines = document.lines
     starts = [at for at in range(1, len(lines)) if _is_row(lines[at][1], 0) and _is_header(lines[at - 1][1])]
-    found, names = [], []
+    found = []
+    names: list[str] = []
     for at in starts:
         above = lines[at - 2][1].strip() if at > 1 else ""
         title = above.removesuffix(":") if above.endswith(":") else ""

@@ -11,6 +11,7 @@ from ..delimited import read_delimited
 from ..document import Document, finish_loading, name_of, open_binary, wide_encoding
 from ..meta import read_origin
 from ..table import unused
+from ..totals import without_totals
 from . import msprof, ncu, nsys, rocprof, trace
 from .tally import Recording, tally
 
@@ -70,7 +71,7 @@ def _from_table(document: Document) -> Recording:
     if recording := ncu.recording(document) or nsys.recording(document):
         return recording
     try:
-        table = read_delimited(document)
+        table = without_totals(read_delimited(document))
     except InputError:
         if re.search("(?i)duration|timestamp|total.time", document.text[:5000]):
             raise

@@ -29,11 +29,11 @@ def time_column(table: Table, *stems: str) -> Column | None:
     return None
 
 
-def numbers(table: Table, column: Column) -> Floats:
-    """Each row's number, or NaN where the tool wrote none."""
+def numbers(table: Table, column: Column, *, whole: bool = False) -> Floats:
+    """Each row's number, or NaN where the tool wrote none. Counts and nanoseconds are `whole`."""
     # These tools group thousands with commas, so only a spreadsheet's semicolons leave `1,234` in doubt.
-    mark = decimal_mark(replace(table, columns=[column], separator="") if table.separator != ";" else table, [column])
-    values = parse_numbers(column, mark).values
+    context = table if table.separator == ";" and not whole else replace(table, columns=[column], separator="")
+    values = parse_numbers(column, decimal_mark(context, [column])).values
     for index in np.flatnonzero(~((values >= 0) & (values < 1e30))):
         if (text := column.texts[index]).casefold() not in _NO_VALUE:
             cause = f"{quote(text)} under {quote(column.name)} is not a time or a count"
@@ -50,7 +50,7 @@ def microseconds(table: Table, column: Column) -> Floats:
             f"column {quote(column.name)} has no unit of time",
             "Export the profile again.",
         )
-    return numbers(table, column) * unit.scale
+    return numbers(table, column, whole=unit.scale < 1) * unit.scale
 
 
 def recording_of(
@@ -64,14 +64,17 @@ def recording_of(
     lane: Column | None = None,
     step: Column | None = None,
 ) -> Recording:
+    if "" in name.texts:
+        line = table.line(name.first_row(""))
+        raise bad_file(table.file, line, "the row names no kernel", "Fill in the name, or delete the row.")
     launches = np.zeros(len(table.lines), LAUNCH)
     launches["name"], launches["time"] = name.codes, times
-    launches["calls"] = np.clip(np.nan_to_num(numbers(table, calls)), 1, 2**53) if calls else 1
+    launches["calls"] = np.clip(np.nan_to_num(numbers(table, calls, whole=True)), 1, 2**53) if calls else 1
     launches["start"], launches["lane"] = np.nan if starts is None else starts, lane.codes if lane else 0
     marked = np.clip(numbers(table, step), 0, 2**53) if step else np.full(len(launches), np.nan)
     steps = np.unique(marked[~np.isnan(marked)])
     launches["step"] = np.where(np.isnan(marked), NO_STEP, np.searchsorted(steps, marked))
     untimed = int(np.isnan(times).sum())
     notes = [*table.notes, *[f"Left out for having no duration: {plural(untimed, 'row')}."] * bool(untimed)]
-    names = [(text or "unnamed", kind(text)) for text in name.texts]
+    names = [(text, kind(text)) for text in name.texts]
     return Recording(names, [launches[~np.isnan(times)]], steps.astype(int).tolist(), notes=notes)

@@ -45,5 +45,6 @@ def events(stream: IO[bytes], head: bytes, encoding: str, name: str) -> Iterator
     try:
         yield from ijson.items(source, "item" if bare_list else "traceEvents.item", use_float=True, buf_size=_CHUNK)
     except (ijson.JSONError, UnicodeError) as error:
-        cause = f"the JSON is broken or cut short within its first {source.size:,} bytes ({str(error).splitlines()[0][:80]})"
+        problem = str(error).partition("\n")[0][:80]
+        cause = f"the JSON is broken or cut short within its first {source.size:,} bytes ({problem})"
         raise bad_file(name, None, cause, "Export the trace again.") from None

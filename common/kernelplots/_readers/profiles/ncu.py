@@ -15,7 +15,7 @@ from ..table import Column, Table, number_rows
 from .columns import microseconds, numbers, recording_of, time_column
 from .tally import Recording
 
-_HEADER = re.compile(r"^\W*ID\W+(?:[\w ]+\W+){0,12}?Kernel Name", re.MULTILINE | re.IGNORECASE)
+_HEADER = re.compile(r"^(?=.*Kernel Name)(?=.*(?:Metric Name|Process ID|gpu__time)).*", re.M | re.I)
 _DURATIONS = ("gputimedurationsum", "duration", "gputimedurationavg")
 
 
@@ -23,7 +23,7 @@ def recording(document: Document) -> Recording | None:
     header = _HEADER.search(document.text) if "kernel name" in document.text[: 2**22].lower() else None
     if not header:
         return None
-    table = read_delimited(document.part(document.text.rfind("\n", 0, header.end()) + 1), short_rows=True)
+    table = read_delimited(document.part(header.start()), short_rows=True)
     if metric := table.column("metricname"):
         table = _duration_rows(table, metric)
         times = _scaled_values(table)
@@ -37,7 +37,7 @@ def recording(document: Document) -> Recording | None:
 
 def _duration_rows(table: Table, metric: Column) -> Table:
     """One row a launch, though a report may give its duration under two names."""
-    table = table.only(np.array([squash(text) in _DURATIONS for text in metric.texts])[metric.codes])
+    table = table.only(metric.flags(squash(text) in _DURATIONS for text in metric.texts))
     if not len(table.lines):
         raise _no_duration(table)
     launch = [column.codes for key in ("id", "processid", "kernelname") if (column := table.column(key))]
@@ -56,7 +56,11 @@ def _scaled_values(table: Table) -> Floats:
             line = table.line(unit.first_row(text))
             raise bad_file(table.file, line, f"{quote(text)} is not a unit of time", "Export the report again.")
         scales.append(parsed.scale)
-    return np.asarray(numbers(table, value) * np.array(scales)[unit.codes] * (numbers(table, calls) if calls else 1))
+    return np.asarray(
+        numbers(table, value, whole=max(scales) < 1)
+        * np.array(scales)[unit.codes]
+        * (numbers(table, calls) if calls else 1)
+    )
 
 
 def _no_duration(table: Table) -> InputError:

@@ -3,19 +3,16 @@
 import re
 from collections.abc import Iterator
 
-import numpy as np
-
 from ..._errors import bad_file
 from ..aligned import ruled_tables
 from ..delimited import read_delimited
 from ..document import Document
 from ..table import Table
+from ..totals import without_totals
 from .columns import microseconds, recording_of, time_column
 from .tally import Kind, Recording
 
-_HEADER = re.compile(
-    r'^[ "]*(?:Time ?\(%\)|Start ?\(\w+\))"?[,;\t ].*(?:Total Time|Instances|CorrId)', re.MULTILINE | re.IGNORECASE
-)
+_HEADER = re.compile(r"^(?=.*(?:Time ?\(%\)|\bStart ?\(\w+\)))(?=.*(?:Total Time|Instances|CorrId)).*", re.M | re.I)
 _END = re.compile(r"^(?:Processing |Generating |SKIPPED| ?\*\* |Report |NOTICE)", re.MULTILINE)
 
 
@@ -44,12 +41,12 @@ def _tables(document: Document) -> Iterator[Table]:
         limit = following.start() if following else len(document.text)
         end = _END.search(document.text, header.end(), limit)
         part = document.part(header.start(), end.start() if end else limit)
-        yield next(ruled_tables(part), None) or read_delimited(part)
+        yield without_totals(next(ruled_tables(part), None) or read_delimited(part))
 
 
 def _recording(table: Table) -> Recording | None:
     if category := table.column("category"):
-        table = table.only(np.array(["API" not in text for text in category.texts])[category.codes])
+        table = table.only(category.flags("API" not in text for text in category.texts))
     name, start = table.column("name", "operation", "kernelname"), time_column(table, "start")
     duration = time_column(table, "totaltime", "duration", "time")
     if not (name and duration and len(table.lines)):

@@ -30,9 +30,9 @@ def recording(table: Table) -> Recording | None:
         starts, ends = _nanoseconds(table, start), _nanoseconds(table, end)
         for row in (row for row in range(len(starts)) if ends[row] < starts[row]):
             raise bad_file(table.file, table.line(row), "the kernel ends before it starts", "Export the profile again.")
-        first = min(starts)
+        origin = min(starts)
         times = np.array([b - a for a, b in zip(starts, ends, strict=True)], dtype=float) / 1e3
-        offsets = np.array([a - first for a in starts], dtype=float) / 1e3
+        offsets = np.array([a - origin for a in starts], dtype=float) / 1e3
         return recording_of(table, name, times, _kind, starts=offsets, lane=table.column("queueid"))
     if name and (duration := time_column(table, "duration")):
         return recording_of(table, name, microseconds(table, duration), _kind)
@@ -46,10 +46,10 @@ def recording(table: Table) -> Recording | None:
 def _nanoseconds(table: Table, column: Column) -> list[int]:
     """Whole numbers, since these timestamps have more digits than a float."""
     for text in column.texts:
-        if not re.fullmatch(r"[1-9][0-9]{0,24}", text):
+        if not re.fullmatch(r"[1-9][0-9]{0,24}(\.0*)?", text):
             cause = f"{quote(text)} under {quote(column.name)} is not a timestamp"
             raise bad_file(table.file, table.line(column.first_row(text)), cause, "Give the file as rocprof wrote it.")
-    return list(map(int, column.cells()))
+    return [int(text.partition(".")[0]) for text in column.cells()]
 
 
 def _kind(name: str) -> Kind:

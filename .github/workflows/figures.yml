@@ -1,0 +1,27 @@
+name: figures
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - name: Check that figures and text match the data
+        run: make check
+      - name: Put the comparison with the base branch in the job summary
+        if: ${{ !cancelled() && github.event_name == 'pull_request' }}
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}
+        run: .venv/bin/kernelplots report . --base "$BASE" >> "$GITHUB_STEP_SUMMARY"

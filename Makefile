@@ -1,0 +1,53 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+EXPERIMENTS := $(patsubst %/plot.py,%,$(wildcard */plot.py))
+OUT ?= reports/$(notdir $(EXP:/=))
+
+.PHONY: plots check test report bench benchmark ranges help
+.DELETE_ON_ERROR:
+
+plots: .venv/plots ## Redraw stale figures and rewrite the galleries (EXP=folder for one, FORCE=1 for all)
+	@$(BIN)/kernelplots build $(EXP) $(if $(FORCE),--force)
+
+check: .venv/plots ## Fail if a figure or its text no longer matches the data; writes nothing
+	@$(BIN)/kernelplots build --check $(EXP)
+
+test: .venv/test ## Run ruff, mypy and pytest
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy common benchmarks
+	for folder in $(patsubst %/bench.py,%,$(wildcard */bench.py)); do $(BIN)/mypy $$folder || exit; done
+	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+report: .venv/plots ## Write EXP=folder as Markdown for a pull request; BASE=main compares with that revision
+	@test -n "$(EXP)" || { echo "Name an experiment with EXP=, from: $(EXPERIMENTS)" >&2; exit 2; }
+	@$(BIN)/kernelplots report $(EXP) --out $(OUT) $(if $(BASE),--base $(BASE))
+
+bench: .venv/bench ## Measure again on a CUDA GPU (EXP=folder for one); installs PyTorch and Triton
+	for folder in $(or $(EXP),$(patsubst %/bench.py,%,$(wildcard */bench.py))); do \
+		(cd $$folder && ../$(BIN)/python bench.py) || exit; done
+
+benchmark: .venv/plots ## Time kernelplots itself against its baselines
+	@$(BIN)/python benchmarks/run.py
+
+ranges: ## Run the tests on the oldest and the newest dependencies that pyproject.toml allows
+	PYTHON=$(PYTHON) bash .ci/ranges
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
+
+.venv/plots: pyproject.toml requirements/plots.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12")'
+	@echo "Setting up .venv" >&2
+	@test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	@$(PIP) -r requirements/plots.txt -e . >&2
+	@touch $@
+
+.venv/test: .venv/plots requirements/test.txt
+	@$(PIP) -r requirements/test.txt
+	@touch $@
+
+.venv/bench: .venv/plots
+	$(PIP) -c requirements/plots.txt -e '.[bench]'
+	@touch $@

@@ -1,0 +1,114 @@
+"""Time kernelplots as whole processes, each beside its baseline in the same run. Exits 1 if a target is missed."""
+
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import inputs
+
+HERE = Path(__file__).resolve().parent
+PYTHON, TOOL = sys.executable, str(Path(sys.executable).with_name("kernelplots"))
+GROUPED_MEDIAN = "import pandas, sys; pandas.read_csv(sys.argv[1]).groupby(['batch', 'N', 'impl']).time_us.median()"
+
+Command = Sequence[object]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    mebibytes: float
+
+
+class Row(NamedTuple):
+    work: str
+    ours: Cost
+    baseline: Cost
+    most_ratio: float | None
+    most_mebibytes: float | None = None
+
+    @property
+    def met(self) -> bool:
+        in_time = self.most_ratio is None or self.ours.seconds <= self.most_ratio * self.baseline.seconds
+        return in_time and (self.most_mebibytes is None or self.ours.mebibytes <= self.most_mebibytes)
+
+
+def once(command: Command, folder: Path) -> Cost:
+    start = time.perf_counter()
+    process = subprocess.Popen(list(map(str, command)), cwd=folder, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"Failed: {command}")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+
+
+def race(folder: Path, *commands: Command, rounds: int = 3) -> list[Cost]:
+    """The median time and the peak memory of each command. They take turns, so drift affects all alike."""
+    turns = [[once(command, folder) for command in commands] for _ in range(rounds)]
+    return [
+        Cost(statistics.median(cost.seconds for cost in own), max(cost.mebibytes for cost in own))
+        for own in zip(*turns, strict=True)
+    ]
+
+
+def building(scratch: Path) -> Iterator[Row]:
+    folder = scratch / "gallery"
+    shutil.copytree(HERE.parent / "fast_hadamard" / "data", folder)
+    shutil.copy(HERE / "gallery_plot.py", folder / "plot.py")
+    seaborn = [PYTHON, HERE / "gallery_seaborn.py"]
+    cold = ["sh", "-c", 'rm -rf figures README.md && exec "$0" build', TOOL]
+    ours, percentiles, bootstrap = race(folder, cold, seaborn, [*seaborn, "bootstrap"])
+    yield Row("Cold build, against seaborn with percentile bands", ours, percentiles, 1 / 5)
+    yield Row("Cold build, against seaborn with its default bands", ours, bootstrap, 1 / 5)
+
+
+def starting(_: Path) -> Iterator[Row]:
+    plots = ["make", "--silent", "--no-print-directory", "plots"]
+    once(plots, HERE.parent)
+    idle, usage, pandas = race(HERE.parent, plots, [TOOL, "--help"], [PYTHON, "-c", "import pandas"], rounds=11)
+    yield Row("make plots, nothing stale, against importing pandas", idle, pandas, 0.5)
+    yield Row("kernelplots --help, against importing pandas", usage, pandas, 0.5)
+
+
+def comparing(scratch: Path) -> Iterator[Row]:
+    def compare(path: Path) -> Command:
+        return [TOOL, "compare", path, "--baseline", "a", "--candidate", "b", "--json"]
+
+    for samples in (20, 1000):
+        million, ten_million = (inputs.samples_csv(scratch / f"{rows}.csv", rows, samples) for rows in (10**6, 10**7))
+        ours, pandas = race(scratch, compare(million), [PYTHON, "-c", GROUPED_MEDIAN, million])
+        yield Row(f"compare, 1M samples at {samples} a side, against pandas", ours, pandas, 3, 500)
+        yield Row(f"compare, 10M samples at {samples} a side, against 1M", once(compare(ten_million), scratch), ours, 12)
+
+
+def profiling(scratch: Path) -> Iterator[Row]:
+    path = inputs.trace(scratch / "trace.json", 300)
+    breakdown = [TOOL, "breakdown", path, "--json"]
+    ours, load = race(scratch, breakdown, [PYTHON, "-c", "import json, sys; json.load(open(sys.argv[1]))", path])
+    yield Row("breakdown, 300 MB trace, against json.load", ours, load, 1, 200)
+    inputs.trace(path, 1500)
+    yield Row("breakdown, 1.5 GB trace, against 300 MB", once(breakdown, scratch), ours, None, 200)
+
+
+def main() -> int:
+    parts = {part.__name__: part for part in (building, starting, comparing, profiling)}
+    print("| Work | Ours | Baseline | Ratio | Memory | Target | Met |\n| --- | --: | --: | --: | --: | --- | --- |")
+    missed = False
+    for name in sys.argv[1:] or parts:
+        with tempfile.TemporaryDirectory() as scratch:
+            for row in parts[name](Path(scratch)):
+                limits = (row.most_ratio and f"ratio {row.most_ratio:g}", row.most_mebibytes and f"{row.most_mebibytes:g} MiB")
+                times = f"{row.ours.seconds:.2f} s | {row.baseline.seconds:.2f} s | {row.ours.seconds / row.baseline.seconds:.2f}"
+                target = ", ".join(limit for limit in limits if limit)
+                print(f"| {row.work} | {times} | {row.ours.mebibytes:.0f} MiB | {target} | {'yes' if row.met else 'NO'} |", flush=True)
+                missed |= not row.met
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -42,6 +42,7 @@ help: ## List the targets
 	@echo "Setting up .venv" >&2
 	@test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	@$(PIP) -r requirements/plots.txt -e . >&2
+	@$(BIN)/python -m compileall -q common
 	@touch $@
 
 .venv/test: .venv/plots requirements/test.txt

@@ -1,6 +1,5 @@
 """The baseline for `gallery_plot.py`: the same figures as one would write them in plain seaborn."""
 
-import sys
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -8,9 +7,16 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.colors import LogNorm
 
-# Percentile bands, as kernelplots draws. With "bootstrap", seaborn's default interval, which takes far longer.
-BANDS = ("ci", 95) if "bootstrap" in sys.argv else ("pi", 80)
-LINES = {"x": "N", "y": "time_us", "hue": "impl", "style": "impl", "markers": True, "estimator": "median", "errorbar": BANDS}
+# Percentile bands, as kernelplots draws. The default, a bootstrap, would take over twice as long.
+LINES = {
+    "x": "N",
+    "y": "time_us",
+    "hue": "impl",
+    "style": "impl",
+    "markers": True,
+    "estimator": "median",
+    "errorbar": ("pi", 80),
+}
 
 
 def save(figure: Any, name: str) -> None:
@@ -23,7 +29,9 @@ def save(figure: Any, name: str) -> None:
 def heatmap(name: str, frame: pd.DataFrame, baseline: str, candidate: str) -> None:
     medians = frame.pivot_table(index="batch", columns=["impl", "N"], values="time_us", aggfunc="median")
     figure, ax = plt.subplots(figsize=(8, 5))
-    sns.heatmap(medians[baseline] / medians[candidate], annot=True, fmt=".2f", cmap="RdBu", norm=LogNorm(0.25, 4), ax=ax)
+    sns.heatmap(
+        medians[baseline] / medians[candidate], annot=True, fmt=".2f", cmap="RdBu", norm=LogNorm(0.25, 4), ax=ax
+    )
     save(figure, f"heatmap_{name}_{baseline}")
 
 

@@ -24,14 +24,28 @@ def trace(path: Path, megabytes: int) -> Path:
         launch = 0
         while file.tell() < megabytes * 10**6:
             host = {"ph": "X", "pid": 854, "tid": 854, "ts": launch * 10.0}
-            events: list[dict[str, object]] = [{**host, "cat": "user_annotation", "name": f"ProfilerStep#{launch // 500}", "dur": 4999}]
+            events: list[dict[str, object]] = [
+                {**host, "cat": "user_annotation", "name": f"ProfilerStep#{launch // 500}", "dur": 4999}
+            ]
             for at in range(launch, launch + 500):
                 host |= {"ts": at * 10.0 + 0.125}
                 ids = {"External id": at, "correlation": at}
                 name = f"void at::native::vectorized_elementwise_kernel<4, Functor{at % 60}<float>, std::array<char*, 2ul> >(int)"
-                device = {"device": 0, "stream": 7, "registers per thread": 32, "grid": [128, 1, 1], "block": [128, 1, 1]}
+                device = {
+                    "device": 0,
+                    "stream": 7,
+                    "registers per thread": 32,
+                    "grid": [128, 1, 1],
+                    "block": [128, 1, 1],
+                }
                 events += [
-                    {**host, "cat": "cpu_op", "name": "aten::add", "dur": 8.5, "args": {"External id": at, "Ev Idx": at}},
+                    {
+                        **host,
+                        "cat": "cpu_op",
+                        "name": "aten::add",
+                        "dur": 8.5,
+                        "args": {"External id": at, "Ev Idx": at},
+                    },
                     {**host, "cat": "cuda_runtime", "name": "cudaLaunchKernel", "dur": 4.25, "args": ids},
                     {**host, "ph": "s", "cat": "ac2g", "name": "ac2g", "id": at},
                     {**host, "pid": 0, "tid": 7, "cat": "kernel", "name": name, "dur": 3.5, "args": ids | device},

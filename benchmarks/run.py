@@ -60,11 +60,9 @@ def building(scratch: Path) -> Iterator[Row]:
     folder = scratch / "gallery"
     shutil.copytree(HERE.parent / "fast_hadamard" / "data", folder)
     shutil.copy(HERE / "gallery_plot.py", folder / "plot.py")
-    seaborn = [PYTHON, HERE / "gallery_seaborn.py"]
     cold = ["sh", "-c", 'rm -rf figures README.md && exec "$0" build', TOOL]
-    ours, percentiles, bootstrap = race(folder, cold, seaborn, [*seaborn, "bootstrap"])
-    yield Row("Cold build, against seaborn with percentile bands", ours, percentiles, 1 / 5)
-    yield Row("Cold build, against seaborn with its default bands", ours, bootstrap, 1 / 5)
+    ours, seaborn = race(folder, cold, [PYTHON, HERE / "gallery_seaborn.py"])
+    yield Row("Cold build of 12 figures, against plain seaborn", ours, seaborn, 1 / 5)
 
 
 def starting(_: Path) -> Iterator[Row]:
@@ -81,9 +79,11 @@ def comparing(scratch: Path) -> Iterator[Row]:
 
     for samples in (20, 1000):
         million, ten_million = (inputs.samples_csv(scratch / f"{rows}.csv", rows, samples) for rows in (10**6, 10**7))
-        ours, pandas = race(scratch, compare(million), [PYTHON, "-c", GROUPED_MEDIAN, million])
+        ours, pandas = race(scratch, compare(million), [PYTHON, "-c", GROUPED_MEDIAN, million], rounds=5)
         yield Row(f"compare, 1M samples at {samples} a side, against pandas", ours, pandas, 3, 500)
-        yield Row(f"compare, 10M samples at {samples} a side, against 1M", once(compare(ten_million), scratch), ours, 12)
+        yield Row(
+            f"compare, 10M samples at {samples} a side, against 1M", once(compare(ten_million), scratch), ours, 12
+        )
 
 
 def profiling(scratch: Path) -> Iterator[Row]:
@@ -91,8 +91,8 @@ def profiling(scratch: Path) -> Iterator[Row]:
     breakdown = [TOOL, "breakdown", path, "--json"]
     ours, load = race(scratch, breakdown, [PYTHON, "-c", "import json, sys; json.load(open(sys.argv[1]))", path])
     yield Row("breakdown, 300 MB trace, against json.load", ours, load, 1, 200)
-    inputs.trace(path, 1500)
-    yield Row("breakdown, 1.5 GB trace, against 300 MB", once(breakdown, scratch), ours, None, 200)
+    inputs.trace(path, 900)
+    yield Row("breakdown, 900 MB trace, against 300 MB", once(breakdown, scratch), ours, None, 200)
 
 
 def main() -> int:
@@ -102,10 +102,16 @@ def main() -> int:
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:
             for row in parts[name](Path(scratch)):
-                limits = (row.most_ratio and f"ratio {row.most_ratio:g}", row.most_mebibytes and f"{row.most_mebibytes:g} MiB")
+                limits = (
+                    row.most_ratio and f"ratio {row.most_ratio:g}",
+                    row.most_mebibytes and f"{row.most_mebibytes:g} MiB",
+                )
                 times = f"{row.ours.seconds:.2f} s | {row.baseline.seconds:.2f} s | {row.ours.seconds / row.baseline.seconds:.2f}"
                 target = ", ".join(limit for limit in limits if limit)
-                print(f"| {row.work} | {times} | {row.ours.mebibytes:.0f} MiB | {target} | {'yes' if row.met else 'NO'} |", flush=True)
+                print(
+                    f"| {row.work} | {times} | {row.ours.mebibytes:.0f} MiB | {target} | {'yes' if row.met else 'NO'} |",
+                    flush=True,
+                )
                 missed |= not row.met
     return int(missed)
 

@@ -1,5 +1,6 @@
 """Draw figures, in worker processes where that pays. Workers return bytes, and never write a file."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -42,6 +43,7 @@ def draw_all(jobs: Sequence[Job], experiments: Mapping[Path, Experiment], worker
     if min(workers, len(jobs)) < 2:
         yield from ((job, _draw(job)) for job in jobs)
         return
+    gc.collect(0)
     # Forking pays for the imports once. It is safe only on Linux.
     method = multiprocessing.get_start_method(allow_none=True) or ("fork" if sys.platform == "linux" else "spawn")
     pool = ProcessPoolExecutor(min(workers, len(jobs)), multiprocessing.get_context(method), _start_worker)
@@ -85,3 +87,5 @@ def _draw(job: Job) -> Drawn | InputError:
         return Drawn(png, markdown(beside(shown)).strip(), devices_of(rows))
     except InputError as error:
         return error
+    finally:
+        gc.collect(0)  # A figure is a web of cycles that holds megabytes of pixels.

@@ -1,5 +1,6 @@
 """Find experiment folders and run their plot scripts to list the figures."""
 
+import __future__
 import sys
 import traceback
 from collections.abc import Iterator, Sequence
@@ -36,7 +37,8 @@ class Experiment:
         declared: list[Declared] = []
         namespace: dict[str, Any] = {"__name__": "plot", "__file__": str(self.script), REGISTRY: declared}
         with self.running():
-            exec(compile(self.script.read_bytes(), self.script, "exec"), namespace)
+            # Annotations stay unevaluated, or one such as kp.Results would import numpy just to list the figures.
+            exec(compile(self.script.read_bytes(), self.script, "exec", __future__.annotations.compiler_flag), namespace)
         self.summary = " ".join((namespace.get("__doc__") or "").split("\n\n")[0].split())
         self.figures = {figure.name: figure for figure in declared}
         names = [figure.name.casefold() for figure in declared]

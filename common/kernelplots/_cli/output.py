@@ -15,7 +15,7 @@ _STYLES = {"faster": "blue", "slower": "red", "FAIL": "red", "same": "dim", "inc
 
 
 def show_json(content: Mapping[str, object]) -> None:
-    click.echo(json.dumps(content, allow_nan=False))
+    click.echo(json.dumps(content, allow_nan=False, check_circular=False))
 
 
 def show(blocks: Sequence[Block], most_rows: int = MOST_ROWS) -> None:

@@ -28,7 +28,8 @@ class Case:
 
     @property
     def origins(self) -> tuple[Origin, ...]:
-        return tuple(origin for side in self._sides if side for origin in side.origins)
+        baseline, candidate = self._sides
+        return (baseline.origins if baseline else ()) + (candidate.origins if candidate else ())
 
     @property
     def _owner(self) -> object:
@@ -51,4 +52,5 @@ class Case:
 
     @property
     def _too_few_samples(self) -> bool:
-        return len(self._sample_counts) == 2 and not can_decide(*self._sample_counts)
+        counts = self._sample_counts if self.verdict == "inconclusive" else []
+        return len(counts) == 2 and not can_decide(*counts)

@@ -70,19 +70,22 @@ def _flat_runtime(cases: list[Case]) -> Iterator[str]:
     if not cases or not (first := cases[0]._sides[0]) or first.metric.kind != "time":
         return
     dims = independent(cases)
-    flat: dict[str, list[Case]] = {}
-    for dim in (dim for dim in dims if not is_setting(dim)):
-        others = [other for other in dims if other != dim]
-        for line in group_by(cases, lambda case, others=others: key_of(case.shape, others)).values():  # type: ignore[misc]
-            if _spans_sizes([case.shape.get(dim) for case in line]) and _is_flat(line):
-                flat.setdefault(dim, []).extend(line)
-    affected = {case for line in flat.values() for case in line}
+    flat = {dim: found for dim in dims if not is_setting(dim) and (found := _flat_along(dim, dims, cases))}
+    affected = {case for found in flat.values() for case in found}
     if len(affected) >= _FLAT_SHARE * len(cases):
         fastest = min(side.value for case in affected for side in case._sides if side)
         yield (
             f"Runtime is flat across {' and '.join(flat)} in {len(affected):,} of {plural(len(cases), 'case')} "
             f"(from {amount(fastest, 'µs')}), so launch overhead is probably what was measured there."
         )
+
+
+def _flat_along(dim: str, dims: list[str], cases: list[Case]) -> list[Case]:
+    others = [other for other in dims if other != dim]
+    lines = group_by(cases, lambda case: key_of(case.shape, others)).values()
+    return [
+        case for line in lines if _is_flat(line) and _spans_sizes([c.shape.get(dim) for c in line]) for case in line
+    ]
 
 
 def _spans_sizes(values: list[Value | None]) -> bool:

@@ -169,12 +169,10 @@ def _with_impl_as_dim(results: Results) -> list[Measurement]:
 def _dimension_holding(results: Results, names: list[Value], by: str | None) -> str:
     if by is not None:
         return results._dim(by)
-    holding = [
-        dim
-        for dim in ("impl", *results.dims)
-        if all(find_value(name, results.values(dim)) is not None for name in names)
-    ]
-    if len(holding) > 1 and holding[0] != "impl":
+    if all(find_value(name, results.impls) is not None for name in names):
+        return "impl"
+    holding = [dim for dim in results.dims if all(find_value(name, results.values(dim)) is not None for name in names)]
+    if len(holding) > 1:
         raise InputError(
             f"{results._place}: {listing(holding)} all hold {listing(names)}. Choose one with --impl (by= in Python)."
         )

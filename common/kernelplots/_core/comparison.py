@@ -38,11 +38,11 @@ class Comparison(Shaped[Case]):
         slower = sorted((case for case in self.cases if case.verdict == "slower"), key=lambda case: case.speedup)
         return (*(case for case in self.unmatched if case._broke), *slower)
 
-    @property
+    @cached_property
     def geomean(self) -> float | None:
         return _geomean(case.speedup for case in self.cases)
 
-    @property
+    @cached_property
     def interval(self) -> tuple[float, float] | None:
         """The geomeans of the cases' bounds, as drift moves all cases together. None without noise figures."""
         low, high = _geomean(case.low for case in self.cases), _geomean(case.high for case in self.cases)

@@ -1,6 +1,7 @@
 """Pair the baseline's measurements with the candidate's."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from .._errors import InputError
@@ -44,33 +45,29 @@ def match(baseline: Side, candidate: Side, place: str) -> tuple[list[Match], lis
 
 
 def _join(baseline: Side, candidate: Side, dims: Sequence[str], dropped: Sequence[str]) -> list[Match]:
-    key = _key_function(baseline, candidate, dims)
-    left, right = group_by(baseline, key), group_by(candidate, key)
+    left, right = (group_by(side, lambda row: key_of(row.shape, dims)) for side in (baseline, candidate))
+    if left.keys() != right.keys():
+        # Letter case is ignored, unless that would merge two cases of one side.
+        folded = [{_folded(key): rows for key, rows in side.items()} for side in (left, right)]
+        left, right = folded if list(map(len, folded)) == [len(left), len(right)] else (left, right)
     absent: list[Measurement | None] = [None]
-    matches = []
-    for case in left | right:
-        for one in left.get(case) or absent:
-            for other in right.get(case) or absent:
-                shape = {**(other.shape if other else {}), **(one.shape if one else {})}
-                for dim in dropped:
-                    shape.pop(dim, None)
-                matches.append(Match(shape, one, other))
-    return matches
+    return [
+        Match(_shape(one, other, dropped), one, other)
+        for key in left | right
+        for one in left.get(key) or absent
+        for other in right.get(key) or absent
+    ]
 
 
-def _key_function(baseline: Side, candidate: Side, dims: Sequence[str]) -> Callable[[Measurement], Key]:
-    """Letter case is ignored, unless that would merge two cases of one side."""
+def _folded(key: Key) -> Key:
+    return tuple(value.casefold() if isinstance(value, str) else value for value in key)
 
-    def exact(row: Measurement) -> Key:
-        return key_of(row.shape, dims)
 
-    def fold(key: Key) -> Key:
-        return tuple(value.casefold() if isinstance(value, str) else value for value in key)
-
-    keys = [set(map(exact, side)) for side in (baseline, candidate)]
-    if keys[0] == keys[1] or any(len(set(map(fold, side))) < len(side) for side in keys):
-        return exact
-    return lambda row: fold(exact(row))
+def _shape(one: Measurement | None, other: Measurement | None, dropped: Sequence[str]) -> Shape:
+    if one and other and one.shape is other.shape and not dropped:
+        return one.shape
+    both = {**(other.shape if other else {}), **(one.shape if one else {})}
+    return MappingProxyType({dim: value for dim, value in both.items() if dim not in dropped})
 
 
 def _annotations(baseline: Side, candidate: Side, shared: list[str]) -> list[str]:

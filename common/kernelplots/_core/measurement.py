@@ -40,7 +40,7 @@ class Measurement(NamedTuple):
 
     @property
     def origins(self) -> tuple[Origin, ...]:
-        return tuple(run.origin for run in self.runs)
+        return (self.runs[0].origin,) if len(self.runs) == 1 else tuple(run.origin for run in self.runs)
 
     @property
     def _owner(self) -> object:
@@ -56,7 +56,7 @@ class Measurement(NamedTuple):
 
     @property
     def has_samples(self) -> bool:
-        return self.spread is None and len(self.samples) > 1
+        return self.spread is None and (len(self.runs) > 1 or len(self.runs[0].samples) > 1)
 
     @property
     def band(self) -> tuple[float, float] | None:

@@ -76,6 +76,9 @@ class Results(Shaped[Measurement]):
 
         return from_frame(frame, **roles)
 
+    def values(self, dim: str) -> list[Value]:
+        return [*self.impls] if dim == "impl" else super().values(dim)
+
     def _at(self, row: Measurement, dim: str) -> Value | None:
         return row.impl if dim == "impl" else row.shape.get(dim)
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
 from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
 from .._errors import InputError
@@ -66,9 +68,9 @@ class Shaped(Generic[Row]):
         return row.shape.get(dim)
 
     def _dim(self, name: str) -> str:
-        return require(name, self.dims, "dimension", self._place)
+        return name if name in self.dims else require(name, self.dims, "dimension", self._place)
 
-    @property
+    @cached_property
     def _place(self) -> str:
         return listing(dict.fromkeys(origin.file for origin in origins_of(self._rows)), 3)
 
@@ -114,7 +116,7 @@ def ordered(values: Iterable[Value | None]) -> list[Value]:
 
 
 def origins_of(rows: Iterable[HasShape]) -> list[Origin]:
-    return list(dict.fromkeys(origin for row in rows for origin in row.origins))
+    return list(dict.fromkeys(chain.from_iterable(dict.fromkeys([row.origins for row in rows]))))
 
 
 def devices_of(rows: Sequence[HasShape]) -> list[str]:
@@ -127,7 +129,7 @@ def devices_of(rows: Sequence[HasShape]) -> list[str]:
 
 
 def dims_of(rows: Iterable[HasShape]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(dim for dims in dict.fromkeys(tuple(row.shape) for row in rows) for dim in dims))
+    return tuple(dict.fromkeys(dim for dims in dict.fromkeys([tuple(row.shape) for row in rows]) for dim in dims))
 
 
 def key_of(shape: Shape, dims: Iterable[str]) -> tuple[Value | None, ...]:
@@ -136,8 +138,9 @@ def key_of(shape: Shape, dims: Iterable[str]) -> tuple[Value | None, ...]:
 
 def varying(rows: Sequence[HasShape]) -> list[str]:
     """Having a dimension in only some rows is varying too, unless it is a setting that one implementation alone has."""
-    dims = dims_of(rows)
-    kinds = {(getattr(row, "_owner", None), tuple(row.shape)) for row in rows}
+    layouts = dict.fromkeys([tuple(row.shape) for row in rows])
+    dims = dict.fromkeys(chain.from_iterable(layouts))
+    kinds = {(getattr(row, "_owner", None), tuple(row.shape)) for row in rows if len(layouts) > 1}
     patchy = {
         dim for owner, own in kinds for other, theirs in kinds if owner == other for dim in own if dim not in theirs
     }
@@ -153,13 +156,13 @@ def fixed(rows: Sequence[HasShape]) -> dict[str, Value]:
 
 def independent(rows: Sequence[HasShape]) -> list[str]:
     """The varying dimensions, less those that follow from earlier ones, as N and K do when M = N = K."""
-    dims = varying(rows)
-    cases = len({key_of(row.shape, dims) for row in rows})
-    for dim in dims[::-1]:
-        rest = [other for other in dims if other != dim]
-        if len({key_of(row.shape, rest) for row in rows}) == cases:
-            dims = rest
-    return dims
+    columns = {dim: [row.shape.get(dim) for row in rows] for dim in varying(rows)}
+    cases = len(set(zip(*columns.values(), strict=True)))
+    for dim in reversed(list(columns)):
+        rest = {other: values for other, values in columns.items() if other != dim}
+        if len(set(zip(*rest.values(), strict=True))) == cases:
+            columns = rest
+    return list(columns)
 
 
 Key = TypeVar("Key")

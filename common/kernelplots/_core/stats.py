@@ -14,6 +14,7 @@ _Z = 1.959963984540054
 _FEW_PAIRS = 2500
 #: Logarithms are held as integers of this size, so that ties survive a change of unit.
 _STEP = 1e-9
+_GRID = 10_000
 _PAIRS_AT_ONCE = 2**20
 
 Ints = NDArray[np.int64]
@@ -37,6 +38,7 @@ def survives_correction(p_values: Floats) -> NDArray[np.bool_]:
     return np.asarray(p_values <= passing.max(initial=-1.0))
 
 
+@cache
 def can_decide(n: int, m: int, cases: int = 1) -> bool:
     """Whether n against m samples could show a change in just one of this many cases."""
     return min(n, m) > 30 or 2 / math.comb(n + m, n) <= ALPHA / cases
@@ -60,25 +62,30 @@ def _by_listing(a: Ints, b: Ints, rank: int) -> tuple[Ints, Ints, Floats]:
 
 
 def _by_searching(a: Ints, b: Ints, rank: int) -> tuple[Ints, Ints, Floats]:
-    """The same numbers by bisection, in O(n log n). Rows are moved apart so that one search serves them all."""
+    """The same by bisection, in O(n log n), with the bounds rounded outwards to a thousandth of a percent.
+
+    Rows are moved apart so that one search serves them all.
+    """
     (cases, n), m = a.shape, b.shape[1]
-    apart = 4 * (int(max(a.max(), b.max()) - min(a.min(), b.min())) + 1) * np.arange(cases)[:, None]
+    apart = 4 * (int(max(a.max(), b.max()) - min(a.min(), b.min())) + _GRID) * np.arange(cases)[:, None]
     flat_a, moved_b = (a + apart).ravel(), b + apart
 
     def at_most(difference: Ints) -> Ints:
         found = np.searchsorted(flat_a, moved_b + difference[:, None], side="right")
         return np.asarray(found.sum(axis=1) - np.arange(cases) * n * m)
 
-    def smallest(position: int) -> Ints:
-        low, high = a[:, 0] - b[:, -1], a[:, -1] - b[:, 0]
+    def first_grid_line(position: int, shift: int) -> Ints:
+        """The lowest multiple of the grid which, plus `shift`, has `position` differences at or below it."""
+        low, high = (a[:, 0] - b[:, -1]) // _GRID - 1, (a[:, -1] - b[:, 0]) // _GRID + 1
         while (low < high).any():
             middle = (low + high) // 2
-            enough = at_most(middle) >= position
+            enough = at_most(middle * _GRID + shift) >= position
             low, high = np.where(enough, low, middle + 1), np.where(enough, middle, high)
-        return np.asarray(low)
+        return np.asarray(low * _GRID)
 
     zero = np.zeros(cases, dtype=np.int64)
-    return smallest(rank), smallest(n * m + 1 - rank), n * m - (at_most(zero) + at_most(zero - 1)) / 2
+    wins = n * m - (at_most(zero) + at_most(zero - 1)) / 2
+    return first_grid_line(rank, _GRID - 1), first_grid_line(n * m + 1 - rank, 0), wins
 
 
 def _p_values(wins: Floats, a: Ints, b: Ints) -> Floats:

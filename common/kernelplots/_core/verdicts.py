@@ -78,5 +78,4 @@ def _between_runs(top: Measurement, bottom: Measurement) -> tuple[float, float]:
 
 def _in_one_run(top: Measurement, bottom: Measurement) -> bool:
     first = top.runs[0]
-    same = all(run.origin == first.origin and run.name == first.name for run in top.runs + bottom.runs)
-    return same and first.name != SEPARATE_RUNS
+    return first.name != SEPARATE_RUNS and all(run[:2] == first[:2] for run in top.runs[1:] + bottom.runs)

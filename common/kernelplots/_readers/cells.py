@@ -57,7 +57,7 @@ def read_cells(series: Series, layout: Layout, roles: Roles, notes: list[str]) -
     column, rows = series.value.column, len(layout.table.lines)
     metrics, metric_codes, scale = _metrics(series, layout, roles, notes)
     values = series.value.numbers.values[column.codes] * scale
-    present = column.flags(column.texts)
+    present = column.filled()
     failures, warnings = (Remarks(np.zeros(rows, dtype=np.intp), [""]) for _ in range(2))
     for status in series.statuses:
         outcomes = [(_outcome(text, status), shorten(text, 80)) for text in status.column.texts]

@@ -14,6 +14,7 @@ from .._core.names import is_size, squash
 from .._core.units import parse_unit
 from .._errors import InputError, bad_file
 from .._text import listing, plural
+from .bulk import regular_columns
 from .document import Document
 from .headers import parse_header
 from .numbers import looks_numeric
@@ -32,18 +33,27 @@ class _Header(NamedTuple):
     separator: str
     cells: Row
 
+    @property
+    def names(self) -> Row:
+        """Some programs write their header as a comment."""
+        return [self.cells[0].lstrip("# ") or self.cells[0], *self.cells[1:]]
+
 
 def read_delimited(document: Document, *, short_rows: bool = False) -> Table:
     """`short_rows` is for the tools that leave out a row's empty last cells."""
-    lines = io.TextIOWrapper(io.BytesIO(document.text.encode(errors="replace")), encoding="utf-8", newline="\n")
-    blank_lines = len(document.text[: 2**20]) - len(document.text[: 2**20].lstrip("\n"))
-    head = list(islice(lines, blank_lines + _LINES_TO_SNIFF))
+    stream = io.BytesIO(document.text.encode(errors="replace"))
+    blank_lines = len(start := document.text[: 2**20]) - len(start.lstrip("\n"))
+    head = [line.decode() for line in islice(stream, blank_lines + _LINES_TO_SNIFF)]
     header = _find_header(document.name, head)
-    lines.seek(0)
-    titles = {squash(line) for line in islice(lines, header.line)}
-    body = _Body(document, header, titles, short_rows)
-    table = body.read(lines)
-    table = _merge_unit_row(_drop_furniture(table, titles, body.skipped))
+    body_start = len("".join(head[: header.line]).encode())
+    if columns := regular_columns(stream.getvalue()[body_start:], header.names, header.separator):
+        lines = np.arange(len(columns[0].codes)) + header.line + 1
+        table = Table(document.name, columns, lines, header.line, header.separator)
+    else:
+        stream.seek(body_start)
+        body = _Body(document, header, set(map(squash, head[: header.line])), short_rows)
+        table = body.read(io.TextIOWrapper(stream, encoding="utf-8", newline="\n"))
+        table = _merge_unit_row(_drop_furniture(table, body.titles, body.skipped))
     if not len(table.lines):
         raise bad_file(document.name, header.line, "there are no rows under the header", "Run the benchmark again.")
     columns = [column for column in table.columns if column.name or any(column.texts)]
@@ -101,8 +111,7 @@ class _Body:
 
     def read(self, lines: Iterator[str]) -> Table:
         header = self.header
-        names = [header.cells[0].lstrip("# ") or header.cells[0], *header.cells[1:]]
-        builders = [ColumnBuilder(name) for name in names]
+        builders = [ColumnBuilder(name) for name in header.names]
         reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True)
         line_blocks = [np.zeros(0, dtype=np.intp)]
         while True:
@@ -178,7 +187,7 @@ def _drop_furniture(table: Table, titles: set[str], skipped: list[int]) -> Table
         return not text[:1].isdigit() and (text.startswith("#") or squash(text) in ("", *names))
 
     suspects = np.any([column.flags(map(is_odd, column.texts)) for column in table.columns[:2]], axis=0)
-    if len(table.columns) > 2:
+    if len(table.columns) > 2 and suspects.any():
         # A dimension may be blank in most rows, so a row is looked at only if it ends in no number either.
         last = table.columns[-1]
         suspects &= last.flags(not text[:1].isdigit() for text in last.texts) | table.columns[0].flags(

@@ -127,7 +127,8 @@ def _decode(data: bytearray, name: str) -> str:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise bad_file(name, line, "it holds binary data", "Give the results as text: CSV, JSON or a log.")
-    text = re.sub(r"\r+\n|\r", "\n", text) if "\r\r" in text else text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = text.replace("\x1a", "")
     if not text.isascii():
         text = _LOOKALIKE.sub(_plain_form, unicodedata.normalize("NFC", text.replace("Âµ", "µ")))

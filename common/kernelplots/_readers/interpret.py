@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 import numpy as np
 
-from .._core.measurement import SEPARATE_RUNS, Floats, Measurement, Run
+from .._core.measurement import SEPARATE_RUNS, Measurement, Run
 from .._core.names import UNNAMED, customary_baseline
 from .._core.results import Results, gather
 from .._core.shaped import Origin, Shape, Value
@@ -15,6 +15,7 @@ from .._roles import Roles
 from .._text import listing, plural, quote
 from .cells import Cells, read_cells
 from .classify import Field
+from .groups import Groups
 from .layout import Layout, Series
 from .numbers import dimension_values
 from .table import Index, number_rows, unused
@@ -79,7 +80,7 @@ class _Interpreter:
         rows = self._rows_of(series, cells, impls, impl_of)
         if not len(rows):
             return
-        keys = [codes[rows] for codes in (shape_of, impl_of, cells.metric_codes)]
+        keys = [codes if len(rows) == self.rows else codes[rows] for codes in (shape_of, impl_of, cells.metric_codes)]
         group, first = number_rows(keys, len(rows))
         if len(runs) > 1:
             by_run, first_by_run = number_rows([group, run_of[rows]], len(rows))
@@ -87,7 +88,7 @@ class _Interpreter:
                 runs = [SEPARATE_RUNS] * len(runs)
             else:
                 group, first = by_run, first_by_run
-        groups = _Groups(cells, rows, group, len(first))
+        groups = Groups(cells, rows, group, len(first))
         copies = self._are_copies(series, groups)
         tolerances, trials = (self._numbers(role, rows[first]) for role in ("tolerance", "trials"))
         at = zip(
@@ -122,13 +123,13 @@ class _Interpreter:
             raise bad_file(table.file, table.line(int(nameless[0])), cause, "Fill in the name, or delete the row.")
         if series.impl is None and series is self.layout.series[0] and not cells.present.all():
             columns = [one.value.column for one in self.layout.series] + [one.column for one in series.statuses]
-            empty = named & np.all([~column.flags(column.texts) for column in columns], axis=0)
+            empty = named & np.all([~column.filled() for column in columns], axis=0)
             empty &= np.array([metric is not None for metric in cells.metrics])[cells.metric_codes]
             cells.failures.add(series.value, ["it has no value"] * len(series.value.column.texts), empty)
             return np.flatnonzero(cells.present | empty)
         return np.flatnonzero(cells.present)
 
-    def _are_copies(self, series: Series, groups: "_Groups") -> bool:
+    def _are_copies(self, series: Series, groups: Groups) -> bool:
         declared = self.layout.having("trial", "run")
         if not groups.repeats or series.value.role == "error" or (declared and series.impl is None):
             return False
@@ -142,45 +143,6 @@ class _Interpreter:
     def _numbers(self, role: str, rows: Index) -> list[float]:
         field = self.layout.first(role)
         return field.numbers.values[field.column.codes[rows]].tolist() if field else [math.nan] * len(rows)
-
-
-class _Groups:
-    """The valid values of each group of rows, sorted, with what went wrong in the rest."""
-
-    def __init__(self, cells: Cells, rows: Index, group: Index, count: int) -> None:
-        failed, warned = cells.failures.codes[rows], cells.warnings.codes[rows]
-        self.failures = {int(group[i]): cells.failures.texts[failed[i]] for i in np.flatnonzero(failed)[::-1]}
-        self.warnings = {int(group[i]): cells.warnings.texts[warned[i]] for i in np.flatnonzero(warned)[::-1]}
-        self.failed_counts = np.bincount(group[failed > 0], minlength=count)
-        self.rows, self.group = rows[failed == 0], group[failed == 0]
-        order = np.lexsort((cells.values[self.rows], self.group))
-        self.values = cells.values[self.rows[order]]
-        self.values.flags.writeable = False
-        sizes = np.bincount(self.group, minlength=count)
-        ends = sizes.cumsum()
-        starts, padded = ends - sizes, np.append(self.values, np.nan)
-        self.bounds = list(zip(starts.tolist(), ends.tolist(), strict=True))
-        self.medians = ((padded[starts + (sizes - 1) // 2] + padded[starts + sizes // 2]) / 2).tolist()
-        self.repeats = int(np.maximum(sizes - 1, 0).sum())
-        self.repeats_are_identical = bool((padded[starts] == padded[ends - 1])[sizes > 1].all())
-        self.spreads: dict[int, tuple[float, float]] = {}
-        if cells.low is not None and cells.high is not None:
-            low, high = np.full((2, count), np.nan)
-            np.fmin.at(low, self.group, cells.low[self.rows])
-            np.fmax.at(high, self.group, cells.high[self.rows])
-            self.spreads = {int(i): (float(low[i]), float(high[i])) for i in np.flatnonzero((low > 0) & (high < 1e60))}
-
-    def outcome(self, index: int) -> tuple[Floats, float, str, str]:
-        """The samples, their median, the failure if none is valid, and any warning."""
-        start, end = self.bounds[index]
-        samples, failure = self.values[start:end], self.failures.get(index, "")
-        if start == end:
-            return samples, math.nan, failure, ""
-        failed = f"{plural(self.failed_counts[index], 'sample')} failed: {failure}" if failure else ""
-        return samples, self.medians[index], "", failed or self.warnings.get(index, "")
-
-    def repeated_rows(self) -> Index:
-        return np.delete(self.rows, np.unique(self.group, return_index=True)[1])
 
 
 def _canonical(per_text: list[Value | None] | list[str], field: Field) -> tuple[list[Value | None], Index]:

@@ -11,7 +11,7 @@ from .._core.shaped import Value, as_value
 from .._core.units import Unit, parse_unit
 from .._errors import bad_file
 from .._text import quote
-from .table import Column, Table
+from .table import Column, NumberColumn, Table
 
 _GAPS = " '’_\u00a0\u2009\u202f"
 _DIGITS = rf"[-+−]?(?:[0-9]+(?:[.,][0-9]+|[{_GAPS}][0-9]{{3}}(?![0-9]))*+[.,]?|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -39,7 +39,9 @@ def looks_numeric(text: str) -> bool:
 
 
 def parse_numbers(column: Column, mark: str) -> Numbers:
-    if mark == "." and "_" not in "".join(column.texts):
+    if mark == "." and isinstance(column, NumberColumn):
+        return Numbers(column.values)
+    if mark == "." and not column.holds("_"):
         try:
             return Numbers(np.array([float(text or "nan") for text in column.texts]))
         except ValueError:
@@ -68,7 +70,7 @@ def dimension_values(column: Column, mark: str) -> list[Value | None]:
 
 def decimal_mark(table: Table, measured: Sequence[Column]) -> str:
     """Decide from the measurements, then from the other columns, whether `1,234` is more or less than 2."""
-    if table.separator != ";" and not any("," in "".join(column.texts) for column in measured):
+    if table.separator != ";" and not any(column.holds(",") for column in measured):
         return "."
     proofs = _proofs(measured)
     if len(proofs) > 1:

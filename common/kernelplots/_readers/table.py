@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import PurePath
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,7 @@ class Column:
     """Row i holds `texts[codes[i]]`, so work on the texts is done once for each distinct one."""
 
     name: str
-    texts: list[str]
+    texts: Sequence[str]
     codes: Index
 
     def at(self, row: int) -> str:
@@ -34,6 +34,41 @@ class Column:
     def flags(self, per_text: Iterable[object]) -> NDArray[np.bool_]:
         """For each row, whether the entry for its text is true."""
         return np.fromiter(map(bool, per_text), bool, len(self.texts))[self.codes]
+
+    def filled(self) -> NDArray[np.bool_]:
+        return self.flags(self.texts)
+
+    def holds(self, character: str) -> bool:
+        return character in "".join(self.texts)
+
+
+class _Spelled(Sequence[str]):
+    def __init__(self, values: NDArray[np.float64]) -> None:
+        self._values = values
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __getitem__(self, index: Any) -> Any:
+        picked = self._values[index].tolist()
+        return list(map(repr, picked)) if isinstance(index, slice) else repr(picked)
+
+
+@dataclass(frozen=True, eq=False)
+class NumberColumn(Column):
+    """A column that arrived as numbers. Their texts are made only when one is asked for."""
+
+    values: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, name: str, values: NDArray[np.float64]) -> Self:
+        return cls(name, _Spelled(values), np.arange(len(values)), values)
+
+    def filled(self) -> NDArray[np.bool_]:
+        return np.ones(len(self.codes), dtype=bool)
+
+    def holds(self, character: str) -> bool:
+        return character in "0123456789." and super().holds(character)
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,11 +172,15 @@ def unused(name: str, taken: Sequence[str]) -> str:
 def number_rows(columns: Sequence[Index], rows: int) -> tuple[Index, Index]:
     """Number the distinct combinations of codes in order of appearance. Also gives each one's first row."""
     key, size = np.zeros(rows, dtype=np.intp), 1
+    if not columns:
+        return key, key[:1]
     for codes in columns:
         distinct = int(codes.max(initial=0)) + 1
         if size * distinct > 2**62:
             key, size = np.unique(key, return_inverse=True)[1], rows
-        key, size = key * distinct + codes, size * distinct
+        key *= distinct
+        key += codes
+        size *= distinct
     if size > 4 * rows:
         key, size = np.unique(key, return_inverse=True)[1], rows
     first = np.full(size, rows, dtype=np.intp)

@@ -1,0 +1,62 @@
+"""The manual's commands and examples, run in a copy of the repository."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import unquote
+
+import pytest
+
+import kernelplots as kp
+from samples import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"(?:<!-- (file|not run): (.+) -->\n)?```(\w+)\n((?s:.*?))```")
+TOOLS = Path(sys.executable).parent
+# Targets that test, time or need a GPU are only planned. The rest use the environment that runs the tests.
+SHELL = f"""set -eo pipefail
+make() {{ case $1 in test|bench|benchmark|ranges) command make -n "$@";; *) command make -o .venv/plots BIN='{TOOLS}' "$@";; esac; }}
+"""
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if re.search("```(sh|python)", page.read_text())], ids=lambda page: page.name
+)
+def test_examples_run(page):
+    for name in ("README.md", "Makefile", "pyproject.toml"):
+        shutil.copy(ROOT / name, name)
+    for folder in ("requirements", *(script.parent.name for script in ROOT.glob("*/plot.py"))):
+        shutil.copytree(ROOT / folder, folder)
+    start = "git init -qb main && git add . && git -c user.name=t -c user.email=t@example.com commit -qm Start"
+    environment = os.environ | {"PATH": f"{TOOLS}{os.pathsep}{os.environ['PATH']}", "MAKEFLAGS": ""}
+    for note, name, language, code in [("", "", "sh", start), *BLOCK.findall(page.read_text())]:
+        if note == "file":
+            Path(name).write_text(code)
+        elif not note and language in ("sh", "python"):
+            command = ["bash", "-c", SHELL + code] if language == "sh" else [sys.executable, "-c", code]
+            done = subprocess.run(command, env=environment, capture_output=True, text=True)
+            assert done.returncode == 0, code + done.stderr
+
+
+@pytest.mark.parametrize("page", [*PAGES, *ROOT.glob("[!.]*/README.md")], ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"`[^`\n]*`", "", page.read_text())
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]+)(?:#([^)]+))?\)", prose):
+        assert (page.parent / unquote(target)).exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.+)", (page.parent / target).read_text(), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_every_public_name_is_documented():
+    page = (ROOT / "docs/api.md").read_text()
+    assert [name for name in kp.__all__ if not re.search(rf"`@?{name}\b", page)] == []
+
+
+def test_help_lists_every_target():
+    listed = subprocess.run(["make", "help"], cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    targets = re.search(r"\.PHONY: (.*)", (ROOT / "Makefile").read_text())[1].split()
+    assert re.findall(r"^  make (\w+)", listed, re.MULTILINE) == targets

@@ -30,7 +30,7 @@ def trace(path: Path, megabytes: int) -> Path:
             for at in range(launch, launch + 500):
                 host |= {"ts": at * 10.0 + 0.125}
                 ids = {"External id": at, "correlation": at}
-                name = f"void at::native::vectorized_elementwise_kernel<4, Functor{at % 60}<float>, std::array<char*, 2ul> >(int)"
+                name = f"void at::native::vectorized_elementwise_kernel<4, Functor{at % 60}<float>, char*>(int)"
                 device = {
                     "device": 0,
                     "stream": 7,

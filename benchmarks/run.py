@@ -37,6 +37,13 @@ class Row(NamedTuple):
         in_time = self.most_ratio is None or self.ours.seconds <= self.most_ratio * self.baseline.seconds
         return in_time and (self.most_mebibytes is None or self.ours.mebibytes <= self.most_mebibytes)
 
+    def __str__(self) -> str:
+        limits = [f"ratio {self.most_ratio:g}"] if self.most_ratio else []
+        limits += [f"{self.most_mebibytes:g} MiB"] if self.most_mebibytes else []
+        ours, baseline = self.ours.seconds, self.baseline.seconds
+        cells = [f"{ours:.2f} s", f"{baseline:.2f} s", f"{ours / baseline:.2f}", f"{self.ours.mebibytes:.0f} MiB"]
+        return "| " + " | ".join([self.work, *cells, ", ".join(limits), "yes" if self.met else "NO"]) + " |"
+
 
 def once(command: Command, folder: Path) -> Cost:
     start = time.perf_counter()
@@ -102,16 +109,7 @@ def main() -> int:
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:
             for row in parts[name](Path(scratch)):
-                limits = (
-                    row.most_ratio and f"ratio {row.most_ratio:g}",
-                    row.most_mebibytes and f"{row.most_mebibytes:g} MiB",
-                )
-                times = f"{row.ours.seconds:.2f} s | {row.baseline.seconds:.2f} s | {row.ours.seconds / row.baseline.seconds:.2f}"
-                target = ", ".join(limit for limit in limits if limit)
-                print(
-                    f"| {row.work} | {times} | {row.ours.mebibytes:.0f} MiB | {target} | {'yes' if row.met else 'NO'} |",
-                    flush=True,
-                )
+                print(row, flush=True)
                 missed |= not row.met
     return int(missed)
 

@@ -1,4 +1,5 @@
 import json
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +28,9 @@ class Done(NamedTuple):
 @pytest.fixture(autouse=True)
 def _in_scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    yield
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
 
 
 @pytest.fixture

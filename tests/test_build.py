@@ -268,3 +268,53 @@ def test_report_compares_with_a_revision(cli, write, committed):
     assert "the same data as in main: data/b.csv" in out
     assert len(list(Path("out").glob("*.png"))) == 2
     assert "no revision" in cli("report", "exp", "--base", "nope").err
+
+
+def test_report_shows_changed_profiles(cli, write, built):
+    write(PROFILES["rocprof stats"], "exp/p.csv")
+    write(
+        SCRIPT + '\n@kp.figure(kp.ProfileSource("p.csv"))\ndef parts(p):\n    return kp.breakdown(p)\n', "exp/plot.py"
+    )
+    git("init", "-b", "main")
+    git("add", ".")
+    git("commit", "-m", "Start")
+    write(PROFILES["rocprof stats"].replace("30000", "90000"), "exp/p.csv")
+    out = cli("report", "exp", "--base", "main").out
+    assert out.index("is 40.0 µs") < out.index("is 100 µs")
+
+
+def figures_of_new(cli, *files):
+    assert cli("new", "exp", *files).status == 0
+    assert cli("build", "--jobs", "1").err == ""
+    return {path.stem for path in Path("exp/figures").glob("*.png")}
+
+
+def test_another_block_dim_can_be_dropped_in(cli, write):
+    text = "batch,N,duration_us\n" + "".join(f"{b},{n},{b * n}\n" for b in (1, 2) for n in (8, 16, 32))
+    names = figures_of_new(cli, write(text, "fht_bd20.csv"), write(text, "fht_bd24.csv"))
+    assert names == {"block_dim_24_vs_block_dim_20", "runtime", "runtime_heatmap_bd20", "runtime_heatmap_bd24"}
+    before = snapshot()
+    write(text, "exp/data/fht_bd32.csv")
+    assert cli("build", "--jobs", "1").status == 0
+    assert "exp/figures/runtime.png" in changed(before)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("n,op,true_lanes,total_lanes\n1,load,1,2\n", {"mask_usage"}),
+        (
+            "n,impl,fwd_ms,bwd_ms\n1,torch,2,4\n1,my,1,2\n",
+            {"my_vs_torch_fwd_time", "my_vs_torch_bwd_time", "fwd_runtime", "bwd_runtime"},
+        ),
+        (
+            "n,torch_fwd_us,torch_bwd_us,my_fwd_us,my_bwd_us\n1,2,4,1,2\n",
+            {"my_fwd_vs_torch_fwd", "my_bwd_vs_torch_bwd", "runtime"},
+        ),
+        ("n,b_us,a_us,speedup_vs_a,error,tolerance\n1,1,2,2,0.1,1\n", {"b_vs_a", "runtime", "accuracy"}),
+        ("n,us_old,us_pa,us_pa_kernel\n1,9,5,4\n", {"breakdown", "pa_vs_old", "runtime"}),
+    ],
+    ids=range(5),
+)
+def test_new_picks_figures_that_make_sense(cli, write, text, expected):
+    assert figures_of_new(cli, write(text)) == expected

@@ -204,3 +204,28 @@ print(sum("image/png" in output.data for output in shown.outputs))
     environment = {"MPLBACKEND": "module://matplotlib_inline.backend_inline", "IPYTHONDIR": "."}
     done = subprocess.run([sys.executable, "-c", script], env=os.environ | environment, capture_output=True, text=True)
     assert done.stdout.split()[-1:] == ["2"], done.stderr
+
+
+def test_everyday_matplotlib_edits_work(results):
+    ax = kp.sweep(results.where(batch=1, N=[128, 1024]), x="N")
+    ax.lines[0].set(color="red", label="vendor")
+    ax.set_yscale("log")
+    ax.set_title("Mine", loc="left")
+    (legend,) = drawn(ax).legends
+    assert (legend.legend_handles[0].get_color(), legend.get_texts()[0].get_text()) == ("red", "vendor")
+    assert 1 < ax.get_ylim()[0] < 3.2
+    assert "Runtime of" not in words(ax)
+    ax.legend()
+    assert not drawn(ax).legends
+
+
+def test_implementations_as_panels_or_groups(results):
+    assert kp.facet(kp.sweep, results.where(batch=1), by="impl", x="N").get_suptitle() == "Runtime against N"
+    assert len(kp.bars(results.where(batch=1, N=128), x="impl").patches) == 2
+
+
+def test_one_implementation_gives_a_heatmap_of_values(write):
+    results = kp.read(write("M,N,gbs,other_gbs\n1,1,10,1\n1,2,1000,1\n"))
+    assert [label for label, _ in cells(kp.heatmap(results.where(impl="kernel"), x="N", y="M"))] == ["10.0", "1000"]
+    with pytest.raises(kp.InputError, match="compare"):
+        kp.heatmap(results, x="N", y="M")

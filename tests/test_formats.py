@@ -203,3 +203,12 @@ def test_metadata_from_a_later_release_is_refused(write):
     write(json.dumps({"format_version": 2}), "results.meta.json")
     with pytest.raises(kp.InputError, match="Upgrade"):
         kp.read(write(grid()))
+
+
+def test_warm_up_rows_are_not_pooled_with_the_rest(write):
+    assert kp.read(write("impl,warmup,trial,time_us\na,1,0,90\na,0,1,10\n")).dims == ("warmup",)
+
+
+def test_a_table_that_is_left_out_is_said(write):
+    text = RESULTS["markdown"][0] + "\n## Other\n\n| n | old | new |\n|-|-|-|\n| 1 | 1.25 | 2.75 |\n"
+    assert any("was left out" in note and "--unit" in note for note in kp.read(write(text)).notes)

@@ -18,7 +18,10 @@ BLOCK = re.compile(r"(?:<!-- (file|not run): (.+) -->\n)?```(\w+)\n((?s:.*?))```
 TOOLS = Path(sys.executable).parent
 # Targets that test, time or need a GPU are only planned. The rest use the environment that runs the tests.
 SHELL = f"""set -eo pipefail
-make() {{ case $1 in test|bench|benchmark|ranges) command make -n "$@";; *) command make -o .venv/plots BIN='{TOOLS}' "$@";; esac; }}
+make() {{
+  case $1 in test|bench|benchmark|ranges) command make -n "$@"; return;; esac
+  command make -o .venv/plots BIN='{TOOLS}' "$@"
+}}
 """
 
 

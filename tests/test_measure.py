@@ -98,3 +98,19 @@ def test_an_error_column_and_a_tolerance_from_flags(cli, write):
 def test_errors_without_times(cli, write):
     done = cli("accuracy", write("n,impl,max_err\n1,a,0\n1,b,nan\n"), "--tolerance", "1", "--json", "--out", "out")
     assert [case["passed"] for case in done.json["cases"]] == [True, False]
+
+
+@pytest.mark.parametrize("column", ["correct", "allclose"])
+def test_a_failed_check_column_fails_the_gate(cli, write, column):
+    path = write(f"M,torch_us,mine_us,{column}\n1,10,5,True\n2,20,10,False\n")
+    done = cli("compare", path, "--fail-on-regression", "--json")
+    assert (done.status, done.json["unmatched"][0]["verdict"]) == (1, "wrong")
+
+
+def test_a_crash_is_not_accurate(cli, write):
+    path = write("M,impl,time_us,error,status\n1,a,5,1e-4,ok\n1,b,,,crash\n")
+    assert cli("accuracy", path, "--tolerance", "1e-3").status == 1
+
+
+def test_a_nan_error_is_mentioned_without_a_tolerance(cli, write):
+    assert "NaN" in cli("compare", write("M,impl,time_us,error\n1,torch,10,0\n1,mine,5,nan\n")).out

@@ -34,11 +34,11 @@ def imports(part):
 @pytest.mark.parametrize(
     ("part", "barred"),
     [
-        ("_core", "_readers _charts _report _build _cli matplotlib click torch"),
-        ("_readers", "_charts _report _build _cli matplotlib click torch"),
-        ("_charts", "_readers _report _build _cli click torch"),
-        ("_report", "_readers _build _cli matplotlib click torch"),
-        ("_build", "_cli matplotlib click torch"),
+        ("_core", "_readers _charts _report _experiments _cli matplotlib click torch"),
+        ("_readers", "_charts _report _experiments _cli matplotlib click torch"),
+        ("_charts", "_readers _report _experiments _cli click torch"),
+        ("_report", "_readers _experiments _cli matplotlib click torch"),
+        ("_experiments", "_cli matplotlib click torch"),
     ],
 )
 def test_imports_point_against_the_flow_of_data(part, barred):

@@ -151,7 +151,26 @@ def test_different_devices_and_timers_are_noticed(cli, write):
 
 
 def test_different_problems_are_never_paired(cli, write):
-    for column, first, second in (("N", 1, 2), ("dtype", "fp16", "bf16")):
+    for column, first, second in (("N", 1, 2), ("topk", 3, 8), ("dtype", "fp16", "bf16")):
         a, b = (write(f"M,{column},time_us\n1,{value},5\n2,{value},9\n", f"{value}.csv") for value in (first, second))
         assert "--ignore" in cli("compare", a, b).err
         assert cli("compare", a, b, "--ignore", column, "--json").json["geomean"] == 1
+
+
+def test_a_dimension_that_only_one_file_has_is_said(cli, write):
+    files = write("M,time_us\n1,5\n", "a.csv"), write("M,N,time_us\n1,1,5\n1,64,50\n", "b.csv")
+    assert "Only one side has N" in cli("compare", *files, "--json").json["notes"][0]
+    assert cli("compare", *files, "--where", "N=1", "--json").json["geomean"] == 1
+
+
+@pytest.mark.parametrize(("lost", "status"), [(1, 0), (10, 1)])
+def test_a_case_fails_with_half_its_samples(cli, write, lost, status):
+    text = native({(1, "base"): 9}) + "".join(f"1,new,{n},{'nan' if n < lost else 9 + n / 1000}\n" for n in range(20))
+    done = cli("compare", write(text), "--fail-on-regression")
+    assert done.status == status
+    assert f"{lost} sample" in done.out
+
+
+def test_totals_over_different_counts_are_flagged(write):
+    text = "M,impl,iters,total_time_ms\n1,torch,100,10\n1,mine,1000,50\n"
+    assert "totals over different numbers" in kp.compare(kp.read(write(text))).notes[0]

@@ -9,7 +9,7 @@ from .._core.measurement import Measurement
 from .._core.results import Results
 from .._text import amount, number
 from .lettering import plain
-from .placing import axis_label, measuring, one_each, subject
+from .placing import axis_label, grouping, measuring, one_each, subject
 from .scales import amounts, categories
 from .sheet import Sheet, drawing
 from .theme import INK, SLOWER, TICK_SIZE, style
@@ -20,7 +20,7 @@ _ROOM, _MOST_LABELS = 6.5, 60
 def bars(results: Results, *, x: str | None = None, metric: str | None = None, ax: Axes | None = None) -> Axes:
     """A bar for each implementation, grouped by the dimension `x`."""
     results, chosen = measuring(results, metric, "bars")
-    dim = results._dim(x) if x else ""
+    dim = grouping(results, x)
     found = one_each(results._rows, lambda row: (row.impl, row.shape.get(dim)), results._place)
     groups, impls = results.values(dim) if dim else [""], results.impls
     count, breadth = len(groups) * len(impls), 0.84 / len(impls)

@@ -8,7 +8,7 @@ from .._core.results import Results
 from .._core.shaped import Value
 from .._errors import InputError
 from .lettering import plain
-from .placing import axis_label, measuring, one_each, subject
+from .placing import axis_label, grouping, measuring, one_each, subject
 from .scales import amounts, categories
 from .sheet import drawing
 from .theme import INK, style
@@ -24,7 +24,7 @@ def distribution(results: Results, *, x: str | None = None, metric: str | None =
     import seaborn as sns  # It takes longer to import than any other chart takes to draw.
 
     results, chosen = measuring(results, metric, "distribution")
-    dim = results._dim(x) if x else ""
+    dim = grouping(results, x)
     found = one_each(results._rows, lambda row: (row.impl, row.shape.get(dim)), results._place)
     sampled = {key: row for key, row in found.items() if row.ok and row.has_samples}
     if not sampled:

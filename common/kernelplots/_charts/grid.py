@@ -11,7 +11,7 @@ from .._core.shaped import Value
 from .lettering import CellLabels, fit, plain, width
 from .scales import categories
 from .sheet import Sheet
-from .theme import GREY, TICK_SIZE
+from .theme import GREY, INK, TICK_SIZE
 
 _MOST_LABELLED_COLUMNS, _END_LABEL = 24, 1.0
 
@@ -22,7 +22,7 @@ class Cell(NamedTuple):
     ink: Any
 
 
-MISSING = Cell("–", "white", GREY)
+MISSING, FAILED, WRONG = Cell("–", "white", GREY), Cell("failed", INK, "white"), Cell("wrong", INK, "#ffd24d")
 
 Position = tuple[Value | None, Value | None]
 
@@ -43,7 +43,7 @@ class Grid:
     def fill(self, known: Mapping[Position, Cell]) -> None:
         cells = [known.get((x, y), MISSING) for y in self.rows for x in self.columns]
         if MISSING in cells:
-            self.sheet.explain("A dash: not measured on both sides." if self.sheet.key else "A dash: not measured.")
+            self.sheet.explain("A dash: nothing to show.")
         across, down = len(self.columns), len(self.rows)
         colours = np.array([to_rgba(cell.fill) for cell in cells]).reshape(down, across, 4)
         gap = 0.8 if max(across, down) < 50 else 0

@@ -9,13 +9,15 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgb
 
 from .._core.case import Case
 from .._core.comparison import Comparison
+from .._core.results import Results
 from .._errors import InputError
 from .._text import ratio
-from .grid import MISSING, Cell, Grid, Position, colour_bar
+from .grid import FAILED, MISSING, WRONG, Cell, Grid, Position, colour_bar
 from .placing import need, one_each
 from .scales import ratio_ticks, spell_ratio
 from .sheet import Sheet, drawing
 from .theme import GREY, INK
+from .value_grid import value_grid
 
 # Steep near the middle, so that a small but real change is not taken for grey. Light enough for dark text throughout.
 _STOPS = {
@@ -34,13 +36,25 @@ _LEAST_REACH = 1.5
 
 
 def heatmap(
-    comparison: Comparison, *, x: str, y: str, scale: float | Iterable[Comparison] | None = None, ax: Axes | None = None
+    comparison: Comparison | Results,
+    *,
+    x: str,
+    y: str,
+    scale: float | Comparison | Iterable[Comparison] | None = None,
+    metric: str | None = None,
+    ax: Axes | None = None,
 ) -> Axes:
     """Speedup over two dimensions: blue for faster, red for slower, grey within noise.
 
     `scale` is the ratio at the ends of the colour bar, or other comparisons to share a scale with.
+    Given Results of one implementation instead, it shows the values of `metric`.
     """
+    if isinstance(comparison, Results):
+        return value_grid(comparison, x, y, metric, ax)
     need(comparison, Comparison, "heatmap", "compare()")
+    if metric is not None:
+        raise InputError("A comparison already has its metric. Give metric= to compare() instead.")
+    scale = [scale] if isinstance(scale, Comparison) else scale
     x, y = comparison._dim(x), comparison._dim(y)
     rows = [case for case in comparison._rows if x in case.shape and y in case.shape]
     if len(rows) < len(comparison._rows) and any(
@@ -96,10 +110,8 @@ def usual_reach(cases: Sequence[Case]) -> float:
 
 
 def _cell(case: Case, reach: float) -> Cell:
-    if case.verdict == "missing":
-        return MISSING
-    if case.verdict in ("failed", "wrong"):
-        return Cell(case.verdict, INK, "white" if case.verdict == "failed" else "#ffd24d")
+    if case.reason:
+        return {"missing": MISSING, "failed": FAILED, "wrong": WRONG}[case.verdict]
     label = ratio(case.speedup, "") + "*" * bool(case._warning)
     colour = _COLOURS(min(max(0.5 + math.log(case.speedup) / reach / 2, 0.0), 1.0))[:3]
     if case.verdict in ("faster", "slower"):

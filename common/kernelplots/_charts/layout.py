@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import LayoutEngine
+from matplotlib.lines import Line2D
 
 from .lettering import BOLD, fit, plain, width, wrap
 from .scales import turn_crowded_names
@@ -56,6 +57,7 @@ class Page(LayoutEngine):
         self.subtitle = _paragraph(figure, [subtitle], TEXT_SIZE, inner, "top")
         self.footer = _paragraph(figure, footer, FOOTER_SIZE, inner, "bottom")
         self.legend, self.legend_rows = _legend(figure, legend, inner)
+        self.legend_lines = _lines_in(self.legend, legend)
         self.columns = self._choose_columns(figure)
         self._hide_repeats()
         self._place(figure, resize=True)
@@ -64,7 +66,25 @@ class Page(LayoutEngine):
         """There is nothing to adjust."""
 
     def execute(self, fig: Figure) -> None:
+        self._follow_edits()
         self._place(fig, resize=False)
+
+    def _follow_edits(self) -> None:
+        """Make matplotlib's everyday calls do what they would do on a plain figure."""
+        axes = [ax for panel in self.panels for ax in panel.axes]
+        for ax in axes:
+            for side in ("left", "right"):
+                if title := ax.get_title(side):
+                    ax.set_title("", loc=side)
+                    ax.set_title(title)
+            if ax.get_yscale() == "log" and ax.get_ylim()[0] <= 0:
+                ax.set_ylim(bottom=ax.dataLim.minposy * 0.8)
+        if self.legend and any(ax.get_legend() for ax in axes):
+            self.legend.remove()
+            self.legend, self.legend_rows = None, 0
+        for line, handle, text in self.legend_lines if self.legend else ():
+            handle.set(color=line.get_color(), marker=line.get_marker(), linestyle=line.get_linestyle())
+            text.set_text(plain(line.get_label(), 62))
 
     def _choose_columns(self, figure: Figure) -> int:
         across = (
@@ -190,6 +210,15 @@ def _legend(figure: Figure, entries: dict[str, Artist], inches: float) -> tuple[
     for text, index in zip(legend.get_texts(), order, strict=True):
         text.set_text(labels[index])  # Given directly, a label with a leading underscore would be dropped.
     return legend, math.ceil(len(labels) / columns)
+
+
+def _lines_in(legend: Any, entries: dict[str, Artist]) -> list[tuple[Line2D, Any, Any]]:
+    """Each drawn line that has an entry of its own, with that entry's handle and text."""
+    lines = {
+        plain(label, 62): one for label, one in entries.items() if isinstance(one, Line2D) and one.get_label() == label
+    }
+    shown = zip(legend.legend_handles, legend.get_texts(), strict=True) if legend else ()
+    return [(lines[text.get_text()], handle, text) for handle, text in shown if text.get_text() in lines]
 
 
 def _tick_labels(axis: Axis) -> list[str]:

@@ -16,7 +16,9 @@ from matplotlib.transforms import IdentityTransform
 
 from .._text import printable, shorten
 
-_FONT = FontProperties("DejaVu Sans", "normal", "normal", "normal", "normal", 100)
+_FONT = FontProperties(
+    family=["DejaVu Sans"], style="normal", variant="normal", weight="normal", stretch="normal", size=100
+)
 BOLD = 1.14
 
 

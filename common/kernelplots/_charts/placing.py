@@ -26,6 +26,11 @@ def one_each(rows: Sequence[Row], position: Callable[[Row], Key], place: str, re
         ]
         dim = dims[0] if dims else "impl"
         values = ordered(row.shape.get(dim, getattr(row, dim, None)) for row in rows)
+        if dim == "impl":
+            raise InputError(
+                f"{place}: this chart shows one implementation, and there are several ({listing(values, 6)}). "
+                f"Give it a compare() of two, select with where(impl={values[0]!r}), or use facet(by='impl')."
+            )
         others = f" So does {listing(dims[1:])}." if dims[1:] else ""
         raise InputError(
             f"{place}: {dim} varies ({listing(values, 6)}) but is not on the figure.{others} "
@@ -45,6 +50,11 @@ def measuring(results: Results, name: str | None, chart: str) -> tuple[Results, 
     metric = need(results, Results, chart, "read() or a Source")._metric(name)
     rows: list[Measurement] = sorted(results._measuring(metric), key=lambda row: row.impl.casefold())
     return replace(results, _rows=tuple(rows)), metric
+
+
+def grouping(results: Results, x: str | None) -> str:
+    """The dimension to group by, or none, since implementations stand side by side in any case."""
+    return "" if x is None or results._dim(x) == "impl" else results._dim(x)
 
 
 def axis_label(metric: Metric) -> str:

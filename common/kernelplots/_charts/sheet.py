@@ -1,5 +1,6 @@
 """A sheet gathers what a figure's charts share, and finishes the figure once they are all drawn."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -49,7 +50,7 @@ class Sheet:
     def show(self, ax: Axes, data: Data, title: str, placed: Sequence[str | None], baseline: str | None = None) -> None:
         """Record what is drawn on `ax`, and which dimensions have a place on it."""
         self.shown.append(Shown(data, baseline, self.panel(ax).title))
-        self.title = self.title or title
+        self.title = _common_title(self.title or title, title)
         self.placed.update(filter(None, placed))
 
     def count(self, cells: int) -> None:
@@ -83,12 +84,16 @@ class Sheet:
 
     def beside(self, ax: Axes) -> Axes:
         """A second Axes in the same panel, to the right of `ax`."""
-        if not self.owns_figure:
+        if self.owns_figure:
+            other = self.figure.add_axes((0, 0, 1, 1))
+        elif cell := ax.get_subplotspec():
+            halves = cell.subgridspec(1, 2, wspace=0.05 if self.figure.get_layout_engine() else 0.45)
+            ax.set_subplotspec(halves[0])
+            other = ax.figure.add_subplot(halves[1])
+        else:
             left, bottom, across, up = ax.get_position().bounds
             ax.set_position((left, bottom, across * 0.42, up))
-        other = self.figure.add_axes(
-            (0, 0, 1, 1) if self.owns_figure else (left + across * 0.58, bottom, across * 0.42, up)
-        )
+            other = self.figure.add_axes((left + across * 0.58, bottom, across * 0.42, up))
         self.panel(ax).axes.append(other)
         return other
 
@@ -101,6 +106,11 @@ class Sheet:
             self.figure.set_layout_engine(Page(self.figure, self.panels, *texts, self.legend, self.colour_bar))
         else:
             decorate_in_place(self.panels[0].axes, *texts, self.legend)
+
+
+def _common_title(one: str, other: str) -> str:
+    """Panels of different implementations must not go under the first one's name."""
+    return one if one == other else re.sub(r" of .*?(?= against | by | in |: |$)", "", one, count=1)
 
 
 def sheets_of(figure: Figure) -> list[Sheet]:

@@ -27,7 +27,7 @@ def build(folders: Sequence[Path], force: bool, check: bool, jobs: int | None) -
       kernelplots build matmul_swizzle --force
       kernelplots build --check
     """
-    from .._build.build import build as build_folders
+    from .._experiments.build import build as build_folders
 
     with ExitStack() as stack:
         bars: list[Any] = []

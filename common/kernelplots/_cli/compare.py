@@ -53,11 +53,16 @@ def compare(
       kernelplots compare results.csv --error max_abs_error --tolerance 1e-3
     """
     from .._core.compare import compare as compare_results
+    from .._core.names import find
     from .._report import comparison as text
     from . import output
 
     sides, baseline, candidate = _sides(files, baseline, candidate)
-    read = [options.selected(_read(label, paths, options.roles_from(roles)), where) for label, paths in sides]
+    read = [_read(label, paths, options.roles_from(roles)) for label, paths in sides]
+    for condition, values in options.pairs(where, "--where", "KEY=VALUE").items():
+        # A dimension that only one file has is selected in that file.
+        having = [one for one in read if find(condition, ("impl", *one.dims))] or read
+        read = [one.where(**{condition: values}) if one in having else one for one in read]
     error = read[-1]._metric(roles["error"]).name if roles["error"] else None
     comparison = compare_results(
         *read,

@@ -27,8 +27,9 @@ def new(folder: Path, files: Sequence[Path], baseline: str | None, candidate: st
       kernelplots new my_kernel results.csv
       kernelplots new hadamard fht_quant_compare_bd20.csv fht_quant_compare_bd24.csv
     """
-    from .._build.scaffold import start_experiment
+    from .._experiments.scaffold import start_experiment
     from . import output
 
-    output.written(start_experiment(folder, list(dict.fromkeys(files)), options.roles_from(roles), baseline, candidate))
+    sides = {role: name for role, name in (("baseline", baseline), ("candidate", candidate)) if name}
+    output.written(start_experiment(folder, list(dict.fromkeys(files)), options.roles_from(roles), sides))
     click.echo(printable(f"Draw its figures with: kernelplots build {shlex.quote(str(folder))}"))

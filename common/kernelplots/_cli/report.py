@@ -24,8 +24,8 @@ def report(folder: Path, base: str | None, out: Path | None) -> None:
       kernelplots report matmul_swizzle > body.md
       kernelplots report matmul_swizzle --base main --out report
     """
-    from .._build.experiment import find_experiments
-    from .._build.pull_request import figures_draft, revision_draft
+    from .._experiments.experiment import find_experiments
+    from .._experiments.pull_request import figures_draft, revision_draft
     from .._report.folder import REPORT, write_report
     from .._report.markdown import fit_comment
     from . import output

@@ -4,10 +4,12 @@ import math
 from dataclasses import replace
 
 from .._errors import InputError
-from .._text import as_given, listing, number
+from .._text import as_given, listing, number, plural
 from .measurement import Measurement
 from .results import Results, choose_metric
 from .shaped import key_of
+
+_BEYOND = ", tolerance "
 
 
 def passes(error: Measurement) -> bool:
@@ -24,6 +26,19 @@ def errors_of(results: Results, error: str | None, tolerance: float | None) -> l
         names = listing(metric.name for metric in metrics)
         raise InputError(f"{results._place}: several columns hold errors. Choose with --error (error=) from: {names}.")
     errors = results._measuring(metrics[0] if error is None else choose_metric(metrics, error, results._place))
+    # A run that failed has no output, which must not count as having no error.
+    recorded = {(row.impl, key_of(row.shape, results.dims)) for row in errors}
+    failed = {
+        (row.impl, key_of(row.shape, results.dims)): row
+        for row in results._rows
+        if row.failure and row.metric.kind == "time"
+    }
+    stated = next((row.tolerance for row in errors if row.tolerance is not None), None)
+    errors += [
+        row._replace(metric=errors[0].metric, failure="", tolerance=stated)
+        for key, row in failed.items()
+        if key not in recorded
+    ]
     if tolerance is not None:
         if not 0 <= tolerance < math.inf:
             raise InputError(f"The tolerance is {tolerance}. Give a finite number that is zero or more.")
@@ -34,20 +49,29 @@ def errors_of(results: Results, error: str | None, tolerance: float | None) -> l
 
 
 def mark_wrong(results: Results, error: str | None = None, tolerance: float | None = None) -> Results:
-    """Mark each timing whose output is beyond the tolerance, replacing any earlier marks."""
+    """Mark each timing whose output is beyond the tolerance. This replaces the marks of an earlier tolerance."""
     errors = {(row.impl, key_of(row.shape, results.dims)): row for row in errors_of(results, error, tolerance)}
 
     def marked(row: Measurement) -> Measurement:
         found = errors.get((row.impl, key_of(row.shape, results.dims)))
         if found is None or passes(found) or row.failure or row.metric.kind == "error":
-            return row._replace(wrong="") if row.wrong else row
-        return row._replace(wrong=f"{found.metric.name} {number(found.value)}, tolerance {as_given(found.tolerance)}")
+            return row._replace(wrong="") if _BEYOND in row.wrong else row
+        return row._replace(wrong=f"{found.metric.name} {number(found.value)}{_BEYOND}{as_given(found.tolerance)}")
 
     timings = (row for row in results._rows if row.metric.kind != "error" and not row.failure)
     unchecked = dict.fromkeys(row.impl for row in timings if (row.impl, key_of(row.shape, results.dims)) not in errors)
-    notes = [f"No error is recorded for some or all cases of {listing(unchecked)}, so those are unchecked."]
-    notes = [*results._notes, *notes] if unchecked else [*results._notes]
-    return replace(results, _rows=tuple(map(marked, results._rows)), _notes=tuple(dict.fromkeys(notes)))
+    note = f"No error is recorded for some or all cases of {listing(unchecked)}, so those are unchecked."
+    notes = dict.fromkeys([*results._notes, *[note] * bool(unchecked)])
+    return replace(results, _rows=tuple(map(marked, results._rows)), _notes=tuple(notes))
+
+
+def unchecked_errors(results: Results) -> list[str]:
+    """A note where errors that nobody judged include one that no tolerance would pass."""
+    unjudged = [row for row in results._rows if row.metric.kind == "error" and row.tolerance is None]
+    if broken := [row for row in unjudged if not math.isfinite(row.value)]:
+        where = f"{plural(len(broken), 'case')} of {listing(dict.fromkeys(row.impl for row in broken))}"
+        return [f"{broken[0].metric.name} is NaN or infinite in {where}. Give --tolerance to check the outputs."]
+    return []
 
 
 def timings_of(results: Results, metric: str | None) -> list[Measurement]:

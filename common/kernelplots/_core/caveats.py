@@ -23,6 +23,7 @@ def find_caveats(rows: Sequence[Case], baseline: str, candidate: str) -> Iterato
         examples = listing((f"{shape_label(case.shape, dims)} ({case.reason})" for case in missing), 3, "; ")
         yield f"Left out as unmatched: {plural(len(missing), 'case')} that only one side has: {examples}."
     yield from row_notes([row for side in _sides(rows) for row in side])
+    yield from _unequal_totals(cases)
     yield from _weak_evidence(cases)
     yield from _dominant_case(cases)
     yield from _flat_runtime(cases)
@@ -40,6 +41,13 @@ def _different_setups(cases: list[Case], names: tuple[str, str]) -> Iterator[str
         if first and second and set(first) != set(second):
             both = f"{listing(first)} ({names[0]}) and {listing(second)} ({names[1]})"
             yield f"The sides come from different {what}: {both}."
+
+
+def _unequal_totals(cases: list[Case]) -> Iterator[str]:
+    first = cases[0]._sides[0] if cases else None
+    totals = first and any("total" in alias for alias in first.metric.aliases)
+    if totals and any(a and b and a.trials != b.trials for a, b in (case._sides for case in cases)):
+        yield "The times are totals over different numbers of iterations, so these ratios are not speedups."
 
 
 def _weak_evidence(cases: list[Case]) -> Iterator[str]:

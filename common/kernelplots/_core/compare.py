@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .._errors import InputError
 from .._text import listing, quote, shape_label
-from .accuracy import mark_wrong
+from .accuracy import mark_wrong, unchecked_errors
 from .case import Case
 from .comparison import Comparison
 from .matching import Match, match
@@ -40,6 +40,8 @@ def compare(
     `baseline` and `candidate` are implementations, or values of the dimension `by`. `threshold` is in percent.
     With a `tolerance`, cases whose `error` metric exceeds it are marked wrong and left out.
     """
+    if not isinstance(results, Results) or not isinstance(after, Results | None):
+        raise InputError("compare() takes Results. Read each file first, as in compare(read(a), read(b)).")
     if threshold is not None and not 0 <= threshold < math.inf:
         raise InputError(f"The threshold is {threshold}. Give a percentage that is zero or more, such as 5.")
     if tolerance is not None or error is not None:
@@ -54,6 +56,8 @@ def compare(
     else:
         sides = _across(results, spelled_like(after, results.dims), baseline, candidate, by)
         notes = (*results._notes, *after._notes)
+    if tolerance is None:
+        notes += tuple(unchecked_errors(after or results))
     place = results._place + (f" and {after._place}" if after else "")
     first, second = ({row.metric.name: row.metric for row in side.rows} for side in sides)
     if not first.keys() & second.keys():
@@ -65,11 +69,16 @@ def compare(
         [one for name, one in first.items() if name in second and one.kind != "error"], metric, place
     )
     measured = [[row for row in side.rows if row.metric.name == chosen.name] for side in sides]
-    matches, match_notes = match(measured[0], measured[1], place)
+    matches, match_notes = match(measured[0], measured[1], place, separate_files=after is not None)
     names = sides[0].name, sides[1].name
     cases = _judged(matches, names, None if threshold is None else threshold / 100, separate_runs=after is not None)
     comparison = Comparison(cases, dims_of(cases), *names, chosen, _notes=tuple(dict.fromkeys([*notes, *match_notes])))
     if not comparison.cases and not comparison.regressions:
+        if failed := [case for case in cases if case.verdict != "missing"]:
+            where = shape_label(failed[0].shape) or "its only shape"
+            raise InputError(
+                f"{place}: no case is valid on both sides (at {where}, {failed[0].reason}). Measure again."
+            )
         examples = " and ".join(
             f"{name} has {quote(shape_label(rows[0].shape))}" for name, rows in zip(names, measured, strict=True)
         )

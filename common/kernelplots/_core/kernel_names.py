@@ -24,10 +24,10 @@ def short_names(names: Iterable[str]) -> dict[str, str]:
         first_difference = next(
             (i for i, at in enumerate(zip(*tokens.values(), strict=False)) if len(set(at)) > 1), None
         )
-        marks = [] if first_difference is None else [tokens[name][first_difference] for name in alike]
+        marks = [] if first_difference is None else [shorten(tokens[name][first_difference], 20) for name in alike]
         for number, name in enumerate(alike, 1):
             told_apart = marks and marks.count(marks[number - 1]) == 1 and marks[number - 1] not in base
-            suffix = f" <{shorten(marks[number - 1], 20)}>" if told_apart else f" #{number}"
+            suffix = f" <{marks[number - 1]}>" if told_apart else f" #{number}"
             shortened[name] = base + (suffix if len(alike) > 1 else "")
     return shortened
 

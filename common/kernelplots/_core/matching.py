@@ -20,7 +20,7 @@ class Match(NamedTuple):
     candidate: Measurement | None
 
 
-def match(baseline: Side, candidate: Side, place: str) -> tuple[list[Match], list[str]]:
+def match(baseline: Side, candidate: Side, place: str, *, separate_files: bool) -> tuple[list[Match], list[str]]:
     """Match on the dimensions that both sides have. A side without a setting meets each value of it."""
     shared = [dim for dim in dims_of(baseline) if dim in dims_of(candidate)]
     own = [[dim for dim in dims_of(side) if dim not in shared] for side in (baseline, candidate)]
@@ -32,10 +32,18 @@ def match(baseline: Side, candidate: Side, place: str) -> tuple[list[Match], lis
             "cannot be paired. Select one value with --where (where() in Python), or give the columns one name."
         )
     matches = _join(baseline, candidate, shared, ())
+    lopsided = [
+        dim
+        for side in (baseline, candidate)
+        if separate_files and any(own)
+        for dim in varying(side)
+        if dim not in shared
+    ]
+    notes = [f"Only one side has {dim}, so each of its values is set against the same measurement." for dim in lopsided]
     if all(one.baseline and one.candidate for one in matches):
-        return matches, []
-    annotations = _annotations(baseline, candidate, shared)
-    notes = [
+        return matches, notes
+    annotations = _annotations(baseline, candidate, shared, separate_files)
+    notes += [
         f"Cases were matched without {dim}, which differs between the sides: "
         + " against ".join(listing(ordered(row.shape.get(dim) for row in side), 3) for side in (baseline, candidate))
         + "."
@@ -70,7 +78,7 @@ def _shape(one: Measurement | None, other: Measurement | None, dropped: Sequence
     return MappingProxyType({dim: value for dim, value in both.items() if dim not in dropped})
 
 
-def _annotations(baseline: Side, candidate: Side, shared: list[str]) -> list[str]:
+def _annotations(baseline: Side, candidate: Side, shared: list[str], separate_files: bool) -> list[str]:
     """Columns that describe a side rather than the problem, such as the tile size that each one picked."""
     sides = (baseline, candidate)
 
@@ -88,7 +96,10 @@ def _annotations(baseline: Side, candidate: Side, shared: list[str]) -> list[str
         differs = [str(a.shape.get(dim)).casefold() != str(b.shape.get(dim)).casefold() for a, b in pairs]
         if dim not in core and any(differs):
             seen = [ordered(row.shape.get(dim) for row in side) for side in sides]
-            labels = all(len(values) == 1 or isinstance(values[0], str) for values in seen)
+            # Between files, a number of unknown meaning is more likely a parameter of the problem than of a side.
+            labels = all(
+                any(isinstance(v, str) for v in values) or (len(values) < 2 and not separate_files) for values in seen
+            )
             if is_setting(dim) or (all(differs) and labels):
                 found.append(dim)
     return found

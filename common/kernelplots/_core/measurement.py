@@ -69,10 +69,10 @@ class Measurement(NamedTuple):
 
 
 def combine(repeats: Sequence[Measurement]) -> Measurement:
-    """Pool repeated measurements. None overwrites another."""
+    """Pool repeated measurements. None overwrites another, and where half or more failed, so does the whole."""
     valid = [one for one in repeats if not one.failure]
-    if len(repeats) == 1 or not valid:
-        return repeats[0]
+    if len(repeats) == 1 or 2 * len(valid) <= len(repeats):
+        return next((one for one in repeats if one.failure), repeats[0])
     if repeats[0].metric.kind == "error":
         return max(valid, key=lambda one: math.inf if math.isnan(one.value) else one.value)
     runs = tuple(run for one in valid for run in one.runs)

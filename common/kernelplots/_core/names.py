@@ -18,7 +18,7 @@ _SIZE = re.compile(
     r"[a-z]|bs|[nq]?dim|hdim|size|[a-z]*len|lens|length|batch|seq|rows|cols|columns|ctx|context|tokens|hidden|n?heads?"
     r"|elements|numel|bytes|count|width|height|vocab|channels|arg"
 )
-_IDENTITY = re.compile(r"shape|case|name|benchmark|test|table|op|operator|dtype|impl|model|mode")
+_IDENTITY = re.compile(r"shape|case|name|benchmark|test|table|op|operator|dtype|impl|model|mode|pass|phase")
 _DEVICE = {"device", "devicename", "gpu", "gpuname", "npu", "hardware"}
 _BASELINES = [
     *("baseline", "base", "before", "old", "original", "orig", "reference", "ref", "master", "legacy"),
@@ -73,3 +73,13 @@ def require(wanted: str, names: Sequence[str], what: str, place: str) -> str:
         fix = f"Choose from: {listing(names, 30)}." if names else "It has none."
         raise InputError(f"{place}: there is no {what} {quote(wanted)}. {fix}")
     return found
+
+
+def unused(name: str, taken: Sequence[str]) -> str:
+    """`name`, numbered if it is taken."""
+    return next(new for new in (name, *(f"{name}_{i}" for i in range(2, len(taken) + 3))) if new not in taken)
+
+
+def phase_of(name: str) -> set[str]:
+    """Which part of the work a name such as `torch_bwd` stands for."""
+    return set(words(name)) & {"fwd", "bwd", "forward", "backward", "prefill", "decode"}

@@ -20,9 +20,10 @@ from .table import Index, number_rows
 _FINE = re.compile(r"(?i)|ok(ay)?|success(ful)?|succeeded|pass(ed)?|true|yes|done|valid|correct|measured|[✓✔✅]|none")
 _NOT_RUN = re.compile(r"(?i)skip.*|disabled|not[ _]run")
 _FAILED = re.compile(
-    r"(?i)fail|(?<![a-z])(err(or)?|oom|nan)(?![a-z])|error$|out[ _]of|time(d[ _])?out|crash|invalid|incorrect|wrong"
-    r"|mismatch|unsupported|not[ _]supported|exception|abort|killed|^(false|no|[✗✘❌])$"
+    r"(?i)fail|(?<![a-z])(err(or)?|oom|nan)(?![a-z])|error$|out[ _]of|time(d[ _])?out|crash|invalid"
+    r"|unsupported|not[ _]supported|exception|abort|killed|^(false|no|[✗✘❌])$"
 )
+_WRONG = re.compile(r"(?i)incorrect|wrong|mismatch")
 #: Beyond these a value is no measurement, and ratios of it would overflow.
 _SMALLEST, _LARGEST = 1e-30, 1e30
 
@@ -51,6 +52,7 @@ class Cells(NamedTuple):
     statistic: str
     failures: Remarks
     warnings: Remarks
+    wrongs: Remarks
 
 
 def read_cells(series: Series, layout: Layout, roles: Roles, notes: list[str]) -> Cells:
@@ -58,14 +60,17 @@ def read_cells(series: Series, layout: Layout, roles: Roles, notes: list[str]) -
     metrics, metric_codes, scale = _metrics(series, layout, roles, notes)
     values = series.value.numbers.values[column.codes] * scale
     present = column.filled()
-    failures, warnings = (Remarks(np.zeros(rows, dtype=np.intp), [""]) for _ in range(2))
+    failures, warnings, wrongs = (Remarks(np.zeros(rows, dtype=np.intp), [""]) for _ in range(3))
     for status in series.statuses:
         outcomes = [(_outcome(text, status), shorten(text, 80)) for text in status.column.texts]
         failures.add(status, [text if outcome == "failed" else "" for outcome, text in outcomes])
+        wrongs.add(status, [f"{status.name} is {text}" if outcome == "wrong" else "" for outcome, text in outcomes])
         warnings.add(status, [text if outcome == "warning" else "" for outcome, text in outcomes])
         skipped = status.column.flags(outcome == "skipped" for outcome, _ in outcomes)
         present &= ~skipped | (values > 0)
     is_error = np.array([bool(metric and metric.kind == "error") for metric in metrics])[metric_codes]
+    if series.unit is ERROR:
+        present &= ~column.flags(text.casefold() in ("n/a", "-", "–", "ref") for text in column.texts)
     invalid = present & ~is_error & ~((values > _SMALLEST) & (values < _LARGEST))
     if invalid.any():
         failures.add(series.value, [f"its value is {quote(text)}" for text in column.texts], invalid)
@@ -73,19 +78,24 @@ def read_cells(series: Series, layout: Layout, roles: Roles, notes: list[str]) -
         present |= failures.codes > 0
     present &= np.array([metric is not None for metric in metrics])[metric_codes]
     low, high, statistic = _spread(series, values, scale)
-    return Cells(metrics, metric_codes, values, present, low, high, statistic, failures, warnings)
+    return Cells(metrics, metric_codes, values, present, low, high, statistic, failures, warnings, wrongs)
 
 
 def _outcome(text: str, status: Field) -> str:
+    # A column such as `correct` or `passed` is about the output, and one such as `status` about the run.
+    checks_output = status.role == "status" and not {"status", "ok", "success"} & set(words(status.name))
+    failed = "wrong" if checks_output else "failed"
     if text in ("0", "1") and status.role == "status":
-        # A status of 0 is an exit code, whereas `valid` or `passed` of 0 is a no. A status of 1 could be either.
+        # A status of 0 is an exit code, whereas `valid` of 0 is a no. A status of 1 could be either.
         exit_code = "status" in words(status.name)
-        return ("fine" if text == "0" else "warning") if exit_code else ("fine" if text == "1" else "failed")
-    if _FINE.fullmatch(text) or text.casefold() in ("-", "n/a", "reference"):
+        return ("fine" if text == "0" else "warning") if exit_code else ("fine" if text == "1" else failed)
+    if _FINE.fullmatch(text) or text.casefold() in ("-", "n/a", "ref", "reference"):
         return "fine"
     if _NOT_RUN.fullmatch(text):
         return "skipped"
-    return "failed" if status.role == "reason" or (_FAILED.search(text) and "warn" not in text.lower()) else "warning"
+    if "warn" in text.lower() and status.role == "status":
+        return "warning"
+    return "wrong" if _WRONG.search(text) else failed if status.role == "reason" or _FAILED.search(text) else "warning"
 
 
 def _metrics(

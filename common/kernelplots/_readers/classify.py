@@ -24,6 +24,7 @@ _ROLE_BY_NAME = {
     "bookkeeping": r"timestamp.*|date(time)?|host(name)?|checksum|(n|num)?warmups?(iter[a-z]*|runs|ms)?|timeout.*",
 }
 _STATUS_WORDS = {"status", "passed", "pass", "valid", "correct", "correctness", "check", "ok", "success", "verified"}
+_STATUS_WORDS |= {"allclose", "match", "matches"}
 _ERROR_WORDS = {"err", "error", "errors", "diff", "rmse", "mse", "mae", "mismatch", "mismatches"}
 _RATIO_WORDS = {"speedup", "slowdown", "vs", "gain", "improvement", "delta", "change", "diff", "winner"}
 _SHARE_WORDS = {"ratio", "pct", "percent", "util", "utilization", "efficiency"}
@@ -104,7 +105,10 @@ def _by_name(field: Field) -> None:
     key, said, header = squash(field.name), set(words(field.name)), field.header
     role = next((role for role, pattern in _ROLE_BY_NAME.items() if re.fullmatch(pattern, key)), "")
     spread = header.statistic not in ("", "other") and not said & _ERROR_WORDS
-    if role == "bookkeeping" or (field.filled and all(map(_DATE.fullmatch, field.filled))):
+    marks_warm_up = "warmup" in key and set(map(str.lower, field.filled)) in ({"0", "1"}, {"true", "false"})
+    if marks_warm_up or (field.name in ("Ms", "Ns") and not field.fractional):
+        field.role = "dims"
+    elif role == "bookkeeping" or (field.filled and all(map(_DATE.fullmatch, field.filled))):
         field.ignore("bookkeeping")
     elif role in ("index", "trials") and not field.numeric:
         field.role = "dims"

@@ -44,7 +44,7 @@ def read_delimited(document: Document, *, short_rows: bool = False) -> Table:
     stream = io.BytesIO(document.text.encode(errors="replace"))
     blank_lines = len(start := document.text[: 2**20]) - len(start.lstrip("\n"))
     head = [line.decode() for line in islice(stream, blank_lines + _LINES_TO_SNIFF)]
-    header = _find_header(document.name, head)
+    header = _find_header(document.name, head, short_rows)
     body_start = len("".join(head[: header.line]).encode())
     if columns := regular_columns(stream.getvalue()[body_start:], header.names, header.separator):
         lines = np.arange(len(columns[0].codes)) + header.line + 1
@@ -60,14 +60,15 @@ def read_delimited(document: Document, *, short_rows: bool = False) -> Table:
     return replace(table, columns=columns, notes=(*table.notes, *_cut_value_note(document, table)))
 
 
-def _find_header(file: str, head: list[str]) -> _Header:
+def _find_header(file: str, head: list[str], short_rows: bool) -> _Header:
     declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\n', head[0], re.IGNORECASE)
     separators = declared[1] if declared and declared[1] in _SEPARATORS else _SEPARATORS
     found = [header for separator in separators for header in _headers(head, separator)]
+    found = [header for header in found if header.evidence or short_rows]
     if not found:
         fix = "Give CSV or TSV whose first row names the columns, or another format listed in docs/formats.md."
         raise bad_file(file, 1, "no table with a header row was found", fix)
-    return max(found, key=lambda header: (header.evidence, header.width))
+    return max(found, key=lambda header: (short_rows and -header.line, header.evidence, header.width))
 
 
 def _headers(head: list[str], separator: str) -> Iterator[_Header]:
@@ -93,8 +94,8 @@ def _headers(head: list[str], separator: str) -> Iterator[_Header]:
         if candidates:
             line, cells = max(candidates, key=lambda row: sum(map(_names_a_column, row[1])))
             # A recognisable header counts even where no row fits it, so that the message is about those rows.
-            if evidence := sum(at > line and at in numeric for at, _ in rows) + sum(map(_names_a_column, cells)):
-                yield _Header(evidence, width, line, separator, cells)
+            evidence = sum(at > line and at in numeric for at, _ in rows) + sum(map(_names_a_column, cells))
+            yield _Header(evidence, width, line, separator, cells)
 
 
 def _names_a_column(cell: str) -> bool:

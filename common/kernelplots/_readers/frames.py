@@ -6,12 +6,13 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
+from .._core.names import unused
 from .._core.results import Results
 from .._core.shaped import Origin, origins_of
 from .._errors import InputError
 from .._roles import Roles
 from .read import read_tables
-from .table import Table, column_of, unused
+from .table import Table, column_of
 
 _OWN_COLUMNS = ("impl", "run", "trial", "metric", "unit", "better", "value", "low", "high", "tolerance", "status")
 
@@ -24,7 +25,11 @@ def to_frame(results: Results) -> pd.DataFrame:
         shape, metric = [row.shape.get(dim) for dim in names], row.metric
         kind = metric.name, metric.unit or "error", "higher" if metric.higher_is_better else "lower"
         failure = row.failure and f"failed: {row.failure.removeprefix('failed: ')}"
-        tail = *(row.spread or (np.nan, np.nan)), row.tolerance, failure or row.warning or "ok"
+        tail = (
+            *(row.spread or (np.nan, np.nan)),
+            row.tolerance,
+            failure or (row.wrong and "wrong") or row.warning or "ok",
+        )
         for run in row.runs:
             name = f"{run.origin.file} {run.name}".strip() if several_files else run.name
             samples = run.samples.tolist() or [np.nan]

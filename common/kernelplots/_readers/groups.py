@@ -6,7 +6,7 @@ import numpy as np
 
 from .._core.measurement import Floats
 from .._text import plural
-from .cells import Cells
+from .cells import Cells, Remarks
 from .table import Index
 
 
@@ -14,9 +14,12 @@ class Groups:
     """The valid values of each group of rows, sorted, with what went wrong in the rest."""
 
     def __init__(self, cells: Cells, rows: Index, group: Index, count: int) -> None:
-        failed, warned = cells.failures.codes[rows], cells.warnings.codes[rows]
-        self.failures = {int(group[i]): cells.failures.texts[failed[i]] for i in np.flatnonzero(failed)[::-1]}
-        self.warnings = {int(group[i]): cells.warnings.texts[warned[i]] for i in np.flatnonzero(warned)[::-1]}
+        def first_of_each(remarks: Remarks) -> dict[int, str]:
+            codes = remarks.codes[rows]
+            return {int(group[i]): remarks.texts[codes[i]] for i in np.flatnonzero(codes)[::-1]}
+
+        self.failures, self.warnings, self.wrongs = map(first_of_each, (cells.failures, cells.warnings, cells.wrongs))
+        failed = cells.failures.codes[rows]
         self.failed_counts = np.bincount(group[failed > 0], minlength=count)
         self.rows, self.group = rows[failed == 0], group[failed == 0]
         sizes = np.bincount(self.group, minlength=count)
@@ -36,12 +39,14 @@ class Groups:
             self.spreads = {int(i): (float(low[i]), float(high[i])) for i in np.flatnonzero((low > 0) & (high < 1e60))}
 
     def outcome(self, index: int) -> tuple[Floats, float, str, str]:
-        """The samples, their median, the failure if none is valid, and any warning."""
+        """The samples, their median, the failure if half or more are invalid, and any warning."""
         start, end = self.bounds[index]
         samples, failure = self.values[start:end], self.failures.get(index, "")
         if start == end:
             return samples, math.nan, failure, ""
         failed = f"{plural(self.failed_counts[index], 'sample')} failed: {failure}" if failure else ""
+        if failure and self.failed_counts[index] >= end - start:
+            return samples[:0], math.nan, failed, ""
         return samples, self.medians[index], "", failed or self.warnings.get(index, "")
 
     def repeated_rows(self) -> Index:

@@ -7,7 +7,7 @@ from types import MappingProxyType
 import numpy as np
 
 from .._core.measurement import SEPARATE_RUNS, Measurement, Run
-from .._core.names import UNNAMED, customary_baseline
+from .._core.names import UNNAMED, customary_baseline, unused
 from .._core.results import Results, gather
 from .._core.shaped import Origin, Shape, Value
 from .._errors import bad_file
@@ -18,7 +18,7 @@ from .classify import Field
 from .groups import Groups
 from .layout import Layout, Series
 from .numbers import dimension_values
-from .table import Index, number_rows, unused
+from .table import Index, number_rows
 
 
 class _Interpreter:
@@ -113,6 +113,7 @@ class _Interpreter:
                 failure,
                 warning,
                 tolerances[index] if tolerances[index] >= 0 else None,
+                "" if metric.kind == "error" else groups.wrongs.get(index, ""),
             )
 
     def _rows_of(self, series: Series, cells: Cells, impls: list[str], impl_of: Index) -> Index:

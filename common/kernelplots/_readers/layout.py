@@ -22,6 +22,9 @@ _PHASES |= {"cpu", "gpu", "host", "device", "kernel", "h", "d", "warm", "cold"}
 class NoMeasurements(InputError):
     """This table cannot be read as results, though others in its file may be."""
 
+    #: Whether it holds numbers that look measured, so that leaving it out must be said.
+    notable = True
+
 
 @dataclass(eq=False)
 class Series:
@@ -69,7 +72,9 @@ def lay_out(table: Table, roles: Roles) -> Layout:
     if not layout.series:
         cause = f"none of the columns ({listing(one.name for one in fields)}) holds measurements"
         fix = "Name them with --value and give --unit (values= and unit= in a Source)."
-        raise NoMeasurements(bad_file(table.file, table.header_line, cause, fix))
+        refusal = NoMeasurements(bad_file(table.file, table.header_line, cause, fix))
+        refusal.notable = any(one.fractional and one.role == "dims" for one in fields)
+        raise refusal
     return layout
 
 

@@ -52,15 +52,19 @@ def read_tables(tables: list[Table], roles: Roles, origin: Origin) -> tuple[list
         else:
             layouts.append(layout)
     _check_columns(tables, layouts, roles)
-    unitless = [refusal for refusal in refusals if "has no unit" in str(refusal)]
+    notable = [refusal for refusal in refusals if refusal.notable]
     if not parts:
-        raise (unitless or refusals)[0]
+        raise (notable or refusals)[0]
     results = merge(parts)
+    if "unit" in roles and all(
+        one.value.unit for layout in layouts for one in layout.series if one.value.role == "values"
+    ):
+        results = replace(results, _notes=(*results._notes, "The unit given was not used, as the file states its own."))
     results = replace(
         results,
         _notes=(
             *results._notes,
-            *(f"A table was left out. {why}".replace(origin.file, tables[0].short_name) for why in unitless),
+            *(f"A table was left out. {why}".replace(origin.file, tables[0].short_name) for why in notable),
         ),
     )
     errors = {row.metric.name for row in results._rows if row.metric.kind == "error" and row.tolerance is not None}

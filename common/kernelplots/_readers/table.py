@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.names import squash
+from .._core.names import squash, unused
 
 Index = NDArray[np.intp]
 
@@ -163,10 +163,6 @@ def table_of_records(file: str, records: Sequence[Record]) -> Table:
 
 def _cells(values: Mapping[str, object], names: Iterable[str]) -> list[str]:
     return ["" if values.get(name) is None else str(values[name]) for name in names]
-
-
-def unused(name: str, taken: Sequence[str]) -> str:
-    return next(new for new in (name, *(f"{name}_{i}" for i in range(2, len(taken) + 3))) if new not in taken)
 
 
 def number_rows(columns: Sequence[Index], rows: int) -> tuple[Index, Index]:

@@ -16,7 +16,8 @@ _LABEL = re.compile(
 
 def without_totals(table: Table) -> Table:
     """`Average` under a column of sizes is no case, whereas `mean` among other operators is one."""
-    first, keep = table.columns[0], np.ones(len(table.lines), dtype=bool)
+    first = next((one for one in table.columns if one.name not in table.dims or len(one.texts) > 1), table.columns[0])
+    keep = np.ones(len(table.lines), dtype=bool)
     labels = [text for text in first.texts if _LABEL.fullmatch(text)]
     others = [text for text in first.texts if text and text not in labels] if labels else []
     for text in labels if others else ():

@@ -54,18 +54,23 @@ def for_comparison(comparison: Comparison) -> Choice:
     return Choice("speedups", {})
 
 
-def for_results(results: Results) -> Choice | None:
-    """A sweep along a size, or bars over names, with panels for the other dimensions."""
-    values = _axes(results._rows)
-    everywhere = [dim for dim in values if all(dim in row.shape for row in results._rows)]
+def for_results(results: Results, *, grid: bool = False) -> Choice | None:
+    """A sweep along a size, or else bars, with panels for the other dimensions. With `grid`, a heatmap of values."""
+    rows, values = results._rows, _axes(results._rows)
+    everywhere = [dim for dim in values if all(dim in row.shape for row in rows)]
+    if grid:
+        fits = len(values) == len(everywhere) == 2 and len(values[everywhere[1]]) <= _MOST_COLUMNS
+        return Choice("heatmap", {"x": everywhere[1], "y": everywhere[0]}) if fits else None
     swept = [dim for dim in everywhere if _numeric(values[dim]) and len(values[dim]) > 2]
     sizes = [dim for dim in swept if is_size(dim)] or [dim for dim in swept if not is_setting(dim)] or swept
     x = sizes[-1] if sizes else max(everywhere, key=lambda dim: len(values[dim]), default=None)
+    if x is None:
+        return None if values else Choice("bars", {})
     by = [dim for dim in values if dim != x]
-    panels = len({key_of(row.shape, by) for row in results._rows})
-    if panels > _MOST_PANELS / 2 or (x and not sizes and len(values[x]) > _MOST_COLUMNS) or (values and not x):
-        return None
-    return Choice("sweep" if sizes else "bars", {"x": x} if x else {}, by)
+    panels = group_by(rows, lambda row: key_of(row.shape, by)).values()
+    lines = bool(sizes) and all(_sweepable(panel, x, values[x]) for panel in panels)
+    readable = len(panels) <= _MOST_PANELS / 2 and (lines or len(values[x]) <= _MOST_COLUMNS)
+    return Choice("sweep" if lines else "bars", {"x": x}, by) if readable else None
 
 
 def for_masks(masks: MaskUsage) -> Choice | None:

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from .._core.comparison import Comparison
+from .._core.names import unused
 from .._files import write_files
-from .._readers.table import unused
 from .blocks import Block, Image
 from .choice import for_comparison
 from .markdown import fit_comment, render

@@ -48,6 +48,10 @@ def caption(docstring: str) -> str:
     )
 
 
+def url(target: str) -> str:
+    return target if target.startswith("https://") else quote_url(target)
+
+
 @cache
 def templates() -> Environment:
     environment = Environment(
@@ -61,7 +65,7 @@ def templates() -> Environment:
         "text": lambda text: escape(shorten(text, 2000), opens_line=True),
         "cell": lambda text: escape(shorten(text, 200)).replace("|", r"\|"),
         "alt": lambda text: re.sub(r"[^\w ,.()=-]+|(?<!\w)_+|_+(?!\w)", " ", text).strip(),
-        "url": lambda target: target if target.startswith("https://") else quote_url(target),
+        "url": url,
         "caption": caption,
         "kind": lambda block: type(block).__name__,
     }

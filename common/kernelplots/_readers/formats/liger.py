@@ -3,8 +3,8 @@
 import json
 from dataclasses import replace
 
-from ..._core.names import squash
-from ..table import Column, Table, column_of, unused
+from ..._core.names import squash, unused
+from ..table import Column, Table, column_of
 
 _QUANTILES = {"yvalue50": "value_median", "yvalue20": "value_p20", "yvalue80": "value_p80"}
 _CONFIG, _NOT_THE_KEY = "extrabenchmarkconfigstr", ("xname", "xlabel", "ligerversion")

@@ -4,11 +4,12 @@ import html
 import re
 from dataclasses import replace
 
+from ..._core.names import unused
 from ..._errors import bad_file
 from ..._text import plural
 from ..document import Document
 from ..headers import unit_in_title
-from ..table import Table, table_of_rows, unused
+from ..table import Table, table_of_rows
 
 _RULE = re.compile(r"[\s>]*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?\s*+)?\s*+")
 _HEADING = re.compile(r"\s*(#{1,6})\s+(.*)")

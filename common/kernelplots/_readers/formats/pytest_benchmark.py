@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from ..._core.names import unused
 from ..document import Document, expecting
-from ..table import Record, Table, table_of_records, unused
+from ..table import Record, Table, table_of_records
 
 
 def tables(document: Document) -> list[Table]:

@@ -3,10 +3,11 @@
 import re
 from dataclasses import replace
 
+from ..._core.names import unused
 from ..._errors import bad_file
 from ..document import Document
 from ..headers import unit_in_title
-from ..table import Table, table_of_rows, unused
+from ..table import Table, table_of_rows
 
 _CELL = re.compile(r"\S+")
 _ROW = re.compile(r"\s*(\d+|\.\.+)((?:\s+\S+)+)\s*")

@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..._core.breakdown import Breakdown, Profile
+from ..._core.names import unused
 from ..._errors import InputError, bad_file
 from ..delimited import read_delimited
 from ..document import Document, finish_loading, name_of, open_binary, wide_encoding
 from ..meta import read_origin
-from ..table import unused
 from ..totals import without_totals
 from . import msprof, ncu, nsys, rocprof, trace
 from .tally import Recording, tally
@@ -41,6 +41,10 @@ def read_labelled(paths: Mapping[str, str | Path]) -> Breakdown:
         notes += [f"{label}: {note}" if len(paths) > 1 else note for note in own]
     devices = dict.fromkeys(origin.device for profile in profiles for origin in profile.origins if origin.device)
     notes += [f"The profiles come from different devices: {', '.join(devices)}."] * (len(devices) > 1)
+    calls = [{kernel.name: kernel.calls for kernel in profile.kernels} for profile in profiles]
+    uneven = any(calls[0].get(name, count) != count for own in calls for name, count in own.items())
+    if uneven and not all(profile.steps for profile in profiles):
+        notes.append("Kernels are called a different number of times in each profile, and the ratios are of sums.")
     return Breakdown(tuple(profiles), (), _notes=tuple(notes))
 
 

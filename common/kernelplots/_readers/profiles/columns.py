@@ -34,7 +34,7 @@ def numbers(table: Table, column: Column, *, whole: bool = False) -> Floats:
     # These tools group thousands with commas, so only a spreadsheet's semicolons leave `1,234` in doubt.
     context = table if table.separator == ";" and not whole else replace(table, columns=[column], separator="")
     values = parse_numbers(column, decimal_mark(context, [column])).values
-    for index in np.flatnonzero(~((values >= 0) & (values < 1e30))):
+    for index in np.flatnonzero(~((values >= 0) & (values < 1e30))).tolist():
         if (text := column.texts[index]).casefold() not in _NO_VALUE:
             cause = f"{quote(text)} under {quote(column.name)} is not a time or a count"
             raise bad_file(table.file, table.line(column.first_row(text)), cause, "Export the profile again.")

@@ -33,7 +33,7 @@ def tally(recording: Recording, origin: Origin) -> tuple[Profile, list[str]]:
     number = {name: index for index, name in enumerate(names)}
     renumber = np.array([number[name] for name in recording.names], dtype=np.intp)
     is_kernel, on_device = (
-        np.array([kind in kinds for _, kind in names]) for kinds in (("kernel",), ("kernel", "copy"))
+        np.array([kind in kinds for _, kind in names], dtype=bool) for kinds in (("kernel",), ("kernel", "copy"))
     )
     detailed = min(len(recording.steps), _MOST_STEP_CELLS // max(len(names), 1))
     sums, in_steps = np.zeros((2, 2, len(names)))

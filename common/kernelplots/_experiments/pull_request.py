@@ -6,19 +6,20 @@ import re
 import tempfile
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote as quote_url
 
 from .._core.compare import compare
-from .._core.results import Results
+from .._core.shown import Shown
 from .._errors import InputError, bad_file
 from .._files import meta_path
 from .._git import git, git_bytes
 from .._report import comparison as comparison_text
 from .._report.blocks import Block, Heading, Image, Markup, Paragraph
 from .._report.folder import Drawings, comparison_drawings, images
-from .._report.markdown import caption
-from .._source import Source
+from .._report.markdown import caption, escape, url
+from .._report.summary import beside
+from .._source import Source, _Files
 from .._text import listing, plural, quote
 from .build import build
 from .experiment import Experiment
@@ -41,19 +42,33 @@ def figures_draft(folder: Path, relative_to: Path) -> Draft:
         raise bad_file(stale[0], None, "it does not match the data", "Run `make plots` or `kernelplots build` first.")
     manifest, warnings = read_manifest(folder), []
     pinned = _pinned_url(folder)
+
+    def link(file: str) -> str:
+        return pinned + quote_url(file) if pinned else Path(os.path.relpath(folder / file, relative_to)).as_posix()
+
     blocks: list[Block] = [Markup(caption(manifest["summary"]))] if manifest["summary"] else []
     for name, entry in manifest["figures"].items():
-        local = Path(os.path.relpath(png_path(folder, name), relative_to)).as_posix()
-        target = f"{pinned}figures/{quote_url(name)}.png?raw=true" if pinned else local
+        target = link(f"figures/{name}.png") + "?raw=true" * bool(pinned)
+        data = ", ".join(f"[{escape(Path(file).name)}]({url(link(file))})" for file in entry["data"])
         title = name.replace("_", " ").strip().capitalize()
-        blocks += [Heading(title), Markup(caption(entry["caption"])), Image(title, target), Markup(entry["text"])]
+        blocks += [
+            Heading(title),
+            Markup(caption(entry["caption"])),
+            Image(title, target),
+            Markup(entry["text"]),
+            Markup(f"Data: {data}"),
+        ]
     if devices := list(dict.fromkeys(device for entry in manifest["figures"].values() for device in entry["devices"])):
         blocks.append(Paragraph(f"Measured on: {listing(devices)}."))
     pictures = [png_path(folder, name) for name in manifest["figures"]]
-    if missing := [path.name for path in pictures if git_bytes(folder, "show", f"HEAD:./figures/{path.name}") != path.read_bytes()]:
-        warnings.append(f"{plural(len(missing), 'image')} not committed ({listing(missing, 3)}): commit, then write the report again.")
+    if missing := [
+        path.name for path in pictures if git_bytes(folder, "show", f"HEAD:./figures/{path.name}") != path.read_bytes()
+    ]:
+        warnings.append(
+            f"{plural(len(missing), 'image')} not committed ({listing(missing, 3)}): commit, then report again."
+        )
     if not pinned:
-        warnings.append("There is no GitHub remote to pin images to, so the links are local paths: attach the PNGs instead.")
+        warnings.append("There is no GitHub remote to pin images to, so the links are local: attach the PNGs instead.")
     elif not git(folder, "branch", "--remotes", "--contains", "HEAD"):
         warnings.append("This commit is not pushed, and the images will show only once it is.")
     return Draft(blocks, {}, warnings)
@@ -65,7 +80,8 @@ def _pinned_url(folder: Path) -> str | None:
     pushed_to = (git(folder, "rev-parse", "--abbrev-ref", "@{push}") or "").partition("/")[0]
     for remote in dict.fromkeys([pushed_to, "origin", *(git(folder, "remote") or "").split()]):
         if commit and remote and (found := _GITHUB.search(git(folder, "remote", "get-url", remote) or "")):
-            return f"https://github.com/{found[1]}/blob/{commit}/{quote_url(git(folder, 'rev-parse', '--show-prefix') or '')}"
+            prefix = git(folder, "rev-parse", "--show-prefix") or ""
+            return f"https://github.com/{found[1]}/blob/{commit}/{quote_url(prefix)}"
     return None
 
 
@@ -78,24 +94,39 @@ def revision_draft(folder: Path, revision: str, *, with_images: bool) -> Draft:
     drawings: Drawings = {}
     unchanged, new = [], []
     with tempfile.TemporaryDirectory() as scratch:
-        for number, source in enumerate(one for one in experiment.sources if isinstance(one, Source)):
+        for number, source in enumerate(experiment.sources):
             name, earlier = listing(source._patterns), _at_revision(source, commit, Path(scratch, str(number)))
             if earlier is None:
                 new.append(name)
             elif source_digest(earlier) == source_digest(source):
                 unchanged.append(name)
+            elif not isinstance(source, Source):
+                for label, data in (
+                    (revision, _read_earlier(earlier, revision)),
+                    ("this change", experiment.data(source)),
+                ):
+                    blocks += [Heading(f"{name} in {label}"), *beside([Shown(data)])]
             else:
                 before = _read_earlier(earlier, revision)
-                comparison = compare(replace(before, _label=revision), replace(experiment.data(source), _label="this change"))
+                comparison = compare(
+                    replace(before, _label=revision), replace(experiment.data(source), _label="this change")
+                )
                 own = comparison_drawings(comparison, f"{folder.resolve().name} {number + 1}") if with_images else {}
                 drawings = {**drawings, **own}
-                blocks += [Heading(name), *comparison_text.answer(comparison), *images(own), *comparison_text.details(comparison)]
+                blocks += [
+                    Heading(name),
+                    *comparison_text.answer(comparison),
+                    *images(own),
+                    *comparison_text.details(comparison),
+                ]
     blocks += [Paragraph(f"{folder.resolve().name}: not in {revision}: {listing(new)}.")] * bool(new)
-    blocks += [Paragraph(f"{folder.resolve().name}: the same data as in {revision}: {listing(unchanged)}.")] * bool(unchanged)
-    return Draft(blocks or [Paragraph(f"{folder.resolve().name} has no benchmark results to compare.")], drawings, [])
+    blocks += [Paragraph(f"{folder.resolve().name}: the same data as in {revision}: {listing(unchanged)}.")] * bool(
+        unchanged
+    )
+    return Draft(blocks, drawings, [])
 
 
-def _at_revision(source: Source, commit: str, scratch: Path) -> Source | None:
+def _at_revision(source: _Files, commit: str, scratch: Path) -> _Files | None:
     """The source over a copy of its files as they were, or None if there were none."""
     prefix = git(source._folder, "rev-parse", "--show-prefix") or ""
     earlier = copy.copy(source)
@@ -113,7 +144,7 @@ def _at_revision(source: Source, commit: str, scratch: Path) -> Source | None:
         return None
 
 
-def _read_earlier(earlier: Source, revision: str) -> Results:
+def _read_earlier(earlier: _Files, revision: str) -> Any:
     try:
         return earlier.read()
     except InputError as error:

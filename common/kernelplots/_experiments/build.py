@@ -67,11 +67,17 @@ class _Plan:
         return digest(self.shared, *(self.digests[source] for source in figure.sources))
 
     def readable(self) -> list[Declared]:
-        return [one for one in self.experiment.figures.values() if all(source in self.digests for source in one.sources)]
+        return [
+            one for one in self.experiment.figures.values() if all(source in self.digests for source in one.sources)
+        ]
 
     def matches(self, figure: Declared) -> bool:
         entry = self.manifest["figures"].get(figure.name)
-        return bool(entry and entry["inputs"] == self.inputs(figure) and entry["png"] == png_digest(png_path(self.folder, figure.name)))
+        return bool(
+            entry
+            and entry["inputs"] == self.inputs(figure)
+            and entry["png"] == png_digest(png_path(self.folder, figure.name))
+        )
 
     def is_current(self, figure: Declared) -> bool:
         return self.matches(figure) and self.manifest["figures"][figure.name]["renderer"] == renderer_digest()
@@ -89,7 +95,14 @@ class _Plan:
         )
 
 
-def build(folders: Sequence[Path], *, force: bool = False, check: bool = False, jobs: int | None = None, progress: Progress | None = None) -> Outcome:
+def build(
+    folders: Sequence[Path],
+    *,
+    force: bool = False,
+    check: bool = False,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Outcome:
     outcome, plans = Outcome(), []
     for folder in find_experiments(folders):
         with outcome.surviving():
@@ -106,7 +119,9 @@ def build(folders: Sequence[Path], *, force: bool = False, check: bool = False, 
     return outcome
 
 
-def _draw(wanted: list[tuple[_Plan, Declared]], outcome: Outcome, check: bool, workers: int, progress: Progress | None) -> None:
+def _draw(
+    wanted: list[tuple[_Plan, Declared]], outcome: Outcome, check: bool, workers: int, progress: Progress | None
+) -> None:
     from .drawing import Job, draw_all
 
     plans = {plan.folder: plan for plan, _ in wanted}

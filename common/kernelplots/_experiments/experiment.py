@@ -1,6 +1,7 @@
 """Find experiment folders and run their plot scripts to list the figures."""
 
 import __future__
+
 import sys
 import traceback
 from collections.abc import Iterator, Sequence
@@ -38,7 +39,9 @@ class Experiment:
         namespace: dict[str, Any] = {"__name__": "plot", "__file__": str(self.script), REGISTRY: declared}
         with self.running():
             # Annotations stay unevaluated, or one such as kp.Results would import numpy just to list the figures.
-            exec(compile(self.script.read_bytes(), self.script, "exec", __future__.annotations.compiler_flag), namespace)
+            exec(
+                compile(self.script.read_bytes(), self.script, "exec", __future__.annotations.compiler_flag), namespace
+            )
         self.summary = " ".join((namespace.get("__doc__") or "").split("\n\n")[0].split())
         self.figures = {figure.name: figure for figure in declared}
         names = [figure.name.casefold() for figure in declared]
@@ -68,9 +71,15 @@ class Experiment:
         try:
             yield
         except (Exception, SystemExit) as error:
-            lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(self.script)]
+            lines = [
+                frame.lineno
+                for frame in traceback.extract_tb(error.__traceback__)
+                if frame.filename == str(self.script)
+            ]
             line = lines[-1] if lines else getattr(error, "lineno", None)
-            cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}. Correct the script."
+            cause = (
+                str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}. Correct the script."
+            )
             raise InputError(f"{self.script}{f', line {line}' if line else ''}: {cause}") from None
         finally:
             sys.path.remove(folder)

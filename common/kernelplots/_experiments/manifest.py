@@ -49,12 +49,18 @@ def read_manifest(folder: Path) -> Manifest:
         stored = json.loads(manifest_path(folder).read_bytes())
         version = stored["format_version"]
         if version == VERSION:
-            figures = {name: entry for name, entry in stored["figures"].items() if name.isidentifier() and entry.keys() == Entry.__annotations__.keys()}
+            figures = {
+                name: entry
+                for name, entry in stored["figures"].items()
+                if name.isidentifier() and entry.keys() == Entry.__annotations__.keys()
+            }
             impls = {key: (content, list(names)) for key, (content, names) in stored["impls"].items()}
             return Manifest(format_version=VERSION, summary=stored["summary"], impls=impls, figures=figures)
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return Manifest(format_version=VERSION, summary="", impls={}, figures={})
-    raise bad_file(manifest_path(folder), None, f"its format_version is {version!r}, not {VERSION}", "Upgrade kernelplots.")
+    raise bad_file(
+        manifest_path(folder), None, f"its format_version is {version!r}, not {VERSION}", "Upgrade kernelplots."
+    )
 
 
 def manifest_text(manifest: Manifest) -> str:

@@ -37,7 +37,9 @@ class Drawn(NamedTuple):
 _experiments: dict[Path, Experiment] = {}
 
 
-def draw_all(jobs: Sequence[Job], experiments: Mapping[Path, Experiment], workers: int) -> Iterator[tuple[Job, Drawn | InputError]]:
+def draw_all(
+    jobs: Sequence[Job], experiments: Mapping[Path, Experiment], workers: int
+) -> Iterator[tuple[Job, Drawn | InputError]]:
     _experiments.clear()
     _experiments.update(experiments)
     if min(workers, len(jobs)) < 2:

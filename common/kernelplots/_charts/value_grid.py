@@ -1,0 +1,46 @@
+"""The heatmap of one implementation's own values, where there is nothing to compare it with."""
+
+import math
+
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+
+from .._core.measurement import Measurement
+from .._core.results import Results
+from .._text import number
+from .grid import FAILED, Cell, Grid, Position, colour_bar
+from .placing import measuring, one_each, subject
+from .sheet import drawing
+from .theme import INK
+
+_COLOURS = ListedColormap([colormaps["YlGn"](0.03 + 0.62 * step / 127) for step in range(128)])
+
+
+def value_grid(results: Results, x: str, y: str, metric: str | None, ax: Axes | None) -> Axes:
+    results, chosen = measuring(results, metric, "heatmap")
+    x, y = results._dim(x), results._dim(y)
+    rows = one_each(results._rows, lambda row: (results._at(row, x), results._at(row, y)), results._place)
+    with drawing(ax) as (sheet, ax):
+        grid = Grid(sheet, ax, x, y, results.values(x), results.values(y))
+        sheet.show(ax, results, f"{subject(results)} in {chosen.unit}", (x, y))
+
+        def paint(items: list[tuple[Grid, dict[Position, Measurement]]]) -> None:
+            values = [row.value for _, own in items for row in own.values() if row.ok] or [1.0]
+            low, span = min(values), max(math.log(max(values) / min(values)), math.log(2))
+            for each, own in items:
+                each.fill(
+                    {
+                        position: Cell(number(row.value), _COLOURS(math.log(row.value / low) / span), INK)
+                        if row.ok
+                        else FAILED
+                        for position, row in own.items()
+                    }
+                )
+            ticks = {step / 4: number(low * math.exp(span * step / 4)) for step in range(5)}
+            colour_bar(
+                sheet, ax, _COLOURS, ticks, ("worse", "better") if chosen.higher_is_better else ("better", "worse")
+            )
+
+        sheet.together("values", paint, (grid, rows))
+    return ax

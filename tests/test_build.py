@@ -313,8 +313,12 @@ def test_another_block_dim_can_be_dropped_in(cli, write):
         ),
         ("n,b_us,a_us,speedup_vs_a,error,tolerance\n1,1,2,2,0.1,1\n", {"b_vs_a", "runtime", "accuracy"}),
         ("n,us_old,us_pa,us_pa_kernel\n1,9,5,4\n", {"breakdown", "pa_vs_old", "runtime"}),
+        (
+            "bench,a,b,time_us\nx,1,,5\nx,2,,6\nz,1,,5\n" + "".join(f"y,,{n},{n}\n" for n in range(1, 40)),
+            {"runtime_x", "runtime_y"},
+        ),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_new_picks_figures_that_make_sense(cli, write, text, expected):
     assert figures_of_new(cli, write(text)) == expected

@@ -161,6 +161,7 @@ def test_results_are_immutable(write):
     ("content", "message"),
     [
         ("", "empty"),
+        ("\x1b[32m", "empty"),
         ("n,a_us,b_us\n", "line 1: there are no rows"),
         ("n,a_us,b_us\n1,2,3\n2,3", "line 3: the last row is truncated"),
         ("n,a_us,b_us\n1,2,3\n2,3,4,5\n3,4,5\n", "line 3: the row has 4 cells"),
@@ -177,7 +178,7 @@ def test_results_are_immutable(write):
         (b"PK\x03\x04", "Save the table as CSV"),
         (gzip.compress(b"n,a_us\n1,2\n")[:-6], "gzip"),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_bad_files_get_one_clear_message(cli, write, content, message):
     done = cli("compare", write(content))

@@ -12,8 +12,10 @@ from matplotlib.ticker import FuncFormatter, Locator, MaxNLocator, NullLocator
 
 from .._core.shaped import Value
 from .._text import number, time_unit
-from .lettering import plain, width
+from .lettering import plain, width, wrap
 from .theme import TICK_SIZE
+
+_MOST_WRAPPED = 6
 
 Scale = Callable[[Axes, str, Sequence[Any]], None]
 Spell = Callable[[float], str]
@@ -102,6 +104,12 @@ def categories(ax: Axes, name: str, values: Sequence[Value], limit: int = 28) ->
     """Evenly spaced labels at 0, 1, 2 and so on. A y axis reads from the top down."""
     limit = limit if name == "y" else max(limit, 80 // len(values))
     labels = dict(enumerate(plain(value, limit) for value in values))
+    if name == "x" and len(values) <= _MOST_WRAPPED:
+        labels |= {
+            at: "\n".join(wrap(plain(value, 60), TICK_SIZE, 6 / len(values)))
+            for at, value in enumerate(values)
+            if " " in str(value)
+        }
     ends = (-0.5, len(values) - 0.5) if name == "x" else (len(values) - 0.5, -0.5)
     _apply(ax, name, ends, _strides(list(labels)), lambda at: labels.get(round(at), ""), gap=0.03 if name == "x" else 0)
     ax.tick_params(axis="x" if name == "x" else "y", length=0)
@@ -117,7 +125,7 @@ def turn_crowded_names(ax: Axes, inches: float) -> float:
     needed = max((a + b) / 2 for a, b in pairwise([0.0, *widths]))
     numbers = all(label.replace(".", "").isdigit() for label in labels)
     if needed + 0.03 <= inches / len(labels) or (numbers and len(labels) > 13):
-        return 0.0
+        return max(label.count("\n") for label in labels) * 1.2 * TICK_SIZE / 72
     if not locator.upright:
         locator.upright = True
         ax.tick_params(axis="x", labelrotation=90)

@@ -76,7 +76,7 @@ def style(slot: int, **extra: Any) -> dict[str, Any]:
 
 
 def ordered_colours(count: int) -> list[Any]:
-    return [mpl.colormaps["viridis"](0.88 - 0.88 * index / max(count - 1, 1)) for index in range(count)]
+    return [mpl.colormaps["viridis"](0.82 - 0.82 * index / max(count - 1, 1)) for index in range(count)]
 
 
 def contrasting(colour: Any) -> str:

@@ -11,11 +11,12 @@ from .._core.compare import compare, default_baseline
 from .._core.masks import MaskUsage
 from .._core.names import customary_baseline, phase_of
 from .._core.results import Results
+from .._core.shaped import varying
 from .._core.units import Metric
 from .._errors import InputError
 from .._report.choice import Choice, for_comparison, for_masks, for_results
 
-_MOST_COMPARISONS, _MOST_METRICS = 4, 4
+_MOST_COMPARISONS, _MOST_METRICS, _MOST_KINDS = 4, 4, 12
 
 
 class Suggestion(NamedTuple):
@@ -77,7 +78,7 @@ def for_two_files(before: Results, after: Results) -> list[Suggestion]:
 def for_benchmark(results: Results, sides: Mapping[str, str], named_baselines: Sequence[str]) -> list[Suggestion]:
     """`sides` are those that the user asked for, and `named_baselines` those that the file's own ratios mention."""
     if "block_dim" not in results.dims:
-        return list(_all(results, "results", "", sides, named_baselines))
+        return list(_all(results, "results", "", sides, named_baselines)) or list(_by_kind(results))
     # Each figure selects its BLOCK_DIM or has a line for each, so that another file can be dropped in later.
     first, *others = values = results.values("block_dim")
     found: list[Suggestion] = []
@@ -123,6 +124,17 @@ def _all(
             yield from _of_metric(results, data, f" heatmap{suffix}", metric, choice)
     if _draws(Choice("accuracy", {}), results):
         yield Suggestion(f"accuracy{suffix}", "Error against the reference.", data, Choice("accuracy", {}))
+
+
+def _by_kind(results: Results) -> Iterator[Suggestion]:
+    """A file of unrelated benchmarks, each with axes of its own, gets figures for each."""
+    for dim in varying(results._rows)[:1]:
+        for value in results.values(dim)[:_MOST_KINDS]:
+            data = f"results.where(**{literal({dim: value})})"
+            part = results.where(**{dim: value})
+            for metric in _metrics(part)[:1]:
+                if varying(part._rows) and (choice := for_results(_only(part, metric))):
+                    yield from _of_metric(part, data, f" {value}", metric, choice)
 
 
 def _pairs(

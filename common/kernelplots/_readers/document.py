@@ -132,9 +132,10 @@ def _decode(data: bytearray, name: str) -> str:
     text = text.replace("\x1a", "")
     if not text.isascii():
         text = _LOOKALIKE.sub(_plain_form, unicodedata.normalize("NFC", text.replace("Âµ", "µ")))
+    text = _TERMINAL_CODE.sub("", text) if "\x1b" in text else text
     if not text or text.isspace():
         raise bad_file(name, None, "it is empty", "Run the benchmark again.")
-    return _TERMINAL_CODE.sub("", text) if "\x1b" in text else text
+    return text
 
 
 def _plain_form(found: re.Match[str]) -> str:

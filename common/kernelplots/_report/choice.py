@@ -69,7 +69,7 @@ def for_results(results: Results, *, grid: bool = False) -> Choice | None:
     by = [dim for dim in values if dim != x]
     panels = group_by(rows, lambda row: key_of(row.shape, by)).values()
     lines = bool(sizes) and all(_sweepable(panel, x, values[x]) for panel in panels)
-    readable = len(panels) <= _MOST_PANELS / 2 and (lines or len(values[x]) <= _MOST_COLUMNS)
+    readable = len(panels) <= _MOST_PANELS / 2 if lines else len(panels) <= 12 and len(values[x]) <= _MOST_COLUMNS
     return Choice("sweep" if lines else "bars", {"x": x}, by) if readable else None
 
 

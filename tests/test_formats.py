@@ -41,6 +41,7 @@ def test_standard_input(cli, monkeypatch):
         ("fused_effective_bandwidth_gbs", "fused", "GB/s", 2),
         ("ck TB/s", "ck", "GB/s", 2000),
         ("ck_pr_6764 (ms)", "ck_pr_6764", "µs", 2000),
+        ("delta_rule_us", "delta_rule", "µs", 2),
         ("max_pool_us", "max_pool", "µs", 2),
         ("torch.compile(naive) (GiB/s)", "torch.compile(naive)", "GB/s", 2.147483648),
         ("mine_tokens_per_sec", "mine", "tokens/s", 2),
@@ -213,3 +214,12 @@ def test_warm_up_rows_are_not_pooled_with_the_rest(write):
 def test_a_table_that_is_left_out_is_said(write):
     text = RESULTS["markdown"][0] + "\n## Other\n\n| n | old | new |\n|-|-|-|\n| 1 | 1.25 | 2.75 |\n"
     assert any("was left out" in note and "--unit" in note for note in kp.read(write(text)).notes)
+
+
+@pytest.mark.parametrize(
+    "rows", ["|f16|1|4|\n||2|5|\n|f32|1|6|\n||2|7|\n", "|**f16**|||\n|x|1|4|\n|x|2|5|\n|**f32**|\n|x|1|6|\n|x|2|7|\n"]
+)
+def test_groups_of_markdown_rows_stay_apart(write, rows):
+    frame = kp.read(write("|kind|n|a (us)|\n|-|-|-|\n" + rows)).to_frame()
+    assert list(frame["section" if "x" in rows else "kind"]) == ["f16", "f16", "f32", "f32"]
+    assert list(frame["trial"]) == [0] * 4

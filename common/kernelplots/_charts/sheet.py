@@ -15,7 +15,8 @@ from matplotlib.figure import Figure
 from .._core.shown import Data, Shown
 from .._errors import InputError
 from .captions import footer, subtitle
-from .layout import Page, Panel, decorate_in_place
+from .in_place import decorate
+from .layout import Page, Panel
 from .lettering import plain
 from .scales import Scale
 from .theme import DPI, WIDTH_INCHES, experiment_slots, theme
@@ -105,7 +106,7 @@ class Sheet:
         if self.owns_figure:
             self.figure.set_layout_engine(Page(self.figure, self.panels, *texts, self.legend, self.colour_bar))
         else:
-            decorate_in_place(self.panels[0].axes, *texts, self.legend)
+            decorate(self.panels[0].axes, *texts, self.legend)
 
 
 def _common_title(one: str, other: str) -> str:

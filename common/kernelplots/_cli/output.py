@@ -28,7 +28,8 @@ def show(blocks: Sequence[Block], most_rows: int = MOST_ROWS) -> None:
     terminal = sys.stdout.isatty()
     console = Console(highlight=False, force_terminal=terminal, width=None if terminal else 10_000)
     for index, block in enumerate(blocks):
-        console.print(end="\n" if index and not isinstance(blocks[index - 1], Heading) else "")
+        if index and not isinstance(blocks[index - 1], Heading):
+            console.line()
         if isinstance(block, Heading | Paragraph):
             console.print(Text(printable(block.text), "bold" if getattr(block, "strong", True) else ""), soft_wrap=True)
         elif isinstance(block, Bullets):

@@ -22,23 +22,16 @@ class Match(NamedTuple):
 
 def match(baseline: Side, candidate: Side, place: str, *, separate_files: bool) -> tuple[list[Match], list[str]]:
     """Match on the dimensions that both sides have. A side without a setting meets each value of it."""
-    shared = [dim for dim in dims_of(baseline) if dim in dims_of(candidate)]
-    own = [[dim for dim in dims_of(side) if dim not in shared] for side in (baseline, candidate)]
-    if all(own):
-        own = [[dim for dim in varying(side) if dim not in shared] for side in (baseline, candidate)]
-    if all(own):
+    first, second = dims_of(baseline), dims_of(candidate)
+    shared = [dim for dim in first if dim in second]
+    own = [[dim for dim in varying(side) if dim not in shared] for side in (baseline, candidate) if first != second]
+    if own and all(own):
         raise InputError(
             f"{place}: one side varies in {listing(own[0])} and the other in {listing(own[1])}, so their cases "
             "cannot be paired. Select one value with --where (where() in Python), or give the columns one name."
         )
     matches = _join(baseline, candidate, shared, ())
-    lopsided = [
-        dim
-        for side in (baseline, candidate)
-        if separate_files and any(own)
-        for dim in varying(side)
-        if dim not in shared
-    ]
+    lopsided = [dim for dims in own for dim in dims if separate_files]
     notes = [f"Only one side has {dim}, so each of its values is set against the same measurement." for dim in lopsided]
     if all(one.baseline and one.candidate for one in matches):
         return matches, notes

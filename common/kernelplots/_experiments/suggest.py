@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 from .._charts.save import render
 from .._core.breakdown import parts, usual_parts
-from .._core.compare import compare, default_baseline
+from .._core.compare import compare
 from .._core.masks import MaskUsage
 from .._core.names import customary_baseline, phase_of
 from .._core.results import Results
 from .._core.shaped import varying
+from .._core.sides import default_baseline
 from .._core.units import Metric
 from .._errors import InputError
 from .._report.choice import Choice, for_comparison, for_masks, for_results

@@ -12,7 +12,7 @@ from .._core.units import ERROR, Metric, Unit, metric_for
 from .._errors import bad_file
 from .._roles import Roles
 from .._text import listing, quote, shorten
-from .classify import Field
+from .field import Field
 from .headers import parse_header
 from .layout import Layout, NoMeasurements, Series, named_unit
 from .table import Index, number_rows
@@ -102,8 +102,8 @@ def _metrics(
     series: Series, layout: Layout, roles: Roles, notes: list[str]
 ) -> tuple[list[Metric | None], Index, Floats]:
     """Each row's metric and scale. The unit may stand in the cell, in a column of its own or in the header."""
-    table, value = layout.table, series.value
-    rows, cell_units = len(table.lines), None if series.unit is ERROR else value.numbers.units
+    value = series.value
+    rows, cell_units = len(layout.table.lines), None if series.unit is ERROR else value.numbers.units
     named, better = layout.first("metric"), layout.first("better")
     deciding = [value.unit_column, *(field.column for field in (named, better) if field)] if value.unit_column else []
     codes = [column.codes for column in deciding if column]
@@ -113,19 +113,7 @@ def _metrics(
     kinds, first_rows = number_rows(codes, rows)
     found: list[tuple[Unit | None, str, str]] = []
     for row in first_rows.tolist():
-        unit, qualifier, alias = series.unit, series.qualifier, value.name
-        if value.unit_column:
-            spelled, alias = value.unit_column.at(row), named.column.at(row) if named else alias
-            header = parse_header(alias)
-            direction = better.column.at(row) if better else roles.get("better")
-            own_column = not named or value.unit_column is not named.column
-            unit = (
-                named_unit(spelled, direction)
-                if own_column
-                else header.unit or named_unit(roles.get("unit", ""), direction)
-            )
-            unit = ERROR if spelled == "error" or (not unit and "error" in words(alias)) else unit
-            qualifier = (alias if unit is ERROR else header.name) if named else qualifier
+        unit, qualifier, alias = _stated_in_row(series, layout, roles, row)
         found.append(((cell_units and cell_units[int(value.column.codes[row])]) or unit, qualifier, alias))
     known = [unit for unit, _, _ in found if unit]
     unknown = np.flatnonzero(
@@ -139,6 +127,22 @@ def _metrics(
     same = {metric: index for index, metric in enumerate(metrics)}
     scales = np.array([unit.scale if unit else 1.0 for unit, _, _ in found])
     return metrics, np.array([same[metric] for metric in metrics])[kinds], scales[kinds]
+
+
+def _stated_in_row(series: Series, layout: Layout, roles: Roles, row: int) -> tuple[Unit | None, str, str]:
+    """The unit, qualifier and alias of a row's metric, from the unit and metric columns where there are any."""
+    units, named, better = series.value.unit_column, layout.first("metric"), layout.first("better")
+    if not units:
+        return series.unit, series.qualifier, series.value.name
+    alias = named.column.at(row) if named else series.value.name
+    header, direction = parse_header(alias), better.column.at(row) if better else roles.get("better")
+    if named and units is named.column:
+        unit = header.unit or named_unit(roles.get("unit", ""), direction)
+    else:
+        unit = named_unit(units.at(row), direction)
+    if units.at(row) == "error" or (not unit and "error" in words(alias)):
+        return ERROR, alias, alias
+    return unit, header.name if named else series.qualifier, alias
 
 
 def _report_unknown_units(series: Series, layout: Layout, rows: Index, any_known: bool, notes: list[str]) -> None:

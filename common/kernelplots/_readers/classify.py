@@ -1,17 +1,15 @@
 """Give each column of a table its role, from what the user said, its header and its cells."""
 
 import re
-from dataclasses import dataclass
-from functools import cached_property
 
-import numpy as np
-
-from .._core.names import find, is_setting, is_size, names_the_problem, squash, words
+from .._core.names import find, is_setting, is_size, squash, words
 from .._core.units import Unit, parse_unit
 from .._roles import COLUMN_ROLES, Roles, columns_named
-from .headers import Header, parse_header
-from .numbers import Numbers, decimal_mark, looks_numeric, parse_numbers
-from .table import Column, Table, number_rows
+from .dimensions import find_dimensions
+from .field import Field
+from .headers import parse_header
+from .numbers import decimal_mark, looks_numeric
+from .table import Table
 
 _ROLE_BY_NAME = {
     "trial": r"(trial|rep|repeat|repetition|iter|iteration|sample|round)(id|idx|index|no|num|number)?|seed",
@@ -27,47 +25,7 @@ _STATUS_WORDS = {"status", "passed", "pass", "valid", "correct", "correctness", 
 _STATUS_WORDS |= {"allclose", "match", "matches"}
 _ERROR_WORDS = {"err", "error", "errors", "diff", "rmse", "mse", "mae", "mismatch", "mismatches"}
 _RATIO_WORDS = {"speedup", "slowdown", "vs", "gain", "improvement", "delta", "change", "diff", "winner"}
-_SHARE_WORDS = {"ratio", "pct", "percent", "util", "utilization", "efficiency"}
 _DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d([ T]\d.*)?")
-
-
-@dataclass(eq=False)
-class Field:
-    """A column with its role. `reason` says why one is ignored."""
-
-    column: Column
-    header: Header
-    mark: str = "."
-    role: str = ""
-    reason: str = ""
-    explicit: bool = False
-    unit: Unit | None = None
-    unit_column: Column | None = None
-
-    @property
-    def name(self) -> str:
-        return self.column.name
-
-    @cached_property
-    def filled(self) -> list[str]:
-        """A sample of the cells that are not empty."""
-        return [text for text in self.column.texts[:500] if text]
-
-    @cached_property
-    def numbers(self) -> Numbers:
-        return parse_numbers(self.column, self.mark)
-
-    @cached_property
-    def numeric(self) -> bool:
-        count = sum(looks_numeric(text) or text.casefold() in ("nan", "inf") for text in self.filled)
-        return count > 0 and 2 * count >= len(self.filled)
-
-    @cached_property
-    def fractional(self) -> bool:
-        return self.numeric and bool((self.numbers.values[np.isfinite(self.numbers.values)] % 1 != 0).any())
-
-    def ignore(self, reason: str) -> None:
-        self.role, self.reason = "ignore", reason
 
 
 def classify(table: Table, roles: Roles) -> list[Field]:
@@ -84,7 +42,7 @@ def classify(table: Table, roles: Roles) -> list[Field]:
     for field in fields:
         field.mark = mark
     _find_measurements(fields, table, roles)
-    _find_dimensions(fields, table)
+    find_dimensions(fields, table)
     return fields
 
 
@@ -122,12 +80,20 @@ def _by_name(field: Field) -> None:
         and (said & _ERROR_WORDS or said >= {"max", "abs"} or said >= {"max", "rel"})
     ):
         field.role = "error" if any(map(looks_numeric, field.filled)) or field.numeric else "reason"
-    elif said & _RATIO_WORDS or (not spread and _holds_ratios(field)):
+    elif _names_a_ratio(field) or (not spread and _holds_ratios(field)):
         field.ignore("a stored ratio or difference; speedups are recomputed")
     elif (
         not header.unit and words(field.name)[-1:] and words(field.name)[-1] in _STATUS_WORDS and _holds_outcomes(field)
     ):
         field.role = "status"
+
+
+def _names_a_ratio(field: Field) -> bool:
+    """`delta_us` is a difference, whereas `delta_rule_us` is a kernel."""
+    said = set(words(field.header.name if field.header.unit else field.name))
+    return bool(said & _RATIO_WORDS) and (
+        not field.header.unit or said <= _RATIO_WORDS or bool(said & {"vs", "speedup"})
+    )
 
 
 def _holds_units(field: Field) -> bool:
@@ -201,7 +167,7 @@ def _unitless_measurements(fields: list[Field], alone: bool) -> list[Field]:
         field
         for field in fields
         if field.numeric
-        and not set(words(field.name)) & _SHARE_WORDS
+        and not field.is_share
         and not ("/" in field.name and set(map(squash, field.name.split("/"))) <= names)
     ]
     named = [field for field in numeric if field.header.names_a_quantity]
@@ -209,76 +175,9 @@ def _unitless_measurements(fields: list[Field], alone: bool) -> list[Field]:
         return named
     if len(numeric) > 1 and numeric[0] is fields[0]:
         numeric = numeric[1:]
-    start = next((i for i, field in enumerate(numeric) if field.fractional and not _is_parameter(field)), len(numeric))
+    start = next((i for i, field in enumerate(numeric) if field.fractional and not field.is_parameter), len(numeric))
     while start and not is_size(numeric[start - 1].name) and not is_setting(numeric[start - 1].name):
-        if _is_parameter(numeric[start - 1]):
+        if numeric[start - 1].is_parameter:
             break
         start -= 1
     return numeric[start:]
-
-
-def _is_parameter(field: Field) -> bool:
-    """A few round values that recur, like a dropout rate, and unlike anything measured."""
-    values = field.numbers.values[np.isfinite(field.numbers.values)]
-    distinct = set(values[:200].tolist())
-    rounded = all(float(f"{value:.2g}") == value or value % 0.125 == 0 for value in distinct)
-    return rounded and 2 * len(distinct) <= len(field.column.codes) and len(distinct) < 50
-
-
-def _find_dimensions(fields: list[Field], table: Table) -> None:
-    """Dimensions are written before the measurements, so numbers after them have to look like parameters."""
-    first = next((i for i, field in enumerate(fields) if field.role == "values"), len(fields))
-    by_position = first > 0 and not all(field.fractional and not _is_round(field) for field in fields[:first])
-    for position, field in enumerate(fields):
-        if field.role:
-            continue
-        leading = by_position and position < first
-        if not field.filled:
-            field.ignore("empty")
-        elif field.numeric and field.header.names_a_quantity and not leading:
-            field.ignore("it has no unit; give --unit to read it")
-        elif set(words(field.name)) & _SHARE_WORDS and not (leading and _is_round(field)):
-            field.ignore("a stored ratio or share")
-        elif field.fractional and not (leading or (_is_parameter(field) and _separates_rows(field, fields, table))):
-            field.ignore("numbers without a unit; give --dim if it is a dimension")
-        else:
-            field.role = "dims"
-    _settle_doubtful(fields, table, first)
-
-
-def _is_round(field: Field) -> bool:
-    return all(float(f"{value:.3g}") == value for value in field.numbers.values[:200].tolist() if value == value)
-
-
-def _count_keys(fields: list[Field], table: Table) -> int:
-    return len(number_rows([field.column.codes for field in fields], len(table.lines))[1])
-
-
-def _keys(fields: list[Field]) -> list[Field]:
-    undecided = [field for field in fields if not field.role and not field.fractional]
-    return [field for field in fields if field.role in ("dims", "impl", "trial", "run", "metric")] + undecided
-
-
-def _separates_rows(field: Field, fields: list[Field], table: Table) -> bool:
-    others = [other for other in _keys(fields) if other is not field]
-    return _count_keys([*others, field], table) > _count_keys(others, table)
-
-
-def _settle_doubtful(fields: list[Field], table: Table, first_measurement: int) -> None:
-    sampled = any(field.role == "trial" and len(field.column.texts) > 1 for field in fields)
-    for position, field in reversed(list(enumerate(fields))):
-        if field.explicit or field.name in table.dims:
-            continue
-        if field.role == "trials" and position < first_measurement and _separates_rows(field, fields, table):
-            field.role = "dims"
-        elif field.role == "index":
-            if any(other.role in ("dims", "trial") for other in fields) or not field.name:
-                field.ignore("a row index")
-            else:
-                field.role = "dims"
-        elif field.role == "dims" and position > first_measurement and not names_the_problem(field.name):
-            others = [other for other in fields if other.role in ("dims", "impl") and other is not field]
-            splits_samples = sampled and _count_keys([*others, field], table) > _count_keys(others, table)
-            measured = field.numeric and not is_setting(field.name) and not _is_parameter(field)
-            if (splits_samples or measured) and others and not _separates_rows(field, fields, table):
-                field.ignore("it follows from the other columns")

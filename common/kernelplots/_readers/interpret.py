@@ -14,7 +14,7 @@ from .._errors import bad_file
 from .._roles import Roles
 from .._text import listing, plural, quote
 from .cells import Cells, read_cells
-from .classify import Field
+from .field import Field
 from .groups import Groups
 from .layout import Layout, Series
 from .numbers import dimension_values

@@ -9,7 +9,8 @@ from .._core.units import ERROR, Unit, parse_unit
 from .._errors import InputError, bad_file
 from .._roles import Roles
 from .._text import listing, quote
-from .classify import Field, classify
+from .classify import classify
+from .field import Field
 from .table import Table
 
 _ALWAYS_IMPL = ("impl", "implementation", "provider", "kernelprovider", "implname", "providername")
@@ -94,7 +95,9 @@ def _series(fields: list[Field], table: Table, roles: Roles) -> list[Series]:
             central.ignore("a spread with no value beside it")
             continue
         shared = sum(one.header.statistic == central.header.statistic for one in fields) > 1
-        if _rank(central) > 2 and not shared and (central.header.name or len(columns) > 1 > ("min" in central.name)):
+        unnamed_minimum = not central.header.name and (len(columns) == 1 or central.header.statistic == "min")
+        if _rank(central) > 2 and not shared and not unnamed_minimum:
+            # With no median or mean to describe, the word belongs to the name, as in `max_pool_us`.
             series += [Series(one, None, one.header.whole_name, _unit(one, table, roles)) for one in columns]
             continue
         twins = [one for one in columns if one.header.statistic == central.header.statistic]

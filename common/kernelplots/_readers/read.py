@@ -56,17 +56,10 @@ def read_tables(tables: list[Table], roles: Roles, origin: Origin) -> tuple[list
     if not parts:
         raise (notable or refusals)[0]
     results = merge(parts)
-    if "unit" in roles and all(
-        one.value.unit for layout in layouts for one in layout.series if one.value.role == "values"
-    ):
-        results = replace(results, _notes=(*results._notes, "The unit given was not used, as the file states its own."))
-    results = replace(
-        results,
-        _notes=(
-            *results._notes,
-            *(f"A table was left out. {why}".replace(origin.file, tables[0].short_name) for why in notable),
-        ),
-    )
+    notes = [f"A table was left out. {why}".replace(origin.file, tables[0].short_name) for why in notable]
+    if "unit" in roles and all(field.unit for layout in layouts for field in layout.having("values")):
+        notes.append("The unit given was not used, as the file states its own.")
+    results = replace(results, _notes=(*results._notes, *notes))
     errors = {row.metric.name for row in results._rows if row.metric.kind == "error" and row.tolerance is not None}
     return layouts, mark_wrong(results, errors.pop()) if len(errors) == 1 else results
 

@@ -26,7 +26,8 @@ def escape(text: str, *, opens_line: bool = False) -> str:
     runs: list[tuple[bool, list[str]]] = []
     for index, word in enumerate(words):
         risky = bool(_RISKY.search(word) or (opens_line and not index and _STARTS_A_BLOCK.fullmatch(word)))
-        if runs and runs[-1][0] == risky:
+        continues_list = runs and runs[-1][1][-1].endswith(",") and re.fullmatch(r"[\d.,]+", word)
+        if runs and (runs[-1][0] == risky or continues_list):
             runs[-1][1].append(word)
         else:
             runs.append((risky, [word]))

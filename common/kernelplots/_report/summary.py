@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from .._core.accuracy import errors_of, timings_of
 from .._core.breakdown import Breakdown
-from .._core.compare import compare, default_baseline
+from .._core.compare import compare
 from .._core.comparison import Comparison
 from .._core.masks import MaskUsage
 from .._core.results import Results
 from .._core.shaped import varying
 from .._core.shown import Data, Shown, merged
+from .._core.sides import default_baseline
 from .._errors import InputError
 from .._text import amount, shape_label
 from . import accuracy, breakdown, comparison, masks
@@ -59,11 +60,7 @@ def beside(shown: Sequence[Shown], *, fold: bool = True) -> list[Block]:
 
 
 def _is_accuracy(data: Data) -> bool:
-    return (
-        isinstance(data, Results)
-        and all(row.tolerance is not None for row in data._rows[:1])
-        and data.metrics[0].kind == "error"
-    )
+    return isinstance(data, Results) and data.metrics[0].kind == "error" and data._rows[0].tolerance is not None
 
 
 def _comparisons(shown: Shown) -> list[Comparison]:

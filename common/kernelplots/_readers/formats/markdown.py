@@ -3,13 +3,15 @@
 import html
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from ..._core.names import unused
 from ..._errors import bad_file
 from ..._text import plural
 from ..document import Document
 from ..headers import unit_in_title
-from ..table import Table, table_of_rows
+from ..numbers import looks_numeric
+from ..table import Table, column_of, table_of_rows
 
 _RULE = re.compile(r"[\s>]*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?\s*+)?\s*+")
 _HEADING = re.compile(r"\s*(#{1,6})\s+(.*)")
@@ -44,28 +46,31 @@ def tables(document: Document) -> list[Table]:
 
 
 def _table(document: Document, start: int, end: int) -> Table:
-    header, *rows = [(line, _cells(text)) for line, text in document.lines[start:end] if not _RULE.fullmatch(text)] or [
-        (0, [])
-    ]
-    width = len(header[1])
-    for line, cells in rows:
-        cut = line == len(document.lines) and document.lines[start][1].rstrip().endswith(
-            "|"
-        ) > document.text.rstrip().endswith("|")
-        if (
-            cut
-            or any(cells[width:])
-            or (len(cells) < width and any(cells[1:]))
-            or (len(cells) < width and line == rows[-1][0])
-        ):
-            cause = (
-                "the last row is truncated"
-                if cut
-                else f"the row has {plural(len(cells), 'cell')} but the header has {width}"
-            )
+    header_line, header_text = document.lines[start]
+    header = _cells(header_text)
+    rows: list[tuple[int, list[str]]] = []
+    sections, section = [], ""
+    for line, text in document.lines[start + 2 : end]:
+        cells = _cells(text)
+        if line == len(document.lines) and header_text.rstrip().endswith("|") and not text.rstrip().endswith("|"):
+            raise bad_file(document.name, line, "the last row is truncated", "Complete or delete it.")
+        if _RULE.fullmatch(text) or cells == header or not any(cells):
+            continue
+        if not any(cells[1:]) and not looks_numeric(cells[0]):
+            section = cells[0]
+        elif len(cells) < len(header) or any(cells[len(header) :]):
+            cause = f"the row has {plural(len(cells), 'cell')} but the header has {len(header)}"
             raise bad_file(document.name, line, cause, "Complete the row, and write a pipe inside a cell as \\|.")
-    kept = [(line, [*cells, *[""] * width][:width]) for line, cells in rows if any(cells[1:]) and cells != header[1]]
-    return table_of_rows(document.name, header[1] or [""], kept, start + 1)
+        else:
+            # People write a group's name on its first row only, or on a row of its own.
+            ditto = len(list(takewhile(lambda cell: not cell, cells))) if rows else 0
+            rows.append((line, [*(rows[-1][1][:ditto] if ditto else ()), *cells[ditto : len(header)]]))
+            sections.append(section)
+    table = table_of_rows(document.name, header, rows, header_line)
+    if len(set(sections)) < 2:
+        return table
+    name = unused("section", header)
+    return replace(table, columns=[*table.columns, column_of(name, sections)], dims=frozenset([name]))
 
 
 def _cells(text: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from ..._core.names import unused
 from ..._errors import bad_file
@@ -45,43 +46,33 @@ def _is_header(text: str) -> bool:
 
 
 def _table(document: Document, start: int) -> Table:
-    lines = document.lines
-    header_line, header = lines[start - 1]
+    header_line, header = document.lines[start - 1]
     if header.rstrip().endswith("\\") or " ... " in header:
         raise bad_file(document.name, header_line, "pandas wrapped or left out some columns", _SHOW_ALL)
     rows: list[tuple[int, str]] = []
-    for line, text in lines[start:]:
+    for line, text in document.lines[start:]:
         if text.lstrip().startswith(".."):
             raise bad_file(document.name, line, "pandas left out some rows", _SHOW_ALL)
         if text.split()[:1] == [str(len(rows))]:
-            rows.append((line, text))
+            rows.append((line, text.rstrip()))
         elif text.strip():
             break
-    # Columns are right-aligned, so they end where a cell ends in every row and in the header.
-    ends = sorted(
-        set.intersection(
-            *(
-                {cell.end() for cell in _CELL.finditer(text)}
-                for text in [header, *(text for _, text in rows[: max(len(rows) - 1, 1)])]
-            )
-        )
-    )
-    ends = [len(rows[0][1]) - len(rows[0][1].lstrip()) + len(str(len(rows) - 1)), *ends]
-    aligned = (
-        len(ends) > 2 and ends[-1] == len(header.rstrip()) == len(rows[0][1].rstrip()) and not header[: ends[0]].strip()
-    )
-
-    def split(text: str) -> list[str]:
-        if aligned:
-            return (
-                [text[a:b] for a, b in zip(ends[:-1], [*ends[1:-1], None], strict=True)]
-                if len(text.rstrip()) >= ends[-1]
-                else []
-            )
-        return re.split(r"\s{2,}", text.strip()) if text is header else text.split()[1:]
-
-    names, cells = split(header), [(line, split(text)) for line, text in rows]
-    for line, row in cells:
-        if len(row) != len(names):
+    if spans := _spans(header.rstrip(), [text for _, text in rows]):
+        names = [header[span] for span in spans]
+        cells = [(line, [text[span] for span in spans if span.stop <= len(text)]) for line, text in rows]
+    else:
+        names, cells = re.split(r"\s{2,}", header.strip()), [(line, text.split()[1:]) for line, text in rows]
+    for (line, row), (_, text) in zip(cells, rows, strict=True):
+        if len(row) != len(names) or (spans and len(text) > spans[-1].stop):
             raise bad_file(document.name, line, "the row is truncated, or does not line up with its header", _SHOW_ALL)
     return table_of_rows(document.name, names, cells, header_line)
+
+
+def _spans(header: str, rows: list[str]) -> list[slice]:
+    """Columns are right-aligned, so each ends where a word ends in every line. Empty if the alignment is lost."""
+    index_end = len(rows[0]) - len(rows[0].lstrip()) + len(str(len(rows) - 1))
+    # The last row has no say, as it may be cut short.
+    word_ends = ({word.end() for word in _CELL.finditer(text)} for text in (header, *(rows[:-1] or rows)))
+    ends = sorted(set.intersection(*word_ends))
+    aligned = len(ends) > 1 and ends[-1] == len(header) == len(rows[0]) and not header[:index_end].strip()
+    return [slice(begin, end) for begin, end in pairwise([index_end, *ends])] if aligned else []

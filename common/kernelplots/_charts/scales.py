@@ -175,8 +175,8 @@ def amounts(unit: str, *, log: bool | None = None, from_zero: bool = True, headr
 def ratio_ticks(low: float, high: float) -> list[Sequence[float]]:
     """Ticks that mirror around 1."""
     reach = max(high, 1 / low)
-    ladders = [(1.05, 1.1, 1.15, 1.2, 1.25), (1.1, 1.2, 1.3, 1.4, 1.5), (1.25, 1.5, 2, 2.5), (1.5, 2, 3, 4, 6)]
-    ladders = [ladder for ladder in ladders if reach < ladder[-1] * 1.2]
+    ladders = [(1.05, 1.1, 1.15, 1.2, 1.25), (1.1, 1.2, 1.3, 1.4, 1.5, 1.6), (1.25, 1.5, 2, 2.5), (1.5, 2, 3, 4, 6)]
+    ladders = [ladder for ladder in ladders if reach < ladder[-1] * 1.1]
     ladders += [tuple(float(base) ** power for power in range(1, 12)) for base in (2, 4, 10, 100, 1e4, 1e8)]
     return [
         [tick for tick in sorted({1, *ladder, *(1 / step for step in ladder)}) if low <= tick <= high]

@@ -106,7 +106,7 @@ class Sheet:
         if self.owns_figure:
             self.figure.set_layout_engine(Page(self.figure, self.panels, *texts, self.legend, self.colour_bar))
         else:
-            decorate(self.panels[0].axes, *texts, self.legend)
+            decorate(self.panels[0], *texts, self.legend)
 
 
 def _common_title(one: str, other: str) -> str:

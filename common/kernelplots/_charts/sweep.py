@@ -68,8 +68,6 @@ def draw_lines(
             {"linestyle": "--", "markersize": 0} if impl == reference or impl in levels else {}
         )
         look |= {"markersize": 3} if look.get("markersize") == 0 and sum(map(bool, line)) == 1 else {}
-        if hued and value is None:
-            look["color"] = INK if impl == reference else look["color"]
         values += [bound for row in line if row and row.ok for bound in (row.value, *(row.band or ()))]
         if hue and value is not None:
             look.setdefault("linestyle", _DASHES[hued.index(impl) % len(_DASHES)] if impl in hued else "--")
@@ -109,7 +107,7 @@ def _draw_hued(sheet: Sheet, hue: str, lines: list[_HuedLine]) -> None:
     numeric = not any(isinstance(value, str) for value in values)
     palette = ordered_colours(len(values)) if numeric else [style(index)["color"] for index in range(len(values))]
     colours = dict(zip(values, palette, strict=True))
-    for line in lines:
+    for line in sorted(lines, key=lambda line: values.index(line.value)):
         look = line.look | {"color": colours[line.value]}
         _draw_line(sheet, line.ax, line.places, line.points, look, f"{hue}={line.value}")
     entries = {f"{hue}={value}": Line2D([], [], color=colour, linewidth=3) for value, colour in colours.items()}

@@ -45,6 +45,7 @@ class Layout:
     table: Table
     fields: list[Field]
     series: list[Series]
+    _owners: dict[Field, str | None] = field(default_factory=dict)
 
     def having(self, *roles: str) -> list[Field]:
         return [one for one in self.fields if one.role in roles]
@@ -54,8 +55,11 @@ class Layout:
 
     def owner(self, column: Field) -> str | None:
         """The implementation of a wide table that a column such as `custom_swizzle` or `err_ck` is about."""
-        impls = sorted({one.impl for one in self.series if one.impl}, key=len, reverse=True)
-        return next((impl for impl in impls if _without(impl, column.name) != column.name), None)
+        if column not in self._owners:
+            impls = {one.impl for one in self.series if one.impl and one.impl.casefold() in column.name.casefold()}
+            owning = (impl for impl in impls if _without(impl, column.name) != column.name)
+            self._owners[column] = max(owning, key=lambda impl: (len(impl), impl), default=None)
+        return self._owners[column]
 
 
 def lay_out(table: Table, roles: Roles) -> Layout:

@@ -13,6 +13,7 @@ from ..document import Document, finish_loading, name_of, open_binary, wide_enco
 from ..meta import read_origin
 from ..totals import without_totals
 from . import msprof, ncu, nsys, rocprof, trace
+from .json_stream import refuse_if_too_large
 from .tally import Recording, tally
 
 
@@ -65,6 +66,7 @@ def _read(path: str | Path) -> tuple[Profile, list[str]]:
         head = stream.read(2**16)
         encoding = wide_encoding(head) or "utf-8"
         if re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]])', head.decode(encoding, errors="replace")):
+            refuse_if_too_large(origin.file, 0 if path == "-" else Path(path).stat().st_size)
             with trace.recording(stream, head, encoding, origin.file) as recording:
                 return tally(recording, origin)
         document = finish_loading(path, stream, head)

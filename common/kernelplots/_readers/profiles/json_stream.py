@@ -1,6 +1,7 @@
 """Stream the events of a Chrome trace, within the limits on size and nesting."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -12,31 +13,53 @@ from ..document import MOST_JSON_DEPTH, too_deep
 MOST_TRACE_BYTES = 8 * 2**30
 _CHUNK = 2**16
 _BRACKETS_ALIKE = bytes.maketrans(b"{}", b"[]")
+_DIGITS_ALIKE = bytes.maketrans(b"123456789", b"0" * 9)
+_UNREADABLE = re.compile(
+    rb'(":\s*|[,\[]\s*(?=\d))(?:-?(?:inf|nan|Infinity|NaN)|\d{20,}|9[2-9]\d{17})(?=\s*(?:[,}\]]|$))'
+)
 _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"[]{}")
 
 
 class _Guarded:
-    """Hands the parser UTF-8, and refuses what is past the limits before the parser sees it."""
+    """Hands the parser UTF-8 that it can read, and refuses what is past the limits before the parser sees it."""
 
     def __init__(self, stream: IO[bytes], head: bytes, encoding: str, name: str) -> None:
-        self.stream, self.pending, self.name = stream, head, name
+        self.stream, self.head, self.name = stream, head, name
         self.decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
         self.is_utf8 = encoding == "utf-8"
-        self.size, self.brackets = 0, b""
+        self.size, self.brackets, self.held = 0, b"", b""
 
     def read(self, size: int) -> bytes:
         if not size:
             return b""
-        chunk, self.pending = self.pending or self.stream.read(size), b""
+        chunk, self.head = self.head or self.stream.read(size), b""
         self.size += len(chunk)
-        if self.size > MOST_TRACE_BYTES:
-            raise bad_file(self.name, None, "the trace is over the limit of 8 GiB", "Profile fewer steps.")
+        refuse_if_too_large(self.name, self.size)
+        if not chunk:
+            chunk, self.held = self.held, b""
+            return _readable(chunk)
         if not (self.is_utf8 and chunk.isascii()):
-            chunk = self.decoder.decode(chunk).encode() or b" " * bool(chunk)
+            chunk = self.decoder.decode(chunk).encode()
         self.brackets = self.brackets[-MOST_JSON_DEPTH:] + chunk.translate(_BRACKETS_ALIKE, _NOT_BRACKETS)
         if b"[" * (MOST_JSON_DEPTH + 1) in self.brackets:
             raise too_deep(self.name)
-        return chunk
+        # What follows the last comma waits for the next chunk, so that no value is split.
+        chunk = self.held + chunk
+        cut = chunk.rfind(b",") if b"," in chunk[1:] else len(chunk)
+        self.held = chunk[cut:]
+        return _readable(chunk[:cut]) or self.read(size)
+
+
+def _readable(chunk: bytes) -> bytes:
+    """Profilers write `inf`, `nan` and unsigned 64-bit numbers into their arguments, where the parser stops."""
+    if b"0" * 19 in chunk.translate(_DIGITS_ALIKE) or any(word in chunk for word in (b"inf", b"nan", b"Inf", b"NaN")):
+        return _UNREADABLE.sub(rb"\1null", chunk)
+    return chunk
+
+
+def refuse_if_too_large(name: str, size: int) -> None:
+    if size > MOST_TRACE_BYTES:
+        raise bad_file(name, None, "the trace is over the limit of 8 GiB", "Profile fewer steps.")
 
 
 def events(stream: IO[bytes], head: bytes, encoding: str, name: str) -> Iterator[Any]:

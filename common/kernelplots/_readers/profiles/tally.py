@@ -25,6 +25,7 @@ class Recording(NamedTuple):
     blocks: Iterable[NDArray[np.void]]
     steps: Sequence[int] = ()
     device: str = ""
+    timer: str = ""
     notes: Sequence[str] = ()
 
 
@@ -68,7 +69,7 @@ def tally(recording: Recording, origin: Origin) -> tuple[Profile, list[str]]:
         if step_sums[1, index]
     )
     kept["step"] = np.array([*recording.steps, NO_STEP])[kept["step"]]
-    origins = (origin._replace(device=origin.device or recording.device),)
+    origins = (origin._replace(device=origin.device or recording.device, timer=origin.timer or recording.timer),)
     profile = Profile(
         "",
         kernels,

@@ -141,4 +141,4 @@ def recording(stream: IO[bytes], head: bytes, encoding: str, name: str) -> Itera
         trace = _Trace(name, device_file, launch_file)
         with expecting("a PyTorch trace", name):
             trace.scan(events(stream, head, encoding, name))
-        yield trace.recording(device[1] if device else "")
+        yield trace.recording(device[1] if device else "")._replace(timer="PyTorch profiler")

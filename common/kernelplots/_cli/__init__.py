@@ -65,8 +65,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
 def main(arguments: Sequence[str] | None = None) -> None:
     # No matrices are multiplied here, and starting a BLAS thread for every core slows numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Most objects live until the end, so frequent collections would only walk them again and again.
-    gc.set_threshold(1_000_000, 50, 100)
+    # Most objects live until the end, so collections would only walk them again and again. Drawing runs its own.
+    gc.disable()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         getattr(stream, "reconfigure", dict)(errors="backslashreplace")

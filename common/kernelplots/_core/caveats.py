@@ -102,5 +102,8 @@ def _spans_sizes(values: list[Value | None]) -> bool:
 
 
 def _is_flat(line: list[Case]) -> bool:
-    times = ([row.value for row in side] for side in _sides(line))
-    return all(max(side) <= _FLAT_WITHIN * min(side) for side in times)
+    def narrow(cases: list[Case]) -> bool:
+        times = ([row.value for row in side] for side in _sides(cases))
+        return all(max(side) <= _FLAT_WITHIN * min(side) for side in times)
+
+    return narrow([line[0], line[-1]]) and narrow(line)

@@ -48,11 +48,11 @@ class Comparison(Shaped[Case]):
         low, high = _geomean(case.low for case in self.cases), _geomean(case.high for case in self.cases)
         return (low, high) if low and high else None
 
-    @property
+    @cached_property
     def best(self) -> Case | None:
         return max(self.cases, key=lambda case: case.speedup, default=None)
 
-    @property
+    @cached_property
     def worst(self) -> Case | None:
         return min(self.cases, key=lambda case: case.speedup, default=None)
 

@@ -15,7 +15,7 @@ _FEW_PAIRS = 2500
 #: Logarithms are held as integers of this size, so that ties survive a change of unit.
 _STEP = 1e-9
 _GRID = 10_000
-_PAIRS_AT_ONCE = 2**20
+_PAIRS_AT_ONCE = 2**15
 
 Ints = NDArray[np.int64]
 
@@ -55,7 +55,7 @@ def _by_listing(a: Ints, b: Ints, rank: int) -> tuple[Ints, Ints, Floats]:
         rows = slice(start, start + _PAIRS_AT_ONCE // pairs)
         differences = (a[rows, :, None] - b[rows, None, :]).reshape(-1, pairs)
         differences.sort(axis=1)
-        wins = np.count_nonzero(differences > 0, axis=1) + np.count_nonzero(differences == 0, axis=1) / 2
+        wins = (pairs + np.sign(differences).sum(axis=1)) / 2
         parts.append((differences[:, rank - 1].copy(), differences[:, -rank].copy(), wins))
     low, high, wins = map(np.concatenate, zip(*parts, strict=True))
     return low, high, wins

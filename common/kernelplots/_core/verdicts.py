@@ -42,10 +42,8 @@ def judge(pairs: Sequence[Pair], threshold: float | None, *, separate_runs: bool
             above, below = (side.band or (side.value, side.value) for side in (top, bottom))
             low, high, significant = above[0] / below[1], above[1] / below[0], True
         low, high = min(low, speedup), max(high, speedup)
-        if index in tests and not can_decide(len(top.samples), len(bottom.samples)):
-            verdict = "inconclusive"
-        else:
-            verdict = _verdict(low, high, limit, significant)
+        decidable = index not in tests or can_decide(len(top.samples), len(bottom.samples))
+        verdict = _verdict(low, high, limit, significant) if decidable else "inconclusive"
         judgements.append(Judgement(speedup, low if measured else None, high if measured else None, verdict, limit))
     return judgements
 
@@ -62,8 +60,9 @@ def _verdict(low: float, high: float, threshold: float, significant: bool) -> st
 def _rank_tests(pairs: Sequence[Pair]) -> dict[int, tuple[float, float, bool]]:
     sampled = [index for index, (top, bottom) in enumerate(pairs) if top.has_samples and bottom.has_samples]
     low, high, p_values = np.ones((3, len(pairs)))
-    for alike in group_by(sampled, lambda i: (len(pairs[i][0].samples), len(pairs[i][1].samples))).values():
-        tops, bottoms = (np.array([pairs[index][side].samples for index in alike]) for side in (0, 1))
+    samples = {index: (pairs[index][0].samples, pairs[index][1].samples) for index in sampled}
+    for alike in group_by(sampled, lambda index: tuple(map(len, samples[index]))).values():
+        tops, bottoms = (np.array([samples[index][side] for index in alike]) for side in (0, 1))
         low[alike], high[alike], p_values[alike] = rank_compare(tops, bottoms)
     significant = survives_correction(p_values[sampled])
     columns = zip(low[sampled].tolist(), high[sampled].tolist(), significant.tolist(), strict=True)

@@ -9,7 +9,7 @@ import numpy as np
 from .._core.measurement import SEPARATE_RUNS, Measurement, Run
 from .._core.names import UNNAMED, customary_baseline, unused
 from .._core.results import Results, gather
-from .._core.shaped import Origin, Shape, Value
+from .._core.shaped import Origin, Shape, Value, dims_of
 from .._errors import bad_file
 from .._roles import Roles
 from .._text import listing, plural, quote
@@ -40,6 +40,9 @@ class _Interpreter:
             raise bad_file(table.file, table.header_line, "every measurement is empty", "Run the benchmark again.")
         in_headers = [one.impl for one in self.layout.series if one.impl and one.impl != UNNAMED]
         baseline = self.layout.table.baseline or customary_baseline(in_headers) or next(iter(in_headers), None)
+        if len(self.layout.series) == 1 and not self.layout.first("run"):
+            # Each case is there once already, so the cost of looking for repeats is saved.
+            return Results(tuple(rows), dims_of(rows), _notes=tuple(self.notes), _baseline=baseline)
         return gather(rows, self.notes, baseline)
 
     def _shapes(self, dims: tuple[Field, ...]) -> tuple[Index, list[Shape]]:

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import IO, Any
 
 import ijson
@@ -13,7 +14,6 @@ from ..document import MOST_JSON_DEPTH, too_deep
 MOST_TRACE_BYTES = 8 * 2**30
 _CHUNK = 2**16
 _BRACKETS_ALIKE = bytes.maketrans(b"{}", b"[]")
-_DIGITS_ALIKE = bytes.maketrans(b"123456789", b"0" * 9)
 _UNREADABLE = re.compile(
     rb'(":\s*|[,\[]\s*(?=\d))(?:-?(?:inf|nan|Infinity|NaN)|\d{20,}|9[2-9]\d{17})(?=\s*(?:[,}\]]|$))'
 )
@@ -23,8 +23,8 @@ _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"[]{}")
 class _Guarded:
     """Hands the parser UTF-8 that it can read, and refuses what is past the limits before the parser sees it."""
 
-    def __init__(self, stream: IO[bytes], head: bytes, encoding: str, name: str) -> None:
-        self.stream, self.head, self.name = stream, head, name
+    def __init__(self, stream: IO[bytes], head: bytes, encoding: str, name: str, mend: bool) -> None:
+        self.stream, self.head, self.name, self.mend = stream, head, name, mend
         self.decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
         self.is_utf8 = encoding == "utf-8"
         self.size, self.brackets, self.held = 0, b"", b""
@@ -37,24 +37,24 @@ class _Guarded:
         refuse_if_too_large(self.name, self.size)
         if not chunk:
             chunk, self.held = self.held, b""
-            return _readable(chunk)
+            return _mended(chunk)
         if not (self.is_utf8 and chunk.isascii()):
             chunk = self.decoder.decode(chunk).encode()
         self.brackets = self.brackets[-MOST_JSON_DEPTH:] + chunk.translate(_BRACKETS_ALIKE, _NOT_BRACKETS)
         if b"[" * (MOST_JSON_DEPTH + 1) in self.brackets:
             raise too_deep(self.name)
+        if not self.mend:
+            return chunk or self.read(size)
         # What follows the last comma waits for the next chunk, so that no value is split.
         chunk = self.held + chunk
         cut = chunk.rfind(b",") if b"," in chunk[1:] else len(chunk)
         self.held = chunk[cut:]
-        return _readable(chunk[:cut]) or self.read(size)
+        return _mended(chunk[:cut]) or self.read(size)
 
 
-def _readable(chunk: bytes) -> bytes:
+def _mended(chunk: bytes) -> bytes:
     """Profilers write `inf`, `nan` and unsigned 64-bit numbers into their arguments, where the parser stops."""
-    if b"0" * 19 in chunk.translate(_DIGITS_ALIKE) or any(word in chunk for word in (b"inf", b"nan", b"Inf", b"NaN")):
-        return _UNREADABLE.sub(rb"\1null", chunk)
-    return chunk
+    return _UNREADABLE.sub(rb"\1null", chunk)
 
 
 def refuse_if_too_large(name: str, size: int) -> None:
@@ -63,11 +63,19 @@ def refuse_if_too_large(name: str, size: int) -> None:
 
 
 def events(stream: IO[bytes], head: bytes, encoding: str, name: str) -> Iterator[Any]:
-    bare_list = head.decode(encoding, errors="replace").lstrip().startswith("[")
-    source = _Guarded(stream, head, encoding, name)
-    try:
-        yield from ijson.items(source, "item" if bare_list else "traceEvents.item", use_float=True, buf_size=_CHUNK)
-    except (ijson.JSONError, UnicodeError) as error:
-        problem = str(error).partition("\n")[0][:80]
-        cause = f"the JSON is broken or cut short within its first {source.size:,} bytes ({problem})"
-        raise bad_file(name, None, cause, "Export the trace again.") from None
+    prefix = "item" if head.decode(encoding, errors="replace").lstrip().startswith("[") else "traceEvents.item"
+    given = 0
+    # Mending is slow and seldom needed, so a file that can be read again is tried without it first.
+    for mend in (False, True) if getattr(stream, "fileobj", stream).seekable() else (True,):
+        source = _Guarded(stream, head, encoding, name, mend)
+        try:
+            for event in islice(ijson.items(source, prefix, use_float=True, buf_size=_CHUNK), given, None):
+                given += 1
+                yield event
+            return
+        except (ijson.JSONError, UnicodeError) as error:
+            if mend:
+                problem = str(error).partition("\n")[0][:80]
+                cause = f"the JSON is broken or cut short within its first {source.size:,} bytes ({problem})"
+                raise bad_file(name, None, cause, "Export the trace again.") from None
+            stream.seek(len(head))

@@ -114,3 +114,7 @@ def test_a_crash_is_not_accurate(cli, write):
 
 def test_a_nan_error_is_mentioned_without_a_tolerance(cli, write):
     assert "NaN" in cli("compare", write("M,impl,time_us,error\n1,torch,10,0\n1,mine,5,nan\n")).out
+
+
+def test_an_infinite_tolerance_is_no_tolerance(cli, write):
+    assert "--tolerance" in cli("accuracy", write("n,impl,error,tolerance\n1,a,5,inf\n"), "--json").err

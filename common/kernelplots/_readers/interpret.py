@@ -115,7 +115,7 @@ class _Interpreter:
                 int(trials[index]) if 0 < trials[index] < 1e15 else 0,
                 failure,
                 warning,
-                tolerances[index] if tolerances[index] >= 0 else None,
+                tolerances[index] if 0 <= tolerances[index] < math.inf else None,
                 "" if metric.kind == "error" else groups.wrongs.get(index, ""),
             )
 

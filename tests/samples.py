@@ -221,7 +221,7 @@ PROFILES = {
     "ncu raw": _NCU + '"gpu__time_duration.sum"\n"","","","ns"\n"0","1","a","30,000"\n"1","1","b","10,000"\n',
     "rocprof stats": '"Name","Calls","TotalDurationNs","AverageNs"\n"a",2,30000,15000\n"b",1,10000,10000\n',
     "rocprof trace": '"Kernel_Name","Start_Timestamp","End_Timestamp"\n'
-    '"a",1778463157324709001,1778463157324739001\n"b",1778463157324809001,1778463157324819001\n',
+    '"a",1778463157324709001,1778463157324739001\n"b","1,778,463,157,324,809,001",1778463157324819001\n',
 }
 
 

@@ -223,3 +223,8 @@ def test_groups_of_markdown_rows_stay_apart(write, rows):
     frame = kp.read(write("|kind|n|a (us)|\n|-|-|-|\n" + rows)).to_frame()
     assert list(frame["section" if "x" in rows else "kind"]) == ["f16", "f16", "f32", "f32"]
     assert list(frame["trial"]) == [0] * 4
+
+
+def test_points_that_group_thousands_are_recognised_without_any_comma(write):
+    frame = kp.read(write("n\ta_ns\n1\t1.024\n2\t11.088.176\n")).to_frame()
+    assert list(frame["value"]) == pytest.approx([1.024, 11088.176])

@@ -70,7 +70,8 @@ def dimension_values(column: Column, mark: str) -> list[Value | None]:
 
 def decimal_mark(table: Table, measured: Sequence[Column]) -> str:
     """Decide from the measurements, then from the other columns, whether `1,234` is more or less than 2."""
-    if table.separator != ";" and not any(column.holds(",") for column in measured):
+    grouped_by_points = any(text.count(".") > 1 for column in measured for text in column.texts[:20_000])
+    if table.separator != ";" and not grouped_by_points and not any(column.holds(",") for column in measured):
         return "."
     proofs = _proofs(measured)
     if len(proofs) > 1:

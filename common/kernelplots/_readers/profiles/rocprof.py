@@ -45,11 +45,14 @@ def recording(table: Table) -> Recording | None:
 
 def _nanoseconds(table: Table, column: Column) -> list[int]:
     """Whole numbers, since these timestamps have more digits than a float."""
+    stamps = []
     for text in column.texts:
-        if not re.fullmatch(r"[1-9][0-9]{0,24}(\.0*)?", text):
+        found = re.fullmatch(r"([1-9][0-9]{0,2}(?:[,. ]?[0-9]{3}){0,8})(?:\.0{1,2})?", text)
+        if not found:
             cause = f"{quote(text)} under {quote(column.name)} is not a timestamp"
             raise bad_file(table.file, table.line(column.first_row(text)), cause, "Give the file as rocprof wrote it.")
-    return [int(text.partition(".")[0]) for text in column.cells()]
+        stamps.append(int(re.sub(r"\D", "", found[1])))
+    return [stamps[code] for code in column.codes.tolist()]
 
 
 def _kind(name: str) -> Kind:

@@ -69,9 +69,9 @@ class _Trace:
             if phase == "X":
                 category = event.get("cat")
                 if category in _DEVICE_KINDS:
-                    self._add(event, _DEVICE_KINDS[category], None, (event.get("args") or {}).get("correlation", nan))
+                    self._add(event, _DEVICE_KINDS[category], None, _correlation(event))
                 elif category in _LAUNCHES:
-                    self.launches.add(float(event["ts"]), (event.get("args") or {}).get("correlation", nan))
+                    self.launches.add(float(event["ts"]), _correlation(event))
                 elif event.get("name", "").startswith("ProfilerStep#"):
                     self._mark_step(event, category)
                 elif not category and self.processes.get(event.get("pid"), _ASCEND) == _ASCEND:
@@ -123,6 +123,10 @@ class _Trace:
             by_launch = np.isfinite(block[:, 4]) & np.isfinite(keys).any()
             launches["step"] = np.where(by_launch, _containing(keys, block[:, 4]), _containing(times, block[:, 2]))
             yield launches
+
+
+def _correlation(event: Any) -> float:
+    return float((event.get("args") or {}).get("correlation", nan))
 
 
 def _containing(spans: Floats, points: Floats) -> NDArray[np.intp]:

@@ -30,10 +30,11 @@ def accuracy(
 ) -> Axes:
     """Each implementation's error by shape, marked pass or fail. `tolerance` defaults to the file's own column."""
     results = mark_wrong(need(results, Results, "accuracy", "read() or a Source"), error, tolerance)
-    errors = sorted(errors_of(results, error, tolerance), key=lambda row: row.impl.casefold())
+    judged = errors_of(results, error, tolerance)
+    errors = sorted(judged, key=lambda row: row.impl.casefold())
     timings = timings_of(results, metric)
     dims = varying(errors)
-    cases = group_by(errors_of(results, error, tolerance), lambda row: key_of(row.shape, results.dims))
+    cases = group_by(judged, lambda row: key_of(row.shape, results.dims))
     impls = list(dict.fromkeys(row.impl for row in errors))
     labelled = len(cases) * len(impls) <= _MOST_LABELLED
     places = {
@@ -58,11 +59,11 @@ def accuracy(
         _errors(
             sheet,
             ax,
-            [(places[row.impl, key_of(row.shape, results.dims)], row) for row in errors],
+            [(places[results._key(row)], row) for row in errors],
             0.84 / len(impls),
             labelled,
         )
-        found = [(places.get((row.impl, key_of(row.shape, results.dims))), row) for row in timings]
+        found = [(places.get(results._key(row)), row) for row in timings]
         if timings:
             _timings(sheet, axes[1], [(at, row) for at, row in found if at is not None], timings[0], labelled)
     return ax

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from .._core.shown import Data, Shown
+from .._core.shown import MOST_CELLS, MOST_PANELS, Data, Shown
 from .._errors import InputError
 from .captions import footer, subtitle
 from .in_place import decorate
@@ -20,8 +20,6 @@ from .layout import Page, Panel
 from .lettering import plain
 from .scales import Scale
 from .theme import DPI, WIDTH_INCHES, experiment_slots, theme
-
-MOST_CELLS, MOST_PANELS = 10_000, 64
 
 
 class TooLarge(InputError):

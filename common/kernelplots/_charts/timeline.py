@@ -6,12 +6,13 @@ from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
 from .._core.breakdown import Breakdown, Profile
+from .._core.shown import MOST_CELLS
 from .._errors import InputError
 from .._text import amount, listing
 from .breakdown import kernel_colours
 from .placing import need
 from .scales import amounts, categories
-from .sheet import MOST_CELLS, Sheet, drawing
+from .sheet import Sheet, drawing
 from .theme import INK, TICK_SIZE
 
 _COPY, _MOST_LANES = ("copy", INK), 8

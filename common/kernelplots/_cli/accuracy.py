@@ -45,7 +45,7 @@ def accuracy(
     table = text.table(errors, timings_of(results, metric))
     if out:
         from .._charts.accuracy import accuracy as chart
-        from .._charts.sheet import MOST_CELLS
+        from .._core.shown import MOST_CELLS
         from .._report.closing import closing
 
         drawings = (

@@ -7,7 +7,6 @@ from .._errors import InputError
 from .._text import as_given, listing, number, plural
 from .measurement import Measurement
 from .results import Results, choose_metric
-from .shaped import key_of
 
 _BEYOND = ", tolerance "
 
@@ -27,12 +26,8 @@ def errors_of(results: Results, error: str | None, tolerance: float | None) -> l
         raise InputError(f"{results._place}: several columns hold errors. Choose with --error (error=) from: {names}.")
     errors = results._measuring(metrics[0] if error is None else choose_metric(metrics, error, results._place))
     # A run that failed has no output, which must not count as having no error.
-    recorded = {(row.impl, key_of(row.shape, results.dims)) for row in errors}
-    failed = {
-        (row.impl, key_of(row.shape, results.dims)): row
-        for row in results._rows
-        if row.failure and row.metric.kind == "time"
-    }
+    recorded = {results._key(row) for row in errors}
+    failed = {results._key(row): row for row in results._rows if row.failure and row.metric.kind == "time"}
     stated = next((row.tolerance for row in errors if row.tolerance is not None), None)
     errors += [
         row._replace(metric=errors[0].metric, failure="", tolerance=stated)
@@ -50,16 +45,16 @@ def errors_of(results: Results, error: str | None, tolerance: float | None) -> l
 
 def mark_wrong(results: Results, error: str | None = None, tolerance: float | None = None) -> Results:
     """Mark each timing whose output is beyond the tolerance. This replaces the marks of an earlier tolerance."""
-    errors = {(row.impl, key_of(row.shape, results.dims)): row for row in errors_of(results, error, tolerance)}
+    errors = {results._key(row): row for row in errors_of(results, error, tolerance)}
 
     def marked(row: Measurement) -> Measurement:
-        found = errors.get((row.impl, key_of(row.shape, results.dims)))
+        found = errors.get(results._key(row))
         if found is None or passes(found) or row.failure or row.metric.kind == "error":
             return row._replace(wrong="") if _BEYOND in row.wrong else row
         return row._replace(wrong=f"{found.metric.name} {number(found.value)}{_BEYOND}{as_given(found.tolerance)}")
 
     timings = (row for row in results._rows if row.metric.kind != "error" and not row.failure)
-    unchecked = dict.fromkeys(row.impl for row in timings if (row.impl, key_of(row.shape, results.dims)) not in errors)
+    unchecked = dict.fromkeys(row.impl for row in timings if results._key(row) not in errors)
     note = f"No error is recorded for some or all cases of {listing(unchecked)}, so those are unchecked."
     notes = dict.fromkeys([*results._notes, *[note] * bool(unchecked)])
     return replace(results, _rows=tuple(map(marked, results._rows)), _notes=tuple(notes))

@@ -52,11 +52,11 @@ class Results(Shaped[Measurement]):
         sign = -1 if chosen.higher_is_better == (keep == "best") else 1
         groups = group_by(self._measuring(chosen), lambda row: (row.impl, key_of(row.shape, rest)))
         winners = [min(rows, key=lambda row: (not row.ok, sign * row.value)) for rows in groups.values()]
-        kept = {(row.impl, key_of(row.shape, self.dims)) for row in winners}
+        kept = {self._key(row) for row in winners}
         rows = tuple(
             row._replace(shape={dim: row.shape[dim] for dim in rest if dim in row.shape})
             for row in self._rows
-            if (row.impl, key_of(row.shape, self.dims)) in kept
+            if self._key(row) in kept
         )
         note = f"Each case shows its {keep} {' and '.join(gone)}, picked after measuring."
         return replace(self, _rows=rows, dims=rest, _notes=(*self._notes, note))
@@ -90,6 +90,10 @@ class Results(Shaped[Measurement]):
         concerned = {row.impl for row in self._rows if self._at(row, dim) is not None}
         rows = tuple(row for row in self._rows if row.impl not in concerned or self._at(row, dim) in values)
         return replace(self, _rows=rows)
+
+    def _key(self, row: Measurement) -> tuple[str, tuple[Value | None, ...]]:
+        """What the metrics of one implementation on one shape have in common."""
+        return row.impl, key_of(row.shape, self.dims)
 
     def _measuring(self, metric: Metric) -> list[Measurement]:
         return [row for row in self._rows if row.metric.name == metric.name]

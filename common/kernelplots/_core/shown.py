@@ -10,6 +10,9 @@ from .masks import MaskUsage
 from .results import Results
 from .shaped import group_by
 
+#: What one figure may hold.
+MOST_CELLS, MOST_PANELS = 10_000, 64
+
 Data = Results | Comparison | Breakdown | MaskUsage
 
 

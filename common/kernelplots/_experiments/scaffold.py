@@ -12,6 +12,7 @@ from .._core.results import Results, merge, with_dims
 from .._core.shaped import group_by
 from .._errors import InputError, bad_file
 from .._files import meta_path, write_files
+from .._readers.formats.pto import BLOCK_DIM
 from .._readers.masks import read_masks
 from .._readers.profiles import read_profiles
 from .._readers.read import Reading, examine, read
@@ -22,8 +23,6 @@ from . import suggest
 from .experiment import SCRIPT
 from .gallery import README, blank_readme
 from .suggest import Suggestion, call, literal
-
-_BLOCK_DIM = re.compile(r"(?<=_bd)\d+(?!\w)")
 
 
 class _Input(NamedTuple):
@@ -37,7 +36,7 @@ def start_experiment(folder: Path, files: Sequence[Path], roles: Roles, sides: M
     copies = _copies(folder, files)
     inputs: dict[str, _Input] = {}
     # Files that differ only in pto-kernels' BLOCK_DIM are one source.
-    for pattern, alike in group_by(files, lambda file: _BLOCK_DIM.sub("{block_dim}", file.name)).items():
+    for pattern, alike in group_by(files, lambda file: BLOCK_DIM.sub("{block_dim}", file.name)).items():
         variable = _identifier(pattern.replace("_bd{block_dim}", "").split(".")[0]).upper()
         inputs[unused(variable, list(inputs))] = _understand(pattern, alike, roles, sides)
     figures = [([variable], figure) for variable, one in inputs.items() for figure in one.figures]
@@ -83,7 +82,7 @@ def _understand(pattern: str, files: Sequence[Path], roles: Roles, sides: Mappin
         raise
     results = reading.results
     if "{block_dim}" in pattern:
-        block_dims = [int(_BLOCK_DIM.findall(file.name)[0]) for file in files]
+        block_dims = [int(BLOCK_DIM.findall(file.name)[0]) for file in files]
         results = merge(
             [with_dims(read(file, **roles), {"block_dim": n}) for file, n in zip(files, block_dims, strict=True)]
         )

@@ -20,7 +20,7 @@ def headline(errors: Sequence[Measurement]) -> str:
     return f"{outcome} tolerance; the worst is {where}: {number(worst.value)} against {as_given(worst.tolerance)}."
 
 
-def table(errors: Sequence[Measurement], timings: Sequence[Measurement], fold: str = "") -> Rows:
+def table(errors: Sequence[Measurement], timings: Sequence[Measurement]) -> Rows:
     """Failures come first."""
     dims, every = varying(errors), dims_of(errors)
     cases = list(dict.fromkeys(key_of(row.shape, every) for row in errors))
@@ -48,7 +48,7 @@ def table(errors: Sequence[Measurement], timings: Sequence[Measurement], fold: s
         "Tolerance",
         "Result",
     ]
-    return Rows(header, rows, "l" * (len(dims) + 1) + "r" * (2 + bool(times)) + "l", fold)
+    return Rows(header, rows, "l" * (len(dims) + 1) + "r" * (2 + bool(times)) + "l")
 
 
 def as_json(errors: Sequence[Measurement], notes: Sequence[str]) -> dict[str, object]:

@@ -12,9 +12,10 @@ from .._core.masks import MaskUsage
 from .._core.names import is_setting, is_size
 from .._core.results import Results
 from .._core.shaped import HasShape, Value, group_by, independent, key_of, ordered, varying
+from .._core.shown import MOST_CELLS, MOST_PANELS
 
 _LEAST_FILL = 0.6
-_MOST_COLUMNS, _MOST_ROWS, _MOST_PANELS, _MOST_CELLS = 20, 100, 64, 10_000
+_MOST_COLUMNS, _MOST_ROWS = 20, 100
 
 
 class Choice(NamedTuple):
@@ -48,8 +49,8 @@ def for_comparison(comparison: Comparison) -> Choice:
                 x, y = y, x
             panels = group_by(rows, lambda row: key_of(row.shape, by)).values()
             cells = sum(math.prod(len({row.shape[dim] for row in panel}) for dim in (x, y)) for panel in panels)
-            readable = len(values[x]) <= _MOST_COLUMNS and len(values[y]) <= _MOST_ROWS and len(panels) <= _MOST_PANELS
-            if readable and _LEAST_FILL * cells <= len(rows) and cells <= _MOST_CELLS:
+            readable = len(values[x]) <= _MOST_COLUMNS and len(values[y]) <= _MOST_ROWS and len(panels) <= MOST_PANELS
+            if readable and _LEAST_FILL * cells <= len(rows) and cells <= MOST_CELLS:
                 return Choice("heatmap", {"x": x, "y": y}, by)
     return Choice("speedups", {})
 
@@ -69,7 +70,7 @@ def for_results(results: Results, *, grid: bool = False) -> Choice | None:
     by = [dim for dim in values if dim != x]
     panels = group_by(rows, lambda row: key_of(row.shape, by)).values()
     lines = bool(sizes) and all(_sweepable(panel, x, values[x]) for panel in panels)
-    readable = len(panels) <= _MOST_PANELS / 2 if lines else len(panels) <= 12 and len(values[x]) <= _MOST_COLUMNS
+    readable = len(panels) <= MOST_PANELS / 2 if lines else len(panels) <= 12 and len(values[x]) <= _MOST_COLUMNS
     return Choice("sweep" if lines else "bars", {"x": x}, by) if readable else None
 
 
@@ -80,8 +81,8 @@ def for_masks(masks: MaskUsage) -> Choice | None:
     panels = len({key_of(row.shape, by) for row in masks.cases})
     if (
         len(sizes) == 2
-        and panels <= _MOST_PANELS
-        and panels * math.prod(len(values[dim]) for dim in sizes) <= _MOST_CELLS
+        and panels <= MOST_PANELS
+        and panels * math.prod(len(values[dim]) for dim in sizes) <= MOST_CELLS
     ):
         x, y = sorted(sizes, key=lambda dim: len(values[dim]))
         return Choice("mask_usage", {"x": x, "y": y}, by)
@@ -98,7 +99,7 @@ def _numeric(values: Sequence[Value]) -> bool:
 
 def _sweepable(rows: Sequence[HasShape], x: str, values: Sequence[Value]) -> bool:
     """A line implies a trend, so any other size must move one way along it."""
-    if not _numeric(values) or not 1 < len(values) <= _MOST_CELLS / 2:
+    if not _numeric(values) or not 1 < len(values) <= MOST_CELLS / 2:
         return False
     along = sorted(rows, key=lambda row: float(row.shape[x]))
     for dim in (dim for dim in varying(rows) if is_size(dim)):

@@ -14,7 +14,7 @@ def headline(masks: MaskUsage) -> str:
     return f"{pooled} are true{lowest}; the mask is always true in {always:,} of {plural(len(masks.cases), 'case')}."
 
 
-def table(masks: MaskUsage, fold: str = "") -> Rows:
+def table(masks: MaskUsage) -> Rows:
     """The most wasteful come first."""
     dims = varying(masks.cases) or list(masks.dims)
     rows = [
@@ -27,7 +27,7 @@ def table(masks: MaskUsage, fold: str = "") -> Rows:
         ]
         for row in sorted(masks.cases, key=lambda row: row.usage)
     ]
-    return Rows([*dims, "True lanes", "All lanes", "Usage", "Mask"], rows, "l" * len(dims) + "rrrl", fold)
+    return Rows([*dims, "True lanes", "All lanes", "Usage", "Mask"], rows, "l" * len(dims) + "rrrl")
 
 
 def as_json(masks: MaskUsage) -> dict[str, object]:

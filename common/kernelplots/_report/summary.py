@@ -37,11 +37,13 @@ def to_markdown(data: Data, *, tolerance: float | None = None, error: str | None
 def beside(shown: Sequence[Shown], *, fold: bool = True) -> list[Block]:
     whole = merged(shown)
     blocks: list[Block] = []
-    compared: list[tuple[str, Comparison]] = []
-    for one in shown if len(shown) <= _MOST_PANELS_APART else whole:
-        if not _is_accuracy(one.data):
-            suffix = f" ({one.panel})" if one.panel else ""
-            compared += [(f"{each.candidate} over {each.baseline}{suffix}", each) for each in _comparisons(one)]
+    of_whole = [(one, _comparisons(one)) for one in whole]
+    apart = len(shown) <= _MOST_PANELS_APART and (len(whole) < len(shown) or any(one.panel for one in shown))
+    compared = [
+        (f"{each.candidate} over {each.baseline}" + (f" ({one.panel})" if one.panel else ""), each)
+        for one, found in ([(one, _comparisons(one)) for one in shown] if apart else of_whole)
+        for each in found
+    ]
     blocks += [comparison.summary_table(compared, "Speedup")] if compared else []
     for data in (one.data for one in whole):
         if isinstance(data, Breakdown):
@@ -54,7 +56,7 @@ def beside(shown: Sequence[Shown], *, fold: bool = True) -> list[Block]:
             blocks += [Paragraph(accuracy.headline(errors)), _folded(table, fold)]
         elif isinstance(data, Results) and not compared:
             blocks += _extremes(data)
-    inferred = [each for one in whole if isinstance(one.data, Results) for each in _comparisons(one)]
+    inferred = [each for one, found in of_whole if isinstance(one.data, Results) for each in found]
     notes = list(dict.fromkeys(note for data in (*(one.data for one in whole), *inferred[:1]) for note in data.notes))
     return blocks + ([Bullets(notes)] if notes else [])
 

@@ -6,12 +6,14 @@ from dataclasses import replace
 from ..._core.names import squash
 from ..table import Column, Table
 
+BLOCK_DIM = re.compile(r"(?<=_bd)\d+(?!\w)")
+
 
 def adapt(table: Table) -> Table | None:
     adapted = _recognised(table)
-    block_dim = re.search(r"_bd(\d+)(?!\w)", table.short_name)
+    block_dim = BLOCK_DIM.search(table.short_name)
     if adapted and block_dim and not table.column("blockdim"):
-        return adapted.with_dim("block_dim", block_dim[1])
+        return adapted.with_dim("block_dim", block_dim[0])
     return adapted
 
 

@@ -1,0 +1,101 @@
+"""Rules that the manual states, each held to values worked out by hand or by scipy."""
+
+import re
+
+import cmarkgfm
+import numpy as np
+import pytest
+from scipy import stats
+
+import kernelplots as kp
+
+RUNTIME_SCRIPT = """
+import kernelplots as kp
+
+@kp.figure(kp.Source("data/*.csv"), featured=True)
+def runtime(results):
+    return kp.bars(results)
+"""
+TWO_TIMES = "N,impl,time_us\n1,base,10\n1,new,5\n"
+
+
+def samples_csv(samples):
+    """A native CSV of {(N, impl): times}."""
+    lines = ["N,impl,trial,time_us"]
+    for (size, impl), times in samples.items():
+        for trial, time in enumerate(times):
+            lines.append(f"{size},{impl},{trial},{time}")
+    return "\n".join(lines) + "\n"
+
+
+def link_targets(markdown):
+    """Where the links and images lead once GitHub has rendered the text."""
+    html = cmarkgfm.github_flavored_markdown_to_html(markdown)
+    return re.findall(r'<(?:a href|img src)="([^"]*)"', html)
+
+
+# The rank test and its correction
+
+
+@pytest.mark.parametrize(
+    ("changed", "cases", "verdict"),
+    [
+        (1, 6, "faster"),
+        (1, 7, "inconclusive"),
+        (2, 12, "faster"),
+        (2, 13, "inconclusive"),
+    ],
+)
+def test_a_speedup_must_survive_the_correction_across_cases(write, changed, cases, verdict):
+    # Five samples wholly below five others give p = 2 / 252 = 0.0079. Benjamini-Hochberg allows
+    # 0.05 * changed / cases, which is 0.0083 for 1 of 6 or 2 of 12, and under 0.0078 for the rest.
+    samples = {}
+    for size in range(1, cases + 1):
+        samples[size, "base"] = [100.0, 100.1, 100.2, 100.3, 100.4]
+        samples[size, "new"] = [100.0, 100.1, 100.2, 100.3, 100.4]
+    for size in range(1, changed + 1):
+        samples[size, "new"] = [50.0, 50.1, 50.2, 50.3, 50.4]
+    results = kp.read(write(samples_csv(samples)))
+
+    comparison = kp.compare(results, baseline="base", candidate="new")
+
+    assert comparison.best.low > 1.9
+    assert comparison.counts[verdict] == changed
+    assert comparison.counts["same"] == cases - changed
+
+
+def test_a_slowdown_that_the_rank_test_does_not_confirm_passes_the_gate(cli, write):
+    # Four samples a side give p = 2 / 70 = 0.029 at best, and one case of two needs 0.025.
+    samples = {
+        (1, "base"): [100.0, 100.1, 100.2, 100.3],
+        (1, "new"): [200.0, 200.1, 200.2, 200.3],
+        (2, "base"): [100.0, 100.1, 100.2, 100.3],
+        (2, "new"): [100.0, 100.1, 100.2, 100.3],
+    }
+
+    done = cli("compare", write(samples_csv(samples)), "--fail-on-regression", "--json")
+
+    assert done.json["worst"]["high"] < 0.51
+    assert done.json["worst"]["verdict"] == "inconclusive"
+    assert done.status == 0
+
+
+def test_the_cases_called_changed_are_those_that_scipy_finds(write):
+    random = np.random.default_rng(0)
+    samples = {}
+    p_values = []
+    for size in range(1, 61):
+        base = random.normal(100, 2, 8)
+        new = random.normal(100 - size / 15, 2, 8)
+        samples[size, "base"] = base
+        samples[size, "new"] = new
+        p_values.append(stats.mannwhitneyu(base, new, method="exact").pvalue)
+    significant = stats.false_discovery_control(p_values, method="bh") <= 0.05
+    uncorrected = np.array(p_values) <= 0.05
+    assert 0 < significant.sum() < uncorrected.sum()
+    results = kp.read(write(samples_csv(samples)))
+
+    comparison = kp.compare(results, baseline="base", candidate="new", threshold=0)
+
+    changed = [case.verdict in ("faster", "slower") for case in comparison.cases]
+    assert changed == significant.tolist()

@@ -99,3 +99,51 @@ def test_the_cases_called_changed_are_those_that_scipy_finds(write):
 
     changed = [case.verdict in ("faster", "slower") for case in comparison.cases]
     assert changed == significant.tolist()
+
+
+# Thresholds
+
+
+@pytest.mark.parametrize(
+    ("base", "new", "verdict"),
+    [
+        (101.99, 100, "same"),
+        (102.01, 100, "faster"),
+        (100, 101.99, "same"),
+        (100, 102.01, "slower"),
+    ],
+)
+def test_the_threshold_within_a_run_is_two_percent(write, base, new, verdict):
+    samples = {(1, "base"): [base] * 10, (1, "new"): [new] * 10}
+    results = kp.read(write(samples_csv(samples)))
+
+    comparison = kp.compare(results, baseline="base", candidate="new")
+
+    assert comparison.cases[0].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "verdict"),
+    [
+        (104.99, 100, "same"),
+        (105.01, 100, "faster"),
+        (100, 104.99, "same"),
+        (100, 105.01, "slower"),
+    ],
+)
+def test_the_threshold_across_runs_is_five_percent(write, before, after, verdict):
+    write(samples_csv({(1, "mine"): [before] * 10}), "before.csv")
+    write(samples_csv({(1, "mine"): [after] * 10}), "after.csv")
+
+    comparison = kp.compare(kp.read("before.csv"), kp.read("after.csv"))
+
+    assert comparison.cases[0].verdict == verdict
+
+
+@pytest.mark.parametrize(("base", "verdict"), [(104.99, "same"), (105.01, "faster")])
+def test_the_threshold_for_lone_numbers_is_five_percent(write, base, verdict):
+    results = kp.read(write(f"N,impl,time_us\n1,base,{base}\n1,new,100\n"))
+
+    comparison = kp.compare(results, baseline="base", candidate="new")
+
+    assert comparison.cases[0].verdict == verdict

@@ -147,3 +147,48 @@ def test_the_threshold_for_lone_numbers_is_five_percent(write, base, verdict):
     comparison = kp.compare(results, baseline="base", candidate="new")
 
     assert comparison.cases[0].verdict == verdict
+
+
+# Medians
+
+
+@pytest.mark.parametrize(("times", "median"), [([90, 10, 11], 11), ([90, 10, 11, 13], 12)])
+def test_the_samples_of_a_file_are_pooled_by_their_median(cli, write, times, median):
+    samples = {(1, "base"): times, (1, "new"): [5, 5, 5]}
+
+    case = cli("compare", write(samples_csv(samples)), "--json").json["cases"][0]
+
+    assert case["baseline"] == pytest.approx(median)
+    assert case["speedup"] == pytest.approx(median / 5)
+
+
+def test_repeats_in_several_files_are_pooled_by_the_median_of_all_samples(write, tmp_path):
+    # The median of all seven is 13. Their mean is 27, and the two files' medians are 11 and 25.
+    write(samples_csv({(1, "base"): [10, 11, 12], (1, "new"): [1, 1, 1]}), "run1.csv")
+    write(samples_csv({(1, "base"): [13, 20, 30, 93], (1, "new"): [1, 1, 1]}), "run2.csv")
+    results = kp.Source(tmp_path / "run*.csv").read()
+
+    comparison = kp.compare(results, baseline="base", candidate="new")
+
+    assert comparison.cases[0].speedup == pytest.approx(13)
+
+
+def test_the_runs_of_one_file_are_pooled_by_their_median(write):
+    write("N,run,base_us,new_us\n1,a,10,5\n1,b,12,6\n1,c,80,4\n")
+
+    comparison = kp.compare(kp.read("results.csv"), baseline="base", candidate="new")
+
+    assert comparison.cases[0].speedup == pytest.approx(12 / 5)
+
+
+def test_the_interval_across_runs_spans_the_medians_of_the_runs(cli, write):
+    write(samples_csv({(1, "mine"): [100] * 10 + [900]}), "old1.csv")
+    write(samples_csv({(1, "mine"): [110] * 11}), "old2.csv")
+    write(samples_csv({(1, "mine"): [50] * 11}), "new1.csv")
+    write(samples_csv({(1, "mine"): [52] * 11}), "new2.csv")
+    files = ["old=old1.csv", "old=old2.csv", "new=new1.csv", "new=new2.csv"]
+
+    case = cli("compare", *files, "--json").json["cases"][0]
+
+    assert case["low"] == pytest.approx(100 / 52)
+    assert case["high"] == pytest.approx(110 / 50)

@@ -192,3 +192,55 @@ def test_the_interval_across_runs_spans_the_medians_of_the_runs(cli, write):
 
     assert case["low"] == pytest.approx(100 / 52)
     assert case["high"] == pytest.approx(110 / 50)
+
+
+# Bands and intervals
+
+
+def test_the_band_of_a_sweep_runs_from_the_10th_to_the_90th_percentile(write):
+    samples = {(1, "mine"): range(100, 201), (2, "mine"): range(400, 299, -1)}
+    results = kp.read(write(samples_csv(samples)))
+
+    ax = kp.sweep(results, x="N")
+
+    outline = ax.collections[0].get_paths()[0]
+    corners = {(x, y) for x, y in outline.vertices}
+    assert corners == {(1, 110), (1, 190), (2, 310), (2, 390)}
+
+
+def test_the_line_on_a_bar_runs_from_the_10th_to_the_90th_percentile(write):
+    results = kp.read(write(samples_csv({(1, "mine"): range(100, 201)})))
+
+    ax = kp.bars(results)
+
+    assert list(ax.lines[0].get_ydata()) == [110, 190]
+
+
+def test_samples_against_a_summary_use_their_10th_to_90th_percentile(write):
+    write(samples_csv({(1, "mine"): range(100, 201)}), "before.csv")
+    write("N,impl,median_us,min_us,max_us\n1,mine,50,40,55\n", "after.csv")
+
+    comparison = kp.compare(kp.read("before.csv"), kp.read("after.csv"))
+
+    assert comparison.cases[0].low == pytest.approx(110 / 55)
+    assert comparison.cases[0].high == pytest.approx(190 / 40)
+
+
+def test_the_interval_of_the_geomean_joins_the_geomeans_of_the_bounds(cli, write):
+    # The cases are 2 (1 to 4) and 8 (4 to 9), so the geomean is 4 (2 to 6).
+    rows = [
+        "N,impl,median_us,min_us,max_us",
+        "1,base,20,10,40",
+        "1,new,10,10,10",
+        "2,base,80,40,90",
+        "2,new,10,10,10",
+    ]
+    write("\n".join(rows) + "\n")
+
+    comparison = kp.compare(kp.read("results.csv"), baseline="base", candidate="new")
+    answer = cli("compare", "results.csv", "--json").json
+
+    assert comparison.interval == pytest.approx((2, 6))
+    assert "4.00× (2.00 to 6.00)" in comparison.headline
+    assert answer["low"] == pytest.approx(2)
+    assert answer["high"] == pytest.approx(6)

@@ -1,6 +1,7 @@
 """Rules that the manual states, each held to values worked out by hand or by scipy."""
 
 import re
+from pathlib import Path
 
 import cmarkgfm
 import numpy as np
@@ -290,3 +291,67 @@ def test_a_lower_error_is_better(write):
     directions = {metric.name: metric.higher_is_better for metric in results.metrics}
 
     assert directions == {"time": False, "error": False}
+
+
+# Addresses in Markdown
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "https://example.com/kernel",
+        "http://example.com",
+        "www.example.com",
+        "mailto:me@example.com",
+        "mailto:me",
+    ],
+)
+def test_a_name_that_looks_like_an_address_is_not_a_link(write, name):
+    results = kp.read(write(f"N,impl,time_us\n1,base,10\n1,{name},5\n"))
+
+    markdown = kp.to_markdown(kp.compare(results, baseline="base", candidate=name))
+
+    assert link_targets(markdown) == []
+    assert f"`{name}`" in markdown
+
+
+def test_link_targets_in_a_gallery_are_percent_quoted(cli, write):
+    write(RUNTIME_SCRIPT, "exp/plot.py")
+    write(TWO_TIMES, "exp/data/run [1] (new).csv")
+
+    assert cli("build", "exp").status == 0
+
+    readme = Path("exp/README.md").read_text()
+    assert link_targets(readme) == ["figures/runtime.png", "data/run%20%5B1%5D%20%28new%29.csv"]
+
+
+def test_image_targets_in_the_top_readme_are_percent_quoted(cli, write):
+    write(RUNTIME_SCRIPT, "my exp (2)/plot.py")
+    write(TWO_TIMES, "my exp (2)/data/results.csv")
+    write(
+        "<!-- kernelplots:featured -->\n"
+        "<!-- /kernelplots:featured -->\n"
+        "<!-- kernelplots:gallery -->\n"
+        "<!-- /kernelplots:gallery -->\n",
+        "README.md",
+    )
+
+    assert cli("build").status == 0
+
+    readme = Path("README.md").read_text()
+    assert '<img src="my%20exp%20%282%29/figures/runtime.png"' in readme
+    assert "](my%20exp%20%282%29/figures/runtime.png)" in readme
+    assert "](my%20exp%20%282%29/)" in readme
+
+
+def test_targets_in_a_report_are_percent_quoted(cli, write):
+    write(RUNTIME_SCRIPT, "my exp (2)/plot.py")
+    write(TWO_TIMES, "my exp (2)/data/run [1].csv")
+    assert cli("build").status == 0
+
+    report = cli("report", "my exp (2)").out
+
+    assert link_targets(report) == [
+        "my%20exp%20%282%29/figures/runtime.png",
+        "my%20exp%20%282%29/data/run%20%5B1%5D.csv",
+    ]

@@ -1,14 +1,22 @@
 """Rules that the manual states, each held to values worked out by hand or by scipy."""
 
+import inspect
+import json
+import os
 import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import cmarkgfm
 import numpy as np
 import pytest
+from PIL import Image
 from scipy import stats
 
 import kernelplots as kp
+from samples import grid
 
 RUNTIME_SCRIPT = """
 import kernelplots as kp
@@ -355,3 +363,73 @@ def test_targets_in_a_report_are_percent_quoted(cli, write):
         "my%20exp%20%282%29/figures/runtime.png",
         "my%20exp%20%282%29/data/run%20%5B1%5D.csv",
     ]
+
+
+# Staleness and orphans
+
+
+def test_a_changed_meta_json_makes_a_figure_stale(cli, write):
+    write(RUNTIME_SCRIPT, "exp/plot.py")
+    write(TWO_TIMES, "exp/data/results.csv")
+    write('{"device": "First device"}', "exp/data/results.meta.json")
+    assert cli("build", "exp").status == 0
+
+    write('{"device": "Second device"}', "exp/data/results.meta.json")
+
+    assert "runtime.png" in cli("build", "exp", "--check").out
+    assert "Drew 1 of 1" in cli("build", "exp").out
+    assert "Second device" in Path("exp/README.md").read_text()
+
+
+def test_a_figure_from_another_renderer_is_redrawn(cli, write):
+    write(RUNTIME_SCRIPT, "exp/plot.py")
+    write(TWO_TIMES, "exp/data/results.csv")
+    assert "Drew 1 of 1" in cli("build", "exp").out
+    assert "Drew 0 of 1" in cli("build", "exp").out
+
+    manifest = json.loads(Path("exp/figures/manifest.json").read_text())
+    manifest["figures"]["runtime"]["renderer"] = "0123456789abcdef"
+    write(json.dumps(manifest), "exp/figures/manifest.json")
+
+    assert "Drew 1 of 1" in cli("build", "exp").out
+
+
+def test_a_change_to_the_drawing_code_makes_a_figure_stale(cli, write, tmp_path):
+    write(grid(), "exp/data/results.csv")
+    write(
+        "import kernelplots as kp\n"
+        "@kp.figure(kp.Source('data/results.csv'))\n"
+        "def speedup(results):\n"
+        "    return kp.heatmap(kp.compare(results), x='N', y='batch')\n",
+        "exp/plot.py",
+    )
+    assert cli("build", "exp").status == 0
+    package = Path(inspect.getsourcefile(kp)).parent
+    heatmap_file = Path(inspect.getsourcefile(inspect.unwrap(kp.heatmap)))
+    copy = tmp_path / "site" / "kernelplots"
+    shutil.copytree(package, copy)
+    command = [sys.executable, "-m", "kernelplots", "build", "exp"]
+    environment = os.environ | {"PYTHONPATH": str(copy.parent)}
+
+    before = subprocess.check_output(command, env=environment, text=True)
+    with (copy / heatmap_file.relative_to(package)).open("a") as file:
+        file.write("# A change.\n")
+    after = subprocess.check_output(command, env=environment, text=True)
+
+    assert "Drew 0 of 1" in before
+    assert "Drew 1 of 1" in after
+
+
+def test_a_picture_edited_by_hand_outlives_its_function(cli, write):
+    write(RUNTIME_SCRIPT, "exp/plot.py")
+    write(TWO_TIMES, "exp/data/results.csv")
+    assert cli("build", "exp").status == 0
+    picture = Path("exp/figures/runtime.png")
+    Image.new("RGB", (8, 8), "red").save(picture)
+    edited = picture.read_bytes()
+
+    write(RUNTIME_SCRIPT.replace("def runtime", "def duration"), "exp/plot.py")
+    assert cli("build", "exp").status == 0
+
+    assert picture.read_bytes() == edited
+    assert "runtime.png" not in Path("exp/README.md").read_text()

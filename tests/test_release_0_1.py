@@ -7,6 +7,7 @@ leave these tests and `release_0_1/` as they are. Prose and pixels are free to c
 import inspect
 import json
 import operator
+import re
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -386,3 +387,230 @@ def test_mask_usage_has_its_attributes(masks):
     assert case.usage == 0.5
     assert case.always_true is False
     assert masks.cases[1].always_true is True
+
+
+# Commands
+
+
+@pytest.mark.parametrize("command", SURFACE["commands"])
+def test_a_command_keeps_its_flags(cli, command):
+    recorded = SURFACE["commands"][command]
+
+    done = cli(command, "--help")
+
+    switches = re.findall(r"^  (?:-\w, )?(--[\w-]+)(?:  |$)", done.out, re.MULTILINE)
+    with_a_value = re.findall(r"^  (?:-\w, )?(--[\w-]+) \S", done.out, re.MULTILINE)
+    assert done.status == 0
+    assert set(recorded["switches"]) <= set(switches)
+    assert set(recorded["with_a_value"]) <= set(with_a_value)
+    assert cli(command, "-h").out == done.out
+    assert f"\n  {command} " in cli("--help").out
+
+
+@pytest.mark.parametrize(
+    ("command", "status"),
+    [
+        ("-h", 0),
+        ("--version", 0),
+        ("compare results.csv", 0),
+        ("compare results.csv --where dtype=f16 --fail-on-regression", 0),
+        ("compare results.csv --fail-on-regression", 1),
+        ("compare results.csv --baseline absent", 2),
+        ("compare results.csv --no-such-flag", 2),
+        ("compare absent.csv", 2),
+        ("breakdown trace.json", 0),
+        ("breakdown absent.json", 2),
+        ("accuracy errors.csv --tolerance 1", 0),
+        ("accuracy errors.csv", 1),
+        ("accuracy absent.csv", 2),
+        ("masks masks.csv", 0),
+        ("masks absent.csv", 2),
+        ("inspect results.csv", 0),
+        ("inspect absent.csv", 2),
+        ("new fresh results.csv", 0),
+        ("new fresh absent.csv", 2),
+        ("build absent", 2),
+        ("report absent", 2),
+        ("no-such-command", 2),
+    ],
+)
+def test_exit_status(cli, write, command, status):
+    write(RESULTS, "results.csv")
+    write(ERRORS, "errors.csv")
+    write(MASKS, "masks.csv")
+    write(trace(15), "trace.json")
+
+    assert cli(*command.split()).status == status
+
+
+def test_a_failed_check_exits_with_1(cli, experiment):
+    (experiment / "figures/speedup.png").unlink()
+
+    assert cli("build", experiment, "--check").status == 1
+
+
+def test_an_interruption_exits_with_130(cli, write):
+    write("raise KeyboardInterrupt\n", "exp/plot.py")
+
+    assert cli("build", "exp").status == 130
+
+
+# JSON
+
+
+def test_the_json_of_compare(cli, write):
+    unclear = {
+        "shape": {"dtype": "f16", "N": 1},
+        "speedup": 2.0,
+        "low": 1.0,
+        "high": 4.0,
+        "verdict": "inconclusive",
+        "baseline": 20.0,
+        "candidate": 10.0,
+    }
+    faster = {
+        "shape": {"dtype": "f16", "N": 2},
+        "speedup": 8.0,
+        "low": 4.0,
+        "high": 9.0,
+        "verdict": "faster",
+        "baseline": 80.0,
+        "candidate": 10.0,
+    }
+    slower = {
+        "shape": {"dtype": "f32", "N": 1},
+        "speedup": 0.25,
+        "low": 0.125,
+        "high": 0.5,
+        "verdict": "slower",
+        "baseline": 10.0,
+        "candidate": 40.0,
+    }
+    f16 = {
+        "dimension": "dtype",
+        "value": "f16",
+        "geomean": 4.0,
+        "low": 2.0,
+        "high": 6.0,
+        "best": faster,
+        "worst": unclear,
+        "counts": {"faster": 1, "slower": 0, "same": 0, "inconclusive": 1},
+    }
+    expected = {
+        "headline": str,
+        "baseline": "base",
+        "candidate": "new",
+        "metric": {"name": "time", "unit": "µs", "higher_is_better": False},
+        "geomean": 4 ** (1 / 3),
+        "low": 0.5 ** (1 / 3),
+        "high": 18 ** (1 / 3),
+        "best": faster,
+        "worst": slower,
+        "counts": {"faster": 1, "slower": 1, "same": 0, "inconclusive": 1},
+        "regressions": 3,
+        "groups": [f16, {"dimension": "dtype", "value": "f32", "geomean": 0.25}],
+        "cases": [unclear, faster, slower],
+        "unmatched": [
+            {"shape": {"dtype": "f32", "N": 2}, "verdict": "missing", "reason": str},
+            {"shape": {"dtype": "f32", "N": 3}, "verdict": "failed", "reason": str},
+            {"shape": {"dtype": "f32", "N": 4}, "verdict": "wrong", "reason": str},
+        ],
+        "notes": list,
+    }
+
+    answer = cli("compare", write(RESULTS), "--json").json
+
+    assert_holds(answer, expected)
+    assert_plain_notes(answer["notes"])
+
+
+def test_the_json_of_two_files_names_each_implementation_and_has_nulls(cli, write):
+    write("N,a_us,b_us\n1,20,80\n", "before.csv")
+    write("N,a_us,b_us\n1,10,10\n", "after.csv")
+    expected = {
+        "baseline": "old",
+        "candidate": "new",
+        "geomean": 4.0,
+        "low": None,
+        "high": None,
+        "cases": [
+            {"shape": {"impl": "a", "N": 1}, "speedup": 2.0, "low": None, "high": None},
+            {"shape": {"impl": "b", "N": 1}, "speedup": 8.0, "low": None, "high": None},
+        ],
+        "groups": [
+            {"dimension": "impl", "value": "a", "geomean": 2.0},
+            {"dimension": "impl", "value": "b", "geomean": 8.0},
+        ],
+    }
+
+    answer = cli("compare", "old=before.csv", "new=after.csv", "--json").json
+
+    assert_holds(answer, expected)
+
+
+def test_the_json_of_breakdown(cli, write):
+    write(trace(30), "before.json")
+    write(trace(15), "after.json")
+    main = {"name": "attention", "calls": 2, "time_us": 30.0}
+    combine = {"name": COMBINE, "calls": 1, "time_us": 10.0}
+    after = {
+        "label": "after",
+        "shape": {},
+        "total_us": 40.0,
+        "kernels": [
+            main | {"short_name": "attention", "share": 0.75, "speedup": 2.0},
+            combine | {"short_name": "combine", "share": 0.25, "speedup": 1.0},
+        ],
+        "copies": [{"name": "Memcpy DtoH", "calls": 1, "time_us": 7.0}],
+        "steps": [{"step": 3, "total_us": 40.0, "kernels": [main, combine]}],
+    }
+    expected = {
+        "headline": str,
+        "profiles": [{"label": "before", "total_us": 70.0}, after],
+        "ungrouped": [COMBINE],
+        "notes": list,
+    }
+
+    done = cli("breakdown", "before.json", "after.json", "--group", "attention=main", "--json")
+
+    assert_holds(done.json, expected)
+    assert_plain_notes(done.json["notes"])
+
+
+def test_the_json_of_accuracy(cli, write):
+    expected = {
+        "headline": str,
+        "passed": False,
+        "cases": [
+            {"shape": {"N": 1}, "impl": "base", "error": 0.01, "tolerance": 0.1, "passed": True},
+            {"shape": {"N": 1}, "impl": "new", "error": 0.5, "tolerance": 0.1, "passed": False},
+        ],
+        "notes": list,
+    }
+
+    answer = cli("accuracy", write(ERRORS), "--json").json
+
+    assert_holds(answer, expected)
+
+
+def test_the_json_of_masks(cli, write):
+    expected = {
+        "headline": str,
+        "true": 9,
+        "total": 20,
+        "usage": 0.45,
+        "ops": {
+            "load": {"true": 8, "total": 10, "usage": 0.8},
+            "store": {"true": 1, "total": 10, "usage": 0.1},
+        },
+        "cases": [
+            {"shape": {"op": "load", "N": 1}, "true": 2, "total": 4, "usage": 0.5},
+            {"shape": {"op": "load", "N": 2}, "usage": 1.0, "always_true": True},
+            {"shape": {"op": "store", "N": 1}, "usage": 0.1, "always_true": False},
+        ],
+        "notes": list,
+    }
+
+    answer = cli("masks", write(MASKS), "--json").json
+
+    assert_holds(answer, expected)

@@ -9,10 +9,13 @@ import json
 import operator
 import re
 import shutil
+import subprocess
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import kernelplots as kp
 
@@ -614,3 +617,71 @@ def test_the_json_of_masks(cli, write):
     answer = cli("masks", write(MASKS), "--json").json
 
     assert_holds(answer, expected)
+
+
+# An experiment folder as the release wrote it
+
+
+def test_stored_data_reads_to_its_known_values(experiment):
+    results = kp.read(experiment / "data/results.csv")
+
+    frame = results.to_frame()
+    medians = frame.groupby(["batch", "N", "impl"])["value"].median()
+    comparison = kp.compare(results, baseline="base", candidate="new")
+
+    assert len(frame) == 40
+    assert medians.tolist() == [10, 10, 40, 20, 20, 25, 160, 40]
+    assert [case.speedup for case in comparison.cases] == pytest.approx([1, 2, 0.8, 4])
+    assert [case.verdict for case in comparison.cases] == ["same", "faster", "slower", "faster"]
+
+
+def test_a_stored_experiment_builds_to_the_same_numbers(cli, experiment):
+    speedup = r"\d+\.\d+×"
+    stored = re.findall(speedup, (experiment / "README.md").read_text())
+
+    assert cli("build", experiment, "--force", "--jobs", "1").status == 0
+
+    readme = (experiment / "README.md").read_text()
+    assert set(stored) <= set(re.findall(speedup, readme))
+    assert "1.58 to 1.60" in readme
+    assert "Made-up GPU" in readme
+    for name in ("speedup", "runtime"):
+        assert f"(figures/{name}.png)" in readme
+        with Image.open(experiment / f"figures/{name}.png") as picture:
+            picture.verify()
+    assert cli("build", experiment, "--check").status == 0
+    assert "1.59×" in cli("report", experiment).out
+
+
+def test_a_build_keeps_what_the_author_wrote(cli, experiment):
+    stored = (experiment / "README.md").read_text()
+    opening = stored.partition("<!-- kernelplots:gallery -->")[0]
+    closing = stored.partition("<!-- /kernelplots:gallery -->")[2]
+
+    assert cli("build", experiment, "--force", "--jobs", "1").status == 0
+
+    readme = (experiment / "README.md").read_text()
+    assert readme.startswith(opening)
+    assert readme.endswith(closing)
+    assert readme.count("(figures/speedup.png)") == 1
+    for name in ("plot.py", "data/results.csv", "data/results.meta.json"):
+        assert (experiment / name).read_bytes() == (RELEASE / "experiment" / name).read_bytes()
+
+
+def test_a_stored_script_builds_its_own_folder(experiment):
+    (experiment / "figures/speedup.png").unlink()
+
+    subprocess.run([sys.executable, experiment / "plot.py", "--jobs", "1"], check=True)
+
+    assert (experiment / "figures/speedup.png").exists()
+
+
+def test_a_stored_manifest_still_tells_which_pictures_a_build_drew(cli, experiment):
+    script = experiment / "plot.py"
+    without_runtime = script.read_text().partition("@kp.figure(RESULTS)\ndef runtime")[0]
+    script.write_text(without_runtime)
+
+    assert cli("build", experiment, "--jobs", "1").status == 0
+
+    assert not (experiment / "figures/runtime.png").exists()
+    assert (experiment / "figures/speedup.png").exists()

@@ -36,22 +36,32 @@ def reference(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) -> torch.Tensor
 
 
 def random_heads(device: str, batch: int, heads: int, *lengths: int) -> list[torch.Tensor]:
-    return [torch.randn((batch, heads, length, HEAD_DIM), device=device).half() for length in lengths]
+    return [
+        torch.randn((batch, heads, length, HEAD_DIM), device=device).half() for length in lengths
+    ]
 
 
-def backends(size: str, batch: int, heads: int, seq_len: int, device: str, names: list[str]) -> list[kp.Variant]:
+def backends(
+    size: str, batch: int, heads: int, seq_len: int, device: str, names: list[str]
+) -> list[kp.Variant]:
     qkv = random_heads(device, batch, heads, seq_len, seq_len, seq_len)
     expected = reference(*qkv)
     return [kp.Variant(name, partial(attend, name, *qkv), expected, TOLERANCE) for name in names]
 
 
-def profile_decode(batch: int, context: int, steps: int, before_step: Callable[[], object]) -> profile:
+def profile_decode(
+    batch: int, context: int, steps: int, before_step: Callable[[], object]
+) -> profile:
     """One query over a long context. The profiler discards the warm-up steps."""
     qkv = random_heads("cuda", batch, DECODE_HEADS, 1, context, context)
     expected = reference(*qkv)
-    torch.testing.assert_close(attend("flash", *qkv).float(), expected, rtol=0, atol=TOLERANCE * expected.abs().max())
+    torch.testing.assert_close(
+        attend("flash", *qkv).float(), expected, rtol=0, atol=TOLERANCE * expected.abs().max()
+    )
     plan = schedule(wait=0, warmup=WARMUP_STEPS, active=steps, repeat=1)
-    with profile(activities=[ProfilerActivity.CPU, ProfilerActivity.CUDA], schedule=plan) as profiler:
+    with profile(
+        activities=[ProfilerActivity.CPU, ProfilerActivity.CUDA], schedule=plan
+    ) as profiler:
         for _ in range(WARMUP_STEPS + steps):
             before_step()
             attend("flash", *qkv)
@@ -65,10 +75,19 @@ def decode_rows() -> Iterator[dict[str, object]]:
     for batch in (1, 2, 4):
         for context in (2**power for power in range(9, 16)):
             events = profile_decode(batch, context, steps=20, before_step=filler.zero_).events()
-            for part, kernel in {"main": "splitkv_kernel", "reduce": "splitkv_combine_kernel"}.items():
+            for part, kernel in {
+                "main": "splitkv_kernel",
+                "reduce": "splitkv_combine_kernel",
+            }.items():
                 for trial, event in enumerate(event for event in events if kernel in event.name):
                     time_us = f"{event.time_range.elapsed_us():.3f}"
-                    yield {"batch": batch, "context": context, "impl": part, "trial": trial, "time_us": time_us}
+                    yield {
+                        "batch": batch,
+                        "context": context,
+                        "impl": part,
+                        "trial": trial,
+                        "time_us": time_us,
+                    }
 
 
 def save_trace(context: int) -> None:
@@ -89,13 +108,23 @@ def mask_rows() -> Iterator[dict[str, object]]:
             out, lanes = causal_softmax(scores, block)
             torch.testing.assert_close(out.float(), expected, rtol=TOLERANCE, atol=1e-6)
             for op, (true, total) in lanes.items():
-                yield {"seq_len": seq_len, "block": block, "op": op, "true_lanes": true, "total_lanes": total}
+                yield {
+                    "seq_len": seq_len,
+                    "block": block,
+                    "op": op,
+                    "true_lanes": true,
+                    "total_lanes": total,
+                }
 
 
 if __name__ == "__main__":
     gpu = kp.CudaTimer().describe()
-    sizes = [{"size": size, "batch": b, "heads": h, "seq_len": n} for size, (b, h, n) in SIZES.items()]
-    kp.measure(DATA / "backends_gpu.csv", partial(backends, device="cuda", names=list(BACKENDS)), sizes)
+    sizes = [
+        {"size": size, "batch": b, "heads": h, "seq_len": n} for size, (b, h, n) in SIZES.items()
+    ]
+    kp.measure(
+        DATA / "backends_gpu.csv", partial(backends, device="cuda", names=list(BACKENDS)), sizes
+    )
     on_cpu = partial(backends, device="cpu", names=["math", "flash"])
     kp.measure(DATA / "backends_cpu.csv", on_cpu, sizes, timer=kp.WallTimer())
     kp.record(DATA / "masks.csv", mask_rows(), {"device": gpu["device"]})

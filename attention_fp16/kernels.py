@@ -14,12 +14,18 @@ def _count(counters: tl.tensor, mask: tl.tensor, BLOCK: tl.constexpr) -> None:
 
 
 @triton.jit
-def _softmax_kernel(scores: tl.tensor, out: tl.tensor, counters: tl.tensor, n: tl.tensor, BLOCK: tl.constexpr) -> None:
+def _softmax_kernel(
+    scores: tl.tensor, out: tl.tensor, counters: tl.tensor, n: tl.tensor, BLOCK: tl.constexpr
+) -> None:
     row = tl.program_id(0)
     sums = tl.zeros((BLOCK,), tl.float32)
     for start in range(0, row + 1, BLOCK):
         columns = start + tl.arange(0, BLOCK)
-        sums += tl.exp(tl.load(scores + row * n + columns, mask=columns <= row, other=-float("inf")).to(tl.float32))
+        sums += tl.exp(
+            tl.load(scores + row * n + columns, mask=columns <= row, other=-float("inf")).to(
+                tl.float32
+            )
+        )
         _count(counters, columns <= row, BLOCK)
     for start in range(0, n, BLOCK):
         columns = start + tl.arange(0, BLOCK)

@@ -7,7 +7,9 @@ INT8, INT4, TRANSFORM = kp.Source("int8.csv"), kp.Source("int4.csv"), kp.Source(
 
 def heatmap(name: str, source: kp.Source, baseline: str, candidate: str) -> None:
     def draw(results: kp.Results) -> object:
-        return kp.heatmap(kp.compare(results, baseline=baseline, candidate=candidate), x="N", y="batch")
+        return kp.heatmap(
+            kp.compare(results, baseline=baseline, candidate=candidate), x="N", y="batch"
+        )
 
     draw.__name__ = f"heatmap_{name}_{baseline}"
     kp.figure(source)(draw)
@@ -15,7 +17,11 @@ def heatmap(name: str, source: kp.Source, baseline: str, candidate: str) -> None
 
 def sweep(name: str, source: kp.Source, batch: int | None) -> None:
     def draw(results: kp.Results) -> object:
-        return kp.sweep(results.where(batch=batch), x="N") if batch else kp.facet(kp.sweep, results, by="batch", x="N")
+        return (
+            kp.sweep(results.where(batch=batch), x="N")
+            if batch
+            else kp.facet(kp.sweep, results, by="batch", x="N")
+        )
 
     draw.__name__ = f"sweep_{name}_{batch}"
     kp.figure(source)(draw)

@@ -27,10 +27,17 @@ def save(figure: Any, name: str) -> None:
 
 
 def heatmap(name: str, frame: pd.DataFrame, baseline: str, candidate: str) -> None:
-    medians = frame.pivot_table(index="batch", columns=["impl", "N"], values="time_us", aggfunc="median")
+    medians = frame.pivot_table(
+        index="batch", columns=["impl", "N"], values="time_us", aggfunc="median"
+    )
     figure, ax = plt.subplots(figsize=(8, 5))
     sns.heatmap(
-        medians[baseline] / medians[candidate], annot=True, fmt=".2f", cmap="RdBu", norm=LogNorm(0.25, 4), ax=ax
+        medians[baseline] / medians[candidate],
+        annot=True,
+        fmt=".2f",
+        cmap="RdBu",
+        norm=LogNorm(0.25, 4),
+        ax=ax,
     )
     save(figure, f"heatmap_{name}_{baseline}")
 
@@ -39,7 +46,9 @@ plt.switch_backend("agg")
 sns.set_theme(style="whitegrid")
 for name in ("int8", "int4"):
     frame = pd.read_csv(f"{name}.csv")
-    grid = sns.relplot(frame, kind="line", col="batch", col_wrap=4, height=2, **LINES).set(xscale="log", yscale="log")
+    grid = sns.relplot(frame, kind="line", col="batch", col_wrap=4, height=2, **LINES).set(
+        xscale="log", yscale="log"
+    )
     save(grid.figure, f"panels_{name}")
     for batch in (1, 1024):
         figure, ax = plt.subplots(figsize=(8, 5))

@@ -34,15 +34,28 @@ class Row(NamedTuple):
 
     @property
     def met(self) -> bool:
-        in_time = self.most_ratio is None or self.ours.seconds <= self.most_ratio * self.baseline.seconds
-        return in_time and (self.most_mebibytes is None or self.ours.mebibytes <= self.most_mebibytes)
+        in_time = (
+            self.most_ratio is None or self.ours.seconds <= self.most_ratio * self.baseline.seconds
+        )
+        return in_time and (
+            self.most_mebibytes is None or self.ours.mebibytes <= self.most_mebibytes
+        )
 
     def __str__(self) -> str:
         limits = [f"ratio {self.most_ratio:g}"] if self.most_ratio else []
         limits += [f"{self.most_mebibytes:g} MiB"] if self.most_mebibytes else []
         ours, baseline = self.ours.seconds, self.baseline.seconds
-        cells = [f"{ours:.2f} s", f"{baseline:.2f} s", f"{ours / baseline:.2f}", f"{self.ours.mebibytes:.0f} MiB"]
-        return "| " + " | ".join([self.work, *cells, ", ".join(limits), "yes" if self.met else "NO"]) + " |"
+        cells = [
+            f"{ours:.2f} s",
+            f"{baseline:.2f} s",
+            f"{ours / baseline:.2f}",
+            f"{self.ours.mebibytes:.0f} MiB",
+        ]
+        return (
+            "| "
+            + " | ".join([self.work, *cells, ", ".join(limits), "yes" if self.met else "NO"])
+            + " |"
+        )
 
 
 def once(command: Command, folder: Path) -> Cost:
@@ -51,7 +64,10 @@ def once(command: Command, folder: Path) -> Cost:
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"Failed: {command}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+    return Cost(
+        time.perf_counter() - start,
+        usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10),
+    )
 
 
 def race(folder: Path, *commands: Command, rounds: int = 3) -> list[Cost]:
@@ -75,7 +91,9 @@ def building(scratch: Path) -> Iterator[Row]:
 def starting(_: Path) -> Iterator[Row]:
     plots = ["make", "--silent", "--no-print-directory", "plots"]
     once(plots, HERE.parent)
-    idle, usage, pandas = race(HERE.parent, plots, [TOOL, "--help"], [PYTHON, "-c", "import pandas"], rounds=11)
+    idle, usage, pandas = race(
+        HERE.parent, plots, [TOOL, "--help"], [PYTHON, "-c", "import pandas"], rounds=11
+    )
     yield Row("make plots, nothing stale, against importing pandas", idle, pandas, 0.5)
     yield Row("kernelplots --help, against importing pandas", usage, pandas, 0.5)
 
@@ -85,18 +103,27 @@ def comparing(scratch: Path) -> Iterator[Row]:
         return [TOOL, "compare", path, "--baseline", "a", "--candidate", "b", "--json"]
 
     for samples in (20, 1000):
-        million, ten_million = (inputs.samples_csv(scratch / f"{rows}.csv", rows, samples) for rows in (10**6, 10**7))
-        ours, pandas = race(scratch, compare(million), [PYTHON, "-c", GROUPED_MEDIAN, million], rounds=5)
+        million, ten_million = (
+            inputs.samples_csv(scratch / f"{rows}.csv", rows, samples) for rows in (10**6, 10**7)
+        )
+        ours, pandas = race(
+            scratch, compare(million), [PYTHON, "-c", GROUPED_MEDIAN, million], rounds=5
+        )
         yield Row(f"compare, 1M samples at {samples} a side, against pandas", ours, pandas, 3, 500)
         yield Row(
-            f"compare, 10M samples at {samples} a side, against 1M", once(compare(ten_million), scratch), ours, 12
+            f"compare, 10M samples at {samples} a side, against 1M",
+            once(compare(ten_million), scratch),
+            ours,
+            12,
         )
 
 
 def profiling(scratch: Path) -> Iterator[Row]:
     path = inputs.trace(scratch / "trace.json", 300)
     breakdown = [TOOL, "breakdown", path, "--json"]
-    ours, load = race(scratch, breakdown, [PYTHON, "-c", "import json, sys; json.load(open(sys.argv[1]))", path])
+    ours, load = race(
+        scratch, breakdown, [PYTHON, "-c", "import json, sys; json.load(open(sys.argv[1]))", path]
+    )
     yield Row("breakdown, 300 MB trace, against json.load", ours, load, 1, 200)
     inputs.trace(path, 900)
     yield Row("breakdown, 900 MB trace, against 300 MB", once(breakdown, scratch), ours, None, 200)
@@ -104,7 +131,9 @@ def profiling(scratch: Path) -> Iterator[Row]:
 
 def main() -> int:
     parts = {part.__name__: part for part in (building, starting, comparing, profiling)}
-    print("| Work | Ours | Baseline | Ratio | Memory | Target | Met |\n| --- | --: | --: | --: | --: | --- | --- |")
+    print(
+        "| Work | Ours | Baseline | Ratio | Memory | Target | Met |\n| --- | --: | --: | --: | --: | --- | --- |"
+    )
     missed = False
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:

@@ -15,11 +15,16 @@ def variants(M: int) -> list[kp.Variant]:
     x = torch.randn((M, WIDTH), dtype=torch.float16, device="cuda")
     rotation = torch.linalg.qr(torch.randn((WIDTH, WIDTH))).Q.half().cuda().contiguous()
     expected = x.float() @ rotation.float()
-    kernel = partial(rotate, x, rotation, programs=torch.cuda.get_device_properties().multi_processor_count)
+    kernel = partial(
+        rotate, x, rotation, programs=torch.cuda.get_device_properties().multi_processor_count
+    )
     variant = partial(kp.Variant, tolerance=2e-3, bytes_moved=2 * x.nbytes)
     return [
         variant("single", partial(kernel, 1), expected),
-        *(variant("pipelined", partial(kernel, depth), expected, settings={"depth": depth}) for depth in range(1, 9)),
+        *(
+            variant("pipelined", partial(kernel, depth), expected, settings={"depth": depth})
+            for depth in range(1, 9)
+        ),
         variant("torch", lambda: x @ rotation, expected),
         variant("copy", lambda: x.clone(), x.float()),
     ]

@@ -28,5 +28,7 @@ def rotate(x: torch.Tensor, rotation: torch.Tensor, depth: int, programs: int) -
     """`x @ rotation` for M a multiple of the tile. At depth 1 each tile is loaded only when it is needed."""
     out = torch.empty_like(x)
     tiles = len(x) // TILE_ROWS
-    _rotate_kernel[(min(tiles, programs),)](x, rotation, out, tiles, TILE_ROWS, WIDTH, depth, num_warps=4)
+    _rotate_kernel[(min(tiles, programs),)](
+        x, rotation, out, tiles, TILE_ROWS, WIDTH, depth, num_warps=4
+    )
     return out

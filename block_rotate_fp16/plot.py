@@ -8,7 +8,9 @@ ROTATE = kp.Source("data/rotate.csv")
 @kp.figure(ROTATE)
 def single_against_buffered(results: kp.Results) -> object:
     """Single-buffered loads against a pipeline four deep."""
-    return kp.sweep_speedup(kp.compare(results.where(depth=4), baseline="single", candidate="pipelined"), x="M")
+    return kp.sweep_speedup(
+        kp.compare(results.where(depth=4), baseline="single", candidate="pipelined"), x="M"
+    )
 
 
 @kp.figure(ROTATE)
@@ -20,7 +22,9 @@ def shallow_against_deep(results: kp.Results) -> object:
 @kp.figure(ROTATE)
 def speedup_by_depth(results: kp.Results) -> object:
     """Speedup at each depth. Depth 1 is the single-buffered kernel again, so its column is a control."""
-    return kp.heatmap(kp.compare(results, baseline="single", candidate="pipelined"), x="depth", y="M")
+    return kp.heatmap(
+        kp.compare(results, baseline="single", candidate="pipelined"), x="depth", y="M"
+    )
 
 
 @kp.figure(ROTATE)
@@ -32,7 +36,13 @@ def duration(results: kp.Results) -> object:
 @kp.figure(ROTATE)
 def bandwidth(results: kp.Results) -> object:
     """Bandwidth at each pipeline depth, beside a plain copy."""
-    return kp.sweep(results.where(impl=["pipelined", "copy"]), x="M", hue="depth", metric="bandwidth", reference="copy")
+    return kp.sweep(
+        results.where(impl=["pipelined", "copy"]),
+        x="M",
+        hue="depth",
+        metric="bandwidth",
+        reference="copy",
+    )
 
 
 if __name__ == "__main__":

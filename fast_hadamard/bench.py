@@ -19,7 +19,9 @@ FP16_TOLERANCE = 2e-3
 def hadamard_matrix(n: int) -> torch.Tensor:
     matrix = torch.ones((1, 1), device="cuda")
     while len(matrix) < n:
-        matrix = torch.cat([torch.cat([matrix, matrix], dim=1), torch.cat([matrix, -matrix], dim=1)])
+        matrix = torch.cat(
+            [torch.cat([matrix, matrix], dim=1), torch.cat([matrix, -matrix], dim=1)]
+        )
     return matrix / n**0.5
 
 
@@ -43,17 +45,27 @@ def transforms(batch: int, N: int, dense: bool = True) -> list[kp.Variant]:
 def launch_settings(batch: int, N: int) -> list[kp.Variant]:
     x, expected = inputs(batch, N)
     return [
-        kp.Variant("butterfly", partial(transform, x, warps), expected, FP16_TOLERANCE, settings={"num_warps": warps})
+        kp.Variant(
+            "butterfly",
+            partial(transform, x, warps),
+            expected,
+            FP16_TOLERANCE,
+            settings={"num_warps": warps},
+        )
         for warps in (4, 8)
     ]
 
 
-def quantizers(runs: dict[str, Callable[[], Quantized]], expected: torch.Tensor, bits: int) -> list[kp.Variant]:
+def quantizers(
+    runs: dict[str, Callable[[], Quantized]], expected: torch.Tensor, bits: int
+) -> list[kp.Variant]:
     # Rounding to the nearest level is off by half a step; FP16 intermediates add a little.
     tolerance = 0.5 / (2 ** (bits - 1) - 1) + FP16_TOLERANCE
     moved = expected.numel() * (2 + bits / 8) + 4 * len(expected)
     return [
-        kp.Variant(name, run, expected, tolerance, decode=partial(dequantize, bits=bits), bytes_moved=moved)
+        kp.Variant(
+            name, run, expected, tolerance, decode=partial(dequantize, bits=bits), bytes_moved=moved
+        )
         for name, run in runs.items()
     ]
 
@@ -71,7 +83,9 @@ def fusion(batch: int, N: int, bits: int) -> list[kp.Variant]:
 
 def quantization(batch: int, N: int) -> list[kp.Variant]:
     x, _ = inputs(batch, N)
-    return quantizers({"triton": lambda: quantize(x, 8), "torch": lambda: torch_quantize(x, 8)}, x.float(), 8)
+    return quantizers(
+        {"triton": lambda: quantize(x, 8), "torch": lambda: torch_quantize(x, 8)}, x.float(), 8
+    )
 
 
 if __name__ == "__main__":

@@ -24,7 +24,12 @@ def _transform_kernel(x: tl.tensor, out: tl.tensor, N: tl.constexpr, STAGES: tl.
 
 @triton.jit
 def _quantize_kernel(
-    x: tl.tensor, out: tl.tensor, scales: tl.tensor, N: tl.constexpr, STAGES: tl.constexpr, BITS: tl.constexpr
+    x: tl.tensor,
+    out: tl.tensor,
+    scales: tl.tensor,
+    N: tl.constexpr,
+    STAGES: tl.constexpr,
+    BITS: tl.constexpr,
 ) -> None:
     index = tl.program_id(0)
     row = tl.load(x + index * N + tl.arange(0, N)).to(tl.float32)
@@ -37,7 +42,9 @@ def _quantize_kernel(
         tl.store(out + index * N + tl.arange(0, N), levels.to(tl.int8))
     else:
         low, high = tl.split(tl.reshape(levels, (N // 2, 2)))
-        tl.store(out + index * (N // 2) + tl.arange(0, N // 2), ((low & 15) | (high << 4)).to(tl.int8))
+        tl.store(
+            out + index * (N // 2) + tl.arange(0, N // 2), ((low & 15) | (high << 4)).to(tl.int8)
+        )
 
 
 def transform(x: torch.Tensor, num_warps: int = 8) -> torch.Tensor:
@@ -51,7 +58,9 @@ def quantize(x: torch.Tensor, bits: int, *, transform_first: bool = False) -> Qu
     batch, n = x.shape
     out = torch.empty((batch, n * bits // 8), dtype=torch.int8, device=x.device)
     scales = torch.empty((batch, 1), dtype=torch.float32, device=x.device)
-    _quantize_kernel[(batch,)](x, out, scales, n, n.bit_length() - 1 if transform_first else 0, bits, num_warps=8)
+    _quantize_kernel[(batch,)](
+        x, out, scales, n, n.bit_length() - 1 if transform_first else 0, bits, num_warps=8
+    )
     return out, scales
 
 

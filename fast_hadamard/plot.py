@@ -13,7 +13,11 @@ QUANTIZE = kp.Source("data/quantize.csv")
 def fusion_speedup(results: kp.Results) -> object:
     """Transform and quantization in one kernel against two, for packed int4 and for int8, on one scale."""
     figure = kp.facet(
-        kp.heatmap, kp.compare(results, baseline="separate", candidate="fused"), by="bits", x="N", y="batch"
+        kp.heatmap,
+        kp.compare(results, baseline="separate", candidate="fused"),
+        by="bits",
+        x="N",
+        y="batch",
     )
     figure.suptitle("Hadamard + quantization: speedup of fused over separate kernels")
     return figure
@@ -22,7 +26,13 @@ def fusion_speedup(results: kp.Results) -> object:
 @kp.figure(FUSED)
 def fusion_against_torch(results: kp.Results) -> object:
     """The fused kernel against unfused torch, which is a dense matmul followed by quantization operators."""
-    return kp.facet(kp.heatmap, kp.compare(results, baseline="torch", candidate="fused"), by="bits", x="N", y="batch")
+    return kp.facet(
+        kp.heatmap,
+        kp.compare(results, baseline="torch", candidate="fused"),
+        by="bits",
+        x="N",
+        y="batch",
+    )
 
 
 @kp.figure(FUSED)
@@ -40,7 +50,9 @@ def int4_bandwidth(results: kp.Results) -> object:
 @kp.figure(TRANSFORM)
 def butterfly_against_dense(results: kp.Results) -> object:
     """The butterfly against a dense torch matmul with the Hadamard matrix."""
-    return kp.heatmap(kp.compare(results, baseline="dense", candidate="butterfly"), x="N", y="batch")
+    return kp.heatmap(
+        kp.compare(results, baseline="dense", candidate="butterfly"), x="N", y="batch"
+    )
 
 
 @kp.figure(TRANSFORM)
@@ -70,7 +82,9 @@ def large_batch_against_copy(results: kp.Results) -> object:
 @kp.figure(LAUNCH)
 def launch_settings(results: kp.Results) -> object:
     """The same butterfly launched with eight warps against four."""
-    return kp.heatmap(kp.compare(results, by="num_warps", baseline=4, candidate=8), x="N", y="batch")
+    return kp.heatmap(
+        kp.compare(results, by="num_warps", baseline=4, candidate=8), x="N", y="batch"
+    )
 
 
 @kp.figure(QUANTIZE)

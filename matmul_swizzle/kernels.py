@@ -39,5 +39,7 @@ def matmul(a: torch.Tensor, b: torch.Tensor, group: int) -> torch.Tensor:
     (m, k), n = a.shape, b.shape[1]
     out = torch.empty((m, n), dtype=a.dtype, device=a.device)
     tiles = triton.cdiv(m, TILE_M) * (n // TILE_N)
-    _matmul_kernel[(tiles,)](a, b, out, m, n, k, TILE_M, TILE_N, TILE_K, group, num_warps=8, num_stages=3)
+    _matmul_kernel[(tiles,)](
+        a, b, out, m, n, k, TILE_M, TILE_N, TILE_K, group, num_warps=8, num_stages=3
+    )
     return out

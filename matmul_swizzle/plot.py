@@ -49,7 +49,9 @@ def swizzle_4096(results: kp.Results) -> object:
 @kp.figure(GROUP_SIZE)
 def group_size(results: kp.Results) -> object:
     """Speedup over row-major order, by the number of tile rows in a swizzle group."""
-    return kp.heatmap(kp.compare(results, baseline="original", candidate="custom"), x="group", y="M")
+    return kp.heatmap(
+        kp.compare(results, baseline="original", candidate="custom"), x="group", y="M"
+    )
 
 
 @kp.figure(NK16384)

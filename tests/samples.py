@@ -29,24 +29,42 @@ def grid(speedup=lambda batch, n: 1.5, batches=(1, 8, 64), lengths=(128, 1024, 8
 
 
 def _nvbench_state(impl, size, seconds):
-    summaries = {"nv/cold/time/cpu/mean": 9, "nv/cold/time/gpu/mean": seconds, "nv/cold/time/gpu/stdev/relative": 0.01}
+    summaries = {
+        "nv/cold/time/cpu/mean": 9,
+        "nv/cold/time/gpu/mean": seconds,
+        "nv/cold/time/gpu/stdev/relative": 0.01,
+    }
     return {
         "device": 0,
         "axis_values": [{"name": "Impl", "value": impl}, {"name": "Elements", "value": str(size)}],
         "summaries": seconds
-        and [{"tag": k, "data": [{"name": "value", "value": str(v)}]} for k, v in summaries.items()],
+        and [
+            {"tag": k, "data": [{"name": "value", "value": str(v)}]} for k, v in summaries.items()
+        ],
         "is_skipped": not seconds,
     }
 
 
 def _gbench(name, time, **more):
-    return {"name": name, "iterations": 5, "real_time": time, "cpu_time": 1, "time_unit": "us", **more}
+    return {
+        "name": name,
+        "iterations": 5,
+        "real_time": time,
+        "cpu_time": 1,
+        "time_unit": "us",
+        **more,
+    }
 
 
 def _pytest(impl, size, seconds):
     stats = {"median": seconds, "mean": 9, "q1": seconds * 0.99, "q3": seconds * 1.01, "rounds": 9}
     name = f"test_add[{impl}-{size}]"
-    return {"name": name, "fullname": f"t.py::{name}", "params": {"lib": impl, "min": size}, "stats": stats}
+    return {
+        "name": name,
+        "fullname": f"t.py::{name}",
+        "params": {"lib": impl, "min": size},
+        "stats": stats,
+    }
 
 
 _TIMES = [("old", 1, 10), ("new", 1, 5), ("old", 2, 80), ("new", 2, 10)]
@@ -57,11 +75,27 @@ _FLAGGEMS_RESULTS = [
 
 #: In each, the baseline takes 10 and 80 µs, and the candidate 5 and 10: (text, baseline, candidate).
 RESULTS = {
-    "wide": (",M,old_duration_us,us_new,old/new,new err\n0,1,10,5,0.5,0\n1,2,80,10,0.125,0.1\n", "old", "new"),
-    "wide with brackets": ("M\tTE/CK (ms)\tmy kernel [us]\n1\t0.01\t5\n2\t0.08\t10\n", "te/ck", "my kernel"),
-    "long": ("N,Kernel,AvgTimeMS,Speedup\n1,Old,0.01,1\n1,New,0.005,2\n2,Old,0.08,1\n2,New,0.01,8\n", "old", "new"),
+    "wide": (
+        ",M,old_duration_us,us_new,old/new,new err\n0,1,10,5,0.5,0\n1,2,80,10,0.125,0.1\n",
+        "old",
+        "new",
+    ),
+    "wide with brackets": (
+        "M\tTE/CK (ms)\tmy kernel [us]\n1\t0.01\t5\n2\t0.08\t10\n",
+        "te/ck",
+        "my kernel",
+    ),
+    "long": (
+        "N,Kernel,AvgTimeMS,Speedup\n1,Old,0.01,1\n1,New,0.005,2\n2,Old,0.08,1\n2,New,0.01,8\n",
+        "old",
+        "new",
+    ),
     "long in capitals": ("N,STAGE,AVGTIMEMS\n1,a,0.01\n1,b,0.005\n2,a,0.08\n2,b,0.01\n", "a", "b"),
-    "unit column": ("n,impl,value,unit\n1,a,0.01,ms\n1,b,5,µs\n2,a,80000,ns\n2,b,10,us\n", "a", "b"),
+    "unit column": (
+        "n,impl,value,unit\n1,a,0.01,ms\n1,b,5,µs\n2,a,80000,ns\n2,b,10,us\n",
+        "a",
+        "b",
+    ),
     "annotated": ("n,impl,tile,ms\n1,a,0,0.01\n1,b,16,0.005\n2,a,0,0.08\n2,b,32,0.01\n", "a", "b"),
     "pto": (
         "batch,N,fused_duration_us,separate_duration_us,fused_speedup_vs_separate,trials,fused_duration_mean_us,"
@@ -121,8 +155,15 @@ RESULTS = {
             {
                 "context": {},
                 "benchmarks": [
-                    *(_gbench(f"{impl}/{x}/real_time", us + d) for impl, x, us in _TIMES for d in (-1, 0, 1)),
-                    *(_gbench(f"old/1/real_time_{kind}", 999) for kind in ("mean", "median", "stddev")),
+                    *(
+                        _gbench(f"{impl}/{x}/real_time", us + d)
+                        for impl, x, us in _TIMES
+                        for d in (-1, 0, 1)
+                    ),
+                    *(
+                        _gbench(f"old/1/real_time_{kind}", 999)
+                        for kind in ("mean", "median", "stddev")
+                    ),
                     {"name": "old_BigO", "big_o": "N"},
                 ],
             }
@@ -132,7 +173,10 @@ RESULTS = {
     ),
     "gbench csv": (
         "Run on (8 X 3000 MHz CPU s)\nname,iterations,real_time,cpu_time,time_unit,label\n"
-        + "".join(f'"{i}/n:{x}_mean",3,{us},1,us,\n"{i}/n:{x}_stddev",3,0.1,1,us,\n' for i, x, us in _TIMES),
+        + "".join(
+            f'"{i}/n:{x}_mean",3,{us},1,us,\n"{i}/n:{x}_stddev",3,0.1,1,us,\n'
+            for i, x, us in _TIMES
+        ),
         "old",
         "new",
     ),
@@ -143,7 +187,10 @@ RESULTS = {
                 "benchmarks": [
                     {
                         "name": "copy",
-                        "states": [_nvbench_state(i, x, us and us / 1e6) for i, x, us in [*_TIMES, ("new", 3, None)]],
+                        "states": [
+                            _nvbench_state(i, x, us and us / 1e6)
+                            for i, x, us in [*_TIMES, ("new", 3, None)]
+                        ],
                     }
                 ],
             }
@@ -152,7 +199,12 @@ RESULTS = {
         "new",
     ),
     "pytest-benchmark": (
-        json.dumps({"machine_info": {}, "benchmarks": [_pytest(impl, x, us / 1e6) for impl, x, us in _TIMES]}),
+        json.dumps(
+            {
+                "machine_info": {},
+                "benchmarks": [_pytest(impl, x, us / 1e6) for impl, x, us in _TIMES],
+            }
+        ),
         "old",
         "new",
     ),
@@ -160,7 +212,16 @@ RESULTS = {
 
 
 def event(category, name, start, duration, pid=0, **args):
-    return {"ph": "X", "cat": category, "name": name, "pid": pid, "tid": 7, "ts": start, "dur": duration, "args": args}
+    return {
+        "ph": "X",
+        "cat": category,
+        "name": name,
+        "pid": pid,
+        "tid": 7,
+        "ts": start,
+        "dur": duration,
+        "args": args,
+    }
 
 
 def trace(scale=1):
@@ -196,7 +257,9 @@ PROFILES = {
         [
             event(None, "MatMul", "1778463157324709.118", 30, pid=5, **{"Task Type": "AI_CORE"}),
             event(None, "Cast", "1778463157324800.5", 10, pid=5, **{"Task Type": "AI_VECTOR_CORE"}),
-            event(None, "EVENT_WAIT", "1778463157324900", 500, pid=5, **{"Task Type": "EVENT_WAIT"}),
+            event(
+                None, "EVENT_WAIT", "1778463157324900", 500, pid=5, **{"Task Type": "EVENT_WAIT"}
+            ),
             event(None, "Computing", "1778463157324709.118", 30, pid=6),
             {"ph": "M", "name": "process_name", "pid": 5, "args": {"name": "Ascend Hardware"}},
             {"ph": "M", "name": "process_name", "pid": 6, "args": {"name": "Overlap Analysis"}},
@@ -218,7 +281,8 @@ PROFILES = {
     + '"Metric Name","Metric Unit","Metric Value","Rule Name"\n"0","1","a","Duration","ns","30,000"\n'
     '"0","1","a","gpu__time_duration.sum","us","30"\n"0","1","a","SM Frequency","hz","1,000,000"\n'
     '"1","1","b","Duration","usecond","10"\n',
-    "ncu raw": _NCU + '"gpu__time_duration.sum"\n"","","","ns"\n"0","1","a","30,000"\n"1","1","b","10,000"\n',
+    "ncu raw": _NCU
+    + '"gpu__time_duration.sum"\n"","","","ns"\n"0","1","a","30,000"\n"1","1","b","10,000"\n',
     "rocprof stats": '"Name","Calls","TotalDurationNs","AverageNs"\n"a",2,30000,15000\n"b",1,10000,10000\n',
     "rocprof trace": '"Kernel_Name","Start_Timestamp","End_Timestamp"\n'
     '"a",1778463157324709001,1778463157324739001\n"b","1,778,463,157,324,809,001",1778463157324819001\n',

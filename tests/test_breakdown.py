@@ -11,7 +11,9 @@ from samples import PROFILES, event, trace
 
 
 @pytest.mark.parametrize("name", PROFILES)
-@pytest.mark.parametrize("save", [str.encode, lambda text: gzip.compress(text.replace("\n", "\r\n").encode("utf-16"))])
+@pytest.mark.parametrize(
+    "save", [str.encode, lambda text: gzip.compress(text.replace("\n", "\r\n").encode("utf-16"))]
+)
 def test_each_format_counts_device_kernels_only(cli, write, name, save):
     (profile,) = cli("breakdown", write(save(PROFILES[name]), "file"), "--json").json["profiles"]
     assert profile["total_us"] == pytest.approx(40)
@@ -23,7 +25,10 @@ def test_each_format_counts_device_kernels_only(cli, write, name, save):
 
 def test_a_kernel_belongs_to_the_step_that_launched_it(write):
     (profile,) = kp.read_profiles(write(trace())).profiles
-    assert [(step.number, step.total_us, len(step.kernels)) for step in profile.steps] == [(1, 20, 2), (2, 20, 1)]
+    assert [(step.number, step.total_us, len(step.kernels)) for step in profile.steps] == [
+        (1, 20, 2),
+        (2, 20, 1),
+    ]
     assert profile.copies == (("Memcpy DtoH", 1, 7),)
     assert profile.kernels[0].calls == 2
 
@@ -35,7 +40,9 @@ def test_ascend_steps_follow_the_flow_from_the_host(write):
     ):
         events.append(event("cpu_op", f"ProfilerStep#{step}", str(host), 90, pid=1))
         events.append({"ph": "s", "cat": "async_npu", "id": device, "ts": str(host + 5)})
-    assert [step.total_us for step in kp.read_profiles(write(json.dumps(events))).profiles[0].steps] == [30, 10]
+    assert [
+        step.total_us for step in kp.read_profiles(write(json.dumps(events))).profiles[0].steps
+    ] == [30, 10]
 
 
 def test_sums_hold_across_spooled_blocks(write):
@@ -51,7 +58,15 @@ def test_communication_is_counted_and_said(write):
 
 
 def test_groups_show_what_matched_nothing(cli, write):
-    found = cli("breakdown", write(trace()), "--group", "reduce=combine", "--group", "gemm=cutlass", "--json").json
+    found = cli(
+        "breakdown",
+        write(trace()),
+        "--group",
+        "reduce=combine",
+        "--group",
+        "gemm=cutlass",
+        "--json",
+    ).json
     assert [(one["short_name"], one["time_us"]) for one in found["profiles"][0]["kernels"]] == [
         ("main", 30),
         ("reduce", 10),
@@ -62,24 +77,45 @@ def test_groups_show_what_matched_nothing(cli, write):
 
 
 def test_two_profiles_give_ratios_and_figures(cli, write):
-    found = cli("breakdown", "old=" + write(trace(2), "a"), "new=" + write(trace(), "b"), "--json", "--out", "out").json
+    found = cli(
+        "breakdown",
+        "old=" + write(trace(2), "a"),
+        "new=" + write(trace(), "b"),
+        "--json",
+        "--out",
+        "out",
+    ).json
     assert [one["speedup"] for one in found["profiles"][1]["kernels"]] == [2, 1]
     assert "| main | 30.0 µs (85.7%) | 15.0 µs (75%) | 2.00× |" in Path("out/report.md").read_text()
-    assert sorted(path.name for path in Path("out").iterdir()) == ["breakdown.png", "report.md", "timeline.png"]
+    assert sorted(path.name for path in Path("out").iterdir()) == [
+        "breakdown.png",
+        "report.md",
+        "timeline.png",
+    ]
 
 
 def test_parts_from_columns_show_the_remainder(cli, write):
     path = write("ctx,us_other,us_pa,us_pa_kernel,us_reduce_kernel\n1,9,20,14,5\n2,9,20,18,4\n")
     found = cli("breakdown", path, "--json").json
-    parts = [{one["name"]: one["time_us"] for one in profile["kernels"]} for profile in found["profiles"]]
-    assert parts == [{"pa_kernel": 14, "reduce_kernel": 5, "remainder": 1}, {"pa_kernel": 18, "reduce_kernel": 4}]
+    parts = [
+        {one["name"]: one["time_us"] for one in profile["kernels"]} for profile in found["profiles"]
+    ]
+    assert parts == [
+        {"pa_kernel": 14, "reduce_kernel": 5, "remainder": 1},
+        {"pa_kernel": 18, "reduce_kernel": 4},
+    ]
     assert "add up to more than pa" in found["notes"][0]
     assert "--part" in cli("breakdown", write("n,a_us,b_us\n1,2,3\n")).err
 
 
 def test_short_names_keep_kernels_distinct():
     generic = "void at::native::vectorized_elementwise_kernel<4, at::native::BinaryFunctor<{0}, MulFunctor<{0}>>>(int)"
-    names = [generic.format("float"), generic.format("half"), "x" * 3000 + "a" + "y" * 99, "x" * 3000 + "b" + "y" * 99]
+    names = [
+        generic.format("float"),
+        generic.format("half"),
+        "x" * 3000 + "a" + "y" * 99,
+        "x" * 3000 + "b" + "y" * 99,
+    ]
     short = list(short_names(names).values())
     assert short[:2] == ["MulFunctor (elementwise) <float>", "MulFunctor (elementwise) <half>"]
     assert len(set(short)) == 4 and max(map(len, short)) < 90
@@ -110,7 +146,11 @@ def test_the_trace_limit(write, monkeypatch):
 
 
 def test_numbers_that_json_lacks_are_tolerated_in_arguments(write):
-    odd = json.dumps(event("kernel", "inf, nan]", 0, 2, a=2**64 - 1, b=[2**64 - 1], c=float("inf"), d=float("nan")))
+    odd = json.dumps(
+        event(
+            "kernel", "inf, nan]", 0, 2, a=2**64 - 1, b=[2**64 - 1], c=float("inf"), d=float("nan")
+        )
+    )
     odd = odd.replace("Infinity", "inf")
     plain = json.dumps(event("kernel", "plain", 0, 1))
     (profile,) = kp.read_profiles(write(f"[{', '.join([plain] * 2000 + [odd] * 3000)}]")).profiles

@@ -28,7 +28,9 @@ def runtime(results):
 if __name__ == "__main__":
     kp.main()
 '''
-TOP = "Intro\r\n<!-- kernelplots:gallery -->\r\nold\r\n<!-- /kernelplots:gallery -->\r\nOutro \udcff"
+TOP = (
+    "Intro\r\n<!-- kernelplots:gallery -->\r\nold\r\n<!-- /kernelplots:gallery -->\r\nOutro \udcff"
+)
 
 
 @pytest.fixture
@@ -42,7 +44,11 @@ def built(cli, write):
 
 
 def snapshot():
-    return {str(path): path.read_bytes() for path in Path().rglob("*") if path.is_file() and ".git" not in path.parts}
+    return {
+        str(path): path.read_bytes()
+        for path in Path().rglob("*")
+        if path.is_file() and ".git" not in path.parts
+    }
 
 
 def changed(before):
@@ -51,7 +57,9 @@ def changed(before):
 
 
 def python(*arguments, **options):
-    return subprocess.run([sys.executable, *arguments], capture_output=True, text=True, timeout=120, **options)
+    return subprocess.run(
+        [sys.executable, *arguments], capture_output=True, text=True, timeout=120, **options
+    )
 
 
 def test_the_gallery_is_computed_and_leaves_the_rest_alone(built):
@@ -167,7 +175,11 @@ def test_a_removed_figure_takes_only_its_own_picture(cli, write, built):
     write("mine", "exp/figures/photo.png")
     write(SCRIPT.replace("@kp.figure(B)", ""), "exp/plot.py")
     cli("build")
-    assert sorted(path.name for path in Path("exp/figures").iterdir()) == ["manifest.json", "photo.png", "speedup.png"]
+    assert sorted(path.name for path in Path("exp/figures").iterdir()) == [
+        "manifest.json",
+        "photo.png",
+        "speedup.png",
+    ]
 
 
 def test_an_implementation_keeps_its_colour(cli, write):
@@ -199,16 +211,23 @@ def test_a_version_1_folder_opens(cli, write):
     ("target", "sent", "status"),
     [("group", signal.SIGINT, 130), ("parent", signal.SIGTERM, 130), ("worker", signal.SIGKILL, 2)],
 )
-def test_an_interrupted_build_ends_and_leaves_whole_files(write, built, tmp_path_factory, target, sent, status):
+def test_an_interrupted_build_ends_and_leaves_whole_files(
+    write, built, tmp_path_factory, target, sent, status
+):
     flag = tmp_path_factory.mktemp("flag") / "pid"
     stall = f"import os, time, pathlib; pathlib.Path({str(flag)!r}).write_text(str(os.getpid())); time.sleep(300); return kp.sweep"
     write(SCRIPT.replace("return kp.sweep", stall), "exp/plot.py")
     script = "import signal, kernelplots._cli as c; signal.signal(signal.SIGINT, signal.default_int_handler); c.main()"
     command = [sys.executable, "-c", script, "build", "--jobs", "2"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as process:
         while process.poll() is None and not (flag.exists() and flag.read_text()):
             time.sleep(0.05)
-        os.kill({"group": -process.pid, "parent": process.pid, "worker": int(flag.read_text())}[target], sent)
+        os.kill(
+            {"group": -process.pid, "parent": process.pid, "worker": int(flag.read_text())}[target],
+            sent,
+        )
         # The pipe closes only when every worker has gone too.
         errors = process.communicate(timeout=60)[1]
     assert (process.returncode, "Traceback" in errors) == (status, False)
@@ -218,7 +237,9 @@ def test_an_interrupted_build_ends_and_leaves_whole_files(write, built, tmp_path
 @pytest.mark.parametrize("name", [*RESULTS, "cuda trace"])
 def test_new_makes_an_experiment_that_builds(cli, write, name):
     text, *sides = RESULTS.get(name) or [PROFILES[name]]
-    flags = [word for pair in zip(("--baseline", "--candidate"), sides, strict=False) for word in pair]
+    flags = [
+        word for pair in zip(("--baseline", "--candidate"), sides, strict=False) for word in pair
+    ]
     assert cli("new", "exp", write(text, "my [1] file.txt"), *flags).status == 0
     assert Path("exp/data/my [1] file.txt").read_text() == text
     assert cli("build", "--jobs", "1").err == ""
@@ -237,7 +258,9 @@ def test_new_never_overwrites_and_never_writes_code_from_data(cli, write):
 
 def git(*arguments):
     settings = ["-c", "user.name=t", "-c", "user.email=t@example.com", "-c", "commit.gpgsign=false"]
-    return subprocess.run(["git", *settings, *arguments], check=True, capture_output=True, text=True).stdout.strip()
+    return subprocess.run(
+        ["git", *settings, *arguments], check=True, capture_output=True, text=True
+    ).stdout.strip()
 
 
 @pytest.fixture
@@ -248,12 +271,17 @@ def committed(built):
     return git("rev-parse", "HEAD")
 
 
-@pytest.mark.parametrize("remote", ["git@github.com:own/re.po.git", "https://user:secret@github.com/own/re.po"])
+@pytest.mark.parametrize(
+    "remote", ["git@github.com:own/re.po.git", "https://user:secret@github.com/own/re.po"]
+)
 def test_report_pins_images_and_warns_until_they_are_committed(cli, write, committed, remote):
     assert "no GitHub remote" in cli("report", "exp").err
     git("remote", "add", "origin", remote)
     done = cli("report", "exp")
-    assert f"(https://github.com/own/re.po/blob/{committed}/exp/figures/speedup.png?raw=true)" in done.out
+    assert (
+        f"(https://github.com/own/re.po/blob/{committed}/exp/figures/speedup.png?raw=true)"
+        in done.out
+    )
     assert "not committed" not in done.err
     write(grid(lambda *_: 3), "exp/data/a.csv")
     assert "does not match the data" in cli("report", "exp").err
@@ -273,7 +301,9 @@ def test_report_compares_with_a_revision(cli, write, committed):
 def test_report_shows_changed_profiles(cli, write, built):
     write(PROFILES["rocprof stats"], "exp/p.csv")
     write(
-        SCRIPT + '\n@kp.figure(kp.ProfileSource("p.csv"))\ndef parts(p):\n    return kp.breakdown(p)\n', "exp/plot.py"
+        SCRIPT
+        + '\n@kp.figure(kp.ProfileSource("p.csv"))\ndef parts(p):\n    return kp.breakdown(p)\n',
+        "exp/plot.py",
     )
     git("init", "-b", "main")
     git("add", ".")
@@ -290,9 +320,16 @@ def figures_of_new(cli, *files):
 
 
 def test_another_block_dim_can_be_dropped_in(cli, write):
-    text = "batch,N,duration_us\n" + "".join(f"{b},{n},{b * n}\n" for b in (1, 2) for n in (8, 16, 32))
+    text = "batch,N,duration_us\n" + "".join(
+        f"{b},{n},{b * n}\n" for b in (1, 2) for n in (8, 16, 32)
+    )
     names = figures_of_new(cli, write(text, "fht_bd20.csv"), write(text, "fht_bd24.csv"))
-    assert names == {"block_dim_24_vs_block_dim_20", "runtime", "runtime_heatmap_bd20", "runtime_heatmap_bd24"}
+    assert names == {
+        "block_dim_24_vs_block_dim_20",
+        "runtime",
+        "runtime_heatmap_bd20",
+        "runtime_heatmap_bd24",
+    }
     before = snapshot()
     write(text, "exp/data/fht_bd32.csv")
     assert cli("build", "--jobs", "1").status == 0
@@ -311,10 +348,14 @@ def test_another_block_dim_can_be_dropped_in(cli, write):
             "n,torch_fwd_us,torch_bwd_us,my_fwd_us,my_bwd_us\n1,2,4,1,2\n",
             {"my_fwd_vs_torch_fwd", "my_bwd_vs_torch_bwd", "runtime"},
         ),
-        ("n,b_us,a_us,speedup_vs_a,error,tolerance\n1,1,2,2,0.1,1\n", {"b_vs_a", "runtime", "accuracy"}),
+        (
+            "n,b_us,a_us,speedup_vs_a,error,tolerance\n1,1,2,2,0.1,1\n",
+            {"b_vs_a", "runtime", "accuracy"},
+        ),
         ("n,us_old,us_pa,us_pa_kernel\n1,9,5,4\n", {"breakdown", "pa_vs_old", "runtime"}),
         (
-            "bench,a,b,time_us\nx,1,,5\nx,2,,6\nz,1,,5\n" + "".join(f"y,,{n},{n}\n" for n in range(1, 40)),
+            "bench,a,b,time_us\nx,1,,5\nx,2,,6\nz,1,,5\n"
+            + "".join(f"y,,{n},{n}\n" for n in range(1, 40)),
             {"runtime_x", "runtime_y"},
         ),
     ],

@@ -21,7 +21,9 @@ class Page(HTMLParser):
     def __init__(self, markdown):
         super().__init__()
         self.open, self.tags, self.pieces = [], [], []
-        self.feed(cmarkgfm.github_flavored_markdown_to_html(markdown, options=Options.CMARK_OPT_UNSAFE))
+        self.feed(
+            cmarkgfm.github_flavored_markdown_to_html(markdown, options=Options.CMARK_OPT_UNSAFE)
+        )
 
     def handle_starttag(self, tag, attributes):
         self.tags.append(tag)
@@ -34,7 +36,11 @@ class Page(HTMLParser):
         self.pieces.append((text, set(self.open)))
 
     def text(self, inside=None, outside=None):
-        return "".join(text for text, tags in self.pieces if outside not in tags and (not inside or inside in tags))
+        return "".join(
+            text
+            for text, tags in self.pieces
+            if outside not in tags and (not inside or inside in tags)
+        )
 
 
 def report(cli, *arguments):
@@ -44,11 +50,18 @@ def report(cli, *arguments):
 
 def test_the_report_leads_with_the_answer_and_shows_regressions(cli, write):
     text = report(cli, write(grid(lambda batch, n: 0.5 if (batch, n) == (8, 1024) else 2)))
-    assert text.startswith("**new is faster than base in 8 of 9 cases and slower in 1: geomean 1.71×")
+    assert text.startswith(
+        "**new is faster than base in 8 of 9 cases and slower in 1: geomean 1.71×"
+    )
     page = Page(text)
     assert "slower" in page.text(inside="td", outside="details")
     assert page.text(inside="details").count("faster") == 8
-    assert text.index("speedup.png") < text.index("Regressions") < text.index("<details>") < text.index("Set-up")
+    assert (
+        text.index("speedup.png")
+        < text.index("Regressions")
+        < text.index("<details>")
+        < text.index("Set-up")
+    )
     assert Image.open("out/speedup.png").width == 1600
 
 
@@ -62,25 +75,49 @@ def test_the_terminal_gets_the_answer_first_and_no_files(cli, write):
 def test_each_implementation_gets_its_own_result(cli, write):
     before, after = write(grid(), "a.csv"), write(grid(lambda *_: 3, seed=1), "b.csv")
     found = cli("compare", before, after, "--json").json
-    assert {one["value"]: round(one["geomean"], 1) for one in found["groups"]} == {"base": 1, "new": 2}
+    assert {one["value"]: round(one["geomean"], 1) for one in found["groups"]} == {
+        "base": 1,
+        "new": 2,
+    }
     assert "base (after) shows no measurable change" in found["headline"]
-    assert cli("compare", before, after, "--where", "IMPL=New", "--json").json["geomean"] == pytest.approx(2, rel=0.01)
+    assert cli("compare", before, after, "--where", "IMPL=New", "--json").json[
+        "geomean"
+    ] == pytest.approx(2, rel=0.01)
     swapped = cli(
-        "compare", f"pr={after}", f"main={before}", "--baseline", "main", "--where", "impl=new", "--json"
+        "compare",
+        f"pr={after}",
+        f"main={before}",
+        "--baseline",
+        "main",
+        "--where",
+        "impl=new",
+        "--json",
     ).json
     assert (swapped["baseline"], round(swapped["geomean"])) == ("main", 2)
 
 
 def test_geomeans_by_dtype(cli, write):
     text = RESULTS["flaggems"][0]
-    page = Page(report(cli, write(text + text.replace("float16", "float32").replace("0.005000", "0.020000"))))
+    page = Page(
+        report(
+            cli, write(text + text.replace("float16", "float32").replace("0.005000", "0.020000"))
+        )
+    )
     table = page.text(inside="td", outside="details").split()
     assert "".join(table).startswith("torch.float164.00×8.00×2.00×200torch.float322.00×")
 
 
 @pytest.mark.parametrize(
     ("row", "status"),
-    [("2,10,5", 0), ("2,10,10.2", 0), ("2,10,", 0), ("2,OOM,OOM", 0), ("2,OOM,5", 0), ("2,10,20", 1), ("2,10,OOM", 1)],
+    [
+        ("2,10,5", 0),
+        ("2,10,10.2", 0),
+        ("2,10,", 0),
+        ("2,OOM,OOM", 0),
+        ("2,OOM,5", 0),
+        ("2,10,20", 1),
+        ("2,10,OOM", 1),
+    ],
 )
 def test_the_gate(cli, write, row, status):
     path = write(f"n,base_us,new_us\n1,10,5\n{row}\n")
@@ -90,7 +127,12 @@ def test_the_gate(cli, write, row, status):
 
 def test_the_gate_fails_when_everything_broke(cli, write):
     done = cli(
-        "compare", write("n,base_us,new_us\n1,10,OOM\n2,9,0\n"), "--fail-on-regression", "--json", "--out", "out"
+        "compare",
+        write("n,base_us,new_us\n1,10,OOM\n2,9,0\n"),
+        "--fail-on-regression",
+        "--json",
+        "--out",
+        "out",
     )
     assert (done.status, done.json["geomean"], done.json["cases"]) == (1, None, [])
 
@@ -102,10 +144,20 @@ def test_the_gate_fails_when_everything_broke(cli, write):
         ("M,N", [(1, 1), (2, 2), (4, 4)], "sweep_speedup", []),
         ("M,N", [(1, 9), (2, 3), (4, 7)], "speedups", []),
         ("M,N", [(m, n) for m in (1, 2) for n in (1, 2)], "heatmap", []),
-        ("M,N,dtype", [(m, n, d) for m in (1, 2) for n in (1, 2) for d in ("f16", "f32")], "heatmap", ["dtype"]),
+        (
+            "M,N,dtype",
+            [(m, n, d) for m in (1, 2) for n in (1, 2) for d in ("f16", "f32")],
+            "heatmap",
+            ["dtype"],
+        ),
         ("model", [("llama",), ("qwen",)], "speedups", []),
         ("M,N", [(m, n) for m in range(101) for n in range(101)], "speedups", []),
-        ("M,N,K", [(m, n, k) for m in (1, 2) for n in range(65) for k in range(65)], "speedups", []),
+        (
+            "M,N,K",
+            [(m, n, k) for m in (1, 2) for n in range(65) for k in range(65)],
+            "speedups",
+            [],
+        ),
     ],
     ids=range(8),
 )
@@ -126,9 +178,13 @@ def test_a_long_report_fits_a_comment_and_says_what_it_cut(cli, write, slower):
     assert "shape_2999" in Path("out/report-full.md").read_text()
 
 
-@pytest.mark.parametrize("name", ["gemm<half>|v1", "@team", "$x_{$", "__init__", "2*M*N", "#12", "a`b", "[red]x[/]"])
+@pytest.mark.parametrize(
+    "name", ["gemm<half>|v1", "@team", "$x_{$", "__init__", "2*M*N", "#12", "a`b", "[red]x[/]"]
+)
 def test_names_stay_text(cli, write, name):
-    path = write(native({(n, impl): 9 for n in (name, "other") for impl in ("base", name)}, dims="op"))
+    path = write(
+        native({(n, impl): 9 for n in (name, "other") for impl in ("base", name)}, dims="op")
+    )
     page = Page(report(cli, path, "--baseline", "base"))
     assert name in page.text(inside="th")
     assert name in page.text(inside="td")

@@ -15,23 +15,31 @@ def times(comparison):
 
 
 @pytest.mark.parametrize("name", RESULTS)
-@pytest.mark.parametrize("save", [str.encode, lambda text: gzip.compress(text.replace("\n", "\r\n").encode("utf-16"))])
+@pytest.mark.parametrize(
+    "save", [str.encode, lambda text: gzip.compress(text.replace("\n", "\r\n").encode("utf-16"))]
+)
 def test_each_format_gives_the_same_times(write, name, save):
     text, baseline, candidate = RESULTS[name]
-    comparison = kp.compare(kp.read(write(save(text), "file")), baseline=baseline, candidate=candidate)
+    comparison = kp.compare(
+        kp.read(write(save(text), "file")), baseline=baseline, candidate=candidate
+    )
     assert times(comparison) == pytest.approx([10, 5, 80, 10])
     assert comparison.geomean == pytest.approx(4)
     assert not comparison.unmatched
 
 
-@pytest.mark.parametrize("name", ["pto", "liger", "gbench json", "gbench csv", "nvbench", "pytest-benchmark"])
+@pytest.mark.parametrize(
+    "name", ["pto", "liger", "gbench json", "gbench csv", "nvbench", "pytest-benchmark"]
+)
 def test_spread_is_used_where_the_format_has_it(write, name):
     text, baseline, candidate = RESULTS[name]
     assert kp.compare(kp.read(write(text)), baseline=baseline, candidate=candidate).interval
 
 
 def test_standard_input(cli, monkeypatch):
-    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(RESULTS["flaggems"][0].encode()))))
+    monkeypatch.setattr(
+        "sys.stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(RESULTS["flaggems"][0].encode())))
+    )
     assert cli("compare", "-", "--json").json["geomean"] == pytest.approx(4)
 
 
@@ -64,7 +72,9 @@ def test_a_unit_is_never_guessed(cli, write):
     assert cli("compare", path, "--unit", "GB/s", "--json").json["geomean"] == pytest.approx(2)
     assert cli("compare", path, "--unit", "ms", "--json").json["geomean"] == pytest.approx(0.5)
     assert "--better" in cli("compare", path, "--unit", "joules").err
-    assert cli("compare", path, "--unit", "joules", "--better", "lower", "--json").json["geomean"] == pytest.approx(0.5)
+    assert cli("compare", path, "--unit", "joules", "--better", "lower", "--json").json[
+        "geomean"
+    ] == pytest.approx(0.5)
 
 
 @pytest.mark.parametrize("bad", ["0", "0.0", "-1", "nan", "inf", "OOM", "#DIV/0!"])
@@ -90,7 +100,9 @@ def test_repeats_become_samples(write):
 
 def test_a_copied_baseline_is_not_a_set_of_samples(write):
     header = "M,torch_time_us,torch_error,custom_swizzle,custom_time_us,custom_bandwidth_gbs\n"
-    results = kp.read(write(header + "1,10,,a,5,1\n1,10,,b,4,1\n2,,disabled,a,5,1\n2,,disabled,b,8,1\n"))
+    results = kp.read(
+        write(header + "1,10,,a,5,1\n1,10,,b,4,1\n2,,disabled,a,5,1\n2,,disabled,b,8,1\n")
+    )
     frame = results.to_frame()
     assert len(frame[frame["impl"] == "torch"]) == 1
     assert frame[frame["metric"] == "bandwidth"]["value"].iloc[0] == pytest.approx(2**30 / 1e9)
@@ -138,7 +150,12 @@ def test_sources_take_dimensions_from_file_names(write, tmp_path):
 
 
 def test_frames_round_trip(write):
-    for text in (grid(), RESULTS["pto"][0], RESULTS["liger"][0], "count,value,a_us,b_us\n1,x,4,2\n2,y,4,OOM\n"):
+    for text in (
+        grid(),
+        RESULTS["pto"][0],
+        RESULTS["liger"][0],
+        "count,value,a_us,b_us\n1,x,4,2\n2,y,4,OOM\n",
+    ):
         results = kp.read(write(text))
         again = kp.Results.from_frame(results.to_frame())
         first, second = (kp.compare(one, baseline=results.impls[0]) for one in (results, again))
@@ -146,7 +163,9 @@ def test_frames_round_trip(write):
             (c.speedup, c.low, c.verdict) for c in second.cases
         ]
         assert [c.verdict for c in first.unmatched] == [c.verdict for c in second.unmatched]
-    wide = pd.DataFrame({"n": [1, 2], "torch_ms": [2.0, 4.0], "mine_ms": [1.0, None]}).set_index("n")
+    wide = pd.DataFrame({"n": [1, 2], "torch_ms": [2.0, 4.0], "mine_ms": [1.0, None]}).set_index(
+        "n"
+    )
     assert kp.compare(kp.Results.from_frame(wide)).geomean == 2
 
 
@@ -170,7 +189,10 @@ def test_results_are_immutable(write):
         ("n,a_us,b_us\n1,2,3\nn,b_us,a_us\n2,3,4\n", "line 3: a second header"),
         ("n\ta_us\tb_us\n1\t1,234\t2,345\n", "--decimal"),
         ("n;a_us;b_us\n1;1,5;2.5\n", "different decimal marks"),
-        ("| n | a (us) | b (us) |\n|-|-|-|\n| 1 | 2 | 3 |\n| 2 | 3 | 4", "line 4: the last row is truncated"),
+        (
+            "| n | a (us) | b (us) |\n|-|-|-|\n| 1 | 2 | 3 |\n| 2 | 3 | 4",
+            "line 4: the last row is truncated",
+        ),
         (RESULTS["flaggems"][0].partition(", {'f'")[0], "line 6: the row is truncated"),
         (RESULTS["flaggems record"][0][:-30], "line 2: the JSON is broken"),
         (RESULTS["triton printed"][0][:-12], "line 5: the row is truncated"),
@@ -212,12 +234,18 @@ def test_warm_up_rows_are_not_pooled_with_the_rest(write):
 
 
 def test_a_table_that_is_left_out_is_said(write):
-    text = RESULTS["markdown"][0] + "\n## Other\n\n| n | old | new |\n|-|-|-|\n| 1 | 1.25 | 2.75 |\n"
+    text = (
+        RESULTS["markdown"][0] + "\n## Other\n\n| n | old | new |\n|-|-|-|\n| 1 | 1.25 | 2.75 |\n"
+    )
     assert any("was left out" in note and "--unit" in note for note in kp.read(write(text)).notes)
 
 
 @pytest.mark.parametrize(
-    "rows", ["|f16|1|4|\n||2|5|\n|f32|1|6|\n||2|7|\n", "|**f16**|||\n|x|1|4|\n|x|2|5|\n|**f32**|\n|x|1|6|\n|x|2|7|\n"]
+    "rows",
+    [
+        "|f16|1|4|\n||2|5|\n|f32|1|6|\n||2|7|\n",
+        "|**f16**|||\n|x|1|4|\n|x|2|5|\n|**f32**|\n|x|1|6|\n|x|2|7|\n",
+    ],
 )
 def test_groups_of_markdown_rows_stay_apart(write, rows):
     frame = kp.read(write("|kind|n|a (us)|\n|-|-|-|\n" + rows)).to_frame()

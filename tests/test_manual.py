@@ -26,7 +26,9 @@ make() {{
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if re.search("```(sh|python)", page.read_text())], ids=lambda page: page.name
+    "page",
+    [page for page in PAGES if re.search("```(sh|python)", page.read_text())],
+    ids=lambda page: page.name,
 )
 def test_examples_run(page):
     for name in ("README.md", "Makefile", "pyproject.toml"):
@@ -39,12 +41,16 @@ def test_examples_run(page):
         if note == "file":
             Path(name).write_text(code)
         elif not note and language in ("sh", "python"):
-            command = ["bash", "-c", SHELL + code] if language == "sh" else [sys.executable, "-c", code]
+            command = (
+                ["bash", "-c", SHELL + code] if language == "sh" else [sys.executable, "-c", code]
+            )
             done = subprocess.run(command, env=environment, capture_output=True, text=True)
             assert done.returncode == 0, code + done.stderr
 
 
-@pytest.mark.parametrize("page", [*PAGES, *ROOT.glob("[!.]*/README.md")], ids=lambda page: str(page.relative_to(ROOT)))
+@pytest.mark.parametrize(
+    "page", [*PAGES, *ROOT.glob("[!.]*/README.md")], ids=lambda page: str(page.relative_to(ROOT))
+)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"`[^`\n]*`", "", page.read_text())
     for target, anchor in re.findall(r"\]\((?!https:)([^)#]+)(?:#([^)]+))?\)", prose):
@@ -60,6 +66,8 @@ def test_every_public_name_is_documented():
 
 
 def test_help_lists_every_target():
-    listed = subprocess.run(["make", "help"], cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    listed = subprocess.run(
+        ["make", "help"], cwd=ROOT, capture_output=True, text=True, check=True
+    ).stdout
     targets = re.search(r"\.PHONY: (.*)", (ROOT / "Makefile").read_text())[1].split()
     assert re.findall(r"^  make (\w+)", listed, re.MULTILINE) == targets

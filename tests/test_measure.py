@@ -30,7 +30,9 @@ def doubling(spoil=lambda out, n: out):
         expected = x.astype(np.float32) * 2
         return [
             kp.Variant("base", lambda: x * 2, expected, 1e-3, bytes_moved=4000),
-            kp.Variant("new", lambda: spoil(x + x, N), expected, 1e-3, settings={"depth": 2}, flops=10**6),
+            kp.Variant(
+                "new", lambda: spoil(x + x, N), expected, 1e-3, settings={"depth": 2}, flops=10**6
+            ),
         ]
 
     return variants
@@ -52,7 +54,16 @@ def test_measure_warms_up_interleaves_and_records():
         rate, work = (row["bandwidth_gbs"], 4) if row["impl"] == "base" else (row["tflops"], 1)
         assert float(rate) * float(row["time_us"]) == pytest.approx(work, rel=1e-3)
     meta = json.loads(Path("data/x.meta.json").read_text())
-    assert meta.keys() == {"format_version", "device", "timer", "cache", "software", "commit", "date", "command"}
+    assert meta.keys() == {
+        "format_version",
+        "device",
+        "timer",
+        "cache",
+        "software",
+        "commit",
+        "date",
+        "command",
+    }
     assert len(kp.compare(kp.read("data/x.csv")).cases) == 2
 
 
@@ -71,10 +82,20 @@ def test_too_few_samples_are_refused():
 
 
 @pytest.mark.parametrize(
-    "fault", [lambda out: np.append(out[:-1], 0), lambda out: np.append(out[:-1], np.nan), lambda out: out[:1]]
+    "fault",
+    [
+        lambda out: np.append(out[:-1], 0),
+        lambda out: np.append(out[:-1], np.nan),
+        lambda out: out[:1],
+    ],
 )
 def test_a_wrong_kernel_is_caught(cli, fault):
-    kp.measure("x.csv", doubling(lambda out, n: fault(out) if n == 16 else out), SHAPES, timer=CountingTimer())
+    kp.measure(
+        "x.csv",
+        doubling(lambda out, n: fault(out) if n == 16 else out),
+        SHAPES,
+        timer=CountingTimer(),
+    )
     done = cli("compare", "x.csv", "--fail-on-regression", "--json", "--out", "out")
     assert done.status == 1
     assert [case["shape"]["N"] for case in done.json["cases"]] == [8]
@@ -90,13 +111,35 @@ def test_an_error_column_and_a_tolerance_from_flags(cli, write):
     path = write("n,base_us,new_us,new_abs_error,new_mean_diff\n1,4,2,0.01,9\n2,8,1,0.5,0\n")
     assert "--error" in cli("compare", path, "--tolerance", "0.1").err
     for error in ("abs_error", "new_abs_error"):
-        done = cli("compare", path, "--error", error, "--tolerance", "0.1", "--fail-on-regression", "--json")
+        done = cli(
+            "compare",
+            path,
+            "--error",
+            error,
+            "--tolerance",
+            "0.1",
+            "--fail-on-regression",
+            "--json",
+        )
         assert (done.status, done.json["geomean"]) == (1, 2)
-    assert cli("compare", path, "--error", "abs_error", "--tolerance", "0.5", "--fail-on-regression").status == 0
+    assert (
+        cli(
+            "compare", path, "--error", "abs_error", "--tolerance", "0.5", "--fail-on-regression"
+        ).status
+        == 0
+    )
 
 
 def test_errors_without_times(cli, write):
-    done = cli("accuracy", write("n,impl,max_err\n1,a,0\n1,b,nan\n"), "--tolerance", "1", "--json", "--out", "out")
+    done = cli(
+        "accuracy",
+        write("n,impl,max_err\n1,a,0\n1,b,nan\n"),
+        "--tolerance",
+        "1",
+        "--json",
+        "--out",
+        "out",
+    )
     assert [case["passed"] for case in done.json["cases"]] == [True, False]
 
 
@@ -117,4 +160,6 @@ def test_a_nan_error_is_mentioned_without_a_tolerance(cli, write):
 
 
 def test_an_infinite_tolerance_is_no_tolerance(cli, write):
-    assert "--tolerance" in cli("accuracy", write("n,impl,error,tolerance\n1,a,5,inf\n"), "--json").err
+    assert (
+        "--tolerance" in cli("accuracy", write("n,impl,error,tolerance\n1,a,5,inf\n"), "--json").err
+    )

@@ -26,7 +26,9 @@ def imports(part):
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 for name in (
-                    [node.module or ""] if isinstance(node, ast.ImportFrom) else [one.name for one in node.names]
+                    [node.module or ""]
+                    if isinstance(node, ast.ImportFrom)
+                    else [one.name for one in node.names]
                 ):
                     yield path.name, name.partition(".")[0]
 
@@ -43,7 +45,9 @@ def imports(part):
 )
 def test_imports_point_against_the_flow_of_data(part, barred):
     # Results.to_frame and from_frame are the one exception.
-    assert {(file, name) for file, name in imports(part) if name in barred.split()} <= {("results.py", "_readers")}
+    assert {(file, name) for file, name in imports(part) if name in barred.split()} <= {
+        ("results.py", "_readers")
+    }
 
 
 def test_the_wheel_works_away_from_the_checkout(write, tmp_path):
@@ -53,14 +57,27 @@ def test_the_wheel_works_away_from_the_checkout(write, tmp_path):
         return done.stdout
 
     pip = [sys.executable, "-m", "pip", "--quiet"]
-    run(*pip, "wheel", "--no-deps", "--no-build-isolation", "--no-index", "--wheel-dir", "dist", ROOT)
+    run(
+        *pip,
+        "wheel",
+        "--no-deps",
+        "--no-build-isolation",
+        "--no-index",
+        "--wheel-dir",
+        "dist",
+        ROOT,
+    )
     run(*pip, "install", "--no-deps", "--no-index", "--target", "site", *Path("dist").iterdir())
     installed = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
-    assert run(sys.executable, "-c", "import kernelplots; print(kernelplots.__file__)", env=installed).startswith(
-        str(tmp_path)
-    )
+    assert run(
+        sys.executable, "-c", "import kernelplots; print(kernelplots.__file__)", env=installed
+    ).startswith(str(tmp_path))
     assert Path("site/kernelplots/py.typed").exists() and not Path("site/common").exists()
-    for arguments in (["compare", write(grid()), "--out", "out"], ["new", "exp", "results.csv"], ["build", "exp"]):
+    for arguments in (
+        ["compare", write(grid()), "--out", "out"],
+        ["new", "exp", "results.csv"],
+        ["build", "exp"],
+    ):
         run("site/bin/kernelplots", *arguments, env=installed)
     assert "1.50×" in Path("out/report.md").read_text()
     assert "1.50×" in Path("exp/README.md").read_text()

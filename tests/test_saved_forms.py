@@ -15,12 +15,17 @@ from samples import PROFILES, RESULTS, grid, triton_viz
 
 forms = st.fixed_dictionaries(
     {
-        "dialect": st.sampled_from([(",", "."), (";", "."), (";", ","), ("\t", "."), ("\t", ","), (",", ",")]),
+        "dialect": st.sampled_from(
+            [(",", "."), (";", "."), (";", ","), ("\t", "."), ("\t", ","), (",", ",")]
+        ),
         "encoding": st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"]),
         "newline": st.sampled_from(["\n", "\r\n", "\r"]),
         "unit": st.sampled_from([("us", 1), ("µs", 1), ("ms", 1000)]),
         "quoting": st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
-        **dict.fromkeys(["wide", "grouped", "spaces", "capitals", "title", "blanks", "cat", "sep"], st.booleans()),
+        **dict.fromkeys(
+            ["wide", "grouped", "spaces", "capitals", "title", "blanks", "cat", "sep"],
+            st.booleans(),
+        ),
     }
 )
 
@@ -34,7 +39,9 @@ def saved(times, form):
 
     if form["wide"]:
         header = ["size", f"old ({unit})", f"new ({unit})"]
-        rows = [[spell(n, 0), spell(a / scale, 5), spell(b / scale, 5)] for n, (a, b) in times.items()]
+        rows = [
+            [spell(n, 0), spell(a / scale, 5), spell(b / scale, 5)] for n, (a, b) in times.items()
+        ]
     else:
         header = ["size", "impl", f"time ({unit})"]
         rows = [
@@ -47,7 +54,9 @@ def saved(times, form):
     lines = top + rows[:1] + [[], ["", "", ""]] * form["blanks"] + top * form["cat"] + rows[1:]
     text = io.StringIO()
     text.write(f"sep={separator}{form['newline']}" * form["sep"])
-    writer = csv.writer(text, delimiter=separator, lineterminator=form["newline"], quoting=form["quoting"])
+    writer = csv.writer(
+        text, delimiter=separator, lineterminator=form["newline"], quoting=form["quoting"]
+    )
     writer.writerows([f" {cell} " if form["spaces"] else cell for cell in line] for line in lines)
     return text.getvalue().encode(form["encoding"])
 
@@ -58,7 +67,10 @@ time = st.integers(1, 10**9).map(lambda hundredths: hundredths / 100)
 @given(st.dictionaries(st.integers(1, 10**7), st.tuples(time, time), min_size=2, max_size=5), forms)
 def test_any_form_reads_back(write, times, form):
     comparison = kp.compare(kp.read(write(saved(times, form))), baseline="old", candidate="new")
-    read = {next(iter(case.shape.values())): tuple(side.value for side in case._sides) for case in comparison.cases}
+    read = {
+        next(iter(case.shape.values())): tuple(side.value for side in case._sides)
+        for case in comparison.cases
+    }
     assert read == {size: pytest.approx(pair) for size, pair in times.items()}
 
 
@@ -80,12 +92,53 @@ def test_the_shortcut_for_large_files_changes_nothing(write, monkeypatch, spoil)
     assert kp.read(path).to_frame().equals(careful.to_frame())
 
 
-PIECES = [b",", b";", b"\n", b'"', b"|", b"\t", b"  ", b"-", b"0", b"1e999", b"nan", b"null", b"[", b"]", b"{", b"}"]
-PIECES += [b"\xff", b"\x00", b"#", b"us", b"true", b'""', b"[]", b"{}", b"9" * 400, "µ²٣".encode(), b"impl", b"$"]
-SEEDS = {name: ("compare", text, "--baseline", a, "--candidate", b) for name, (text, a, b) in RESULTS.items()}
+PIECES = [
+    b",",
+    b";",
+    b"\n",
+    b'"',
+    b"|",
+    b"\t",
+    b"  ",
+    b"-",
+    b"0",
+    b"1e999",
+    b"nan",
+    b"null",
+    b"[",
+    b"]",
+    b"{",
+    b"}",
+]
+PIECES += [
+    b"\xff",
+    b"\x00",
+    b"#",
+    b"us",
+    b"true",
+    b'""',
+    b"[]",
+    b"{}",
+    b"9" * 400,
+    "µ²٣".encode(),
+    b"impl",
+    b"$",
+]
+SEEDS = {
+    name: ("compare", text, "--baseline", a, "--candidate", b)
+    for name, (text, a, b) in RESULTS.items()
+}
 SEEDS |= {name: ("breakdown", text) for name, text in PROFILES.items()}
-SEEDS |= {"triton-viz": ("masks", triton_viz(8, 2)), "masks": ("masks", "n,op,true,total\n1,load,2,4\n2,store,4,4\n")}
-SEEDS |= {"errors": ("accuracy", "n,impl,run,time_us,error,tolerance,status\n1,a,0,2,0.1,0.2,ok\n1,b,1,3,0,0.2,ok\n")}
+SEEDS |= {
+    "triton-viz": ("masks", triton_viz(8, 2)),
+    "masks": ("masks", "n,op,true,total\n1,load,2,4\n2,store,4,4\n"),
+}
+SEEDS |= {
+    "errors": (
+        "accuracy",
+        "n,impl,run,time_us,error,tolerance,status\n1,a,0,2,0.1,0.2,ok\n1,b,1,3,0,0.2,ok\n",
+    )
+}
 
 
 def mutated(data, dice):
@@ -93,7 +146,9 @@ def mutated(data, dice):
         start = dice.randint(0, len(data))
         end = start + dice.choice([0, 1, 2, 5, 20, 10**6])
         data = (
-            data[:start] + dice.choice([b"", dice.choice(PIECES), data[dice.randint(0, len(data)) :][:40]]) + data[end:]
+            data[:start]
+            + dice.choice([b"", dice.choice(PIECES), data[dice.randint(0, len(data)) :][:40]])
+            + data[end:]
         )
     return data
 

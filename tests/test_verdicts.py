@@ -11,7 +11,9 @@ from samples import ROOT, grid, native
 seeds = st.integers(0, 10**6)
 
 
-@pytest.mark.parametrize(("n", "m"), [(4, 4), (5, 9), (20, 20), (50, 50), (3, 400), (70, 90), (300, 200)])
+@pytest.mark.parametrize(
+    ("n", "m"), [(4, 4), (5, 9), (20, 20), (50, 50), (3, 400), (70, 90), (300, 200)]
+)
 def test_rank_statistics_agree_with_scipy(n, m):
     random = np.random.default_rng(n)
     x, y = random.lognormal(0.03, 0.05, (3, n)), random.lognormal(0, 0.05, (3, m))
@@ -24,28 +26,42 @@ def test_rank_statistics_agree_with_scipy(n, m):
         assert p == pytest.approx(p_at(1), rel=1e-6)
         # The interval is the set of ratios that the test does not reject.
         nudge = 1 + (1e-8 if method == "exact" else 3e-5)
-        assert max(p_at(low / nudge), p_at(high * nudge)) <= 0.05 < min(p_at(low * nudge), p_at(high / nudge))
+        assert (
+            max(p_at(low / nudge), p_at(high * nudge))
+            <= 0.05
+            < min(p_at(low * nudge), p_at(high / nudge))
+        )
 
 
 def test_ties_are_corrected_for():
     random = np.random.default_rng(0)
-    x, y = random.integers(100, 104, (1, 80)).astype(float), random.integers(100, 105, (1, 80)).astype(float)
+    x, y = (
+        random.integers(100, 104, (1, 80)).astype(float),
+        random.integers(100, 105, (1, 80)).astype(float),
+    )
     assert rank_compare(x, y)[2][0] == pytest.approx(stats.mannwhitneyu(x[0], y[0]).pvalue)
 
 
 @given(seeds)
 def test_the_correction_agrees_with_scipy(seed):
     p_values = np.random.default_rng(seed).random(30) ** 5
-    assert list(survives_correction(p_values)) == list(stats.false_discovery_control(p_values) <= 0.05)
+    assert list(survives_correction(p_values)) == list(
+        stats.false_discovery_control(p_values) <= 0.05
+    )
 
 
 def mixed(seed, samples):
     random = np.random.default_rng(seed)
-    return grid(lambda *_: random.choice([0.8, 0.97, 1, 1.03, 1.3]), samples=samples, noise=0.015, seed=seed)
+    return grid(
+        lambda *_: random.choice([0.8, 0.97, 1, 1.03, 1.3]), samples=samples, noise=0.015, seed=seed
+    )
 
 
 def outcomes(comparison):
-    return {tuple(case.shape.values()): (pytest.approx(case.speedup), case.verdict) for case in comparison.cases}
+    return {
+        tuple(case.shape.values()): (pytest.approx(case.speedup), case.verdict)
+        for case in comparison.cases
+    }
 
 
 @given(seeds, st.sampled_from([1, 3, 9, 61]))
@@ -55,7 +71,9 @@ def test_swapping_sides_inverts_everything(write, seed, samples):
     for one, other in zip(forth.cases, back.cases, strict=True):
         assert one.speedup * other.speedup == pytest.approx(1)
         assert (one.low or 1) * (other.high or 1) == pytest.approx(1)
-        assert other.verdict == {"faster": "slower", "slower": "faster"}.get(one.verdict, one.verdict)
+        assert other.verdict == {"faster": "slower", "slower": "faster"}.get(
+            one.verdict, one.verdict
+        )
 
 
 @given(seeds)
@@ -63,10 +81,20 @@ def test_row_order_units_and_rates_change_nothing(write, seed):
     header, *rows = mixed(seed, 9).splitlines()
     expected = outcomes(kp.compare(kp.read(write("\n".join([header, *rows, ""])))))
     np.random.default_rng(seed).shuffle(rows)
-    for unit, convert in {"time_us": float, "time_s": lambda t: t / 1e6, "gbs": lambda t: 5000 / t}.items():
-        lines = [f"{row.rpartition(',')[0]},{convert(float(row.rpartition(',')[2]))!r}" for row in rows]
-        comparison = kp.compare(kp.read(write("\n".join([header.replace("time_us", unit), *lines, ""]))))
-        assert {tuple(case.shape.values()): (case.speedup, case.verdict) for case in comparison.cases} == expected
+    for unit, convert in {
+        "time_us": float,
+        "time_s": lambda t: t / 1e6,
+        "gbs": lambda t: 5000 / t,
+    }.items():
+        lines = [
+            f"{row.rpartition(',')[0]},{convert(float(row.rpartition(',')[2]))!r}" for row in rows
+        ]
+        comparison = kp.compare(
+            kp.read(write("\n".join([header.replace("time_us", unit), *lines, ""])))
+        )
+        assert {
+            tuple(case.shape.values()): (case.speedup, case.verdict) for case in comparison.cases
+        } == expected
 
 
 def verdict(write, *texts, **options):
@@ -89,7 +117,9 @@ def test_noise_gives_no_verdict(write):
 
 def test_summaries_are_judged_by_their_spread(write):
     assert verdict(write, "n,impl,median_us,std_us\n1,base,120,1\n1,new,100,1\n") == "faster"
-    assert verdict(write, "n,impl,median_us,std_us\n1,base,120,15\n1,new,100,15\n") == "inconclusive"
+    assert (
+        verdict(write, "n,impl,median_us,std_us\n1,base,120,15\n1,new,100,15\n") == "inconclusive"
+    )
 
 
 def test_lone_numbers_need_five_percent(write):
@@ -116,13 +146,18 @@ def test_too_few_samples_say_how_many_would_do(write):
 )
 def test_the_spread_between_runs_counts(cli, write, runs, expected):
     files = [write(native({(1, "k"): time}, samples=40, seed=time), f"{time}.csv") for time in runs]
-    sides = [f"{label}={file}" for label, file in zip(("old", "old", "new", "new"), files, strict=True)]
+    sides = [
+        f"{label}={file}" for label, file in zip(("old", "old", "new", "new"), files, strict=True)
+    ]
     assert cli("compare", *sides, "--json").json["cases"][0]["verdict"] == expected
 
 
 def test_identical_kernels_on_a_real_gpu_show_no_change():
     control = kp.read(ROOT / "block_rotate_fp16/data/rotate.csv").where(depth=1)
-    assert "no measurable change" in kp.compare(control, baseline="single", candidate="pipelined").headline
+    assert (
+        "no measurable change"
+        in kp.compare(control, baseline="single", candidate="pipelined").headline
+    )
 
 
 @pytest.mark.parametrize(
@@ -152,7 +187,10 @@ def test_different_devices_and_timers_are_noticed(cli, write):
 
 def test_different_problems_are_never_paired(cli, write):
     for column, first, second in (("N", 1, 2), ("topk", 3, 8), ("dtype", "fp16", "bf16")):
-        a, b = (write(f"M,{column},time_us\n1,{value},5\n2,{value},9\n", f"{value}.csv") for value in (first, second))
+        a, b = (
+            write(f"M,{column},time_us\n1,{value},5\n2,{value},9\n", f"{value}.csv")
+            for value in (first, second)
+        )
         assert "--ignore" in cli("compare", a, b).err
         assert cli("compare", a, b, "--ignore", column, "--json").json["geomean"] == 1
 
@@ -165,7 +203,9 @@ def test_a_dimension_that_only_one_file_has_is_said(cli, write):
 
 @pytest.mark.parametrize(("lost", "status"), [(1, 0), (10, 1)])
 def test_a_case_fails_with_half_its_samples(cli, write, lost, status):
-    text = native({(1, "base"): 9}) + "".join(f"1,new,{n},{'nan' if n < lost else 9 + n / 1000}\n" for n in range(20))
+    text = native({(1, "base"): 9}) + "".join(
+        f"1,new,{n},{'nan' if n < lost else 9 + n / 1000}\n" for n in range(20)
+    )
     done = cli("compare", write(text), "--fail-on-regression")
     assert done.status == status
     assert f"{lost} sample" in done.out

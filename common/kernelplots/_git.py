@@ -7,7 +7,9 @@ from pathlib import Path
 def git_bytes(folder: Path, *arguments: str) -> bytes | None:
     """The command's output, or None where git is missing or says no."""
     try:
-        done = subprocess.run(["git", "-C", str(folder), *arguments], capture_output=True, check=False)
+        done = subprocess.run(
+            ["git", "-C", str(folder), *arguments], capture_output=True, check=False
+        )
     except OSError:
         return None
     return None if done.returncode else done.stdout

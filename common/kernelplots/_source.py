@@ -24,7 +24,9 @@ class _Files:
 
     def __init__(self, *patterns: str | Path) -> None:
         if not patterns:
-            raise InputError(f"{type(self).__name__}() names no file. Give a path such as 'data/results.csv'.")
+            raise InputError(
+                f"{type(self).__name__}() names no file. Give a path such as 'data/results.csv'."
+            )
         self._patterns = tuple(map(str, patterns))
         frame = sys._getframe(1)
         while frame.f_globals is globals() and frame.f_back:
@@ -43,20 +45,27 @@ class _Files:
             regex = _regex(Path(pattern).as_posix())
             matches = {
                 self._folder / name: found.groupdict()
-                for name in sorted(names, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name))
+                for name in sorted(
+                    names, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name)
+                )
                 if not name.endswith(".meta.json")
                 and (self._folder / name).is_file()
                 and (found := regex.fullmatch(Path(name).as_posix()))
             }
             if not matches:
-                raise InputError(f"{self._folder / pattern}: no such file. Add it, or correct the path in the source.")
+                raise InputError(
+                    f"{self._folder / pattern}: no such file. Add it, or correct the path in the source."
+                )
             files |= matches
         return files
 
     def _shapes(self) -> dict[Path, dict[str, "Value"]]:
         from ._core.shaped import as_value
 
-        return {path: {dim: as_value(text) for dim, text in named.items()} for path, named in self._files().items()}
+        return {
+            path: {dim: as_value(text) for dim, text in named.items()}
+            for path, named in self._files().items()
+        }
 
     def read(self) -> Any:
         raise NotImplementedError
@@ -74,7 +83,9 @@ class Source(_Files):
         from ._core.results import merge, with_dims
         from ._readers.read import read
 
-        return merge([with_dims(read(path, **self._roles), shape) for path, shape in self._shapes().items()])
+        return merge(
+            [with_dims(read(path, **self._roles), shape) for path, shape in self._shapes().items()]
+        )
 
 
 class ProfileSource(_Files):
@@ -88,7 +99,10 @@ class ProfileSource(_Files):
 
         shapes = self._shapes()
         breakdown = read_profiles(*shapes)
-        rows = tuple(replace(row, shape=shape) for row, shape in zip(breakdown.profiles, shapes.values(), strict=True))
+        rows = tuple(
+            replace(row, shape=shape)
+            for row, shape in zip(breakdown.profiles, shapes.values(), strict=True)
+        )
         return replace(breakdown, _rows=rows, dims=dims_of(rows))
 
 
@@ -96,7 +110,11 @@ class MaskSource(_Files):
     """Lane counts. `true`, `false` and `total` name their columns where the headers do not."""
 
     def __init__(
-        self, *patterns: str | Path, true: str | None = None, false: str | None = None, total: str | None = None
+        self,
+        *patterns: str | Path,
+        true: str | None = None,
+        false: str | None = None,
+        total: str | None = None,
     ) -> None:
         super().__init__(*patterns)
         self._columns = {"true": true, "false": false, "total": total}
@@ -105,7 +123,9 @@ class MaskSource(_Files):
         from ._core.masks import side_by_side
         from ._readers.masks import read_masks
 
-        return side_by_side([(shape, read_masks(path, **self._columns)) for path, shape in self._shapes().items()])
+        return side_by_side(
+            [(shape, read_masks(path, **self._columns)) for path, shape in self._shapes().items()]
+        )
 
 
 def _regex(pattern: str) -> re.Pattern[str]:
@@ -120,7 +140,9 @@ def _regex(pattern: str) -> re.Pattern[str]:
             "." if re.fullmatch(r"\[.+\]", part) else re.escape(part)
         )
 
-    return re.compile("".join(map(translate, re.split(r"(\{[A-Za-z_]\w*\}|\*\*/|[*?]|\[[^\]]+\])", pattern))))
+    return re.compile(
+        "".join(map(translate, re.split(r"(\{[A-Za-z_]\w*\}|\*\*/|[*?]|\[[^\]]+\])", pattern)))
+    )
 
 
 class Declared(NamedTuple):
@@ -145,7 +167,9 @@ def figure(*sources: _Files, featured: bool = False) -> Callable[[Function], Fun
     Its name is the file's name and its docstring the caption. A featured figure also heads the top README.
     """
     if not sources or not all(isinstance(source, _Files) for source in sources):
-        raise InputError("@figure needs its inputs. Write it as @kp.figure(kp.Source('data/results.csv')).")
+        raise InputError(
+            "@figure needs its inputs. Write it as @kp.figure(kp.Source('data/results.csv'))."
+        )
     registry = sys._getframe(1).f_globals.get(REGISTRY, [])
 
     def declare(function: Function) -> Function:

@@ -31,7 +31,9 @@ def plural(count: int, noun: str) -> str:
 
 def listing(items: Iterable[object], most: int = 12, joint: str = ", ") -> str:
     names = [shorten(printable(item), 100) for item in items]
-    return joint.join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+    return joint.join(names[:most]) + (
+        f" and {len(names) - most:,} more" if len(names) > most else ""
+    )
 
 
 def number(value: float) -> str:
@@ -58,7 +60,9 @@ def percent(fraction: float) -> str:
 
 def time_unit(microseconds: float) -> tuple[float, str]:
     """The size in microseconds and the name of the unit that suits this time."""
-    return next((step for step in _TIME_STEPS if abs(microseconds) >= step[0] * 0.9995), _TIME_STEPS[-1])
+    return next(
+        (step for step in _TIME_STEPS if abs(microseconds) >= step[0] * 0.9995), _TIME_STEPS[-1]
+    )
 
 
 def amount(value: float, unit: str) -> str:
@@ -69,14 +73,20 @@ def amount(value: float, unit: str) -> str:
 
 
 def shape_label(shape: Mapping[str, object], dims: Iterable[str] | None = None) -> str:
-    return ", ".join(f"{dim}={shape[dim]}" for dim in (shape if dims is None else dims) if dim in shape)
+    return ", ".join(
+        f"{dim}={shape[dim]}" for dim in (shape if dims is None else dims) if dim in shape
+    )
 
 
 def brief(dim: str, value: object) -> str:
     """A name such as `float16` speaks for itself, whereas a number or a flag needs its dimension."""
     if value is None:
         return f"no {dim}"
-    speaks = isinstance(value, str) and len(value) > 2 and value.lower() not in ("true", "false", "yes", "none")
+    speaks = (
+        isinstance(value, str)
+        and len(value) > 2
+        and value.lower() not in ("true", "false", "yes", "none")
+    )
     return str(value) if speaks else f"{dim}={value}"
 
 

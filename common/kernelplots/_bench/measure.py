@@ -47,18 +47,31 @@ def measure(
 ) -> None:
     """Measure `variants(**shape)` for each shape, and write `path` and its `.meta.json` at the end."""
     if samples < FEWEST_SAMPLES:
-        raise InputError(f"{samples} samples are too few for a verdict to rely on. Ask for {FEWEST_SAMPLES} or more.")
+        raise InputError(
+            f"{samples} samples are too few for a verdict to rely on. Ask for {FEWEST_SAMPLES} or more."
+        )
     timer = timer or CudaTimer()
     order = random.Random(0)
-    rows = [row for shape in shapes for row in _case(shape, list(variants(**shape)), samples, warmup, timer, order)]
+    rows = [
+        row
+        for shape in shapes
+        for row in _case(shape, list(variants(**shape)), samples, warmup, timer, order)
+    ]
     record(path, rows, timer.describe())
 
 
 def _case(
-    shape: Mapping[str, object], variants: list[Variant], samples: int, warmup: int, timer: Timer, order: random.Random
+    shape: Mapping[str, object],
+    variants: list[Variant],
+    samples: int,
+    warmup: int,
+    timer: Timer,
+    order: random.Random,
 ) -> Iterator[dict[str, object]]:
     if len({(variant.name, *variant.settings.items()) for variant in variants}) < len(variants):
-        raise InputError(f"Two variants of {dict(shape)} have the same name and settings. Rename one.")
+        raise InputError(
+            f"Two variants of {dict(shape)} have the same name and settings. Rename one."
+        )
     turns = list(zip(variants, _errors(variants), strict=True))
     for trial in range(-warmup, samples):
         order.shuffle(turns)
@@ -79,7 +92,11 @@ def _case(
 
 def _rates(variant: Variant, time_us: float) -> dict[str, str]:
     work = {"bandwidth_gbs": (variant.bytes_moved, 1e3), "tflops": (variant.flops, 1e6)}
-    return {name: f"{amount / time_us / per:.5g}" for name, (amount, per) in work.items() if amount and time_us > 0}
+    return {
+        name: f"{amount / time_us / per:.5g}"
+        for name, (amount, per) in work.items()
+        if amount and time_us > 0
+    }
 
 
 def _errors(variants: Sequence[Variant]) -> list[float]:
@@ -102,4 +119,6 @@ def _relative_error(output: Any, expected: Any) -> float:
 
 
 def _array(values: Any) -> Any:
-    return np.asarray(values.detach().float().cpu() if hasattr(values, "detach") else values, dtype=float)
+    return np.asarray(
+        values.detach().float().cpu() if hasattr(values, "detach") else values, dtype=float
+    )

@@ -16,7 +16,9 @@ from .._files import META_VERSION, meta_path, write_files
 from .._git import git
 
 
-def record(path: str | Path, rows: Iterable[Mapping[str, object]], setup: Mapping[str, str]) -> None:
+def record(
+    path: str | Path, rows: Iterable[Mapping[str, object]], setup: Mapping[str, str]
+) -> None:
     """Write rows that were measured some other way than by `measure`.
 
     `setup` gives the `device`, `timer` and `cache`; versions, commit, date and command are added.
@@ -24,7 +26,9 @@ def record(path: str | Path, rows: Iterable[Mapping[str, object]], setup: Mappin
     """
     path, rows = Path(path), list(rows)
     if not rows:
-        raise InputError(f"{path}: nothing was measured, so nothing is written. Give at least one shape.")
+        raise InputError(
+            f"{path}: nothing was measured, so nothing is written. Give at least one shape."
+        )
     table = io.StringIO()
     writer = csv.DictWriter(table, _header(rows), lineterminator="\n")
     writer.writeheader()
@@ -60,4 +64,6 @@ def _software() -> dict[str, str]:
 
 def _commit() -> str | None:
     # GIT_COMMIT serves machines that are sent the files without the repository.
-    return os.environ.get("GIT_COMMIT") or git(Path(), "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*")
+    return os.environ.get("GIT_COMMIT") or git(
+        Path(), "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"
+    )

@@ -25,7 +25,9 @@ class CudaTimer:
         import torch
 
         if not torch.cuda.is_available():
-            raise RuntimeError("No CUDA device is available. To measure on the CPU, pass timer=kp.WallTimer().")
+            raise RuntimeError(
+                "No CUDA device is available. To measure on the CPU, pass timer=kp.WallTimer()."
+            )
         self._cuda = torch.cuda
         self._filler = torch.empty(256 * 2**20, dtype=torch.int8, device="cuda")
 

@@ -44,11 +44,17 @@ def accuracy(
     }
     with drawing(ax) as (sheet, ax):
         sheet.count(len(errors))
-        title = "Error against the reference" + (f", beside {timings[0].metric.title.lower()}" if timings else "")
+        title = "Error against the reference" + (
+            f", beside {timings[0].metric.title.lower()}" if timings else ""
+        )
         sheet.show(ax, replace(results, _rows=(*errors, *timings)), title, dims)
         panel = sheet.panel(ax)
         panel.least_width, panel.overhang = 4, 0.0 if not labelled else 0.55
-        panel.height = len(cases) * (0.17 * len(impls) + 0.08) + 0.1 if labelled else min(0.13 * len(cases), 9.0)
+        panel.height = (
+            len(cases) * (0.17 * len(impls) + 0.08) + 0.1
+            if labelled
+            else min(0.13 * len(cases), 9.0)
+        )
         axes = [ax, sheet.beside(ax)] if timings else [ax]
         for each in axes:
             categories(each, "y", case_labels([rows[0] for rows in cases.values()], dims), 44)
@@ -65,11 +71,19 @@ def accuracy(
         )
         found = [(places.get(results._key(row)), row) for row in timings]
         if timings:
-            _timings(sheet, axes[1], [(at, row) for at, row in found if at is not None], timings[0], labelled)
+            _timings(
+                sheet,
+                axes[1],
+                [(at, row) for at, row in found if at is not None],
+                timings[0],
+                labelled,
+            )
     return ax
 
 
-def _errors(sheet: Sheet, ax: Axes, rows: list[tuple[float, Measurement]], pitch: float, labelled: bool) -> None:
+def _errors(
+    sheet: Sheet, ax: Axes, rows: list[tuple[float, Measurement]], pitch: float, labelled: bool
+) -> None:
     edge = ax.get_yaxis_transform()
     for impl, own in group_by(rows, lambda item: item[1].impl).items():
         look = style(sheet.slot(impl), linestyle="", markersize=5 if labelled else 3)
@@ -78,10 +92,15 @@ def _errors(sheet: Sheet, ax: Axes, rows: list[tuple[float, Measurement]], pitch
         for kind, points in group_by(
             own, lambda item: 0 if item[1].value == 0 else None if item[1].value < math.inf else 1
         ).items():
-            xs, ys = [row.value if kind is None else kind for _, row in points], [at for at, _ in points]
+            xs, ys = (
+                [row.value if kind is None else kind for _, row in points],
+                [at for at, _ in points],
+            )
             transform = ax.transData if kind is None else edge
             ax.plot(xs, ys, transform=transform, clip_on=False, **look)
-            if failing := [(x, y) for x, y, (_, row) in zip(xs, ys, points, strict=True) if not passes(row)]:
+            if failing := [
+                (x, y) for x, y, (_, row) in zip(xs, ys, points, strict=True) if not passes(row)
+            ]:
                 ax.plot(
                     *zip(*failing, strict=True),
                     "o",
@@ -93,18 +112,37 @@ def _errors(sheet: Sheet, ax: Axes, rows: list[tuple[float, Measurement]], pitch
                 )
                 sheet.explain("Ringed: fails.")
             if kind is not None:
-                sheet.explain("On the right edge: NaN or infinite." if kind else "On the left edge: no error at all.")
+                sheet.explain(
+                    "On the right edge: NaN or infinite."
+                    if kind
+                    else "On the left edge: no error at all."
+                )
     for at, row in rows if labelled else ():
-        verdict, colour, weight = ("pass", GREY, "normal") if passes(row) else ("FAIL", SLOWER, "bold")
-        ax.text(1.04, at, verdict, transform=edge, va="center", size=TICK_SIZE, color=colour, weight=weight)
+        verdict, colour, weight = (
+            ("pass", GREY, "normal") if passes(row) else ("FAIL", SLOWER, "bold")
+        )
+        ax.text(
+            1.04,
+            at,
+            verdict,
+            transform=edge,
+            va="center",
+            size=TICK_SIZE,
+            color=colour,
+            weight=weight,
+        )
     limits = {row.tolerance for _, row in rows if row.tolerance}
     if len(limits) == 1 and all(row.tolerance for _, row in rows):
         sheet.legend[f"tolerance {as_given(min(limits))}"] = ax.axvline(
             min(limits), color=SLOWER, linestyle="--", linewidth=1
         )
     elif limits:
-        stated = [(row.tolerance, at - pitch / 2, at + pitch / 2) for at, row in rows if row.tolerance]
-        sheet.legend["tolerance"] = ax.vlines(*zip(*stated, strict=True), color=SLOWER, linewidth=1.2)
+        stated = [
+            (row.tolerance, at - pitch / 2, at + pitch / 2) for at, row in rows if row.tolerance
+        ]
+        sheet.legend["tolerance"] = ax.vlines(
+            *zip(*stated, strict=True), color=SLOWER, linewidth=1.2
+        )
     values = [*limits, *(row.value for _, row in rows if 0 < row.value < math.inf)]
     sheet.scale(
         ax,
@@ -115,13 +153,25 @@ def _errors(sheet: Sheet, ax: Axes, rows: list[tuple[float, Measurement]], pitch
     )
 
 
-def _timings(sheet: Sheet, ax: Axes, rows: list[tuple[float, Measurement]], first: Measurement, labelled: bool) -> None:
+def _timings(
+    sheet: Sheet,
+    ax: Axes,
+    rows: list[tuple[float, Measurement]],
+    first: Measurement,
+    labelled: bool,
+) -> None:
     unit = first.metric.unit
     for impl, own in group_by(rows, lambda item: item[1].impl).items():
         look = style(sheet.slot(impl), linestyle="", markersize=5 if labelled else 3)
         ax.plot([row.value for _, row in own], [at for at, _ in own], **look)
     for at, row in rows if labelled else ():
-        text = "failed" if row.failure else amount(row.value, unit) if unit == "µs" else number(row.value)
+        text = (
+            "failed"
+            if row.failure
+            else amount(row.value, unit)
+            if unit == "µs"
+            else number(row.value)
+        )
         ax.text(
             1.04,
             at,

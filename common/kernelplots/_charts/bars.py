@@ -17,7 +17,9 @@ from .theme import INK, SLOWER, TICK_SIZE, style
 _ROOM, _MOST_LABELS = 6.5, 60
 
 
-def bars(results: Results, *, x: str | None = None, metric: str | None = None, ax: Axes | None = None) -> Axes:
+def bars(
+    results: Results, *, x: str | None = None, metric: str | None = None, ax: Axes | None = None
+) -> Axes:
     """A bar for each implementation, grouped by the dimension `x`."""
     results, chosen = measuring(results, metric, "bars")
     dim = grouping(results, x)
@@ -36,11 +38,18 @@ def bars(results: Results, *, x: str | None = None, metric: str | None = None, a
             sheet.legend.setdefault(impl, Patch(color=colour))
             rows = [found.get((impl, group)) or found.get((impl, None)) for group in groups]
             xs = [at + (index - (len(impls) - 1) / 2) * breadth for at in range(len(groups))]
-            ax.bar(xs, [row.value if row and row.ok else math.nan for row in rows], breadth * 0.92, color=colour)
+            ax.bar(
+                xs,
+                [row.value if row and row.ok else math.nan for row in rows],
+                breadth * 0.92,
+                color=colour,
+            )
             for at, row in zip(xs, rows, strict=True):
                 tops.append(_spread(sheet, ax, at, row) if row and row.ok else 0.0)
                 if count <= _MOST_LABELS or not (row and row.ok):
-                    note = ax.annotate(_label(row), (at, tops[-1]), (0, 2), textcoords="offset points")
+                    note = ax.annotate(
+                        _label(row), (at, tops[-1]), (0, 2), textcoords="offset points"
+                    )
                     note.set(
                         ha="center",
                         va="bottom",
@@ -51,7 +60,11 @@ def bars(results: Results, *, x: str | None = None, metric: str | None = None, a
         categories(ax, "x", groups, 22)
         ax.set_xlabel(plain(dim, 60))
         sheet.scale(
-            ax, "y", axis_label(chosen), amounts(chosen.unit, log=False, headroom=0.24 if upright else 0.12), tops
+            ax,
+            "y",
+            axis_label(chosen),
+            amounts(chosen.unit, log=False, headroom=0.24 if upright else 0.12),
+            tops,
         )
         ax.grid(True, axis="y")
     return ax
@@ -62,11 +75,15 @@ def _spread(sheet: Sheet, ax: Axes, at: float, row: Measurement) -> float:
     if not (band := row.band):
         return row.value
     ax.plot([at, at], band, color=INK, linewidth=0.8)
-    sheet.explain("Lines: 10th to 90th percentile." if row.has_samples else "Lines: the recorded spread.")
+    sheet.explain(
+        "Lines: 10th to 90th percentile." if row.has_samples else "Lines: the recorded spread."
+    )
     return band[1]
 
 
 def _label(row: Measurement | None) -> str:
     if not row or not row.ok:
         return "–" if not row else "wrong" if row.wrong else "failed"
-    return (amount(row.value, "µs") if row.metric.unit == "µs" else number(row.value)) + "*" * bool(row.warning)
+    return (amount(row.value, "µs") if row.metric.unit == "µs" else number(row.value)) + "*" * bool(
+        row.warning
+    )

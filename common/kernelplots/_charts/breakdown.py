@@ -24,9 +24,15 @@ def breakdown(profiles: Breakdown, *, percentages: bool = False, ax: Axes | None
         counted = any(kernel.calls for profile in profiles.profiles for kernel in profile.kernels)
         sheet.show(ax, profiles, "Where the kernel time goes", profiles._varying)
         if counted:
-            sheet.explain("Mean of each profile's steps." if profiles._per_step else "Sums over each whole profile.")
+            sheet.explain(
+                "Mean of each profile's steps."
+                if profiles._per_step
+                else "Sums over each whole profile."
+            )
             sheet.explain("Copies and host time are not counted.")
-        sheet.together("stacks", lambda items: _draw(sheet, items, percentages, counted), (ax, profiles))
+        sheet.together(
+            "stacks", lambda items: _draw(sheet, items, percentages, counted), (ax, profiles)
+        )
     return ax
 
 
@@ -43,7 +49,9 @@ def kernel_colours(sheet: Sheet, breakdowns: list[Breakdown]) -> dict[str, tuple
     return looks | ({REMAINDER: (REMAINDER, FAINT)} if REMAINDER in names else {})
 
 
-def _draw(sheet: Sheet, items: list[tuple[Axes, Breakdown]], percentages: bool, counted: bool) -> None:
+def _draw(
+    sheet: Sheet, items: list[tuple[Axes, Breakdown]], percentages: bool, counted: bool
+) -> None:
     if counted and len(items) == 1 == len(items[0][1].profiles):
         _kernels(sheet, *items[0])
         return
@@ -55,7 +63,9 @@ def _draw(sheet: Sheet, items: list[tuple[Axes, Breakdown]], percentages: bool, 
         for profile, (times, total) in stacks.items()
     }
     for ax, one in items:
-        reach = max(lengths.values() if sheet.share else (lengths[profile] for profile in one.profiles))
+        reach = max(
+            lengths.values() if sheet.share else (lengths[profile] for profile in one.profiles)
+        )
         for row, profile in enumerate(one.profiles):
             times, total = stacks[profile]
             left = 0.0
@@ -75,7 +85,9 @@ def _draw(sheet: Sheet, items: list[tuple[Axes, Breakdown]], percentages: bool, 
                     )
                 left += length
             if sum(times.values()) > total * (1 + 1e-9):
-                ax.vlines(100 if percentages else total, row - 0.45, row + 0.45, color=INK, linewidth=1.2)
+                ax.vlines(
+                    100 if percentages else total, row - 0.45, row + 0.45, color=INK, linewidth=1.2
+                )
                 sheet.explain("Black line: the measured total, where the parts add up to more.")
             ax.annotate(
                 amount(total, "µs"),
@@ -105,19 +117,32 @@ def _kernels(sheet: Sheet, ax: Axes, one: Breakdown) -> None:
     if rest := ranked[_MOST_BARS:]:
         rows.append((plural(len(rest), "other kernel"), sum(time for _, time in rest)))
     ax.barh(
-        range(len(rows)), [time for _, time in rows], 0.74, color=[COLOURS[0]] * min(len(rows), _MOST_BARS) + [MUTED]
+        range(len(rows)),
+        [time for _, time in rows],
+        0.74,
+        color=[COLOURS[0]] * min(len(rows), _MOST_BARS) + [MUTED],
     )
     for row, (_, time) in enumerate(rows):
         text = f"{amount(time, 'µs')} ({percent(time / total)})"
         ax.annotate(
-            text, (time, row), (4, 0), textcoords="offset points", va="center", size=TICK_SIZE, annotation_clip=False
+            text,
+            (time, row),
+            (4, 0),
+            textcoords="offset points",
+            va="center",
+            size=TICK_SIZE,
+            annotation_clip=False,
         )
     sheet.title = f"{sheet.title}: {one._label(profile)}, {amount(total, 'µs')}{' a step' if one._per_step else ''}"
-    _frame(sheet, ax, [name for name, _ in rows], max(time for _, time in rows), "µs", one._per_step)
+    _frame(
+        sheet, ax, [name for name, _ in rows], max(time for _, time in rows), "µs", one._per_step
+    )
     sheet.panel(ax).overhang = 0.95
 
 
-def _frame(sheet: Sheet, ax: Axes, labels: list[str], reach: float, unit: str, per_step: bool) -> None:
+def _frame(
+    sheet: Sheet, ax: Axes, labels: list[str], reach: float, unit: str, per_step: bool
+) -> None:
     panel = sheet.panel(ax)
     panel.least_width, panel.height = 5, max(0.24 * len(labels) + 0.1, 0.9)
     categories(ax, "y", labels, 48)

@@ -24,21 +24,43 @@ def subtitle(shown: Sequence[Shown], placed: set[str]) -> str:
         owners = ordered(getattr(row, "impl", None) for row in rows if dim in row.shape)
         of_some = owners and any(dim not in row.shape for row in rows)
         if dim not in placed and not (is_device(dim) and value in devices_of(rows)):
-            parts.append(f"{dim}={shorten(str(value), 60)}" + (f" ({listing(owners, 2)})" if of_some else ""))
+            parts.append(
+                f"{dim}={shorten(str(value), 60)}" + (f" ({listing(owners, 2)})" if of_some else "")
+            )
     parts += [_follower(rows, dim, placed) for dim in varying(rows) if dim not in placed]
     whole = merged(shown)
-    if len(whole) == 1 and isinstance(comparison := whole[0].data, Comparison) and len(comparison.cases) > 1:
-        parts.insert(0, f"geomean {comparison._geomean_text}, worst {comparison._case_text(comparison.worst)}")
-    elif len(whole) == 1 and isinstance(results := whole[0].data, Results) and len(results.metrics) == 1:
+    if (
+        len(whole) == 1
+        and isinstance(comparison := whole[0].data, Comparison)
+        and len(comparison.cases) > 1
+    ):
+        parts.insert(
+            0,
+            f"geomean {comparison._geomean_text}, worst {comparison._case_text(comparison.worst)}",
+        )
+    elif (
+        len(whole) == 1
+        and isinstance(results := whole[0].data, Results)
+        and len(results.metrics) == 1
+    ):
         parts.append(results.metrics[0].direction)
     return plain("  ·  ".join(parts), 420)
 
 
 def _follower(rows: Sequence[HasShape], dim: str, placed: set[str]) -> str:
     twin = next(
-        (other for other in sorted(placed) if all(row.shape.get(other) == row.shape.get(dim) for row in rows)), None
+        (
+            other
+            for other in sorted(placed)
+            if all(row.shape.get(other) == row.shape.get(dim) for row in rows)
+        ),
+        None,
     )
-    return f"{dim} = {twin}" if twin else f"{dim} varies ({listing(ordered(row.shape.get(dim) for row in rows), 4)})"
+    return (
+        f"{dim} = {twin}"
+        if twin
+        else f"{dim} varies ({listing(ordered(row.shape.get(dim) for row in rows), 4)})"
+    )
 
 
 def footer(shown: Sequence[Shown], key: Sequence[str]) -> list[str]:
@@ -46,7 +68,9 @@ def footer(shown: Sequence[Shown], key: Sequence[str]) -> list[str]:
     whole = [one.data for one in merged(shown)]
     rows: list[Any] = [row for data in whole for row in data._rows]
     measurements = [row for data in whole if isinstance(data, Results) for row in data._rows]
-    measurements += [row for data in whole if isinstance(data, Comparison) for row in data._measurements]
+    measurements += [
+        row for data in whole if isinstance(data, Comparison) for row in data._measurements
+    ]
     timed = [row for row in measurements if row.metric.kind != "error"]
     setup = [
         listing(devices_of(timed or rows), 3) or "Device not recorded",
@@ -56,8 +80,8 @@ def footer(shown: Sequence[Shown], key: Sequence[str]) -> list[str]:
     ]
     notes = list(dict.fromkeys(note for data in whole for note in data.notes))
     caveats = [shorten(note, 240) for note in notes[:_MOST_NOTES]]
-    caveats += [f"The text with this figure has {plural(len(notes) - _MOST_NOTES, 'more note')}."] * (
-        len(notes) > _MOST_NOTES
-    )
+    caveats += [
+        f"The text with this figure has {plural(len(notes) - _MOST_NOTES, 'more note')}."
+    ] * (len(notes) > _MOST_NOTES)
     paragraphs = [" ".join(key), "  ·  ".join(filter(None, setup)), " ".join(caveats)]
     return [plain(paragraph, 1200) for paragraph in paragraphs if paragraph]

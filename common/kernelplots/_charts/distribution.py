@@ -16,7 +16,9 @@ from .theme import INK, style
 _MOST_DOTS = 300
 
 
-def distribution(results: Results, *, x: str | None = None, metric: str | None = None, ax: Axes | None = None) -> Axes:
+def distribution(
+    results: Results, *, x: str | None = None, metric: str | None = None, ax: Axes | None = None
+) -> Axes:
     """A violin and the samples of each implementation for one case.
 
     With `x`, several cases stand side by side, each as percentages from its own median.
@@ -42,7 +44,11 @@ def distribution(results: Results, *, x: str | None = None, metric: str | None =
         values: list[float] = []
         for (impl, group), row in sampled.items():
             dodge = (impls.index(impl) - (len(impls) - 1) / 2) * breadth
-            at = groups.index(groups[0] if group is None else group) + dodge if dim else impls.index(impl)
+            at = (
+                groups.index(groups[0] if group is None else group) + dodge
+                if dim
+                else impls.index(impl)
+            )
             samples, median = np.sort(row.samples), row.value
             if dim:
                 samples, median = 100 * (samples / median - 1), 0.0
@@ -55,19 +61,36 @@ def distribution(results: Results, *, x: str | None = None, metric: str | None =
                 "saturation": 1,
                 "native_scale": True,
             }
-            sns.violinplot(x=np.full(len(samples), at), y=samples, color=colour, width=breadth * 0.95, ax=ax, **outline)
-            dots = samples[np.linspace(0, len(samples) - 1, min(len(samples), _MOST_DOTS)).round().astype(int)]
+            sns.violinplot(
+                x=np.full(len(samples), at),
+                y=samples,
+                color=colour,
+                width=breadth * 0.95,
+                ax=ax,
+                **outline,
+            )
+            dots = samples[
+                np.linspace(0, len(samples) - 1, min(len(samples), _MOST_DOTS)).round().astype(int)
+            ]
             # The golden ratio scatters the dots evenly, and the same way every time.
             jitter = (np.arange(len(dots)) * 0.618034 % 1 - 0.5) * breadth * 0.55
-            (drawn,) = ax.plot(at + jitter, dots, "o", color=colour, markersize=2.4, markeredgewidth=0)
+            (drawn,) = ax.plot(
+                at + jitter, dots, "o", color=colour, markersize=2.4, markeredgewidth=0
+            )
             ax.hlines(median, at - breadth * 0.45, at + breadth * 0.45, color=INK, linewidth=1)
             values += [samples[0], samples[-1]]
             if dim:
-                sheet.legend.setdefault(impl, Line2D([], [], color=drawn.get_color(), marker="o", linestyle=""))
-        sheet.explain("Black lines: medians. A median deserves trust where the dots form one tight cluster.")
+                sheet.legend.setdefault(
+                    impl, Line2D([], [], color=drawn.get_color(), marker="o", linestyle="")
+                )
+        sheet.explain(
+            "Black lines: medians. A median deserves trust where the dots form one tight cluster."
+        )
         categories(ax, "x", groups, 22)
         ax.set_xlabel(plain(dim, 60))
         scale = amounts("%" if dim else chosen.unit, log=False, from_zero=False)
-        sheet.scale(ax, "y", "Distance from the median" if dim else axis_label(chosen), scale, values)
+        sheet.scale(
+            ax, "y", "Distance from the median" if dim else axis_label(chosen), scale, values
+        )
         ax.grid(True, axis="y")
     return ax

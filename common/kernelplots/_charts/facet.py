@@ -16,7 +16,12 @@ Data = TypeVar("Data", bound=Shaped[Any])
 
 
 def facet(
-    chart: Callable[..., object], data: Data, *, by: str | Sequence[str], share: bool = True, **options: Any
+    chart: Callable[..., object],
+    data: Data,
+    *,
+    by: str | Sequence[str],
+    share: bool = True,
+    **options: Any,
 ) -> Figure:
     """Call `chart(part, ax=ax, **options)` for each value of the dimensions `by`.
 
@@ -27,14 +32,22 @@ def facet(
     rows: Sequence[Any] = data._rows
     if isinstance(data, Results):
         # An implementation without the dimension appears in every panel, so it needs none of its own.
-        concerned = {row.impl for row in data._rows if any(data._at(row, dim) is not None for dim in dims)}
+        concerned = {
+            row.impl for row in data._rows if any(data._at(row, dim) is not None for dim in dims)
+        }
         rows = [row for row in rows if row.impl in concerned]
     keys = {tuple(data._at(row, dim) for dim in dims) for row in rows}
     orders = [{value: rank for rank, value in enumerate([*data.values(dim), None])} for dim in dims]
-    panels = sorted(keys, key=lambda key: [order[value] for order, value in zip(orders, key, strict=True)])
+    panels = sorted(
+        keys, key=lambda key: [order[value] for order, value in zip(orders, key, strict=True)]
+    )
     if not dims or not panels:
-        raise InputError(f"{data._place}: facet() has nothing to split by. Choose from: {listing(data.dims)}.")
-    titles = [", ".join(brief(dim, value) for dim, value in zip(dims, key, strict=True)) for key in panels]
+        raise InputError(
+            f"{data._place}: facet() has nothing to split by. Choose from: {listing(data.dims)}."
+        )
+    titles = [
+        ", ".join(brief(dim, value) for dim, value in zip(dims, key, strict=True)) for key in panels
+    ]
     with new_sheet(titles) as sheet:
         sheet.share = share
         sheet.placed.update(dims)

@@ -22,13 +22,25 @@ class Cell(NamedTuple):
     ink: Any
 
 
-MISSING, FAILED, WRONG = Cell("–", "white", GREY), Cell("failed", INK, "white"), Cell("wrong", INK, "#ffd24d")
+MISSING, FAILED, WRONG = (
+    Cell("–", "white", GREY),
+    Cell("failed", INK, "white"),
+    Cell("wrong", INK, "#ffd24d"),
+)
 
 Position = tuple[Value | None, Value | None]
 
 
 class Grid:
-    def __init__(self, sheet: Sheet, ax: Axes, x: str, y: str, columns: Sequence[Value], rows: Sequence[Value]) -> None:
+    def __init__(
+        self,
+        sheet: Sheet,
+        ax: Axes,
+        x: str,
+        y: str,
+        columns: Sequence[Value],
+        rows: Sequence[Value],
+    ) -> None:
         sheet.count(len(columns) * len(rows))
         self.sheet, self.ax, self.columns, self.rows = sheet, ax, columns, rows
         panel = sheet.panel(ax)
@@ -59,13 +71,22 @@ class Grid:
             return
         centres = [(float(column), float(row)) for row in range(down) for column in range(across)]
         self.ax.add_collection(
-            CellLabels(self.ax, [cell.label for cell in cells], centres, [cell.ink for cell in cells]), autolim=False
+            CellLabels(
+                self.ax, [cell.label for cell in cells], centres, [cell.ink for cell in cells]
+            ),
+            autolim=False,
         )
 
 
-def colour_bar(sheet: Sheet, ax: Axes, colours: Colormap, ticks: Mapping[float, str], ends: tuple[str, str]) -> None:
+def colour_bar(
+    sheet: Sheet, ax: Axes, colours: Colormap, ticks: Mapping[float, str], ends: tuple[str, str]
+) -> None:
     """`ticks` are placed from 0 to 1, and `ends` name the bottom and the top."""
-    bar = sheet.figure.add_axes((0, 0, 1, 1)) if sheet.owns_figure else ax.inset_axes((1.1, 0, 0.035, 1))
+    bar = (
+        sheet.figure.add_axes((0, 0, 1, 1))
+        if sheet.owns_figure
+        else ax.inset_axes((1.1, 0, 0.035, 1))
+    )
     sheet.colour_bar = bar
     bar.pcolormesh([0, 1], np.linspace(0, 1, 129), colours(np.linspace(0, 1, 128))[:, None])
     bar.yaxis.tick_right()
@@ -77,5 +98,19 @@ def colour_bar(sheet: Sheet, ax: Axes, colours: Colormap, ticks: Mapping[float, 
         panel.height = max(panel.height or 0, 2 * _END_LABEL + 0.2)
     for end, place, align in zip(map(plain, ends), (0, 1), ("bottom", "top"), strict=True):
         name, _, quality = end.rpartition(" ")
-        text = end if width(end, TICK_SIZE) <= _END_LABEL else f"{fit(name, TICK_SIZE, _END_LABEL)}\n{quality}"
-        bar.text(-0.25, place, text, rotation=90, ha="right", va=align, size=TICK_SIZE, color=GREY, linespacing=1)
+        text = (
+            end
+            if width(end, TICK_SIZE) <= _END_LABEL
+            else f"{fit(name, TICK_SIZE, _END_LABEL)}\n{quality}"
+        )
+        bar.text(
+            -0.25,
+            place,
+            text,
+            rotation=90,
+            ha="right",
+            va=align,
+            size=TICK_SIZE,
+            color=GREY,
+            linespacing=1,
+        )

@@ -60,7 +60,9 @@ def heatmap(
     if len(rows) < len(comparison._rows) and any(
         case.verdict != "missing" for case in set(comparison._rows) - set(rows)
     ):
-        raise InputError(f"{comparison._place}: some cases have no {x} or no {y}. Select the others with where().")
+        raise InputError(
+            f"{comparison._place}: some cases have no {x} or no {y}. Select the others with where()."
+        )
     if isinstance(scale, int | float) and not 1 < scale < math.inf:
         raise InputError(
             f"scale={scale} is not a ratio above 1. Give the ratio at the end of the colour bar, such as 2."
@@ -71,16 +73,24 @@ def heatmap(
         sheet.show(ax, comparison, speedup_title(comparison), (x, y))
         explain_marks(sheet, rows)
         others = (
-            [] if scale is None or isinstance(scale, int | float) else [one for one in scale if one is not comparison]
+            []
+            if scale is None or isinstance(scale, int | float)
+            else [one for one in scale if one is not comparison]
         )
 
         def paint(items: list[tuple[Grid, dict[Position, Case]]]) -> None:
-            every = [case for _, own in items for case in own.values()] + [case for one in others for case in one.cases]
+            every = [case for _, own in items for case in own.values()] + [
+                case for one in others for case in one.cases
+            ]
             reach = math.log(scale) if isinstance(scale, int | float) else usual_reach(every)
             for each, own in items:
                 each.fill({position: _cell(case, reach) for position, case in own.items()})
             _bar(
-                sheet, ax, comparison, reach, clipped=any(abs(math.log(case.speedup)) > reach * 1.001 for case in every)
+                sheet,
+                ax,
+                comparison,
+                reach,
+                clipped=any(abs(math.log(case.speedup)) > reach * 1.001 for case in every),
             )
 
         sheet.together("heatmap", paint, (grid, cases))
@@ -106,7 +116,9 @@ def explain_marks(sheet: Sheet, cases: Sequence[Case]) -> None:
 def usual_reach(cases: Sequence[Case]) -> float:
     """The logarithm of how far a scale should go: as far as the data, unless a few cases lie far beyond the rest."""
     sizes = [abs(math.log(case.speedup)) for case in cases if math.isfinite(case.speedup)] or [0.0]
-    return max(min(max(sizes), 2 * float(np.quantile(sizes, 0.85, method="lower"))), math.log(_LEAST_REACH))
+    return max(
+        min(max(sizes), 2 * float(np.quantile(sizes, 0.85, method="lower"))), math.log(_LEAST_REACH)
+    )
 
 
 def _cell(case: Case, reach: float) -> Cell:
@@ -124,6 +136,12 @@ def _bar(sheet: Sheet, ax: Axes, comparison: Comparison, reach: float, clipped: 
     ticks = next((ticks for ticks in options if len(ticks) <= 7), options[-1])
     better = "smaller" if comparison.metric.kind == "memory" else "faster"
     places = {0.5 + math.log(tick) / reach / 2: spell_ratio(tick) for tick in ticks}
-    colour_bar(sheet, ax, _COLOURS, places, (f"{comparison.baseline} {better}", f"{comparison.candidate} {better}"))
+    colour_bar(
+        sheet,
+        ax,
+        _COLOURS,
+        places,
+        (f"{comparison.baseline} {better}", f"{comparison.candidate} {better}"),
+    )
     if clipped:
         sheet.explain(f"Colours stop at {ratio(math.exp(reach))} either way.")

@@ -11,7 +11,9 @@ from .scales import turn_crowded_names
 from .theme import FOOTER_SIZE, GREY, TEXT_SIZE
 
 
-def decorate(panel: Panel, title: str, subtitle: str, footer: Sequence[str], legend: Mapping[str, Artist]) -> None:
+def decorate(
+    panel: Panel, title: str, subtitle: str, footer: Sequence[str], legend: Mapping[str, Artist]
+) -> None:
     axes, ax = panel.axes, panel.axes[0]
     inches = (axes[-1].bbox.x1 - ax.bbox.x0) / ax.figure.dpi
     heading = [*wrap(title, TEXT_SIZE, inches), *wrap(subtitle, TEXT_SIZE, inches)]
@@ -20,6 +22,10 @@ def decorate(panel: Panel, title: str, subtitle: str, footer: Sequence[str], leg
     if legend:
         clear_of_labels = 1 + 1.3 * panel.overhang * ax.figure.dpi / axes[-1].bbox.width
         make_legend(axes[-1].legend, legend, bbox_to_anchor=(clear_of_labels, 1))
-    lines = "\n".join(line for paragraph in footer for line in wrap(paragraph, FOOTER_SIZE, inches / len(axes)))
-    note = ax.annotate(lines, (0, 0), (0, -6), xycoords=(ax.transAxes, ax.xaxis.label), textcoords="offset points")
+    lines = "\n".join(
+        line for paragraph in footer for line in wrap(paragraph, FOOTER_SIZE, inches / len(axes))
+    )
+    note = ax.annotate(
+        lines, (0, 0), (0, -6), xycoords=(ax.transAxes, ax.xaxis.label), textcoords="offset points"
+    )
     note.set(va="top", size=FOOTER_SIZE, color=GREY)

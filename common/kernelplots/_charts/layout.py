@@ -86,7 +86,10 @@ class Page(LayoutEngine):
 
     def _choose_columns(self, figure: Figure) -> int:
         """As many as have room, evened out over the rows that they take."""
-        count, beside = len(self.panels), _left_of(self.panels[0].axes[0]) + _COLOUR_BAR * bool(self.colour_bar)
+        count, beside = (
+            len(self.panels),
+            _left_of(self.panels[0].axes[0]) + _COLOUR_BAR * bool(self.colour_bar),
+        )
         least = max(panel.least_width * len(panel.axes) for panel in self.panels)
         room = int((figure.get_figwidth() - 2 * _MARGIN - beside + _GAP) / (least + _GAP))
         readable = 2 if count == 4 else 3 if count < 10 else 4
@@ -95,7 +98,9 @@ class Page(LayoutEngine):
     def _hide_repeats(self) -> None:
         """Only outer panels label an axis that is the same throughout."""
         for index, panel in enumerate(self.panels):
-            if index % self.columns and _alike(panel.axes[0].yaxis, self.panels[index - 1].axes[0].yaxis):
+            if index % self.columns and _alike(
+                panel.axes[0].yaxis, self.panels[index - 1].axes[0].yaxis
+            ):
                 panel.axes[0].tick_params(axis="y", labelleft=False)
                 panel.axes[0].set_ylabel("")
             if index + self.columns < len(self.panels):
@@ -122,7 +127,10 @@ class Page(LayoutEngine):
 
     def _place_panels(self, figure: Figure, top: float, bottom: float, resize: bool) -> None:
         """Fill the page between `top` and `bottom`, or with `resize` make the page as tall as the panels want."""
-        rows = [self.panels[start : start + self.columns] for start in range(0, len(self.panels), self.columns)]
+        rows = [
+            self.panels[start : start + self.columns]
+            for start in range(0, len(self.panels), self.columns)
+        ]
         lines = [[ax for panel in row for ax in panel.axes] for row in rows]
         slots = [[line[i] for line in lines if i < len(line)] for i in range(max(map(len, lines)))]
         lefts = [max(map(_left_of, slot)) + _GAP * bool(i) for i, slot in enumerate(slots)]
@@ -138,14 +146,22 @@ class Page(LayoutEngine):
             figure.set_figheight(math.ceil((fixed + sum(heights)) * 20) / 20)
         stretch = max(figure.get_figheight() - fixed, 0.3) / sum(heights)
         y = top
-        for line, height, below in zip(lines, (height * stretch for height in heights), belows, strict=True):
+        for line, height, below in zip(
+            lines, (height * stretch for height in heights), belows, strict=True
+        ):
             x, y = _MARGIN, y + above
             for ax, left in zip(line, lefts, strict=False):
                 ax.set_position(_box(figure, x + left, y, across, height))
                 # Given places spare matplotlib from measuring every tick label to find them.
-                ax.yaxis.set_label_coords(-(left - _GAP * (ax is not line[0]) - _AXIS_LABEL * 0.7) / across, 0.5)
+                ax.yaxis.set_label_coords(
+                    -(left - _GAP * (ax is not line[0]) - _AXIS_LABEL * 0.7) / across, 0.5
+                )
                 ax.xaxis.set_label_coords(0.5, -(_below(ax, across) - _AXIS_LABEL) / height)
-                title = fit(ax.get_title(), TEXT_SIZE * BOLD, across + _GAP) if above else ax.get_title()
+                title = (
+                    fit(ax.get_title(), TEXT_SIZE * BOLD, across + _GAP)
+                    if above
+                    else ax.get_title()
+                )
                 ax.set_title(title, y=1.0, pad=4, size=TEXT_SIZE, weight="bold", color=INK)
                 x += left + across + overhang
             y += height + below
@@ -154,7 +170,9 @@ class Page(LayoutEngine):
             self.colour_bar.set_position(_box(figure, end + 0.37, top + above, 0.13, tall))
 
 
-def _box(figure: Figure, x: float, y: float, across: float, down: float) -> tuple[float, float, float, float]:
+def _box(
+    figure: Figure, x: float, y: float, across: float, down: float
+) -> tuple[float, float, float, float]:
     """From inches off the top left corner to matplotlib's fractions off the bottom left."""
     page_width, page_height = figure.get_figwidth(), figure.get_figheight()
     return x / page_width, 1 - (y + down) / page_height, across / page_width, down / page_height
@@ -164,29 +182,47 @@ def _line(size: float) -> float:
     return size * _LEADING / 72
 
 
-def _paragraph(figure: Figure, paragraphs: Sequence[str], size: float, inches: float, anchor: str) -> Any:
+def _paragraph(
+    figure: Figure, paragraphs: Sequence[str], size: float, inches: float, anchor: str
+) -> Any:
     lines = [line for paragraph in paragraphs for line in wrap(paragraph, size, inches * 0.98)]
-    return figure.text(0, 0, "\n".join(lines), size=size, color=GREY, va=anchor, linespacing=_LEADING)
+    return figure.text(
+        0, 0, "\n".join(lines), size=size, color=GREY, va=anchor, linespacing=_LEADING
+    )
 
 
 def _depth(text: Any) -> float:
-    return (text.get_text().count("\n") + 1) * _line(text.get_size()) * 1.04 if text.get_text() else 0.0
+    return (
+        (text.get_text().count("\n") + 1) * _line(text.get_size()) * 1.04
+        if text.get_text()
+        else 0.0
+    )
 
 
 def _tick_labels(axis: Axis) -> list[str]:
     """All that may be shown, since which ones fit depends on the layout."""
     locator = axis.get_major_locator()
-    ticks = [tick for option in locator.options for tick in option] if hasattr(locator, "options") else locator()
+    ticks = (
+        [tick for option in locator.options for tick in option]
+        if hasattr(locator, "options")
+        else locator()
+    )
     return axis.get_major_formatter().format_ticks(list(dict.fromkeys(ticks)))
 
 
 def _alike(one: Axis, other: Axis) -> bool:
-    return list(one.get_view_interval()) == list(other.get_view_interval()) and _tick_labels(one) == _tick_labels(other)
+    return list(one.get_view_interval()) == list(other.get_view_interval()) and _tick_labels(
+        one
+    ) == _tick_labels(other)
 
 
 def _left_of(ax: Axes) -> float:
     labelled = ax.yaxis.get_tick_params().get("labelleft", True)
-    ticks = max((width(label, TICK_SIZE) + 0.09 for label in _tick_labels(ax.yaxis)), default=0.0) if labelled else 0.0
+    ticks = (
+        max((width(label, TICK_SIZE) + 0.09 for label in _tick_labels(ax.yaxis)), default=0.0)
+        if labelled
+        else 0.0
+    )
     return ticks + _AXIS_LABEL * bool(ax.get_ylabel())
 
 

@@ -17,7 +17,12 @@ from matplotlib.transforms import IdentityTransform
 from .._text import printable, shorten
 
 _FONT = FontProperties(
-    family=["DejaVu Sans"], style="normal", variant="normal", weight="normal", stretch="normal", size=100
+    family=["DejaVu Sans"],
+    style="normal",
+    variant="normal",
+    weight="normal",
+    stretch="normal",
+    size=100,
 )
 BOLD = 1.14
 
@@ -31,7 +36,10 @@ def plain(text: object, limit: int = 200) -> str:
 def _advance(character: str) -> float:
     if ord(character) > 0x24F and character not in "–—…−✓":
         return 1.0 if unicodedata.east_asian_width(character) in "WF" else 0.7
-    with_it, without = (text_to_path.get_text_width_height_descent(f"|{c}|", _FONT, False)[0] for c in (character, ""))
+    with_it, without = (
+        text_to_path.get_text_width_height_descent(f"|{c}|", _FONT, False)[0]
+        for c in (character, "")
+    )
     return float(with_it - without) / 100
 
 
@@ -69,9 +77,16 @@ def _glyph(character: str) -> Path:
 @cache
 def _outline(label: str) -> Path:
     starts = np.cumsum([0, *map(_advance, label)])
-    glyphs = [(_glyph(character), start) for character, start in zip(label, starts, strict=False) if character != " "]
+    glyphs = [
+        (_glyph(character), start)
+        for character, start in zip(label, starts, strict=False)
+        if character != " "
+    ]
     vertices = np.concatenate(
-        [np.asarray(path.vertices) + np.array([start - starts[-1] / 2, -0.36]) for path, start in glyphs]
+        [
+            np.asarray(path.vertices) + np.array([start - starts[-1] / 2, -0.36])
+            for path, start in glyphs
+        ]
     )
     return Path(vertices, np.concatenate([np.asarray(path.codes) for path, _ in glyphs]))
 
@@ -82,7 +97,11 @@ class CellLabels(PathCollection):
     LARGEST, SMALLEST = 9.5, 4.5
 
     def __init__(
-        self, ax: Axes, labels: Sequence[str], centres: Sequence[tuple[float, float]], colours: Sequence[Any]
+        self,
+        ax: Axes,
+        labels: Sequence[str],
+        centres: Sequence[tuple[float, float]],
+        colours: Sequence[Any],
     ) -> None:
         super().__init__(
             [_outline(label) for label in labels],

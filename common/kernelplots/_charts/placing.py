@@ -17,12 +17,16 @@ Key = TypeVar("Key")
 Kind = TypeVar("Kind")
 
 
-def one_each(rows: Sequence[Row], position: Callable[[Row], Key], place: str, remove: str = "reduce") -> dict[Key, Row]:
+def one_each(
+    rows: Sequence[Row], position: Callable[[Row], Key], place: str, remove: str = "reduce"
+) -> dict[Key, Row]:
     """Each row by its position on the figure. Two in one position would hide each other, so that is an error."""
     groups = group_by(rows, position)
     if crowded := [alike for alike in groups.values() if len(alike) > 1]:
         dims = [
-            dim for dim in dims_of(rows) if any(len({row.shape.get(dim) for row in alike}) > 1 for alike in crowded)
+            dim
+            for dim in dims_of(rows)
+            if any(len({row.shape.get(dim) for row in alike}) > 1 for alike in crowded)
         ]
         dim = dims[0] if dims else "impl"
         values = ordered(row.shape.get(dim, getattr(row, dim, None)) for row in rows)
@@ -41,14 +45,18 @@ def one_each(rows: Sequence[Row], position: Callable[[Row], Key], place: str, re
 
 def need(data: object, kind: type[Kind], chart: str, maker: str) -> Kind:
     if not isinstance(data, kind):
-        raise InputError(f"{chart}() draws a {kind.__name__}, not a {type(data).__name__}. Get one from {maker}.")
+        raise InputError(
+            f"{chart}() draws a {kind.__name__}, not a {type(data).__name__}. Get one from {maker}."
+        )
     return data
 
 
 def measuring(results: Results, name: str | None, chart: str) -> tuple[Results, Metric]:
     """Results narrowed to one metric, with implementations in an order that does not depend on the rows'."""
     metric = need(results, Results, chart, "read() or a Source")._metric(name)
-    rows: list[Measurement] = sorted(results._measuring(metric), key=lambda row: row.impl.casefold())
+    rows: list[Measurement] = sorted(
+        results._measuring(metric), key=lambda row: row.impl.casefold()
+    )
     return replace(results, _rows=tuple(rows)), metric
 
 
@@ -65,4 +73,6 @@ def subject(results: Results) -> str:
     """`Runtime of a, b and c`, as long as the names are few and short enough for a title."""
     *others, last = results.impls
     names = f"{', '.join(others)} and {last}" if others else last
-    return results.metrics[0].title + (f" of {names}" if len(names) <= 42 and names != UNNAMED else "")
+    return results.metrics[0].title + (
+        f" of {names}" if len(names) <= 42 and names != UNNAMED else ""
+    )

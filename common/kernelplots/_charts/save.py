@@ -22,7 +22,9 @@ class Rendered(NamedTuple):
     shown: list[Shown]
 
 
-def render(draw: Callable[[], object], slots: Mapping[str, int] | None = None, *, pixels: bool = True) -> Rendered:
+def render(
+    draw: Callable[[], object], slots: Mapping[str, int] | None = None, *, pixels: bool = True
+) -> Rendered:
     """Call `draw` under the theme. Without `pixels`, only find what it shows."""
     token = experiment_slots.set(slots or {})
     try:
@@ -56,7 +58,9 @@ def _png(figure: Figure) -> bytes:
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
     pixels = canvas.buffer_rgba()
-    image = Image.frombuffer("RGBA", (pixels.shape[1], pixels.shape[0]), pixels, "raw", "RGBA", 0, 1)
+    image = Image.frombuffer(
+        "RGBA", (pixels.shape[1], pixels.shape[0]), pixels, "raw", "RGBA", 0, 1
+    )
     output = io.BytesIO()
     image.convert("RGB").save(output, "PNG", compress_level=3)
     return output.getvalue()

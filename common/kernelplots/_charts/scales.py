@@ -42,9 +42,16 @@ class _Fitting(Locator):
     def _choose(self, inches_per_unit: float, across: bool) -> Sequence[float]:
         assert isinstance(self.axis, Axis)
         for ticks in self.options:
-            places = self.axis.get_transform().transform(np.array(ticks, dtype=float)) * inches_per_unit
+            places = (
+                self.axis.get_transform().transform(np.array(ticks, dtype=float)) * inches_per_unit
+            )
             if np.all(np.diff(places) >= TICK_SIZE / 72):
-                sizes = np.array([width(self.spell(tick), TICK_SIZE) if across else TICK_SIZE / 72 for tick in ticks])
+                sizes = np.array(
+                    [
+                        width(self.spell(tick), TICK_SIZE) if across else TICK_SIZE / 72
+                        for tick in ticks
+                    ]
+                )
                 if np.all(np.diff(places) >= (sizes[1:] + sizes[:-1]) / 2 + self.gap):
                     return ticks
         return self.options[-1]
@@ -75,14 +82,21 @@ def _strides(ticks: Sequence[float], from_end: bool = False) -> list[Sequence[fl
 
 
 def _round_ticks(low: float, high: float) -> list[Sequence[float]]:
-    options = (MaxNLocator(count, steps=[1, 2, 5, 10]).tick_values(low, high) for count in (8, 6, 4, 3, 2))
+    options = (
+        MaxNLocator(count, steps=[1, 2, 5, 10]).tick_values(low, high) for count in (8, 6, 4, 3, 2)
+    )
     return [[float(tick) for tick in ticks if low <= tick <= high] for ticks in options]
 
 
 def _log_ticks(low: float, high: float) -> list[Sequence[float]]:
     decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     dense, sparse, whole = (
-        [tick for power in decades for step in steps if low <= (tick := float(f"{step}e{power}")) <= high]
+        [
+            tick
+            for power in decades
+            for step in steps
+            if low <= (tick := float(f"{step}e{power}")) <= high
+        ]
         for steps in ((1, 2, 5), (1, 3), (1,))
     )
     return _round_ticks(low, high) if len(dense) < 3 else [dense, sparse, *_strides(whole)]
@@ -111,14 +125,23 @@ def categories(ax: Axes, name: str, values: Sequence[Value], limit: int = 28) ->
             if " " in str(value)
         }
     ends = (-0.5, len(values) - 0.5) if name == "x" else (len(values) - 0.5, -0.5)
-    _apply(ax, name, ends, _strides(list(labels)), lambda at: labels.get(round(at), ""), gap=0.03 if name == "x" else 0)
+    _apply(
+        ax,
+        name,
+        ends,
+        _strides(list(labels)),
+        lambda at: labels.get(round(at), ""),
+        gap=0.03 if name == "x" else 0,
+    )
     ax.tick_params(axis="x" if name == "x" else "y", length=0)
 
 
 def turn_crowded_names(ax: Axes, inches: float) -> float:
     """Turn names that do not fit side by side, as dropping one loses more than dropping a number. Gives the depth."""
     locator = ax.xaxis.get_major_locator()
-    if not isinstance(locator, _Fitting) or list(locator.options[0]) != list(range(len(locator.options[0]))):
+    if not isinstance(locator, _Fitting) or list(locator.options[0]) != list(
+        range(len(locator.options[0]))
+    ):
         return 0.0
     labels = [locator.spell(tick) for tick in locator.options[0]]
     widths = [width(label, TICK_SIZE) for label in labels]
@@ -149,14 +172,20 @@ def sizes(ax: Axes, name: str, values: Sequence[float]) -> None:
     _apply(ax, name, limits, options, lambda tick: f"{tick:.12g}", log=log)
 
 
-def amounts(unit: str, *, log: bool | None = None, from_zero: bool = True, headroom: float = 0.05) -> Scale:
+def amounts(
+    unit: str, *, log: bool | None = None, from_zero: bool = True, headroom: float = 0.05
+) -> Scale:
     """Measured values: linear, or logarithmic where a linear axis would flatten most of them."""
 
     def scale(ax: Axes, name: str, values: Sequence[float]) -> None:
         finite = [value for value in values if math.isfinite(value)] or [1.0]
         low, high = min(finite), max(finite)
         use_log = low > 0 and (float(np.quantile(finite, 0.25)) < high / 10 if log is None else log)
-        limits = _padded(low, high, use_log) if use_log or not from_zero else (0.0, high * (1 + headroom) or 1.0)
+        limits = (
+            _padded(low, high, use_log)
+            if use_log or not from_zero
+            else (0.0, high * (1 + headroom) or 1.0)
+        )
 
         def spell(tick: float) -> str:
             if not unit and low < 1e-3 and 0 < tick < 1:
@@ -175,11 +204,22 @@ def amounts(unit: str, *, log: bool | None = None, from_zero: bool = True, headr
 def ratio_ticks(low: float, high: float) -> list[Sequence[float]]:
     """Ticks that mirror around 1."""
     reach = max(high, 1 / low)
-    ladders = [(1.05, 1.1, 1.15, 1.2, 1.25), (1.1, 1.2, 1.3, 1.4, 1.5, 1.6), (1.25, 1.5, 2, 2.5), (1.5, 2, 3, 4, 6)]
+    ladders = [
+        (1.05, 1.1, 1.15, 1.2, 1.25),
+        (1.1, 1.2, 1.3, 1.4, 1.5, 1.6),
+        (1.25, 1.5, 2, 2.5),
+        (1.5, 2, 3, 4, 6),
+    ]
     ladders = [ladder for ladder in ladders if reach < ladder[-1] * 1.1]
-    ladders += [tuple(float(base) ** power for power in range(1, 12)) for base in (2, 4, 10, 100, 1e4, 1e8)]
+    ladders += [
+        tuple(float(base) ** power for power in range(1, 12)) for base in (2, 4, 10, 100, 1e4, 1e8)
+    ]
     return [
-        [tick for tick in sorted({1, *ladder, *(1 / step for step in ladder)}) if low <= tick <= high]
+        [
+            tick
+            for tick in sorted({1, *ladder, *(1 / step for step in ladder)})
+            if low <= tick <= high
+        ]
         for ladder in ladders
     ]
 

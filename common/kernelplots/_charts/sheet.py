@@ -41,12 +41,21 @@ class Sheet:
     open: bool = True
     cells: int = 0
     _slots: dict[str, int] = field(default_factory=lambda: dict(experiment_slots.get() or {}))
-    _deferred: dict[object, tuple[Callable[[list[Any]], None], list[Any]]] = field(default_factory=dict)
+    _deferred: dict[object, tuple[Callable[[list[Any]], None], list[Any]]] = field(
+        default_factory=dict
+    )
 
     def panel(self, ax: Axes) -> Panel:
         return next(panel for panel in self.panels if ax in panel.axes)
 
-    def show(self, ax: Axes, data: Data, title: str, placed: Sequence[str | None], baseline: str | None = None) -> None:
+    def show(
+        self,
+        ax: Axes,
+        data: Data,
+        title: str,
+        placed: Sequence[str | None],
+        baseline: str | None = None,
+    ) -> None:
         """Record what is drawn on `ax`, and which dimensions have a place on it."""
         self.shown.append(Shown(data, baseline, self.panel(ax).title))
         self.title = _common_title(self.title or title, title)
@@ -86,7 +95,9 @@ class Sheet:
         if self.owns_figure:
             other = self.figure.add_axes((0, 0, 1, 1))
         elif cell := ax.get_subplotspec():
-            halves = cell.subgridspec(1, 2, wspace=0.05 if self.figure.get_layout_engine() else 0.45)
+            halves = cell.subgridspec(
+                1, 2, wspace=0.05 if self.figure.get_layout_engine() else 0.45
+            )
             ax.set_subplotspec(halves[0])
             other = ax.figure.add_subplot(halves[1])
         else:
@@ -102,7 +113,9 @@ class Sheet:
             finish(items)
         texts = plain(self.title), subtitle(self.shown, self.placed), footer(self.shown, self.key)
         if self.owns_figure:
-            self.figure.set_layout_engine(Page(self.figure, self.panels, *texts, self.legend, self.colour_bar))
+            self.figure.set_layout_engine(
+                Page(self.figure, self.panels, *texts, self.legend, self.colour_bar)
+            )
         else:
             decorate(self.panels[0], *texts, self.legend)
 
@@ -155,8 +168,15 @@ def drawing(ax: Axes | None) -> Iterator[tuple[Sheet, Axes]]:
 
 def _new_figure() -> Figure:
     """Through pyplot where that is how figures get shown: in a notebook, or in a script that has imported it."""
-    options: dict[str, Any] = {"figsize": (WIDTH_INCHES, 4), "dpi": DPI, "facecolor": "white", "layout": "none"}
-    if experiment_slots.get() is None and ("matplotlib.pyplot" in sys.modules or "ipykernel" in sys.modules):
+    options: dict[str, Any] = {
+        "figsize": (WIDTH_INCHES, 4),
+        "dpi": DPI,
+        "facecolor": "white",
+        "layout": "none",
+    }
+    if experiment_slots.get() is None and (
+        "matplotlib.pyplot" in sys.modules or "ipykernel" in sys.modules
+    ):
         import matplotlib.pyplot as plt
 
         return plt.figure(**options)

@@ -43,7 +43,10 @@ def case_labels(rows: Sequence[HasShape], dims: Sequence[str]) -> list[str]:
     """Long labels keep only what tells them apart."""
 
     def spell(dims: Sequence[str]) -> list[str]:
-        return [", ".join(brief(dim, row.shape[dim]) for dim in dims or row.shape if dim in row.shape) for row in rows]
+        return [
+            ", ".join(brief(dim, row.shape[dim]) for dim in dims or row.shape if dim in row.shape)
+            for row in rows
+        ]
 
     labels = spell(dims)
     return labels if max(map(len, labels), default=0) <= 56 else spell(independent(rows))
@@ -64,8 +67,18 @@ def _bars(sheet: Sheet, ax: Axes, cases: list[Case], labels: list[str]) -> None:
     ax.axvline(1, color=GREY, linewidth=0.8)
     for row, case in enumerate(cases):
         text = ratio(case.speedup) + "*" * bool(case._warning) if case.speedup > 0 else case.verdict
-        colour = INK if case.verdict in ("faster", "slower") else GREY if case.speedup > 0 else SLOWER
-        ax.text(1.015, row, text, transform=ax.get_yaxis_transform(), va="center", size=TICK_SIZE, color=colour)
+        colour = (
+            INK if case.verdict in ("faster", "slower") else GREY if case.speedup > 0 else SLOWER
+        )
+        ax.text(
+            1.015,
+            row,
+            text,
+            transform=ax.get_yaxis_transform(),
+            va="center",
+            size=TICK_SIZE,
+            color=colour,
+        )
     categories(ax, "y", labels, 56)
     end = math.exp(2 * usual_reach(cases))
     values = [value for value in (*(case.speedup for case in cases), *lows, *highs) if value > 0]
@@ -79,12 +92,18 @@ def _curve(sheet: Sheet, ax: Axes, cases: list[Case]) -> None:
     shares = [100 * (index + 0.5) / len(cases) for index in range(len(cases))]
     for colour in (MUTED, FASTER, SLOWER):
         if points := [
-            (share, case.speedup) for share, case in zip(shares, cases, strict=True) if verdict_colour(case) == colour
+            (share, case.speedup)
+            for share, case in zip(shares, cases, strict=True)
+            if verdict_colour(case) == colour
         ]:
             ax.plot(*zip(*points, strict=True), "o", color=colour, markersize=2.5)
     ax.axhline(1, color=GREY, linewidth=0.8)
     sheet.scale(
-        ax, "x", f"Share of the {len(cases):,} cases, from worst to best", amounts("%", log=False, headroom=0.01), [100]
+        ax,
+        "x",
+        f"Share of the {len(cases):,} cases, from worst to best",
+        amounts("%", log=False, headroom=0.01),
+        [100],
     )
     sheet.scale(ax, "y", "Speedup", ratios, [case.speedup for case in cases[:1] + cases[-1:]])
     ax.grid(True)

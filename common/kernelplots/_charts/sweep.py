@@ -48,14 +48,22 @@ def sweep(
 
 
 def draw_lines(
-    sheet: Sheet, ax: Axes, rows: Sequence[Measurement], x: str, hue: str | None, reference: str | None, place: str
+    sheet: Sheet,
+    ax: Axes,
+    rows: Sequence[Measurement],
+    x: str,
+    hue: str | None,
+    reference: str | None,
+    place: str,
 ) -> None:
     levels = {row.impl for row in rows} - {row.impl for row in rows if x in row.shape}
     if any(x not in row.shape and row.impl not in levels for row in rows) or len(levels) == len(
         {row.impl for row in rows}
     ):
         raise InputError(f"{place}: some measurements have no {x}. Select the others with where().")
-    points = one_each(rows, lambda row: (row.impl, row.shape.get(hue or ""), row.shape.get(x)), place)
+    points = one_each(
+        rows, lambda row: (row.impl, row.shape.get(hue or ""), row.shape.get(x)), place
+    )
     sheet.count(len(points))
     places = x_axis(sheet, ax, x, [row.shape[x] for row in rows if x in row.shape])
     series = group_by(points.items(), lambda item: item[0][:2])
@@ -67,12 +75,20 @@ def draw_lines(
         look = style(sheet.slot(impl)) | (
             {"linestyle": "--", "markersize": 0} if impl == reference or impl in levels else {}
         )
-        look |= {"markersize": 3} if look.get("markersize") == 0 and sum(map(bool, line)) == 1 else {}
-        values += [bound for row in line if row and row.ok for bound in (row.value, *(row.band or ()))]
+        look |= (
+            {"markersize": 3} if look.get("markersize") == 0 and sum(map(bool, line)) == 1 else {}
+        )
+        values += [
+            bound for row in line if row and row.ok for bound in (row.value, *(row.band or ()))
+        ]
         if hue and value is not None:
-            look.setdefault("linestyle", _DASHES[hued.index(impl) % len(_DASHES)] if impl in hued else "--")
+            look.setdefault(
+                "linestyle", _DASHES[hued.index(impl) % len(_DASHES)] if impl in hued else "--"
+            )
             sheet.together(
-                "hues", lambda items: _draw_hued(sheet, hue, items), _HuedLine(ax, places, line, look, impl, value)
+                "hues",
+                lambda items: _draw_hued(sheet, hue, items),
+                _HuedLine(ax, places, line, look, impl, value),
             )
         else:
             sheet.legend.setdefault(impl, _draw_line(sheet, ax, places, line, look, impl))
@@ -105,12 +121,19 @@ def _draw_hued(sheet: Sheet, hue: str, lines: list[_HuedLine]) -> None:
     """Colours run over the values in all panels, so that one legend serves them."""
     values = ordered(line.value for line in lines)
     numeric = not any(isinstance(value, str) for value in values)
-    palette = ordered_colours(len(values)) if numeric else [style(index)["color"] for index in range(len(values))]
+    palette = (
+        ordered_colours(len(values))
+        if numeric
+        else [style(index)["color"] for index in range(len(values))]
+    )
     colours = dict(zip(values, palette, strict=True))
     for line in sorted(lines, key=lambda line: values.index(line.value)):
         look = line.look | {"color": colours[line.value]}
         _draw_line(sheet, line.ax, line.places, line.points, look, f"{hue}={line.value}")
-    entries = {f"{hue}={value}": Line2D([], [], color=colour, linewidth=3) for value, colour in colours.items()}
+    entries = {
+        f"{hue}={value}": Line2D([], [], color=colour, linewidth=3)
+        for value, colour in colours.items()
+    }
     if sheet.legend or len({line.impl for line in lines}) > 1:
         entries |= {line.impl: Line2D([], [], **{**line.look, "color": GREY}) for line in lines}
     sheet.legend = {**entries, **sheet.legend}
@@ -128,22 +151,46 @@ def _draw_line(
     valid = [row if row and row.ok else None for row in line]
     look = {"markersize": 4 if len(xs) < 20 and len(sheet.panels) < 5 else 2.8} | look
     (drawn,) = ax.plot(
-        xs, [row.value if row else math.nan for row in valid], label=label, scalex=False, scaley=False, **look
+        xs,
+        [row.value if row else math.nan for row in valid],
+        label=label,
+        scalex=False,
+        scaley=False,
+        **look,
     )
     bands = [(row and row.band) or (math.nan, math.nan) for row in valid]
     if any(row and row.band for row in valid):
         lows, highs = zip(*bands, strict=True)
         ax.fill_between(xs, lows, highs, color=look["color"], alpha=0.2, linewidth=0)
         sampled = any(row and row.has_samples for row in valid)
-        sheet.explain("Bands: 10th to 90th percentile." if sampled else "Bands: the recorded spread.")
+        sheet.explain(
+            "Bands: 10th to 90th percentile." if sampled else "Bands: the recorded spread."
+        )
     if failed := [at for at, row in zip(xs, line, strict=True) if row and not row.ok]:
         mark_failures(sheet, ax, failed, look["color"])
-    if warned := [(at, row.value) for at, row in zip(xs, valid, strict=True) if row and row.warning]:
-        ax.plot(*zip(*warned, strict=True), "o", markersize=9, markerfacecolor="none", color=INK, markeredgewidth=0.7)
+    if warned := [
+        (at, row.value) for at, row in zip(xs, valid, strict=True) if row and row.warning
+    ]:
+        ax.plot(
+            *zip(*warned, strict=True),
+            "o",
+            markersize=9,
+            markerfacecolor="none",
+            color=INK,
+            markeredgewidth=0.7,
+        )
         sheet.explain("Ringed: measured with a warning.")
     return drawn
 
 
 def mark_failures(sheet: Sheet, ax: Axes, xs: Sequence[float], colour: Any) -> None:
-    ax.plot(xs, [1] * len(xs), "x", color=colour, markersize=6, transform=ax.get_xaxis_transform(), clip_on=False)
+    ax.plot(
+        xs,
+        [1] * len(xs),
+        "x",
+        color=colour,
+        markersize=6,
+        transform=ax.get_xaxis_transform(),
+        clip_on=False,
+    )
     sheet.explain("× on the top edge: failed, or gave a wrong output.")

@@ -39,7 +39,9 @@ def sweep_speedup(comparison: Comparison, *, x: str, ax: Axes | None = None) -> 
         gain.plot(xs, speedups, color=GREY, linewidth=0.9)
         gain.vlines(xs, lows, highs, colors=[verdict_colour(case) for case in line], linewidth=1.2)
         gain.scatter(xs, speedups, 20, [verdict_colour(case) for case in line], zorder=3)
-        if failed := [at for at, case in zip(xs, line, strict=True) if case.verdict in ("failed", "wrong")]:
+        if failed := [
+            at for at, case in zip(xs, line, strict=True) if case.verdict in ("failed", "wrong")
+        ]:
             mark_failures(sheet, gain, failed, INK)
         sheet.explain(
             "Speedup: blue is faster, red is slower"

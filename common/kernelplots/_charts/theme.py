@@ -19,16 +19,36 @@ COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#3
 MARKERS = ("o", "s", "^", "D", "v", "P", "<")
 
 #: Set by the builder, so that an implementation looks the same in all of an experiment's figures.
-experiment_slots: ContextVar[Mapping[str, int] | None] = ContextVar("experiment_slots", default=None)
+experiment_slots: ContextVar[Mapping[str, int] | None] = ContextVar(
+    "experiment_slots", default=None
+)
 _themed = ContextVar("themed", default=False)
 
-_NOT_STYLE = ("backend", "interactive", "toolbar", "timezone", "date.epoch", "webagg.", "figure.max_open_warning")
-_CJK_FONTS = ("Noto Sans CJK SC", "Source Han Sans SC", "WenQuanYi Micro Hei", "PingFang SC", "Microsoft YaHei")
+_NOT_STYLE = (
+    "backend",
+    "interactive",
+    "toolbar",
+    "timezone",
+    "date.epoch",
+    "webagg.",
+    "figure.max_open_warning",
+)
+_CJK_FONTS = (
+    "Noto Sans CJK SC",
+    "Source Han Sans SC",
+    "WenQuanYi Micro Hei",
+    "PingFang SC",
+    "Microsoft YaHei",
+)
 
 
 @cache
 def _settings() -> dict[Any, Any]:
-    defaults = {key: mpl.rcParamsDefault[key] for key in mpl.rcParamsDefault if not key.startswith(_NOT_STYLE)}
+    defaults = {
+        key: mpl.rcParamsDefault[key]
+        for key in mpl.rcParamsDefault
+        if not key.startswith(_NOT_STYLE)
+    }
     installed = {font.name for font in font_manager.fontManager.ttflist}
     return defaults | {
         "font.family": ["DejaVu Sans", *[name for name in _CJK_FONTS if name in installed][:1]],
@@ -54,7 +74,13 @@ def _settings() -> dict[Any, Any]:
     }
 
 
-_TICKS = {"color": MUTED, "labelcolor": INK, "labelsize": TICK_SIZE, "major.size": 2.5, "major.pad": 2.5}
+_TICKS = {
+    "color": MUTED,
+    "labelcolor": INK,
+    "labelsize": TICK_SIZE,
+    "major.size": 2.5,
+    "major.pad": 2.5,
+}
 
 
 @contextmanager
@@ -76,7 +102,9 @@ def style(slot: int, **extra: Any) -> dict[str, Any]:
 
 
 def ordered_colours(count: int) -> list[Any]:
-    return [mpl.colormaps["viridis"](0.82 - 0.82 * index / max(count - 1, 1)) for index in range(count)]
+    return [
+        mpl.colormaps["viridis"](0.82 - 0.82 * index / max(count - 1, 1)) for index in range(count)
+    ]
 
 
 def contrasting(colour: Any) -> str:

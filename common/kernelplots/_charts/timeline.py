@@ -23,7 +23,12 @@ def timeline(profiles: Breakdown, *, step: int | None = None, ax: Axes | None = 
     need(profiles, Breakdown, "timeline", "read_profiles() or a ProfileSource")
     chosen = [_launches(profile, step) for profile in profiles.profiles]
     with drawing(ax) as (sheet, ax):
-        sheet.show(ax, profiles, "Timeline of one step" if profiles._per_step else "Timeline", profiles._varying)
+        sheet.show(
+            ax,
+            profiles,
+            "Timeline of one step" if profiles._per_step else "Timeline",
+            profiles._varying,
+        )
         looks = kernel_colours(sheet, [profiles])
         labels: list[str] = []
         ends = []
@@ -32,9 +37,13 @@ def timeline(profiles: Breakdown, *, step: int | None = None, ax: Axes | None = 
                 launches = launches[:MOST_CELLS]
                 sheet.explain(f"Only the first {MOST_CELLS:,} launches are drawn.")
             label = profiles._label(profile) + (f", step {number}" if number is not None else "")
-            kinds = [looks.get(profile._launch_names[name], _COPY) for name in launches["name"].tolist()]
+            kinds = [
+                looks.get(profile._launch_names[name], _COPY) for name in launches["name"].tolist()
+            ]
             lanes = _draw(sheet, ax, launches, kinds, len(labels))
-            ends.append(float((launches["start"] + launches["time"]).max() - launches["start"].min()))
+            ends.append(
+                float((launches["start"] + launches["time"]).max() - launches["start"].min())
+            )
             ax.annotate(
                 amount(ends[-1], "µs"),
                 (ends[-1], len(labels)),
@@ -44,14 +53,22 @@ def timeline(profiles: Breakdown, *, step: int | None = None, ax: Axes | None = 
                 size=TICK_SIZE,
                 annotation_clip=False,
             )
-            labels += [label] if lanes == 1 else [f"{label}, stream {lane + 1}" for lane in range(lanes)]
+            labels += (
+                [label] if lanes == 1 else [f"{label}, stream {lane + 1}" for lane in range(lanes)]
+            )
         order = [label for label, _ in (*looks.values(), _COPY)]
-        sheet.legend = {label: sheet.legend[label] for label in order if label in sheet.legend} | sheet.legend
+        sheet.legend = {
+            label: sheet.legend[label] for label in order if label in sheet.legend
+        } | sheet.legend
         panel = sheet.panel(ax)
         panel.least_width, panel.height, panel.overhang = 5, 0.42 * len(labels) + 0.15, 0.5
         categories(ax, "y", labels, 44)
         sheet.scale(
-            ax, "x", "Time since the first launch on the device", amounts("µs", log=False, headroom=0.002), ends
+            ax,
+            "x",
+            "Time since the first launch on the device",
+            amounts("µs", log=False, headroom=0.002),
+            ends,
         )
         sheet.explain("Gaps: the stream is idle.")
         ax.grid(True, axis="x")
@@ -61,19 +78,29 @@ def timeline(profiles: Breakdown, *, step: int | None = None, ax: Axes | None = 
 def _launches(profile: Profile, step: int | None) -> tuple[int | None, NDArray[np.void]]:
     launches = np.sort(profile._launches, order="start")
     if not len(launches):
-        raise InputError(f"{profile.label}: it has no start times, so no timeline can be drawn. Give a trace.")
+        raise InputError(
+            f"{profile.label}: it has no start times, so no timeline can be drawn. Give a trace."
+        )
     present = set(np.unique(launches["step"]).tolist())
-    steps = sorted((one for one in profile.steps if one.number in present), key=lambda one: one.total_us)
+    steps = sorted(
+        (one for one in profile.steps if one.number in present), key=lambda one: one.total_us
+    )
     if step is None and not steps:
         return None, launches
     number = steps[len(steps) // 2].number if step is None else step
     if number not in (one.number for one in steps):
-        choices = f"Choose from: {listing(sorted(one.number for one in steps))}." if steps else "It marks no steps."
+        choices = (
+            f"Choose from: {listing(sorted(one.number for one in steps))}."
+            if steps
+            else "It marks no steps."
+        )
         raise InputError(f"{profile.label}: there is no step {step} to draw. {choices}")
     return number, launches[launches["step"] == number]
 
 
-def _draw(sheet: Sheet, ax: Axes, launches: NDArray[np.void], kinds: list[tuple[str, str]], first_row: int) -> int:
+def _draw(
+    sheet: Sheet, ax: Axes, launches: NDArray[np.void], kinds: list[tuple[str, str]], first_row: int
+) -> int:
     lanes = list(dict.fromkeys(launches["lane"].tolist()))
     if len(lanes) > _MOST_LANES:
         sheet.explain(f"Stream {_MOST_LANES} holds all later ones.")
@@ -83,7 +110,11 @@ def _draw(sheet: Sheet, ax: Axes, launches: NDArray[np.void], kinds: list[tuple[
         own = np.flatnonzero(rows == row).tolist()
         colours = [kinds[index][1] for index in own]
         ax.broken_barh(
-            spans[own].tolist(), (first_row + row - 0.33, 0.66), facecolors=colours, edgecolors=colours, linewidth=0.2
+            spans[own].tolist(),
+            (first_row + row - 0.33, 0.66),
+            facecolors=colours,
+            edgecolors=colours,
+            linewidth=0.2,
         )
     sheet.legend |= {label: Patch(color=colour) for label, colour in dict.fromkeys(kinds)}
     return min(len(lanes), _MOST_LANES)

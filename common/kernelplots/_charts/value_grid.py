@@ -20,7 +20,9 @@ _COLOURS = ListedColormap([colormaps["YlGn"](0.03 + 0.62 * step / 127) for step 
 def value_grid(results: Results, x: str, y: str, metric: str | None, ax: Axes | None) -> Axes:
     results, chosen = measuring(results, metric, "heatmap")
     x, y = results._dim(x), results._dim(y)
-    rows = one_each(results._rows, lambda row: (results._at(row, x), results._at(row, y)), results._place)
+    rows = one_each(
+        results._rows, lambda row: (results._at(row, x), results._at(row, y)), results._place
+    )
     with drawing(ax) as (sheet, ax):
         grid = Grid(sheet, ax, x, y, results.values(x), results.values(y))
         sheet.show(ax, results, f"{subject(results)} in {chosen.unit}", (x, y))
@@ -31,7 +33,9 @@ def value_grid(results: Results, x: str, y: str, metric: str | None, ax: Axes | 
             for each, own in items:
                 each.fill(
                     {
-                        position: Cell(number(row.value), _COLOURS(math.log(row.value / low) / span), INK)
+                        position: Cell(
+                            number(row.value), _COLOURS(math.log(row.value / low) / span), INK
+                        )
                         if row.ok
                         else FAILED
                         for position, row in own.items()
@@ -39,7 +43,11 @@ def value_grid(results: Results, x: str, y: str, metric: str | None, ax: Axes | 
                 )
             ticks = {step / 4: number(low * math.exp(span * step / 4)) for step in range(5)}
             colour_bar(
-                sheet, ax, _COLOURS, ticks, ("worse", "better") if chosen.higher_is_better else ("better", "worse")
+                sheet,
+                ax,
+                _COLOURS,
+                ticks,
+                ("worse", "better") if chosen.higher_is_better else ("better", "worse"),
             )
 
         sheet.together("values", paint, (grid, rows))

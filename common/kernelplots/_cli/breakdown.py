@@ -17,15 +17,26 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("files", nargs=-1, required=True, metavar="[LABEL=]FILE...")
 @click.option(
-    "--group", metavar="NAME=REGEX", multiple=True, help="Gather the kernels whose name matches. May be repeated."
+    "--group",
+    metavar="NAME=REGEX",
+    multiple=True,
+    help="Gather the kernels whose name matches. May be repeated.",
 )
 @click.option(
-    "--step", type=int, metavar="N", help="The step for the timeline. Default: the one of median kernel time."
+    "--step",
+    type=int,
+    metavar="N",
+    help="The step for the timeline. Default: the one of median kernel time.",
 )
 @click.option(
-    "--part", metavar="NAME", multiple=True, help="In a table of results, a time that is one part. May be repeated."
+    "--part",
+    metavar="NAME",
+    multiple=True,
+    help="In a table of results, a time that is one part. May be repeated.",
 )
-@click.option("--total", metavar="NAME", help="In a table of results, the time that the parts make up.")
+@click.option(
+    "--total", metavar="NAME", help="In a table of results, the time that the parts make up."
+)
 @options.where_option
 @options.output_options
 @options.role_options
@@ -54,24 +65,37 @@ def breakdown(
     from .._report import breakdown as text
     from . import output
 
-    found = options.selected(_read(options.labelled(files), part, total, options.roles_from(roles)), where)
+    found = options.selected(
+        _read(options.labelled(files), part, total, options.roles_from(roles)), where
+    )
     if group:
         patterns = options.pairs(group, "--group", "NAME=REGEX")
-        found = found.group(**{name: "|".join(alternatives) for name, alternatives in patterns.items()})
+        found = found.group(
+            **{name: "|".join(alternatives) for name, alternatives in patterns.items()}
+        )
     opening: list[Block] = [Paragraph(text.headline(found), strong=True)]
     tables = [text.overview(found), *text.details(found)]
     if out:
         from .._report.closing import closing
 
-        method = ["Kernel time is the sum of device kernel durations; overlapping kernels each count in full."]
-        output.save(out, opening, _drawings(found, step), [*tables, *closing(found.profiles, method, found.notes)])
+        method = [
+            "Kernel time is the sum of device kernel durations; overlapping kernels each count in full."
+        ]
+        output.save(
+            out,
+            opening,
+            _drawings(found, step),
+            [*tables, *closing(found.profiles, method, found.notes)],
+        )
     if as_json:
         output.show_json(text.as_json(found))
     else:
         output.show([*opening, *tables, *caveats(found.notes)])
 
 
-def _read(files: list[tuple[str, str]], names: Sequence[str], total: str | None, roles: Roles) -> "Breakdown":
+def _read(
+    files: list[tuple[str, str]], names: Sequence[str], total: str | None, roles: Roles
+) -> "Breakdown":
     from .._core.breakdown import parts, usual_parts
     from .._core.results import merge, with_dims
     from .._readers.profiles import NotAProfile, labels_for, read_labelled
@@ -79,10 +103,14 @@ def _read(files: list[tuple[str, str]], names: Sequence[str], total: str | None,
 
     paths = {
         label or default: file
-        for (label, file), default in zip(files, labels_for([file for _, file in files]), strict=True)
+        for (label, file), default in zip(
+            files, labels_for([file for _, file in files]), strict=True
+        )
     }
     if len(paths) < len(files):
-        raise InputError("Two files have the same label. Give each profile its own, as in before=a.json after=b.json.")
+        raise InputError(
+            "Two files have the same label. Give each profile its own, as in before=a.json after=b.json."
+        )
     first = None
     if not (names or total):
         try:
@@ -98,7 +126,9 @@ def _read(files: list[tuple[str, str]], names: Sequence[str], total: str | None,
     if len(paths) == 1:
         return parts(first or read(files[0][1], **roles), *names, total=total)
     return parts(
-        merge([with_dims(read(path, **roles), {"file": label}) for label, path in paths.items()]), *names, total=total
+        merge([with_dims(read(path, **roles), {"file": label}) for label, path in paths.items()]),
+        *names,
+        total=total,
     )
 
 
@@ -110,7 +140,9 @@ def _drawings(found: "Breakdown", step: int | None) -> dict[str, Callable[[], ob
     drawings: dict[str, Callable[[], object]] = (
         {"breakdown": partial(bars, found)} if len(found.profiles) <= MOST_STACKS else {}
     )
-    if step is not None or (len(found.profiles) <= 8 and all(map(_suits_a_timeline, found.profiles))):
+    if step is not None or (
+        len(found.profiles) <= 8 and all(map(_suits_a_timeline, found.profiles))
+    ):
         drawings["timeline"] = partial(timeline, found, step=step)
     return drawings
 
@@ -118,4 +150,6 @@ def _drawings(found: "Breakdown", step: int | None) -> dict[str, Callable[[], ob
 def _suits_a_timeline(profile: "Profile") -> bool:
     """Without steps the whole trace is drawn, which shows nothing if the device is nearly always idle."""
     starts = profile._launches["start"]
-    return len(starts) > 0 and (bool(profile.steps) or profile.total_us > 0.05 * float(starts.max() - starts.min()))
+    return len(starts) > 0 and (
+        bool(profile.steps) or profile.total_us > 0.05 * float(starts.max() - starts.min())
+    )

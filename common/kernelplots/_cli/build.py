@@ -10,12 +10,21 @@ from .._text import plural, printable
 
 
 @click.command()
-@click.argument("folders", nargs=-1, metavar="[DIR]...", type=click.Path(exists=True, path_type=Path))
+@click.argument(
+    "folders", nargs=-1, metavar="[DIR]...", type=click.Path(exists=True, path_type=Path)
+)
 @click.option("--force", is_flag=True, help="Redraw every figure, stale or not.")
 @click.option(
-    "--check", is_flag=True, help="Write nothing, and exit 1 if a figure or its text does not match the data."
+    "--check",
+    is_flag=True,
+    help="Write nothing, and exit 1 if a figure or its text does not match the data.",
 )
-@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes to draw with. Default: one for each core.")
+@click.option(
+    "--jobs",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Processes to draw with. Default: one for each core.",
+)
 def build(folders: Sequence[Path], force: bool, check: bool, jobs: int | None) -> int:
     """Redraw stale figures and rewrite the README galleries.
 
@@ -36,12 +45,18 @@ def build(folders: Sequence[Path], force: bool, check: bool, jobs: int | None) -
             if not bars:
                 label = "Checking" if check else "Drawing"
                 bars.append(
-                    stack.enter_context(click.progressbar(length=total, label=label, show_pos=True, file=sys.stderr))
+                    stack.enter_context(
+                        click.progressbar(length=total, label=label, show_pos=True, file=sys.stderr)
+                    )
                 )
             bars[0].update(1)
 
         outcome = build_folders(
-            folders or [Path()], force=force, check=check, jobs=jobs, progress=advance if sys.stderr.isatty() else None
+            folders or [Path()],
+            force=force,
+            check=check,
+            jobs=jobs,
+            progress=advance if sys.stderr.isatty() else None,
         )
     for error in outcome.errors:
         click.echo(f"Error: {printable(error)}", err=True)
@@ -51,7 +66,9 @@ def build(folders: Sequence[Path], force: bool, check: bool, jobs: int | None) -
         if outcome.stale:
             click.echo("Run `make plots` or `kernelplots build`, and commit the result.")
         elif not outcome.errors:
-            click.echo(f"{plural(outcome.figures, 'figure')} and the text beside them match the data.")
+            click.echo(
+                f"{plural(outcome.figures, 'figure')} and the text beside them match the data."
+            )
     else:
         rest = "keep their old pictures or were up to date" if outcome.errors else "were up to date"
         click.echo(

@@ -20,10 +20,17 @@ if TYPE_CHECKING:
 @options.where_option
 @options.metric_option
 @click.option(
-    "--threshold", type=float, metavar="PCT", help="The smallest change that counts. Default: 2 in one run, else 5."
+    "--threshold",
+    type=float,
+    metavar="PCT",
+    help="The smallest change that counts. Default: 2 in one run, else 5.",
 )
 @options.tolerance_option
-@click.option("--fail-on-regression", is_flag=True, help="Exit 1 on a slowdown, a new failure or a wrong output.")
+@click.option(
+    "--fail-on-regression",
+    is_flag=True,
+    help="Exit 1 on a slowdown, a new failure or a wrong output.",
+)
 @options.output_options
 @options.role_options
 def compare(
@@ -76,17 +83,26 @@ def compare(
     if out:
         from .._report.folder import comparison_drawings
 
-        output.save(out, text.answer(comparison), comparison_drawings(comparison), text.details(comparison))
+        output.save(
+            out, text.answer(comparison), comparison_drawings(comparison), text.details(comparison)
+        )
     if as_json:
         output.show_json(text.as_json(comparison))
     else:
         cases = comparison._rows
         if len(cases) > output.MOST_ROWS:
             worst_first = sorted(comparison.cases, key=lambda case: case.speedup)
-            cases = tuple(dict.fromkeys([*comparison.regressions, *worst_first, *comparison.unmatched]))
+            cases = tuple(
+                dict.fromkeys([*comparison.regressions, *worst_first, *comparison.unmatched])
+            )
         heading = [Heading("Cases, from the worst")] * (len(cases) > output.MOST_ROWS)
         output.show(
-            [*text.answer(comparison), *heading, text.case_table(comparison, cases), *caveats(comparison.notes)]
+            [
+                *text.answer(comparison),
+                *heading,
+                text.case_table(comparison, cases),
+                *caveats(comparison.notes),
+            ]
         )
     return int(fail_on_regression and bool(comparison.regressions))
 
@@ -101,7 +117,9 @@ def _sides(
     first, second = (sides.get((name or "").casefold()) for name in (baseline, candidate))
     rest = [side for side in sides.values() if side is not first and side is not second]
     if len(sides) > 1 and first is not None and first is second:
-        raise InputError(f"--baseline and --candidate both name {baseline}. Name two different sides.")
+        raise InputError(
+            f"--baseline and --candidate both name {baseline}. Name two different sides."
+        )
     if len(sides) < 2:
         return list(sides.values()), baseline, candidate
     if len(sides) > 2 and not (first and second):
@@ -110,7 +128,11 @@ def _sides(
             f"There are {len(sides)} sides ({names}), and two can be compared. "
             "Label the runs of each side alike, as in old=a.csv old=b.csv new=c.csv."
         )
-    return [first or rest.pop(0), second or rest.pop(0)], None if first else baseline, None if second else candidate
+    return (
+        [first or rest.pop(0), second or rest.pop(0)],
+        None if first else baseline,
+        None if second else candidate,
+    )
 
 
 def _read(label: str, paths: Sequence[str], roles: Roles) -> "Results":

@@ -38,7 +38,9 @@ def inspect(file: str, **roles: Any) -> None:
     from . import output
 
     reading = examine(file, options.roles_from(roles))
-    output.show([*_contents(reading), _columns(reading), *caveats(reading.results.notes)], most_rows=500)
+    output.show(
+        [*_contents(reading), _columns(reading), *caveats(reading.results.notes)], most_rows=500
+    )
 
 
 def _contents(reading: "Reading") -> list[Block]:
@@ -49,14 +51,18 @@ def _contents(reading: "Reading") -> list[Block]:
     free, dims = independent(results._rows), []
     for dim in results.dims:
         values = results.values(dim)
-        kind = "fixed" if len(values) == 1 else "varies" if dim in free else "follows from the others"
+        kind = (
+            "fixed" if len(values) == 1 else "varies" if dim in free else "follows from the others"
+        )
         dims.append([dim, kind, str(len(values)), listing(values, 8)])
     metrics = [
         [
             metric.name,
             metric.unit,
             metric.direction,
-            "the worst of each case" if metric.kind == "error" else describe_statistic(results._measuring(metric)),
+            "the worst of each case"
+            if metric.kind == "error"
+            else describe_statistic(results._measuring(metric)),
         ]
         for metric in results.metrics
     ]
@@ -79,7 +85,17 @@ def _columns(reading: "Reading") -> Rows:
     rows: dict[tuple[str, str], None] = {}
     for layout in reading.layouts:
         for field in layout.fields:
-            impls = [one.impl for one in layout.series if one.impl and field in (one.value, *one.spread.values())]
-            role = f"ignored: {field.reason}" if field.role == "ignore" else _ROLES.get(field.role, field.role)
-            rows[field.name or "(unnamed)", role + (f" of {listing(impls)}" if impls else "")] = None
+            impls = [
+                one.impl
+                for one in layout.series
+                if one.impl and field in (one.value, *one.spread.values())
+            ]
+            role = (
+                f"ignored: {field.reason}"
+                if field.role == "ignore"
+                else _ROLES.get(field.role, field.role)
+            )
+            rows[field.name or "(unnamed)", role + (f" of {listing(impls)}" if impls else "")] = (
+                None
+            )
     return Rows(["Column", "Role"], list(rows), "ll")

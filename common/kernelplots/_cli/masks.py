@@ -11,13 +11,23 @@ from . import options
 @click.command()
 @click.argument("file")
 @options.where_option
-@click.option("--pool", metavar="DIM", multiple=True, help="Add up the lanes across this dimension. May be repeated.")
+@click.option(
+    "--pool",
+    metavar="DIM",
+    multiple=True,
+    help="Add up the lanes across this dimension. May be repeated.",
+)
 @click.option("--true", metavar="COLUMN", help="Counts the true lanes.")
 @click.option("--false", metavar="COLUMN", help="Counts the false lanes.")
 @click.option("--total", metavar="COLUMN", help="Counts all lanes.")
 @options.output_options
 def masks(
-    file: str, where: Sequence[str], pool: Sequence[str], out: Path | None, as_json: bool, **columns: str | None
+    file: str,
+    where: Sequence[str],
+    pool: Sequence[str],
+    out: Path | None,
+    as_json: bool,
+    **columns: str | None,
 ) -> None:
     """Show how many lanes of masked loads and stores are true.
 
@@ -38,9 +48,14 @@ def masks(
         from .._report.choice import for_masks
         from .._report.closing import closing
 
-        choice, method = for_masks(usage), ["Usage is true lanes over all lanes, pooled and never averaged over masks."]
+        choice, method = (
+            for_masks(usage),
+            ["Usage is true lanes over all lanes, pooled and never averaged over masks."],
+        )
         drawings = {"masks": partial(choice.draw, usage)} if choice else {}
-        output.save(out, opening, drawings, [text.table(usage), *closing(usage.cases, method, usage.notes)])
+        output.save(
+            out, opening, drawings, [text.table(usage), *closing(usage.cases, method, usage.notes)]
+        )
     if as_json:
         output.show_json(text.as_json(usage))
     else:

@@ -12,11 +12,17 @@ from . import options
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @click.argument(
-    "files", nargs=-1, required=True, metavar="FILE...", type=click.Path(exists=True, dir_okay=False, path_type=Path)
+    "files",
+    nargs=-1,
+    required=True,
+    metavar="FILE...",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
 )
 @options.side_options
 @options.role_options
-def new(folder: Path, files: Sequence[Path], baseline: str | None, candidate: str | None, **roles: Any) -> None:
+def new(
+    folder: Path, files: Sequence[Path], baseline: str | None, candidate: str | None, **roles: Any
+) -> None:
     """Start an experiment folder from results files.
 
     Copies the files unchanged, and writes a plot.py with figures that suit them and a README.
@@ -30,6 +36,10 @@ def new(folder: Path, files: Sequence[Path], baseline: str | None, candidate: st
     from .._experiments.scaffold import start_experiment
     from . import output
 
-    sides = {role: name for role, name in (("baseline", baseline), ("candidate", candidate)) if name}
-    output.written(start_experiment(folder, list(dict.fromkeys(files)), options.roles_from(roles), sides))
+    sides = {
+        role: name for role, name in (("baseline", baseline), ("candidate", candidate)) if name
+    }
+    output.written(
+        start_experiment(folder, list(dict.fromkeys(files)), options.roles_from(roles), sides)
+    )
     click.echo(printable(f"Draw its figures with: kernelplots build {shlex.quote(str(folder))}"))

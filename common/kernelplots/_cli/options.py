@@ -24,16 +24,30 @@ def _all(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 
 def _column(*names: str, text: str, multiple: bool = False) -> Callable[[Any], Any]:
-    return click.option(*names, metavar="COLUMN", multiple=multiple, help=text + " May be repeated." * multiple)
+    return click.option(
+        *names, metavar="COLUMN", multiple=multiple, help=text + " May be repeated." * multiple
+    )
 
 
 role_options = _all(
-    click.option("--unit", metavar="UNIT", help="The unit of values that state none, such as us or GB/s."),
-    click.option("--better", type=click.Choice(["higher", "lower"]), help="The direction of a unit that is not known."),
-    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, where 1,234 is ambiguous."),
+    click.option(
+        "--unit", metavar="UNIT", help="The unit of values that state none, such as us or GB/s."
+    ),
+    click.option(
+        "--better",
+        type=click.Choice(["higher", "lower"]),
+        help="The direction of a unit that is not known.",
+    ),
+    click.option(
+        "--decimal",
+        type=click.Choice([".", ","]),
+        help="The decimal mark, where 1,234 is ambiguous.",
+    ),
     _column("--impl", text="Names the implementation."),
     _column("--dim", "dims", text="Is a dimension.", multiple=True),
-    _column("--value", "values", text="Holds measurements, to the exclusion of others.", multiple=True),
+    _column(
+        "--value", "values", text="Holds measurements, to the exclusion of others.", multiple=True
+    ),
     _column("--trial", text="Numbers the samples of a case."),
     _column("--run", text="Tells separate runs apart."),
     _column("--status", text="Says whether a row succeeded."),
@@ -45,7 +59,10 @@ role_options = _all(
 )
 output_options = _all(
     click.option(
-        "--out", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help="Write report.md and PNGs here."
+        "--out",
+        type=click.Path(file_okay=False, path_type=Path),
+        metavar="DIR",
+        help="Write report.md and PNGs here.",
     ),
     click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else."),
 )
@@ -54,17 +71,30 @@ side_options = _all(
     click.option("--candidate", metavar="NAME", help="The implementation under test."),
 )
 where_option = click.option(
-    "--where", metavar="KEY=VALUE", multiple=True, help="Keep only these rows. Repeat a key for several values."
+    "--where",
+    metavar="KEY=VALUE",
+    multiple=True,
+    help="Keep only these rows. Repeat a key for several values.",
 )
-metric_option = click.option("--metric", metavar="NAME", help="The metric to use. Default: time, where there is one.")
+metric_option = click.option(
+    "--metric", metavar="NAME", help="The metric to use. Default: time, where there is one."
+)
 tolerance_option = click.option(
-    "--tolerance", type=float, metavar="X", help="The largest error that passes. Default: the tolerance column."
+    "--tolerance",
+    type=float,
+    metavar="X",
+    help="The largest error that passes. Default: the tolerance column.",
 )
 
 
 def roles_from(options: Mapping[str, Any]) -> Roles:
     return cast(
-        Roles, {role: list(value) if isinstance(value, tuple) else value for role, value in options.items() if value}
+        Roles,
+        {
+            role: list(value) if isinstance(value, tuple) else value
+            for role, value in options.items()
+            if value
+        },
     )
 
 

@@ -31,24 +31,41 @@ def show(blocks: Sequence[Block], most_rows: int = MOST_ROWS) -> None:
         if index and not isinstance(blocks[index - 1], Heading):
             console.line()
         if isinstance(block, Heading | Paragraph):
-            console.print(Text(printable(block.text), "bold" if getattr(block, "strong", True) else ""), soft_wrap=True)
+            console.print(
+                Text(printable(block.text), "bold" if getattr(block, "strong", True) else ""),
+                soft_wrap=True,
+            )
         elif isinstance(block, Bullets):
-            console.print(Text("\n".join(f"- {printable(row)}" for row in block.rows)), soft_wrap=True)
+            console.print(
+                Text("\n".join(f"- {printable(row)}" for row in block.rows)), soft_wrap=True
+            )
         elif isinstance(block, Rows):
-            table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+            table = Table(
+                box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
+            )
             for title, side in zip(block.header, block.align, strict=True):
                 table.add_column(
-                    Text(shorten(printable(title), 60)), justify="right" if side == "r" else "left", overflow="fold"
+                    Text(shorten(printable(title), 60)),
+                    justify="right" if side == "r" else "left",
+                    overflow="fold",
                 )
             for row in block.rows[:most_rows]:
-                table.add_row(*(Text(shorten(printable(cell), 110), _STYLES.get(cell, "")) for cell in row))
+                table.add_row(
+                    *(Text(shorten(printable(cell), 110), _STYLES.get(cell, "")) for cell in row)
+                )
             console.print(table)
             if len(block.rows) > most_rows:
-                console.print(f"and {len(block.rows) - most_rows:,} more; --json and --out have them all", style="dim")
+                console.print(
+                    f"and {len(block.rows) - most_rows:,} more; --json and --out have them all",
+                    style="dim",
+                )
 
 
 def save(
-    folder: Path, opening: Sequence[Block], drawings: Mapping[str, Callable[[], object]], rest: Sequence[Block]
+    folder: Path,
+    opening: Sequence[Block],
+    drawings: Mapping[str, Callable[[], object]],
+    rest: Sequence[Block],
 ) -> None:
     """The figures go between the opening and the rest."""
     from .._report.folder import images, write_report

@@ -6,8 +6,12 @@ from .._text import printable
 
 
 @click.command()
-@click.argument("folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--base", metavar="REVISION", help="Compare the data with this git revision's instead.")
+@click.argument(
+    "folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
+@click.option(
+    "--base", metavar="REVISION", help="Compare the data with this git revision's instead."
+)
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
@@ -32,13 +36,19 @@ def report(folder: Path, base: str | None, out: Path | None) -> None:
 
     experiments = find_experiments([folder])
     drafts = [
-        revision_draft(one, base, with_images=bool(out)) if base else figures_draft(one, out or Path())
+        revision_draft(one, base, with_images=bool(out))
+        if base
+        else figures_draft(one, out or Path())
         for one in experiments
     ]
     blocks = [block for draft in drafts for block in draft.blocks]
     if out:
         output.written(
-            write_report(out, blocks, {name: draw for draft in drafts for name, draw in draft.drawings.items()})
+            write_report(
+                out,
+                blocks,
+                {name: draw for draft in drafts for name, draw in draft.drawings.items()},
+            )
         )
         click.echo((out / REPORT).read_text(encoding="utf-8"), nl=False)
     else:

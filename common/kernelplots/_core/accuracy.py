@@ -20,14 +20,22 @@ def errors_of(results: Results, error: str | None, tolerance: float | None) -> l
     """The error measurements, each with its tolerance: the one given, or else the file's."""
     metrics = [metric for metric in results.metrics if metric.kind == "error"]
     if not metrics:
-        raise InputError(f"{results._place}: no column holds an error. Name one with --error (error= in a Source).")
+        raise InputError(
+            f"{results._place}: no column holds an error. Name one with --error (error= in a Source)."
+        )
     if error is None and len(metrics) > 1:
         names = listing(metric.name for metric in metrics)
-        raise InputError(f"{results._place}: several columns hold errors. Choose with --error (error=) from: {names}.")
-    errors = results._measuring(metrics[0] if error is None else choose_metric(metrics, error, results._place))
+        raise InputError(
+            f"{results._place}: several columns hold errors. Choose with --error (error=) from: {names}."
+        )
+    errors = results._measuring(
+        metrics[0] if error is None else choose_metric(metrics, error, results._place)
+    )
     # A run that failed has no output, which must not count as having no error.
     recorded = {results._key(row) for row in errors}
-    failed = {results._key(row): row for row in results._rows if row.failure and row.metric.kind == "time"}
+    failed = {
+        results._key(row): row for row in results._rows if row.failure and row.metric.kind == "time"
+    }
     stated = next((row.tolerance for row in errors if row.tolerance is not None), None)
     errors += [
         row._replace(metric=errors[0].metric, failure="", tolerance=stated)
@@ -36,14 +44,20 @@ def errors_of(results: Results, error: str | None, tolerance: float | None) -> l
     ]
     if tolerance is not None:
         if not 0 <= tolerance < math.inf:
-            raise InputError(f"The tolerance is {tolerance}. Give a finite number that is zero or more.")
+            raise InputError(
+                f"The tolerance is {tolerance}. Give a finite number that is zero or more."
+            )
         return [row._replace(tolerance=tolerance) for row in errors]
     if all(row.tolerance is None for row in errors):
-        raise InputError(f"{results._place}: no tolerance is stated. Give --tolerance (tolerance= in Python).")
+        raise InputError(
+            f"{results._place}: no tolerance is stated. Give --tolerance (tolerance= in Python)."
+        )
     return [row for row in errors if row.tolerance is not None]
 
 
-def mark_wrong(results: Results, error: str | None = None, tolerance: float | None = None) -> Results:
+def mark_wrong(
+    results: Results, error: str | None = None, tolerance: float | None = None
+) -> Results:
     """Mark each timing whose output is beyond the tolerance. This replaces the marks of an earlier tolerance."""
     errors = {results._key(row): row for row in errors_of(results, error, tolerance)}
 
@@ -51,7 +65,9 @@ def mark_wrong(results: Results, error: str | None = None, tolerance: float | No
         found = errors.get(results._key(row))
         if found is None or passes(found) or row.failure or row.metric.kind == "error":
             return row._replace(wrong="") if _BEYOND in row.wrong else row
-        return row._replace(wrong=f"{found.metric.name} {number(found.value)}{_BEYOND}{as_given(found.tolerance)}")
+        return row._replace(
+            wrong=f"{found.metric.name} {number(found.value)}{_BEYOND}{as_given(found.tolerance)}"
+        )
 
     timings = (row for row in results._rows if row.metric.kind != "error" and not row.failure)
     unchecked = dict.fromkeys(row.impl for row in timings if results._key(row) not in errors)
@@ -62,10 +78,16 @@ def mark_wrong(results: Results, error: str | None = None, tolerance: float | No
 
 def unchecked_errors(results: Results) -> list[str]:
     """A note where errors that nobody judged include one that no tolerance would pass."""
-    unjudged = [row for row in results._rows if row.metric.kind == "error" and row.tolerance is None]
+    unjudged = [
+        row for row in results._rows if row.metric.kind == "error" and row.tolerance is None
+    ]
     if broken := [row for row in unjudged if not math.isfinite(row.value)]:
-        where = f"{plural(len(broken), 'case')} of {listing(dict.fromkeys(row.impl for row in broken))}"
-        return [f"{broken[0].metric.name} is NaN or infinite in {where}. Give --tolerance to check the outputs."]
+        where = (
+            f"{plural(len(broken), 'case')} of {listing(dict.fromkeys(row.impl for row in broken))}"
+        )
+        return [
+            f"{broken[0].metric.name} is NaN or infinite in {where}. Give --tolerance to check the outputs."
+        ]
     return []
 
 

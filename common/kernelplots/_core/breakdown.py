@@ -18,7 +18,16 @@ from .names import require
 from .results import Results
 from .shaped import Origin, Shape, Shaped, dims_of, group_by, key_of, varying
 
-LAUNCH = np.dtype([("name", "i4"), ("lane", "i4"), ("step", "i8"), ("calls", "i8"), ("start", "f8"), ("time", "f8")])
+LAUNCH = np.dtype(
+    [
+        ("name", "i4"),
+        ("lane", "i4"),
+        ("step", "i8"),
+        ("calls", "i8"),
+        ("start", "f8"),
+        ("time", "f8"),
+    ]
+)
 NO_STEP = -1
 REMAINDER = "remainder"
 
@@ -57,7 +66,11 @@ class Profile:
     def _renamed(self, rename: Callable[[str], str]) -> Self:
         def merged(kernels: Iterable[Kernel]) -> tuple[Kernel, ...]:
             return longest_first(
-                Kernel(name, sum(one.calls or 0 for one in alike) or None, math.fsum(one.time_us for one in alike))
+                Kernel(
+                    name,
+                    sum(one.calls or 0 for one in alike) or None,
+                    math.fsum(one.time_us for one in alike),
+                )
                 for name, alike in group_by(kernels, lambda kernel: rename(kernel.name)).items()
             )
 
@@ -67,7 +80,9 @@ class Profile:
             kernels=merged(self.kernels),
             steps=tuple(step._replace(kernels=merged(step.kernels)) for step in self.steps),
             _in_steps=merged(self._in_steps),
-            _launch_names=tuple(name if name in copies else rename(name) for name in self._launch_names),
+            _launch_names=tuple(
+                name if name in copies else rename(name) for name in self._launch_names
+            ),
         )
 
 
@@ -93,18 +108,24 @@ class Breakdown(Shaped[Profile]):
                     f"Group {quote(name)}: {quote(pattern)} is no regular expression ({error}). Correct it."
                 ) from None
         groups = {
-            kernel: next((name for name, pattern in compiled.items() if pattern.search(kernel)), None)
+            kernel: next(
+                (name for name, pattern in compiled.items() if pattern.search(kernel)), None
+            )
             for kernel in self._names
         }
         ungrouped = tuple(kernel for kernel, name in groups.items() if name is None)
         notes = [
-            f"Group {name} ({patterns[name]}) matched no kernel." for name in patterns if name not in groups.values()
+            f"Group {name} ({patterns[name]}) matched no kernel."
+            for name in patterns
+            if name not in groups.values()
         ]
         if ungrouped:
             notes.append(
                 f"{plural(len(ungrouped), 'kernel')} matched no group: {listing(map(self._names.get, ungrouped), 5)}."
             )
-        rows = tuple(profile._renamed(lambda kernel: groups.get(kernel) or kernel) for profile in self._rows)
+        rows = tuple(
+            profile._renamed(lambda kernel: groups.get(kernel) or kernel) for profile in self._rows
+        )
         return replace(self, _rows=rows, _notes=(*self._notes, *notes), _ungrouped=ungrouped)
 
     @cached_property
@@ -113,8 +134,12 @@ class Breakdown(Shaped[Profile]):
         shares: dict[str, float] = {}
         for profile in self._rows:
             for kernel in profile.kernels:
-                shares[kernel.name] = shares.get(kernel.name, 0.0) + kernel.time_us / profile.total_us
-        return short_names(sorted(shares, key=lambda name: (name == REMAINDER, -shares[name], name)))
+                shares[kernel.name] = (
+                    shares.get(kernel.name, 0.0) + kernel.time_us / profile.total_us
+                )
+        return short_names(
+            sorted(shares, key=lambda name: (name == REMAINDER, -shares[name], name))
+        )
 
     @cached_property
     def _per_step(self) -> bool:
@@ -161,22 +186,34 @@ def parts(results: Results, *names: str, total: str | None = None) -> Breakdown:
         over += summed > whole * (1 + 1e-9)
         kernels += [Kernel(REMAINDER, None, whole - summed)] * (whole > summed * (1 + 1e-9))
         label = shape_label(case[0].shape, dims) or total or "total"
-        profiles.append(Profile(label, longest_first(kernels), whole, shape=case[0].shape, origins=case[0].origins))
+        profiles.append(
+            Profile(
+                label, longest_first(kernels), whole, shape=case[0].shape, origins=case[0].origins
+            )
+        )
     if not profiles:
-        raise InputError(f"{place}: no case has a valid time for {listing(chosen)}. Run the benchmark again.")
+        raise InputError(
+            f"{place}: no case has a valid time for {listing(chosen)}. Run the benchmark again."
+        )
     notes = [*replace(results, _rows=tuple(rows)).notes]
-    notes += [f"Left out for a failed or missing time: {plural(incomplete, 'case')}."] * bool(incomplete)
-    notes += [f"In {plural(over, 'case')} the parts add up to more than {total}, which was measured apart."] * bool(
-        over
+    notes += [f"Left out for a failed or missing time: {plural(incomplete, 'case')}."] * bool(
+        incomplete
     )
-    return Breakdown(tuple(profiles), dims_of(profiles), _notes=tuple(notes), _statistic=describe_statistic(rows))
+    notes += [
+        f"In {plural(over, 'case')} the parts add up to more than {total}, which was measured apart."
+    ] * bool(over)
+    return Breakdown(
+        tuple(profiles), dims_of(profiles), _notes=tuple(notes), _statistic=describe_statistic(rows)
+    )
 
 
 def usual_parts(impls: Sequence[str]) -> tuple[list[str], str | None]:
     """Times called `x_kernel` are parts, and a time called `x` beside them is their total."""
     names = [impl for impl in impls if impl.casefold().endswith("_kernel")]
     totals = [
-        impl for impl in impls if f"{impl}_kernel".casefold() in map(str.casefold, names) or impl.casefold() == "total"
+        impl
+        for impl in impls
+        if f"{impl}_kernel".casefold() in map(str.casefold, names) or impl.casefold() == "total"
     ]
     if totals == ["total"] and not names:
         return [impl for impl in impls if impl != "total"], "total"

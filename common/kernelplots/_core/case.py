@@ -40,7 +40,9 @@ class Case:
     def _broke(self) -> bool:
         """The candidate's output is wrong, or it fails where the baseline works."""
         baseline, candidate = self._sides
-        return bool(candidate and (candidate.wrong or (candidate.failure and baseline and baseline.ok)))
+        return bool(
+            candidate and (candidate.wrong or (candidate.failure and baseline and baseline.ok))
+        )
 
     @property
     def _warning(self) -> str:

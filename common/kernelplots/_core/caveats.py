@@ -20,7 +20,9 @@ def find_caveats(rows: Sequence[Case], baseline: str, candidate: str) -> Iterato
     yield from _different_setups(cases, (baseline, candidate))
     if missing := [case for case in rows if case.verdict == "missing"]:
         dims = varying(rows)
-        examples = listing((f"{shape_label(case.shape, dims)} ({case.reason})" for case in missing), 3, "; ")
+        examples = listing(
+            (f"{shape_label(case.shape, dims)} ({case.reason})" for case in missing), 3, "; "
+        )
         yield f"Left out as unmatched: {plural(len(missing), 'case')} that only one side has: {examples}."
     yield from row_notes([row for side in _sides(rows) for row in side])
     yield from _unequal_totals(cases)
@@ -36,7 +38,10 @@ def _sides(cases: Sequence[Case]) -> list[list[Measurement]]:
 def _different_setups(cases: list[Case], names: tuple[str, str]) -> Iterator[str]:
     sides = _sides(cases)
     devices = [devices_of(side) for side in sides]
-    timers = [list(dict.fromkeys(origin.timer for origin in origins_of(side) if origin.timer)) for side in sides]
+    timers = [
+        list(dict.fromkeys(origin.timer for origin in origins_of(side) if origin.timer))
+        for side in sides
+    ]
     for what, (first, second) in (("devices", devices), ("timers", timers)):
         if first and second and set(first) != set(second):
             both = f"{listing(first)} ({names[0]}) and {listing(second)} ({names[1]})"
@@ -55,7 +60,9 @@ def _weak_evidence(cases: list[Case]) -> Iterator[str]:
         which = "" if len(lone) == len(cases) else f" in {plural(len(lone), 'case')}"
         yield f"Noise was not measured{which}, so verdicts rest on the {lone[0]._threshold * 100:g}% threshold alone."
     counts = [case._sample_counts for case in cases if case.verdict == "inconclusive"]
-    if few := [pair for pair in counts if len(pair) == 2 and not can_decide(pair[0], pair[1], len(cases))]:
+    if few := [
+        pair for pair in counts if len(pair) == 2 and not can_decide(pair[0], pair[1], len(cases))
+    ]:
         needed = samples_needed(len(cases))
         yield f"Too few samples for a verdict in {plural(len(few), 'case')}: {needed} a side would do."
 
@@ -78,7 +85,11 @@ def _flat_runtime(cases: list[Case]) -> Iterator[str]:
     if not cases or not (first := cases[0]._sides[0]) or first.metric.kind != "time":
         return
     dims = independent(cases)
-    flat = {dim: found for dim in dims if not is_setting(dim) and (found := _flat_along(dim, dims, cases))}
+    flat = {
+        dim: found
+        for dim in dims
+        if not is_setting(dim) and (found := _flat_along(dim, dims, cases))
+    }
     affected = {case for found in flat.values() for case in found}
     if len(affected) >= _FLAT_SHARE * len(cases):
         fastest = min(side.value for case in affected for side in case._sides if side)
@@ -92,7 +103,10 @@ def _flat_along(dim: str, dims: list[str], cases: list[Case]) -> list[Case]:
     others = [other for other in dims if other != dim]
     lines = group_by(cases, lambda case: key_of(case.shape, others)).values()
     return [
-        case for line in lines if _is_flat(line) and _spans_sizes([c.shape.get(dim) for c in line]) for case in line
+        case
+        for line in lines
+        if _is_flat(line) and _spans_sizes([c.shape.get(dim) for c in line])
+        for case in line
     ]
 
 

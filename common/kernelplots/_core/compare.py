@@ -33,9 +33,13 @@ def compare(
     With a `tolerance`, cases whose `error` metric exceeds it are marked wrong and left out.
     """
     if not isinstance(results, Results) or not isinstance(after, Results | None):
-        raise InputError("compare() takes Results. Read each file first, as in compare(read(a), read(b)).")
+        raise InputError(
+            "compare() takes Results. Read each file first, as in compare(read(a), read(b))."
+        )
     if threshold is not None and not 0 <= threshold < math.inf:
-        raise InputError(f"The threshold is {threshold}. Give a percentage that is zero or more, such as 5.")
+        raise InputError(
+            f"The threshold is {threshold}. Give a percentage that is zero or more, such as 5."
+        )
     if tolerance is not None or error is not None:
         # Results from before a check was added have no errors to judge.
         if after is None or any(one.kind == "error" for one in results.metrics):
@@ -44,7 +48,9 @@ def compare(
     if after is None:
         sides, notes = within(results, baseline, candidate, by), results._notes
         if baseline is None and candidate is None and not customary_baseline([sides[0].name]):
-            notes += (f"No baseline was named, so {sides[0].name} was taken. --baseline chooses another.",)
+            notes += (
+                f"No baseline was named, so {sides[0].name} was taken. --baseline chooses another.",
+            )
     else:
         sides = across(results, spelled_like(after, results.dims), baseline, candidate, by)
         notes = (*results._notes, *after._notes)
@@ -58,13 +64,22 @@ def compare(
             "Compare sides that measure the same thing."
         )
     chosen = choose_metric(
-        [one for name, one in first.items() if name in second and one.kind != "error"], metric, place
+        [one for name, one in first.items() if name in second and one.kind != "error"],
+        metric,
+        place,
     )
     measured = [[row for row in side.rows if row.metric.name == chosen.name] for side in sides]
     matches, match_notes = match(measured[0], measured[1], place, separate_files=after is not None)
     names = sides[0].name, sides[1].name
-    cases = _judged(matches, names, None if threshold is None else threshold / 100, separate_runs=after is not None)
-    comparison = Comparison(cases, dims_of(cases), *names, chosen, _notes=tuple(dict.fromkeys([*notes, *match_notes])))
+    cases = _judged(
+        matches,
+        names,
+        None if threshold is None else threshold / 100,
+        separate_runs=after is not None,
+    )
+    comparison = Comparison(
+        cases, dims_of(cases), *names, chosen, _notes=tuple(dict.fromkeys([*notes, *match_notes]))
+    )
     if not comparison.cases and not comparison.regressions:
         if failed := [case for case in cases if case.verdict != "missing"]:
             where = shape_label(failed[0].shape) or "its only shape"
@@ -72,7 +87,8 @@ def compare(
                 f"{place}: no case is valid on both sides (at {where}, {failed[0].reason}). Measure again."
             )
         examples = " and ".join(
-            f"{name} has {quote(shape_label(rows[0].shape))}" for name, rows in zip(names, measured, strict=True)
+            f"{name} has {quote(shape_label(rows[0].shape))}"
+            for name, rows in zip(names, measured, strict=True)
         )
         raise InputError(
             f"{place}: no case has a valid measurement on both sides (for example, {examples}). "
@@ -85,9 +101,13 @@ def _judged(
     matches: list[Match], names: tuple[str, str], threshold: float | None, separate_runs: bool
 ) -> tuple[Case, ...]:
     valid = {i: (a, b) for i, (_, a, b) in enumerate(matches) if a and b and a.ok and b.ok}
-    judgements = dict(zip(valid, judge(list(valid.values()), threshold, separate_runs=separate_runs), strict=True))
+    judgements = dict(
+        zip(valid, judge(list(valid.values()), threshold, separate_runs=separate_runs), strict=True)
+    )
     return tuple(
-        Case(one.shape, (one.baseline, one.candidate), *judgements[i]) if i in valid else _unmatched(one, names)
+        Case(one.shape, (one.baseline, one.candidate), *judgements[i])
+        if i in valid
+        else _unmatched(one, names)
         for i, one in enumerate(matches)
     )
 

@@ -35,7 +35,9 @@ class Comparison(Shaped[Case]):
     @cached_property
     def regressions(self) -> tuple[Case, ...]:
         """What fails the gate: newly failing cases, wrong outputs, then slowdowns from the worst."""
-        slower = sorted((case for case in self.cases if case.verdict == "slower"), key=lambda case: case.speedup)
+        slower = sorted(
+            (case for case in self.cases if case.verdict == "slower"), key=lambda case: case.speedup
+        )
         return (*(case for case in self.unmatched if case._broke), *slower)
 
     @cached_property
@@ -45,7 +47,10 @@ class Comparison(Shaped[Case]):
     @cached_property
     def interval(self) -> tuple[float, float] | None:
         """The geomeans of the cases' bounds, as drift moves all cases together. None without noise figures."""
-        low, high = _geomean(case.low for case in self.cases), _geomean(case.high for case in self.cases)
+        low, high = (
+            _geomean(case.low for case in self.cases),
+            _geomean(case.high for case in self.cases),
+        )
         return (low, high) if low and high else None
 
     @cached_property
@@ -71,21 +76,39 @@ class Comparison(Shaped[Case]):
         if 1 < len(each := self._by_impl) <= 4:
             return "; ".join(one.headline.removesuffix(".") for one in each.values()) + "."
         broken = Counter(case.verdict for case in self.unmatched if case._broke)
-        faults = [f"fails in {plural(broken['failed'], 'case')} where {self.baseline} works"] * bool(broken["failed"])
-        faults += [f"gives a wrong output in {plural(broken['wrong'], 'case')}"] * bool(broken["wrong"])
+        faults = [
+            f"fails in {plural(broken['failed'], 'case')} where {self.baseline} works"
+        ] * bool(broken["failed"])
+        faults += [f"gives a wrong output in {plural(broken['wrong'], 'case')}"] * bool(
+            broken["wrong"]
+        )
         finding = self._finding()
-        return f"{self.candidate} {' and '.join(faults)}; otherwise {finding}." if faults else f"{finding}."
+        return (
+            f"{self.candidate} {' and '.join(faults)}; otherwise {finding}."
+            if faults
+            else f"{finding}."
+        )
 
     def _finding(self) -> str:
         geomean, worst, counts, total = self.geomean, self.worst, self.counts, len(self.cases)
         if geomean is None or worst is None:
             return f"no case of {self.candidate} could be compared with {self.baseline}"
-        figures = f"geomean {self._geomean_text}" + (f", worst {self._case_text(worst)}" if total > 1 else "")
+        figures = f"geomean {self._geomean_text}" + (
+            f", worst {self._case_text(worst)}" if total > 1 else ""
+        )
         if counts["faster"] or counts["slower"]:
-            better, worse = ("lower", "higher") if self.metric.kind == "memory" else ("faster", "slower")
+            better, worse = (
+                ("lower", "higher") if self.metric.kind == "memory" else ("faster", "slower")
+            )
             sides = [(counts["faster"], better), (counts["slower"], worse)]
-            (most, mostly), (least, otherwise) = sides if counts["faster"] > counts["slower"] else sides[::-1]
-            share = f"all {total:,} cases" if most == total > 2 else f"{most:,} of {plural(total, 'case')}"
+            (most, mostly), (least, otherwise) = (
+                sides if counts["faster"] > counts["slower"] else sides[::-1]
+            )
+            share = (
+                f"all {total:,} cases"
+                if most == total > 2
+                else f"{most:,} of {plural(total, 'case')}"
+            )
             rest = f" and {otherwise} in {least:,}" if least else ""
             return f"{self.candidate} is {mostly} than {self.baseline} in {share}{rest}: {figures}"
         moved = abs(math.log(geomean)) > math.log1p(max(case._threshold for case in self.cases))
@@ -93,13 +116,19 @@ class Comparison(Shaped[Case]):
         moved |= any(abs(math.log(case.speedup)) > math.log1p(case._threshold) for case in untested)
         if moved or 2 * len(untested) > total:
             return f"{self.candidate} against {self.baseline} is inconclusive over {plural(total, 'case')}: {figures}"
-        unclear = f" ({counts['inconclusive']:,} too noisy to tell)" if counts["inconclusive"] else ""
+        unclear = (
+            f" ({counts['inconclusive']:,} too noisy to tell)" if counts["inconclusive"] else ""
+        )
         over = f"over {plural(total, 'case')}{unclear}"
         return f"{self.candidate} shows no measurable change from {self.baseline} {over}: {figures}"
 
     @property
     def _geomean_text(self) -> str:
-        interval = f" ({ratio(self.interval[0], '')} to {ratio(self.interval[1], '')})" if self.interval else ""
+        interval = (
+            f" ({ratio(self.interval[0], '')} to {ratio(self.interval[1], '')})"
+            if self.interval
+            else ""
+        )
         return ratio(self.geomean) + interval if self.geomean else "none"
 
     def _case_text(self, case: Case | None) -> str:
@@ -118,7 +147,10 @@ class Comparison(Shaped[Case]):
     def _by_impl(self) -> dict[Value, "Comparison"]:
         """Where two files hold several implementations, each one's own result."""
         parts = self._split("impl") if "impl" in self._varying else {}
-        return {impl: replace(part, candidate=f"{impl} ({self.candidate})") for impl, part in parts.items()}
+        return {
+            impl: replace(part, candidate=f"{impl} ({self.candidate})")
+            for impl, part in parts.items()
+        }
 
     def _split(self, dim: str) -> dict[Value, "Comparison"]:
         """One comparison for each value of `dim`. Verdicts stay as they were judged together."""

@@ -53,11 +53,17 @@ class MaskUsage(Shaped[Lanes]):
 
     def _by_op(self) -> dict[str, Self]:
         """Loads and stores apart, where the data tells them apart."""
-        return {str(op): self.where(op=op) for op in self.values("op")} if "op" in self.dims else {"all": self}
+        return (
+            {str(op): self.where(op=op) for op in self.values("op")}
+            if "op" in self.dims
+            else {"all": self}
+        )
 
 
 def side_by_side(files: Sequence[tuple[Shape, MaskUsage]]) -> MaskUsage:
     """Several files as one, each with the dimensions that its name gives it. Equal shapes add up."""
-    rows = tuple(row._replace(shape={**shape, **row.shape}) for shape, usage in files for row in usage.cases)
+    rows = tuple(
+        row._replace(shape={**shape, **row.shape}) for shape, usage in files for row in usage.cases
+    )
     notes = dict.fromkeys(note for _, usage in files for note in usage.notes)
     return MaskUsage(rows, dims_of(rows), _notes=tuple(notes)).pool()

@@ -40,7 +40,11 @@ class Measurement(NamedTuple):
 
     @property
     def origins(self) -> tuple[Origin, ...]:
-        return (self.runs[0].origin,) if len(self.runs) == 1 else tuple(run.origin for run in self.runs)
+        return (
+            (self.runs[0].origin,)
+            if len(self.runs) == 1
+            else tuple(run.origin for run in self.runs)
+        )
 
     @property
     def _owner(self) -> object:
@@ -48,7 +52,11 @@ class Measurement(NamedTuple):
 
     @property
     def samples(self) -> Floats:
-        return self.runs[0].samples if len(self.runs) == 1 else np.concatenate([run.samples for run in self.runs])
+        return (
+            self.runs[0].samples
+            if len(self.runs) == 1
+            else np.concatenate([run.samples for run in self.runs])
+        )
 
     @property
     def ok(self) -> bool:
@@ -78,11 +86,15 @@ def combine(repeats: Sequence[Measurement]) -> Measurement:
     runs = tuple(run for one in valid for run in one.runs)
     spreads = [one.spread or (float(one.samples.min()), float(one.samples.max())) for one in valid]
     summarised = any(one.spread for one in valid)
-    warnings = [f"a repeat failed ({one.failure})" if one.failure else one.warning for one in repeats]
+    warnings = [
+        f"a repeat failed ({one.failure})" if one.failure else one.warning for one in repeats
+    ]
     return valid[0]._replace(
         value=float(np.median(np.concatenate([run.samples for run in runs]))),
         runs=runs,
-        spread=(min(low for low, _ in spreads), max(high for _, high in spreads)) if summarised else None,
+        spread=(min(low for low, _ in spreads), max(high for _, high in spreads))
+        if summarised
+        else None,
         trials=sum(one.trials for one in valid),
         warning=next(filter(None, warnings), ""),
         wrong=next((one.wrong for one in repeats if one.wrong), ""),

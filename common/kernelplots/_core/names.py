@@ -18,10 +18,23 @@ _SIZE = re.compile(
     r"[a-z]|bs|[nq]?dim|hdim|size|[a-z]*len|lens|length|batch|seq|rows|cols|columns|ctx|context|tokens|hidden|n?heads?"
     r"|elements|numel|bytes|count|width|height|vocab|channels|arg"
 )
-_IDENTITY = re.compile(r"shape|case|name|benchmark|test|table|op|operator|dtype|impl|model|mode|pass|phase")
+_IDENTITY = re.compile(
+    r"shape|case|name|benchmark|test|table|op|operator|dtype|impl|model|mode|pass|phase"
+)
 _DEVICE = {"device", "devicename", "gpu", "gpuname", "npu", "hardware"}
 _BASELINES = [
-    *("baseline", "base", "before", "old", "original", "orig", "reference", "ref", "master", "legacy"),
+    *(
+        "baseline",
+        "base",
+        "before",
+        "old",
+        "original",
+        "orig",
+        "reference",
+        "ref",
+        "master",
+        "legacy",
+    ),
     *("torch", "pytorch", "eager", "huggingface", "vendor", "cublas", "rocblas", "cudnn"),
     *("naive", "separate", "unfused", "single", "math", "copy", "main"),
 ]
@@ -39,7 +52,9 @@ def squash(name: str) -> str:
 
 def is_setting(dim: str) -> bool:
     """How a kernel was run, which may differ between the sides, rather than what it was run on."""
-    return any(map(_SETTING.fullmatch, words(dim))) and not any(map(_IDENTITY.fullmatch, words(dim)))
+    return any(map(_SETTING.fullmatch, words(dim))) and not any(
+        map(_IDENTITY.fullmatch, words(dim))
+    )
 
 
 def is_size(dim: str) -> bool:
@@ -55,8 +70,14 @@ def is_device(dim: str) -> bool:
 
 
 def customary_baseline(names: Iterable[str]) -> str | None:
-    said = ((name, "torch" if word.startswith("torch") else word) for name in names for word in words(name))
-    ranked = [(_BASELINES.index(word), len(name), name) for name, word in said if word in _BASELINES]
+    said = (
+        (name, "torch" if word.startswith("torch") else word)
+        for name in names
+        for word in words(name)
+    )
+    ranked = [
+        (_BASELINES.index(word), len(name), name) for name, word in said if word in _BASELINES
+    ]
     return min(ranked)[2] if ranked else None
 
 
@@ -77,7 +98,11 @@ def require(wanted: str, names: Sequence[str], what: str, place: str) -> str:
 
 def unused(name: str, taken: Sequence[str]) -> str:
     """`name`, numbered if it is taken."""
-    return next(new for new in (name, *(f"{name}_{i}" for i in range(2, len(taken) + 3))) if new not in taken)
+    return next(
+        new
+        for new in (name, *(f"{name}_{i}" for i in range(2, len(taken) + 3)))
+        if new not in taken
+    )
 
 
 def phase_of(name: str) -> set[str]:

@@ -18,7 +18,13 @@ if TYPE_CHECKING:
     from .._roles import Roles
 
 _KINDS_BY_PREFERENCE = ("time", "cycles", "compute", "bandwidth", "rate", "other", "memory")
-_SYNONYMS = {"latency": "time", "duration": "time", "runtime": "time", "speed": "time", "bw": "bandwidth"}
+_SYNONYMS = {
+    "latency": "time",
+    "duration": "time",
+    "runtime": "time",
+    "speed": "time",
+    "bw": "bandwidth",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +48,9 @@ class Results(Shaped[Measurement]):
     def notes(self) -> tuple[str, ...]:
         return (*self._notes, *row_notes(self._rows))
 
-    def reduce(self, *dims: str, keep: Literal["best", "worst"] = "best", metric: str | None = None) -> Self:
+    def reduce(
+        self, *dims: str, keep: Literal["best", "worst"] = "best", metric: str | None = None
+    ) -> Self:
         """Remove dimensions by keeping each implementation's best (or worst) value of them, and say so."""
         if keep not in ("best", "worst"):
             raise InputError(f"keep={keep!r} is not a way to reduce. Use 'best' or 'worst'.")
@@ -51,7 +59,9 @@ class Results(Shaped[Measurement]):
         chosen = self._metric(metric)
         sign = -1 if chosen.higher_is_better == (keep == "best") else 1
         groups = group_by(self._measuring(chosen), lambda row: (row.impl, key_of(row.shape, rest)))
-        winners = [min(rows, key=lambda row: (not row.ok, sign * row.value)) for rows in groups.values()]
+        winners = [
+            min(rows, key=lambda row: (not row.ok, sign * row.value)) for rows in groups.values()
+        ]
         kept = {self._key(row) for row in winners}
         rows = tuple(
             row._replace(shape={dim: row.shape[dim] for dim in rest if dim in row.shape})
@@ -88,7 +98,9 @@ class Results(Shaped[Measurement]):
     def _narrow(self, dim: str, values: Collection[Value | None]) -> Self:
         # An implementation without this setting, such as torch beside a tuned kernel, belongs to every value of it.
         concerned = {row.impl for row in self._rows if self._at(row, dim) is not None}
-        rows = tuple(row for row in self._rows if row.impl not in concerned or self._at(row, dim) in values)
+        rows = tuple(
+            row for row in self._rows if row.impl not in concerned or self._at(row, dim) in values
+        )
         return replace(self, _rows=rows)
 
     def _key(self, row: Measurement) -> tuple[str, tuple[Value | None, ...]]:
@@ -105,7 +117,9 @@ class Results(Shaped[Measurement]):
 def choose_metric(metrics: Sequence[Metric], name: str | None, place: str) -> Metric:
     """The metric called `name`; without a name, time where there is one."""
     if name is None:
-        kinds = [kind for kind in _KINDS_BY_PREFERENCE if any(metric.kind == kind for metric in metrics)]
+        kinds = [
+            kind for kind in _KINDS_BY_PREFERENCE if any(metric.kind == kind for metric in metrics)
+        ]
         found = [metric for metric in metrics if kinds and metric.kind == kinds[0]]
     else:
         unit, wanted = parse_unit(name), name.strip().casefold()
@@ -117,7 +131,11 @@ def choose_metric(metrics: Sequence[Metric], name: str | None, place: str) -> Me
     found = [metric for metric in found if metric.name == metric.kind] or found
     if len(found) == 1:
         return found[0]
-    cause = f"there is no metric {quote(name)}" if name and not found else "it is not clear which metric to use"
+    cause = (
+        f"there is no metric {quote(name)}"
+        if name and not found
+        else "it is not clear which metric to use"
+    )
     choices = listing(metric.name for metric in found or metrics)
     raise InputError(f"{place}: {cause}. Choose with --metric (metric= in Python) from: {choices}.")
 
@@ -125,11 +143,17 @@ def choose_metric(metrics: Sequence[Metric], name: str | None, place: str) -> Me
 def row_notes(rows: Sequence[Measurement]) -> list[str]:
     """Count and name the measurements that failed, gave a wrong output or carry a warning."""
     notes = []
-    for field_name, what in (("failure", "failed"), ("wrong", "gave a wrong output"), ("warning", "had a warning")):
+    for field_name, what in (
+        ("failure", "failed"),
+        ("wrong", "gave a wrong output"),
+        ("warning", "had a warning"),
+    ):
         found = [row for row in rows if getattr(row, field_name)]
         dims = varying(rows) if found else []
         marked = {
-            f"{row.impl} at {shape_label(row.shape, dims) or 'its only shape'}": getattr(row, field_name)
+            f"{row.impl} at {shape_label(row.shape, dims) or 'its only shape'}": getattr(
+                row, field_name
+            )
             for row in found
         }
         if marked:
@@ -138,17 +162,25 @@ def row_notes(rows: Sequence[Measurement]) -> list[str]:
     return notes
 
 
-def gather(rows: Iterable[Measurement], notes: Iterable[str] = (), baseline: str | None = None) -> Results:
+def gather(
+    rows: Iterable[Measurement], notes: Iterable[str] = (), baseline: str | None = None
+) -> Results:
     """Make Results of loose measurements, pooling those of one implementation, shape and metric."""
     rows = list(rows)
     dims = dims_of(rows)
     spelling: dict[str, str] = {}
     groups = group_by(
         rows,
-        lambda row: (spelling.setdefault(row.impl.casefold(), row.impl), row.metric.name, key_of(row.shape, dims)),
+        lambda row: (
+            spelling.setdefault(row.impl.casefold(), row.impl),
+            row.metric.name,
+            key_of(row.shape, dims),
+        ),
     )
     pooled = tuple(
-        repeats[0] if len(repeats) == 1 and repeats[0].impl == impl else combine(repeats)._replace(impl=impl)
+        repeats[0]
+        if len(repeats) == 1 and repeats[0].impl == impl
+        else combine(repeats)._replace(impl=impl)
         for (impl, _, _), repeats in groups.items()
     )
     return Results(pooled, dims, _notes=tuple(dict.fromkeys(notes)), _baseline=baseline)
@@ -173,7 +205,10 @@ def spelled_like(results: Results, dims: Sequence[str]) -> Results:
     names = {dim: dim if dim in dims else find(dim, free) or dim for dim in results.dims}
     if all(old == new for old, new in names.items()):
         return results
-    rows = tuple(row._replace(shape={names[dim]: value for dim, value in row.shape.items()}) for row in results._rows)
+    rows = tuple(
+        row._replace(shape={names[dim]: value for dim, value in row.shape.items()})
+        for row in results._rows
+    )
     return replace(results, _rows=rows, dims=tuple(names.values()))
 
 
@@ -195,10 +230,17 @@ def with_dims(results: Results, extra: dict[str, Value]) -> Results:
     shape = {dim: value for dim, value in extra.items() if dim != "impl"}
 
     def impl(own: str) -> str:
-        return own if "impl" not in extra else str(extra["impl"]) + (f" {own}" if len(results.impls) > 1 else "")
+        return (
+            own
+            if "impl" not in extra
+            else str(extra["impl"]) + (f" {own}" if len(results.impls) > 1 else "")
+        )
 
     rows = tuple(
-        row._replace(impl=impl(row.impl), shape=shape | {k: v for k, v in row.shape.items() if k not in twins})
+        row._replace(
+            impl=impl(row.impl),
+            shape=shape | {k: v for k, v in row.shape.items() if k not in twins},
+        )
         for row in results._rows
     )
     return replace(results, _rows=rows, dims=dims_of(rows))

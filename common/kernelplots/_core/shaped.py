@@ -58,7 +58,9 @@ class Shaped(Generic[Row]):
         selected = self
         for name, wanted in selection.items():
             dim = selected._dim(name)
-            selected = selected._narrow(dim, _pick(selected.values(dim), wanted, dim, selected._place))
+            selected = selected._narrow(
+                dim, _pick(selected.values(dim), wanted, dim, selected._place)
+            )
         return selected
 
     def _narrow(self, dim: str, values: Collection[Value | None]) -> Self:
@@ -79,16 +81,22 @@ def _pick(present: list[Value], wanted: object, dim: str, place: str) -> set[Val
     if callable(wanted):
         picked = set(filter(wanted, present))
         if not picked:
-            raise InputError(f"{place}: no value of {dim} passes the test. It takes: {listing(present, 30)}.")
+            raise InputError(
+                f"{place}: no value of {dim} passes the test. It takes: {listing(present, 30)}."
+            )
         return picked
     picked = set()
     for one in wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]:
         found = find_value(one, present)
         if found is None:
-            raise InputError(f"{place}: {dim} is never {quote(one)}. Choose from: {listing(present, 30)}.")
+            raise InputError(
+                f"{place}: {dim} is never {quote(one)}. Choose from: {listing(present, 30)}."
+            )
         picked.add(found)
     if not picked:
-        raise InputError(f"{place}: the selection for {dim} is empty. Choose from: {listing(present, 30)}.")
+        raise InputError(
+            f"{place}: the selection for {dim} is empty. Choose from: {listing(present, 30)}."
+        )
     return picked
 
 
@@ -125,11 +133,19 @@ def devices_of(rows: Sequence[HasShape]) -> list[str]:
     if named:
         return list(dict.fromkeys(named))
     dims = [dim for dim in dims_of(rows) if is_device(dim)]
-    return [value for value in ordered(row.shape.get(dim) for dim in dims for row in rows) if isinstance(value, str)]
+    return [
+        value
+        for value in ordered(row.shape.get(dim) for dim in dims for row in rows)
+        if isinstance(value, str)
+    ]
 
 
 def dims_of(rows: Iterable[HasShape]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(dim for dims in dict.fromkeys([tuple(row.shape) for row in rows]) for dim in dims))
+    return tuple(
+        dict.fromkeys(
+            dim for dims in dict.fromkeys([tuple(row.shape) for row in rows]) for dim in dims
+        )
+    )
 
 
 def key_of(shape: Shape, dims: Iterable[str]) -> tuple[Value | None, ...]:
@@ -142,15 +158,26 @@ def varying(rows: Sequence[HasShape]) -> list[str]:
     dims = dict.fromkeys(chain.from_iterable(layouts))
     kinds = {(getattr(row, "_owner", None), tuple(row.shape)) for row in rows if len(layouts) > 1}
     patchy = {
-        dim for owner, own in kinds for other, theirs in kinds if owner == other for dim in own if dim not in theirs
+        dim
+        for owner, own in kinds
+        for other, theirs in kinds
+        if owner == other
+        for dim in own
+        if dim not in theirs
     }
-    return [dim for dim in dims if dim in patchy or len({row.shape.get(dim) for row in rows} - {None}) > 1]
+    return [
+        dim
+        for dim in dims
+        if dim in patchy or len({row.shape.get(dim) for row in rows} - {None}) > 1
+    ]
 
 
 def fixed(rows: Sequence[HasShape]) -> dict[str, Value]:
     changing = varying(rows)
     return {
-        dim: next(row.shape[dim] for row in rows if dim in row.shape) for dim in dims_of(rows) if dim not in changing
+        dim: next(row.shape[dim] for row in rows if dim in row.shape)
+        for dim in dims_of(rows)
+        if dim not in changing
     }
 
 

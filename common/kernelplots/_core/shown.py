@@ -29,12 +29,25 @@ def merged(shown: Sequence[Shown]) -> list[Shown]:
 
     def subject(one: Shown) -> object:
         data = one.data
-        sides = (data.baseline, data.candidate, data.metric) if isinstance(data, Comparison) else None
-        return type(data), data.dims, one.baseline, data.metrics if isinstance(data, Results) else sides
+        sides = (
+            (data.baseline, data.candidate, data.metric) if isinstance(data, Comparison) else None
+        )
+        return (
+            type(data),
+            data.dims,
+            one.baseline,
+            data.metrics if isinstance(data, Results) else sides,
+        )
 
     whole = []
     for first, *others in group_by(shown, subject).values():
         # A row that belongs to every panel, such as a reference line's, is the same object in each.
-        rows: Any = tuple({id(row): row for one in (first, *others) for row in one.data._rows}.values())
-        whole.append(Shown(replace(first.data, _rows=rows), first.baseline) if others else first._replace(panel=""))
+        rows: Any = tuple(
+            {id(row): row for one in (first, *others) for row in one.data._rows}.values()
+        )
+        whole.append(
+            Shown(replace(first.data, _rows=rows), first.baseline)
+            if others
+            else first._replace(panel="")
+        )
     return whole

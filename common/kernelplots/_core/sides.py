@@ -19,14 +19,24 @@ class Side(NamedTuple):
 
 def default_baseline(results: Results) -> str:
     """Never chosen by the order of rows, so that shuffling them changes nothing."""
-    named = results._baseline if results._baseline in results.impls else customary_baseline(results.impls)
+    named = (
+        results._baseline
+        if results._baseline in results.impls
+        else customary_baseline(results.impls)
+    )
     return named or min(results.impls, key=str.casefold)
 
 
-def within(results: Results, baseline: Value | None, candidate: Value | None, by: str | None) -> tuple[Side, Side]:
-    dim = _dimension_holding(results, [name for name in (baseline, candidate) if name is not None], by)
+def within(
+    results: Results, baseline: Value | None, candidate: Value | None, by: str | None
+) -> tuple[Side, Side]:
+    dim = _dimension_holding(
+        results, [name for name in (baseline, candidate) if name is not None], by
+    )
     present = results.values(dim)
-    first, second = (None if name is None else _value(results, dim, name) for name in (baseline, candidate))
+    first, second = (
+        None if name is None else _value(results, dim, name) for name in (baseline, candidate)
+    )
     if first is None and second is None and len(present) == 2:
         first = default_baseline(results) if dim == "impl" else present[0]
     if first is None and (second == results._baseline or results._baseline not in present):
@@ -54,10 +64,14 @@ def across(
     named = [name for name in (baseline, candidate) if name is not None]
     if named:
         first, second = (
-            _side(results, dim := _dimension_holding(results, [name], by), _value(results, dim, name))
+            _side(
+                results, dim := _dimension_holding(results, [name], by), _value(results, dim, name)
+            )
             for results, name in ((before, named[0]), (after, named[-1]))
         )
-        return _named(f"{first.name} ({old})", first.rows), _named(f"{second.name} ({new})", second.rows)
+        return _named(f"{first.name} ({old})", first.rows), _named(
+            f"{second.name} ({new})", second.rows
+        )
     if len(before.impls) == len(after.impls) == 1:
         same = find(after.impls[0], before.impls)
         names = (old, new) if same else (f"{before.impls[0]} ({old})", f"{after.impls[0]} ({new})")
@@ -72,10 +86,14 @@ def _named(name: str, rows: Iterable[Measurement]) -> Side:
 def _side(results: Results, dim: str, value: Value) -> Side:
     if dim == "impl":
         return Side(str(value), [row for row in results._rows if row.impl == value])
-    chosen = replace(results, _rows=tuple(row for row in results._rows if row.shape.get(dim) == value))
+    chosen = replace(
+        results, _rows=tuple(row for row in results._rows if row.shape.get(dim) == value)
+    )
     rows = _with_impl_as_dim(chosen) if len(chosen.impls) > 1 else chosen._rows
     name = value if isinstance(value, str) else f"{dim}={value}"
-    return _named(name, (row._replace(shape={k: v for k, v in row.shape.items() if k != dim}) for row in rows))
+    return _named(
+        name, (row._replace(shape={k: v for k, v in row.shape.items() if k != dim}) for row in rows)
+    )
 
 
 def _with_impl_as_dim(results: Results) -> list[Measurement]:
@@ -87,14 +105,23 @@ def _dimension_holding(results: Results, names: list[Value], by: str | None) -> 
         return results._dim(by)
     if all(find_value(name, results.impls) is not None for name in names):
         return "impl"
-    holding = [dim for dim in results.dims if all(find_value(name, results.values(dim)) is not None for name in names)]
+    holding = [
+        dim
+        for dim in results.dims
+        if all(find_value(name, results.values(dim)) is not None for name in names)
+    ]
     if len(holding) > 1:
         raise InputError(
             f"{results._place}: {listing(holding)} all hold {listing(names)}. Choose one with --impl (by= in Python)."
         )
     if holding:
         return holding[0]
-    partly = (dim for dim in ("impl", *results.dims) for name in names if find_value(name, results.values(dim)))
+    partly = (
+        dim
+        for dim in ("impl", *results.dims)
+        for name in names
+        if find_value(name, results.values(dim))
+    )
     return next(partly, "impl")
 
 

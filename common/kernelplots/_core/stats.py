@@ -27,7 +27,9 @@ def rank_compare(x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
     """
     a, b = (np.sort(np.rint(np.log(side) / _STEP).astype(np.int64), axis=1) for side in (x, y))
     n, m = a.shape[1], b.shape[1]
-    low, high, wins = (_by_listing if n * m <= _FEW_PAIRS else _by_searching)(a, b, max(_rank_of_bound(n, m), 1))
+    low, high, wins = (_by_listing if n * m <= _FEW_PAIRS else _by_searching)(
+        a, b, max(_rank_of_bound(n, m), 1)
+    )
     return np.exp(low * _STEP), np.exp(high * _STEP), _p_values(wins, a, b)
 
 
@@ -67,7 +69,9 @@ def _by_searching(a: Ints, b: Ints, rank: int) -> tuple[Ints, Ints, Floats]:
     Rows are moved apart so that one search serves them all.
     """
     (cases, n), m = a.shape, b.shape[1]
-    apart = 4 * (int(max(a.max(), b.max()) - min(a.min(), b.min())) + _GRID) * np.arange(cases)[:, None]
+    apart = (
+        4 * (int(max(a.max(), b.max()) - min(a.min(), b.min())) + _GRID) * np.arange(cases)[:, None]
+    )
     flat_a, moved_b = (a + apart).ravel(), b + apart
 
     def at_most(difference: Ints) -> Ints:
@@ -94,7 +98,9 @@ def _p_values(wins: Floats, a: Ints, b: Ints) -> Floats:
     if n * m <= _FEW_PAIRS:
         # Rounding up makes the test a little conservative where samples tie.
         return np.asarray(np.minimum(2 * _exact_cdf(n, m)[np.ceil(fewer).astype(int)], 1.0))
-    ties = np.array([np.sum(np.unique(row, return_counts=True)[1] ** 3.0) - n - m for row in np.hstack([a, b])])
+    ties = np.array(
+        [np.sum(np.unique(row, return_counts=True)[1] ** 3.0) - n - m for row in np.hstack([a, b])]
+    )
     variance = n * m / 12 * (n + m + 1 - ties / ((n + m) * (n + m - 1)))
     scores = np.maximum(n * m / 2 - fewer - 0.5, 0) / np.sqrt(np.maximum(variance, 1e-9))
     return np.array([math.erfc(score / math.sqrt(2)) for score in scores])

@@ -30,7 +30,11 @@ class Metric:
     def title(self) -> str:
         noun = {"time": "runtime", "compute": "throughput"}.get(self.kind)
         text = self.name.removesuffix(self.kind) + noun if noun else self.name
-        return "Throughput" if self.name == self.unit and self.kind == "rate" else text[:1].upper() + text[1:]
+        return (
+            "Throughput"
+            if self.name == self.unit and self.kind == "rate"
+            else text[:1].upper() + text[1:]
+        )
 
 
 ERROR = Unit("error", "", 1.0, False)
@@ -45,7 +49,9 @@ _TIME = re.compile(
 _BANDWIDTH = re.compile(rf"([kmgt]i?)b(?:s|ps)|([kmgt]i?|)b(?:ytes?)?{_PER_SECOND}")
 _COMPUTE = re.compile(rf"([kmgtp]|)flop(?:s|s?{_PER_SECOND})")
 _MEMORY = re.compile(r"([kmgt]i?|)b(?:ytes?)?")
-_RATE = re.compile(rf"([kmg]?(?:tok(?:en)?|item|elem(?:ent)?|sample|image|img|op|it|iter|req|row))s?{_PER_SECOND}")
+_RATE = re.compile(
+    rf"([kmg]?(?:tok(?:en)?|item|elem(?:ent)?|sample|image|img|op|it|iter|req|row))s?{_PER_SECOND}"
+)
 
 
 def parse_unit(text: str) -> Unit | None:

@@ -22,7 +22,9 @@ class Judgement(NamedTuple):
     threshold: float
 
 
-def judge(pairs: Sequence[Pair], threshold: float | None, *, separate_runs: bool) -> list[Judgement]:
+def judge(
+    pairs: Sequence[Pair], threshold: float | None, *, separate_runs: bool
+) -> list[Judgement]:
     """Judge (baseline, candidate) pairs together, since the correction runs across all of them."""
     # With the side that is better when larger on top, every ratio is a speedup.
     pairs = [pair[::-1] if pair[0].metric.higher_is_better else pair for pair in pairs]
@@ -44,12 +46,18 @@ def judge(pairs: Sequence[Pair], threshold: float | None, *, separate_runs: bool
         low, high = min(low, speedup), max(high, speedup)
         decidable = index not in tests or can_decide(len(top.samples), len(bottom.samples))
         verdict = _verdict(low, high, limit, significant) if decidable else "inconclusive"
-        judgements.append(Judgement(speedup, low if measured else None, high if measured else None, verdict, limit))
+        judgements.append(
+            Judgement(
+                speedup, low if measured else None, high if measured else None, verdict, limit
+            )
+        )
     return judgements
 
 
 def _verdict(low: float, high: float, threshold: float, significant: bool) -> str:
-    edge = 1 + threshold + 1e-8  # A ratio that is exactly on the threshold is inside it, in any unit.
+    edge = (
+        1 + threshold + 1e-8
+    )  # A ratio that is exactly on the threshold is inside it, in any unit.
     if 1 / edge <= low and high <= edge:
         return "same"
     if significant and low > edge:
@@ -58,7 +66,9 @@ def _verdict(low: float, high: float, threshold: float, significant: bool) -> st
 
 
 def _rank_tests(pairs: Sequence[Pair]) -> dict[int, tuple[float, float, bool]]:
-    sampled = [index for index, (top, bottom) in enumerate(pairs) if top.has_samples and bottom.has_samples]
+    sampled = [
+        index for index, (top, bottom) in enumerate(pairs) if top.has_samples and bottom.has_samples
+    ]
     low, high, p_values = np.ones((3, len(pairs)))
     samples = {index: (pairs[index][0].samples, pairs[index][1].samples) for index in sampled}
     for alike in group_by(sampled, lambda index: tuple(map(len, samples[index]))).values():
@@ -70,11 +80,15 @@ def _rank_tests(pairs: Sequence[Pair]) -> dict[int, tuple[float, float, bool]]:
 
 
 def _between_runs(top: Measurement, bottom: Measurement) -> tuple[float, float]:
-    tops, bottoms = (np.array([[np.median(run.samples) for run in side.runs]]) for side in (top, bottom))
+    tops, bottoms = (
+        np.array([[np.median(run.samples) for run in side.runs]]) for side in (top, bottom)
+    )
     low, high, _ = rank_compare(tops, bottoms)
     return float(low[0]), float(high[0])
 
 
 def _in_one_run(top: Measurement, bottom: Measurement) -> bool:
     first = top.runs[0]
-    return first.name != SEPARATE_RUNS and all(run[:2] == first[:2] for run in top.runs[1:] + bottom.runs)
+    return first.name != SEPARATE_RUNS and all(
+        run[:2] == first[:2] for run in top.runs[1:] + bottom.runs
+    )

@@ -49,7 +49,9 @@ class _Plan:
         for source in self.experiment.sources:
             with outcome.surviving():
                 self._examine(source, known)
-        impls = dict.fromkeys(name for _, names in self.manifest["impls"].values() for name in names)
+        impls = dict.fromkeys(
+            name for _, names in self.manifest["impls"].values() for name in names
+        )
         self.slots = {name: slot for slot, name in enumerate(impls)}
         self.shared = digest(manifests.script_digest(folder), *impls)
         self.manifest["summary"] = self.experiment.summary
@@ -57,10 +59,15 @@ class _Plan:
     def _examine(self, source: _Files, known: dict[str, tuple[str, list[str]]]) -> None:
         key = " ".join([*source._patterns, *map(str, getattr(source, "_roles", {}).items())])
         if key in known:
-            self.manifest["impls"][key] = known[key]  # While a file is broken, the other figures keep their colours.
+            self.manifest["impls"][key] = known[
+                key
+            ]  # While a file is broken, the other figures keep their colours.
         content = manifests.source_digest(source)
         if isinstance(source, Source) and known.get(key, ("",))[0] != content:
-            self.manifest["impls"][key] = content, sorted(self.experiment.data(source).impls, key=str.casefold)
+            self.manifest["impls"][key] = (
+                content,
+                sorted(self.experiment.data(source).impls, key=str.casefold),
+            )
         self.digests[source] = content
 
     def inputs(self, figure: Declared) -> str:
@@ -68,7 +75,9 @@ class _Plan:
 
     def readable(self) -> list[Declared]:
         return [
-            one for one in self.experiment.figures.values() if all(source in self.digests for source in one.sources)
+            one
+            for one in self.experiment.figures.values()
+            if all(source in self.digests for source in one.sources)
         ]
 
     def matches(self, figure: Declared) -> bool:
@@ -80,13 +89,20 @@ class _Plan:
         )
 
     def is_current(self, figure: Declared) -> bool:
-        return self.matches(figure) and self.manifest["figures"][figure.name]["renderer"] == renderer_digest()
+        return (
+            self.matches(figure)
+            and self.manifest["figures"][figure.name]["renderer"] == renderer_digest()
+        )
 
     def entry(self, figure: Declared, drawn: "Drawn") -> Entry:
         return Entry(
             caption=" ".join((figure.function.__doc__ or "").split()),
             featured=figure.featured,
-            data=list(dict.fromkeys(file for source in figure.sources for file in files_of(source, self.folder))),
+            data=list(
+                dict.fromkeys(
+                    file for source in figure.sources for file in files_of(source, self.folder)
+                )
+            ),
             devices=drawn.devices,
             text=drawn.text,
             inputs=self.inputs(figure),
@@ -108,7 +124,12 @@ def build(
         with outcome.surviving():
             plans.append(_Plan(folder, outcome))
     outcome.figures = sum(len(plan.experiment.figures) for plan in plans)
-    wanted = [(plan, one) for plan in plans for one in plan.readable() if force or check or not plan.is_current(one)]
+    wanted = [
+        (plan, one)
+        for plan in plans
+        for one in plan.readable()
+        if force or check or not plan.is_current(one)
+    ]
     try:
         with outcome.surviving():
             if wanted:
@@ -120,7 +141,11 @@ def build(
 
 
 def _draw(
-    wanted: list[tuple[_Plan, Declared]], outcome: Outcome, check: bool, workers: int, progress: Progress | None
+    wanted: list[tuple[_Plan, Declared]],
+    outcome: Outcome,
+    check: bool,
+    workers: int,
+    progress: Progress | None,
 ) -> None:
     from .drawing import Job, draw_all
 
@@ -139,7 +164,10 @@ def _draw(
                 outcome.drawn += 1
             elif plan.matches(figure):
                 # Pixels may differ between machines and versions, so a check takes them on trust from their inputs.
-                entry["png"], entry["renderer"] = entries[job.name]["png"], entries[job.name]["renderer"]
+                entry["png"], entry["renderer"] = (
+                    entries[job.name]["png"],
+                    entries[job.name]["renderer"],
+                )
             else:
                 outcome.stale.append(path)
             entries[job.name] = entry
@@ -152,14 +180,18 @@ def _write_text(plans: list[_Plan], outcome: Outcome, check: bool) -> None:
         if text is None:
             return
         old = path.read_bytes() if path.is_file() else b""
-        if old.replace(b"\r\n", b"\n") != text.encode(errors="surrogateescape").replace(b"\r\n", b"\n"):
+        if old.replace(b"\r\n", b"\n") != text.encode(errors="surrogateescape").replace(
+            b"\r\n", b"\n"
+        ):
             outcome.stale.append(path)
             if not check:
                 write_files({path: text})
 
     for plan in plans:
         entries = plan.manifest["figures"]
-        plan.manifest["figures"] = {name: entries[name] for name in plan.experiment.figures if name in entries}
+        plan.manifest["figures"] = {
+            name: entries[name] for name in plan.experiment.figures if name in entries
+        }
         for name in sorted(entries.keys() - plan.experiment.figures.keys()):
             # Only a picture that a build drew, and nobody has changed since, is deleted.
             if png_digest(path := png_path(plan.folder, name)) == entries[name]["png"]:

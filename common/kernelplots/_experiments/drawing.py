@@ -47,8 +47,12 @@ def draw_all(
         return
     gc.collect(0)
     # Forking pays for the imports once. It is safe only on Linux.
-    method = multiprocessing.get_start_method(allow_none=True) or ("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(min(workers, len(jobs)), multiprocessing.get_context(method), _start_worker)
+    method = multiprocessing.get_start_method(allow_none=True) or (
+        "fork" if sys.platform == "linux" else "spawn"
+    )
+    pool = ProcessPoolExecutor(
+        min(workers, len(jobs)), multiprocessing.get_context(method), _start_worker
+    )
     try:
         futures = {pool.submit(_draw, job): job for job in jobs}
         for future in as_completed(futures):

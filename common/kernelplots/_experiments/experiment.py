@@ -23,24 +23,40 @@ def find_experiments(folders: Sequence[Path]) -> list[Path]:
         own = [folder] if (folder / SCRIPT).is_file() else experiments_in(folder)
         if not own:
             fix = "Give an experiment's folder, or start one with `kernelplots new`."
-            raise bad_file(folder, None, f"there is no {SCRIPT} in it or in a folder just below it", fix)
+            raise bad_file(
+                folder, None, f"there is no {SCRIPT} in it or in a folder just below it", fix
+            )
         found |= {one.resolve(): one for one in own}
     return list(found.values())
 
 
 def experiments_in(folder: Path) -> list[Path]:
-    return sorted(script.parent for script in folder.glob(f"*/{SCRIPT}") if not script.parent.name.startswith("."))
+    return sorted(
+        script.parent
+        for script in folder.glob(f"*/{SCRIPT}")
+        if not script.parent.name.startswith(".")
+    )
 
 
 class Experiment:
     def __init__(self, folder: Path) -> None:
         self.folder, self.script = folder, folder / SCRIPT
         declared: list[Declared] = []
-        namespace: dict[str, Any] = {"__name__": "plot", "__file__": str(self.script), REGISTRY: declared}
+        namespace: dict[str, Any] = {
+            "__name__": "plot",
+            "__file__": str(self.script),
+            REGISTRY: declared,
+        }
         with self.running():
             # Annotations stay unevaluated, or one such as kp.Results would import numpy just to list the figures.
             exec(
-                compile(self.script.read_bytes(), self.script, "exec", __future__.annotations.compiler_flag), namespace
+                compile(
+                    self.script.read_bytes(),
+                    self.script,
+                    "exec",
+                    __future__.annotations.compiler_flag,
+                ),
+                namespace,
             )
         self.summary = " ".join((namespace.get("__doc__") or "").split("\n\n")[0].split())
         self.figures = {figure.name: figure for figure in declared}
@@ -48,14 +64,23 @@ class Experiment:
         for figure in declared:
             if names.count(figure.name.casefold()) > 1 or not figure.name.isidentifier():
                 cause = f"{figure.name} cannot be a figure's file name, as it is taken or is not a plain name"
-                raise bad_file(self.script, figure.function.__code__.co_firstlineno, cause, "Rename the function.")
+                raise bad_file(
+                    self.script,
+                    figure.function.__code__.co_firstlineno,
+                    cause,
+                    "Rename the function.",
+                )
         if not declared:
-            raise bad_file(self.script, None, "it declares no figure", "Put @kp.figure(SOURCE) on a function.")
+            raise bad_file(
+                self.script, None, "it declares no figure", "Put @kp.figure(SOURCE) on a function."
+            )
         self._data: dict[_Files, Any] = {}
 
     @property
     def sources(self) -> list[_Files]:
-        return list(dict.fromkeys(source for figure in self.figures.values() for source in figure.sources))
+        return list(
+            dict.fromkeys(source for figure in self.figures.values() for source in figure.sources)
+        )
 
     def data(self, source: _Files) -> Any:
         """Read once, however many figures use it."""
@@ -78,7 +103,9 @@ class Experiment:
             ]
             line = lines[-1] if lines else getattr(error, "lineno", None)
             cause = (
-                str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}. Correct the script."
+                str(error)
+                if isinstance(error, InputError)
+                else f"{type(error).__name__}: {error}. Correct the script."
             )
             raise InputError(f"{self.script}{f', line {line}' if line else ''}: {cause}") from None
         finally:

@@ -33,14 +33,26 @@ def top_readme(root: Path, fresh: Mapping[Path, Manifest]) -> str | None:
     path = root / README
     text = _read(path) if path.is_file() else ""
     wanted = {"featured": "featured", "gallery": "everything"}
-    wanted = {block: macro for block, macro in wanted.items() if any(_lines(marker, text) for marker in markers(block))}
+    wanted = {
+        block: macro
+        for block, macro in wanted.items()
+        if any(_lines(marker, text) for marker in markers(block))
+    }
     if not wanted or (root / "plot.py").exists():
         return None
-    manifests = {folder.name: fresh.get(folder.resolve()) or read_manifest(folder) for folder in experiments_in(root)}
+    manifests = {
+        folder.name: fresh.get(folder.resolve()) or read_manifest(folder)
+        for folder in experiments_in(root)
+    }
     # The experiments that the first screen shows come first.
-    ranked = sorted(manifests.items(), key=lambda item: not any(one["featured"] for one in item[1]["figures"].values()))
+    ranked = sorted(
+        manifests.items(),
+        key=lambda item: not any(one["featured"] for one in item[1]["figures"].values()),
+    )
     for block, macro in wanted.items():
-        text = _replace(path, text, block, _macro(macro, {name: one for name, one in ranked if one["figures"]}))
+        text = _replace(
+            path, text, block, _macro(macro, {name: one for name, one in ranked if one["figures"]})
+        )
     return text
 
 
@@ -64,4 +76,8 @@ def _replace(path: Path, text: str, block: str, content: str) -> str:
         fix = "Keep one line {} and, after it, one line {}.".format(*markers(block))
         raise bad_file(path, line, "the markers of the generated block do not pair up", fix)
     newline = "\r\n" if "\r\n" in text[: starts[0].end() + 2] else "\n"
-    return text[: starts[0].end()] + f"\n\n{content}\n\n".replace("\n", newline) + text[ends[0].start() :]
+    return (
+        text[: starts[0].end()]
+        + f"\n\n{content}\n\n".replace("\n", newline)
+        + text[ends[0].start() :]
+    )

@@ -54,12 +54,19 @@ def read_manifest(folder: Path) -> Manifest:
                 for name, entry in stored["figures"].items()
                 if name.isidentifier() and entry.keys() == Entry.__annotations__.keys()
             }
-            impls = {key: (content, list(names)) for key, (content, names) in stored["impls"].items()}
-            return Manifest(format_version=VERSION, summary=stored["summary"], impls=impls, figures=figures)
+            impls = {
+                key: (content, list(names)) for key, (content, names) in stored["impls"].items()
+            }
+            return Manifest(
+                format_version=VERSION, summary=stored["summary"], impls=impls, figures=figures
+            )
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return Manifest(format_version=VERSION, summary="", impls={}, figures={})
     raise bad_file(
-        manifest_path(folder), None, f"its format_version is {version!r}, not {VERSION}", "Upgrade kernelplots."
+        manifest_path(folder),
+        None,
+        f"its format_version is {version!r}, not {VERSION}",
+        "Upgrade kernelplots.",
     )
 
 
@@ -70,7 +77,11 @@ def manifest_text(manifest: Manifest) -> str:
 def digest(*parts: bytes | str) -> str:
     hashed = hashlib.sha256()
     for part in parts:
-        hashed.update(hashlib.sha256(part.encode(errors="replace") if isinstance(part, str) else part).digest())
+        hashed.update(
+            hashlib.sha256(
+                part.encode(errors="replace") if isinstance(part, str) else part
+            ).digest()
+        )
     return hashed.hexdigest()[:16]
 
 
@@ -90,7 +101,9 @@ def files_of(source: _Files, folder: Path) -> list[str]:
 
 
 def source_digest(source: _Files) -> str:
-    return _content(path for file in source._files() for path in (file, meta_path(file)) if path.is_file())
+    return _content(
+        path for file in source._files() for path in (file, meta_path(file)) if path.is_file()
+    )
 
 
 def script_digest(folder: Path) -> str:
@@ -105,5 +118,11 @@ def png_digest(path: Path) -> str:
 def renderer_digest() -> str:
     """The code that decides how figures look and what their text says."""
     package = Path(__file__).parents[1]
-    code = [path for part in ("_charts", "_core", "_readers", "_report") for path in (package / part).rglob("*.py")]
-    return _content(sorted([*code, package / "_text.py", package / "_report" / "templates" / "blocks.md.j2"]))
+    code = [
+        path
+        for part in ("_charts", "_core", "_readers", "_report")
+        for path in (package / part).rglob("*.py")
+    ]
+    return _content(
+        sorted([*code, package / "_text.py", package / "_report" / "templates" / "blocks.md.j2"])
+    )

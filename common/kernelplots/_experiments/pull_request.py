@@ -39,17 +39,28 @@ def figures_draft(folder: Path, relative_to: Path) -> Draft:
     if checked.errors:
         raise InputError(checked.errors[0])
     if stale := [path for path in checked.stale if path.parent.name == "figures"]:
-        raise bad_file(stale[0], None, "it does not match the data", "Run `make plots` or `kernelplots build` first.")
+        raise bad_file(
+            stale[0],
+            None,
+            "it does not match the data",
+            "Run `make plots` or `kernelplots build` first.",
+        )
     manifest, warnings = read_manifest(folder), []
     pinned = _pinned_url(folder)
 
     def link(file: str) -> str:
-        return pinned + quote_url(file) if pinned else Path(os.path.relpath(folder / file, relative_to)).as_posix()
+        return (
+            pinned + quote_url(file)
+            if pinned
+            else Path(os.path.relpath(folder / file, relative_to)).as_posix()
+        )
 
     blocks: list[Block] = [Markup(caption(manifest["summary"]))] if manifest["summary"] else []
     for name, entry in manifest["figures"].items():
         target = link(f"figures/{name}.png") + "?raw=true" * bool(pinned)
-        data = ", ".join(f"[{escape(Path(file).name)}]({url(link(file))})" for file in entry["data"])
+        data = ", ".join(
+            f"[{escape(Path(file).name)}]({url(link(file))})" for file in entry["data"]
+        )
         title = name.replace("_", " ").strip().capitalize()
         blocks += [
             Heading(title),
@@ -58,17 +69,25 @@ def figures_draft(folder: Path, relative_to: Path) -> Draft:
             Markup(entry["text"]),
             Markup(f"Data: {data}"),
         ]
-    if devices := list(dict.fromkeys(device for entry in manifest["figures"].values() for device in entry["devices"])):
+    if devices := list(
+        dict.fromkeys(
+            device for entry in manifest["figures"].values() for device in entry["devices"]
+        )
+    ):
         blocks.append(Paragraph(f"Measured on: {listing(devices)}."))
     pictures = [png_path(folder, name) for name in manifest["figures"]]
     if missing := [
-        path.name for path in pictures if git_bytes(folder, "show", f"HEAD:./figures/{path.name}") != path.read_bytes()
+        path.name
+        for path in pictures
+        if git_bytes(folder, "show", f"HEAD:./figures/{path.name}") != path.read_bytes()
     ]:
         warnings.append(
             f"{plural(len(missing), 'image')} not committed ({listing(missing, 3)}): commit, then report again."
         )
     if not pinned:
-        warnings.append("There is no GitHub remote to pin images to, so the links are local: attach the PNGs instead.")
+        warnings.append(
+            "There is no GitHub remote to pin images to, so the links are local: attach the PNGs instead."
+        )
     elif not git(folder, "branch", "--remotes", "--contains", "HEAD"):
         warnings.append("This commit is not pushed, and the images will show only once it is.")
     return Draft(blocks, {}, warnings)
@@ -79,23 +98,37 @@ def _pinned_url(folder: Path) -> str | None:
     commit = git(folder, "rev-parse", "--verify", "--quiet", "HEAD")
     pushed_to = (git(folder, "rev-parse", "--abbrev-ref", "@{push}") or "").partition("/")[0]
     for remote in dict.fromkeys([pushed_to, "origin", *(git(folder, "remote") or "").split()]):
-        if commit and remote and (found := _GITHUB.search(git(folder, "remote", "get-url", remote) or "")):
+        if (
+            commit
+            and remote
+            and (found := _GITHUB.search(git(folder, "remote", "get-url", remote) or ""))
+        ):
             prefix = git(folder, "rev-parse", "--show-prefix") or ""
             return f"https://github.com/{found[1]}/blob/{commit}/{quote_url(prefix)}"
     return None
 
 
 def revision_draft(folder: Path, revision: str, *, with_images: bool) -> Draft:
-    commit = git(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+    commit = git(
+        folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}"
+    )
     if not commit:
-        raise bad_file(folder, None, f"git knows no revision {quote(revision)} here", "Fetch it, or name another.")
+        raise bad_file(
+            folder,
+            None,
+            f"git knows no revision {quote(revision)} here",
+            "Fetch it, or name another.",
+        )
     experiment = Experiment(folder)
     blocks: list[Block] = []
     drawings: Drawings = {}
     unchanged, new = [], []
     with tempfile.TemporaryDirectory() as scratch:
         for number, source in enumerate(experiment.sources):
-            name, earlier = listing(source._patterns), _at_revision(source, commit, Path(scratch, str(number)))
+            name, earlier = (
+                listing(source._patterns),
+                _at_revision(source, commit, Path(scratch, str(number))),
+            )
             if earlier is None:
                 new.append(name)
             elif source_digest(earlier) == source_digest(source):
@@ -109,9 +142,14 @@ def revision_draft(folder: Path, revision: str, *, with_images: bool) -> Draft:
             else:
                 before = _read_earlier(earlier, revision)
                 comparison = compare(
-                    replace(before, _label=revision), replace(experiment.data(source), _label="this change")
+                    replace(before, _label=revision),
+                    replace(experiment.data(source), _label="this change"),
                 )
-                own = comparison_drawings(comparison, f"{folder.resolve().name} {number + 1}") if with_images else {}
+                own = (
+                    comparison_drawings(comparison, f"{folder.resolve().name} {number + 1}")
+                    if with_images
+                    else {}
+                )
                 drawings = {**drawings, **own}
                 blocks += [
                     Heading(name),
@@ -119,10 +157,12 @@ def revision_draft(folder: Path, revision: str, *, with_images: bool) -> Draft:
                     *images(own),
                     *comparison_text.details(comparison),
                 ]
-    blocks += [Paragraph(f"{folder.resolve().name}: not in {revision}: {listing(new)}.")] * bool(new)
-    blocks += [Paragraph(f"{folder.resolve().name}: the same data as in {revision}: {listing(unchanged)}.")] * bool(
-        unchanged
+    blocks += [Paragraph(f"{folder.resolve().name}: not in {revision}: {listing(new)}.")] * bool(
+        new
     )
+    blocks += [
+        Paragraph(f"{folder.resolve().name}: the same data as in {revision}: {listing(unchanged)}.")
+    ] * bool(unchanged)
     return Draft(blocks, drawings, [])
 
 
@@ -134,7 +174,20 @@ def _at_revision(source: _Files, commit: str, scratch: Path) -> _Files | None:
     earlier._folder.mkdir(parents=True)
     roots = [re.split(r"[^/]*[*?{\[]", pattern)[0] or "." for pattern in source._patterns]
     roots += [str(meta_path(Path(root))) for root in roots if Path(root).suffix]
-    listed = git(source._folder, "ls-tree", "-r", "-z", "--full-name", "--name-only", commit, "--", *roots) or ""
+    listed = (
+        git(
+            source._folder,
+            "ls-tree",
+            "-r",
+            "-z",
+            "--full-name",
+            "--name-only",
+            commit,
+            "--",
+            *roots,
+        )
+        or ""
+    )
     for name in filter(None, listed.split("\0")):
         (scratch / name).parent.mkdir(parents=True, exist_ok=True)
         (scratch / name).write_bytes(git_bytes(source._folder, "show", f"{commit}:{name}") or b"")

@@ -31,26 +31,40 @@ class _Input(NamedTuple):
     results: Results | None = None
 
 
-def start_experiment(folder: Path, files: Sequence[Path], roles: Roles, sides: Mapping[str, str]) -> list[Path]:
+def start_experiment(
+    folder: Path, files: Sequence[Path], roles: Roles, sides: Mapping[str, str]
+) -> list[Path]:
     """Nothing is written until every file has been understood."""
     copies = _copies(folder, files)
     inputs: dict[str, _Input] = {}
     # Files that differ only in pto-kernels' BLOCK_DIM are one source.
-    for pattern, alike in group_by(files, lambda file: BLOCK_DIM.sub("{block_dim}", file.name)).items():
+    for pattern, alike in group_by(
+        files, lambda file: BLOCK_DIM.sub("{block_dim}", file.name)
+    ).items():
         variable = _identifier(pattern.replace("_bd{block_dim}", "").split(".")[0]).upper()
         inputs[unused(variable, list(inputs))] = _understand(pattern, alike, roles, sides)
     figures = [([variable], figure) for variable, one in inputs.items() for figure in one.figures]
-    if len(inputs) == 2 and len(both := [one.results for one in inputs.values() if one.results]) == 2:
+    if (
+        len(inputs) == 2
+        and len(both := [one.results for one in inputs.values() if one.results]) == 2
+    ):
         figures += [(list(inputs), figure) for figure in suggest.for_two_files(*both)]
     if not figures:
         raise bad_file(
-            files[0], None, "no figure suits its data", "See `kernelplots inspect`, and write plot.py yourself."
+            files[0],
+            None,
+            "no figure suits its data",
+            "See `kernelplots inspect`, and write plot.py yourself.",
         )
     summary = f"Results from {listing(file.name for file in files)}."
     intro = f"{escape(summary)} The figures are declared in [{SCRIPT}]({SCRIPT})."
-    contents: dict[Path, bytes | str] = {target: path.read_bytes() for target, path in copies.items()}
+    contents: dict[Path, bytes | str] = {
+        target: path.read_bytes() for target, path in copies.items()
+    }
     contents[folder / SCRIPT] = _script(summary, inputs, figures)
-    contents[folder / README] = blank_readme(folder.resolve().name).replace("\n\n", f"\n\n{intro}\n\n", 1)
+    contents[folder / README] = blank_readme(folder.resolve().name).replace(
+        "\n\n", f"\n\n{intro}\n\n", 1
+    )
     write_files(contents)
     return list(contents)
 
@@ -60,15 +74,21 @@ def _copies(folder: Path, files: Sequence[Path]) -> dict[Path, Path]:
     copies = {folder / "data" / path.name: path for path in originals}
     for path in originals:
         if copies[folder / "data" / path.name] != path:
-            raise bad_file(path, None, "another of the files has the same name", "Rename one of them.")
+            raise bad_file(
+                path, None, "another of the files has the same name", "Rename one of them."
+            )
     for target in (folder / SCRIPT, folder / README, *copies):
         already_in_place = target in copies and target.resolve() == copies[target].resolve()
         if (target.exists() or target.is_symlink()) and not already_in_place:
-            raise bad_file(target, None, "it exists, and nothing is ever overwritten", "Choose another folder.")
+            raise bad_file(
+                target, None, "it exists, and nothing is ever overwritten", "Choose another folder."
+            )
     return copies
 
 
-def _understand(pattern: str, files: Sequence[Path], roles: Roles, sides: Mapping[str, str]) -> _Input:
+def _understand(
+    pattern: str, files: Sequence[Path], roles: Roles, sides: Mapping[str, str]
+) -> _Input:
     path = literal(f"data/{pattern}")
     # Profilers' tables have columns of times too, so they are tried first.
     with suppress(InputError):
@@ -84,7 +104,10 @@ def _understand(pattern: str, files: Sequence[Path], roles: Roles, sides: Mappin
     if "{block_dim}" in pattern:
         block_dims = [int(BLOCK_DIM.findall(file.name)[0]) for file in files]
         results = merge(
-            [with_dims(read(file, **roles), {"block_dim": n}) for file, n in zip(files, block_dims, strict=True)]
+            [
+                with_dims(read(file, **roles), {"block_dim": n})
+                for file, n in zip(files, block_dims, strict=True)
+            ]
         )
     headers = [field.name.casefold() for layout in reading.layouts for field in layout.fields]
     baselines = [
@@ -100,22 +123,33 @@ def _written_out(reading: Reading) -> dict[str, object]:
     """The roles that were inferred, so that the script shows them and later versions keep to them."""
     roles: dict[str, Any] = {}
     # With several tables, a column may have another role in each, and only the measurements are certain.
-    for role in ("impl", "dims", "values", "trial", "run") if len(reading.layouts) == 1 else ("values",):
+    for role in (
+        ("impl", "dims", "values", "trial", "run") if len(reading.layouts) == 1 else ("values",)
+    ):
         fields = [field for layout in reading.layouts for field in layout.having(role)]
-        if names := list(dict.fromkeys(field.name for field in fields if field.name not in ("", "block_dim"))):
+        if names := list(
+            dict.fromkeys(field.name for field in fields if field.name not in ("", "block_dim"))
+        ):
             roles[role] = names if role in ("dims", "values") else names[0]
     return roles
 
 
-def _script(summary: str, inputs: Mapping[str, _Input], figures: Sequence[tuple[list[str], Suggestion]]) -> str:
+def _script(
+    summary: str, inputs: Mapping[str, _Input], figures: Sequence[tuple[list[str], Suggestion]]
+) -> str:
     functions: dict[str, tuple[list[str], Suggestion]] = {}
     for sources, figure in figures:
         prefix = sources[0] if len(inputs) > len(sources) else ""
-        functions[unused(_identifier(f"{prefix} {figure.name}"), ["kp", *functions])] = sources, figure
+        functions[unused(_identifier(f"{prefix} {figure.name}"), ["kp", *functions])] = (
+            sources,
+            figure,
+        )
     template = templates().get_template("plot.py.j2")
     return template.render(summary=summary, inputs=inputs, functions=functions, literal=literal)
 
 
 def _identifier(text: str) -> str:
     name = re.sub(r"[^a-z0-9]+", "_", text.lower())[:80].strip("_")
-    return name if name.isidentifier() and not keyword.iskeyword(name) else f"data_{name}".rstrip("_")
+    return (
+        name if name.isidentifier() and not keyword.iskeyword(name) else f"data_{name}".rstrip("_")
+    )

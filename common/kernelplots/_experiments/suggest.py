@@ -35,13 +35,19 @@ class Suggestion(NamedTuple):
         named = "(" in self.data
         data = "data" if named else self.data
         if by:
-            drawn = call("kp.facet", [f"kp.{chart}", data], {"by": by[0] if len(by) == 1 else list(by), **options})
+            drawn = call(
+                "kp.facet",
+                [f"kp.{chart}", data],
+                {"by": by[0] if len(by) == 1 else list(by), **options},
+            )
         else:
             drawn = call(f"kp.{chart}", [data], options)
         return [*[f"data = {self.data}"] * named, f"return {drawn}"]
 
 
-def call(function: str, arguments: Sequence[str], options: Mapping[str, object], room: int | None = None) -> str:
+def call(
+    function: str, arguments: Sequence[str], options: Mapping[str, object], room: int | None = None
+) -> str:
     """A call in Python, with an argument to a line if it is longer than `room`."""
     written = [*arguments, *(f"{name}={literal(value)}" for name, value in options.items())]
     line = f"{function}({', '.join(written)})"
@@ -58,12 +64,24 @@ def literal(value: object) -> str:
 
 
 def for_profiles() -> list[Suggestion]:
-    return [Suggestion("breakdown", "Where the kernel time goes.", "profiles", Choice("breakdown", {}), "profiles")]
+    return [
+        Suggestion(
+            "breakdown",
+            "Where the kernel time goes.",
+            "profiles",
+            Choice("breakdown", {}),
+            "profiles",
+        )
+    ]
 
 
 def for_lanes(masks: MaskUsage) -> list[Suggestion]:
     choice = for_masks(masks)
-    return [Suggestion("mask usage", "The share of lanes that are true.", "masks", choice, "masks")] if choice else []
+    return (
+        [Suggestion("mask usage", "The share of lanes that are true.", "masks", choice, "masks")]
+        if choice
+        else []
+    )
 
 
 def for_two_files(before: Results, after: Results) -> list[Suggestion]:
@@ -72,11 +90,15 @@ def for_two_files(before: Results, after: Results) -> list[Suggestion]:
     except InputError:
         return []
     caption = "Speedup of the second file over the first."
-    suggestion = Suggestion("before and after", caption, "kp.compare(before, after)", choice, "before, after")
+    suggestion = Suggestion(
+        "before and after", caption, "kp.compare(before, after)", choice, "before, after"
+    )
     return [suggestion] if set(before.impls) == set(after.impls) else []
 
 
-def for_benchmark(results: Results, sides: Mapping[str, str], named_baselines: Sequence[str]) -> list[Suggestion]:
+def for_benchmark(
+    results: Results, sides: Mapping[str, str], named_baselines: Sequence[str]
+) -> list[Suggestion]:
     """`sides` are those that the user asked for, and `named_baselines` those that the file's own ratios mention."""
     if "block_dim" not in results.dims:
         return list(_all(results, "results", "", sides, named_baselines)) or list(_by_kind(results))
@@ -85,16 +107,27 @@ def for_benchmark(results: Results, sides: Mapping[str, str], named_baselines: S
     found: list[Suggestion] = []
     if len(results.impls) == 1:
         for other in others:
-            found += _comparisons(results, "results", "", {"by": "block_dim", "baseline": first, "candidate": other})
+            found += _comparisons(
+                results, "results", "", {"by": "block_dim", "baseline": first, "candidate": other}
+            )
         for metric in _metrics(results):
             if choice := for_results(_only(results.where(block_dim=first), metric)):
                 found += _of_metric(
-                    results, "results", "", metric, choice._replace(options=choice.options | {"hue": "block_dim"})
+                    results,
+                    "results",
+                    "",
+                    metric,
+                    choice._replace(options=choice.options | {"hue": "block_dim"}),
                 )
     for value in values:
         data = f"results.where(block_dim={literal(value)})"
         found += _all(
-            results.where(block_dim=value), data, f" bd{value}", sides, named_baselines, lines=len(results.impls) > 1
+            results.where(block_dim=value),
+            data,
+            f" bd{value}",
+            sides,
+            named_baselines,
+            lines=len(results.impls) > 1,
         )
     return found
 
@@ -110,12 +143,16 @@ def _all(
     names, total = usual_parts(results.impls)
     if names and _draws(Choice("breakdown", {}), parts(results, *names, total=total)):
         split = call("kp.parts", [data, *map(literal, names)], {"total": total})
-        yield Suggestion(f"breakdown{suffix}", f"The parts of {total}.", split, Choice("breakdown", {}))
+        yield Suggestion(
+            f"breakdown{suffix}", f"The parts of {total}.", split, Choice("breakdown", {})
+        )
     pairs: list[dict[str, Any]] = (
         [dict(sides)] if len(sides) == 2 else _pairs(results, sides, named_baselines, skipped=names)
     )
     if sides and pairs:
-        compare(results, **pairs[0], metric=_metrics(results)[0].name)  # A misspelt name is an error.
+        compare(
+            results, **pairs[0], metric=_metrics(results)[0].name
+        )  # A misspelt name is an error.
     for pair in pairs[:_MOST_COMPARISONS]:
         yield from _comparisons(results, data, suffix, pair)
     for metric in _metrics(results):
@@ -124,7 +161,9 @@ def _all(
         if len(results.impls) == 1 and (choice := for_results(_only(results, metric), grid=True)):
             yield from _of_metric(results, data, f" heatmap{suffix}", metric, choice)
     if _draws(Choice("accuracy", {}), results):
-        yield Suggestion(f"accuracy{suffix}", "Error against the reference.", data, Choice("accuracy", {}))
+        yield Suggestion(
+            f"accuracy{suffix}", "Error against the reference.", data, Choice("accuracy", {})
+        )
 
 
 def _by_kind(results: Results) -> Iterator[Suggestion]:
@@ -143,7 +182,9 @@ def _pairs(
 ) -> list[dict[str, Any]]:
     impls = [impl for impl in results.impls if impl not in skipped]
     usual = [impl for impl in impls if impl in named or customary_baseline([impl])]
-    baselines = [sides["baseline"]] if "baseline" in sides else usual if 0 < len(usual) < len(impls) else []
+    baselines = (
+        [sides["baseline"]] if "baseline" in sides else usual if 0 < len(usual) < len(impls) else []
+    )
     if not baselines and skipped:
         baselines = [impl for impl in impls if f"{impl}_kernel" not in skipped]
     baselines = baselines or [default_baseline(results)]
@@ -156,7 +197,9 @@ def _pairs(
     ]
 
 
-def _comparisons(results: Results, data: str, suffix: str, pair: Mapping[str, Any]) -> Iterator[Suggestion]:
+def _comparisons(
+    results: Results, data: str, suffix: str, pair: Mapping[str, Any]
+) -> Iterator[Suggestion]:
     """One figure, or one for each of several times such as forward and backward."""
     times = [metric.name for metric in results.metrics if metric.kind == "time"]
     for metric in times[:_MOST_METRICS] if len(times) > 1 and "time" not in times else [None]:
@@ -167,7 +210,9 @@ def _comparisons(results: Results, data: str, suffix: str, pair: Mapping[str, An
             continue
         name = f"{comparison.candidate} vs {comparison.baseline} {metric or ''}{suffix}"
         caption = f"Speedup of {comparison.candidate} over {comparison.baseline}{f' in {metric}' if metric else ''}."
-        yield Suggestion(name, caption, call("kp.compare", [data], options), for_comparison(comparison))
+        yield Suggestion(
+            name, caption, call("kp.compare", [data], options), for_comparison(comparison)
+        )
 
 
 def _metrics(results: Results) -> list[Metric]:
@@ -180,12 +225,21 @@ def _only(results: Results, metric: Metric) -> Results:
     return replace(results, _rows=tuple(results._measuring(metric)))
 
 
-def _of_metric(results: Results, data: str, suffix: str, metric: Metric, choice: Choice) -> Iterator[Suggestion]:
-    choice = choice._replace(options=choice.options | ({"metric": metric.name} if metric.name != "time" else {}))
+def _of_metric(
+    results: Results, data: str, suffix: str, metric: Metric, choice: Choice
+) -> Iterator[Suggestion]:
+    choice = choice._replace(
+        options=choice.options | ({"metric": metric.name} if metric.name != "time" else {})
+    )
     if _draws(choice, results):
         axes = " and ".join(choice.options[axis] for axis in "yx" if axis in choice.options)
         panels = f", for each {' and '.join(choice.by)}" if choice.by else ""
-        yield Suggestion(metric.title + suffix, f"{metric.title}{f' by {axes}' if axes else ''}{panels}.", data, choice)
+        yield Suggestion(
+            metric.title + suffix,
+            f"{metric.title}{f' by {axes}' if axes else ''}{panels}.",
+            data,
+            choice,
+        )
 
 
 def _draws(choice: Choice, data: object) -> bool:

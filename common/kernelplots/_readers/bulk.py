@@ -17,7 +17,9 @@ def regular_columns(body: bytes, names: Sequence[str], separator: str) -> list[C
     """The columns, or None where anything about the rows needs the careful reader."""
     if len(body) < _LEAST_BYTES or separator == ";" or b'"' in body or b"#" in body:
         return None
-    sample = [line.split(separator) for line in body[: 2**14].decode(errors="replace").split("\n")[:-1]]
+    sample = [
+        line.split(separator) for line in body[: 2**14].decode(errors="replace").split("\n")[:-1]
+    ]
     if {len(row) for row in sample} != {len(names)}:
         return None
     kinds = [_kind(cells) for cells in zip(*sample, strict=True)]
@@ -48,11 +50,16 @@ def _column(name: str, cells: NDArray[Any]) -> Column | None:
         return NumberColumn.of(name, cells)
     words = cells.view(np.int64).reshape(len(cells), -1).T
     small = [
-        word if word.min() >= 0 and word.max() < 2**40 else np.searchsorted(np.unique(word), word) for word in words
+        word if word.min() >= 0 and word.max() < 2**40 else np.searchsorted(np.unique(word), word)
+        for word in words
     ]
     codes, first = number_rows(small, len(cells))
     distinct = cells[first].tolist()
     if cells.dtype == np.int64:
         return Column(name, list(map(str, distinct)), codes)
     may_be_cut = max(map(len, distinct)) == cells.itemsize
-    return None if may_be_cut else Column(name, [text.decode(errors="replace").strip() for text in distinct], codes)
+    return (
+        None
+        if may_be_cut
+        else Column(name, [text.decode(errors="replace").strip() for text in distinct], codes)
+    )

@@ -21,10 +21,31 @@ _ROLE_BY_NAME = {
     "index": r"|unnamed\d*|index|idx|id|no",
     "bookkeeping": r"timestamp.*|date(time)?|host(name)?|checksum|(n|num)?warmups?(iter[a-z]*|runs|ms)?|timeout.*",
 }
-_STATUS_WORDS = {"status", "passed", "pass", "valid", "correct", "correctness", "check", "ok", "success", "verified"}
+_STATUS_WORDS = {
+    "status",
+    "passed",
+    "pass",
+    "valid",
+    "correct",
+    "correctness",
+    "check",
+    "ok",
+    "success",
+    "verified",
+}
 _STATUS_WORDS |= {"allclose", "match", "matches"}
 _ERROR_WORDS = {"err", "error", "errors", "diff", "rmse", "mse", "mae", "mismatch", "mismatches"}
-_RATIO_WORDS = {"speedup", "slowdown", "vs", "gain", "improvement", "delta", "change", "diff", "winner"}
+_RATIO_WORDS = {
+    "speedup",
+    "slowdown",
+    "vs",
+    "gain",
+    "improvement",
+    "delta",
+    "change",
+    "diff",
+    "winner",
+}
 _DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d([ T]\d.*)?")
 
 
@@ -35,7 +56,9 @@ def classify(table: Table, roles: Roles) -> list[Field]:
         if not field.role:
             _by_name(field)
     measured = [
-        f for f in fields if f.role == "values" or (not f.role and (f.header.unit or f.header.names_a_quantity))
+        f
+        for f in fields
+        if f.role == "values" or (not f.role and (f.header.unit or f.header.names_a_quantity))
     ]
     candidates = measured or [field for field in fields[1:] if not field.role and field.numeric]
     mark = roles.get("decimal") or decimal_mark(table, [field.column for field in candidates])
@@ -63,7 +86,10 @@ def _by_name(field: Field) -> None:
     key, said, header = squash(field.name), set(words(field.name)), field.header
     role = next((role for role, pattern in _ROLE_BY_NAME.items() if re.fullmatch(pattern, key)), "")
     spread = header.statistic not in ("", "other") and not said & _ERROR_WORDS
-    marks_warm_up = "warmup" in key and set(map(str.lower, field.filled)) in ({"0", "1"}, {"true", "false"})
+    marks_warm_up = "warmup" in key and set(map(str.lower, field.filled)) in (
+        {"0", "1"},
+        {"true", "false"},
+    )
     if marks_warm_up or (field.name in ("Ms", "Ns") and not field.fractional):
         field.role = "dims"
     elif role == "bookkeeping" or (field.filled and all(map(_DATE.fullmatch, field.filled))):
@@ -72,7 +98,9 @@ def _by_name(field: Field) -> None:
         field.role = "dims"
     elif role:
         field.role = role
-    elif key in ("unit", "units", "metricunit") or (said & {"unit", "units"} and _holds_units(field)):
+    elif key in ("unit", "units", "metricunit") or (
+        said & {"unit", "units"} and _holds_units(field)
+    ):
         field.role = "unit"
     elif (
         not header.unit
@@ -83,7 +111,10 @@ def _by_name(field: Field) -> None:
     elif _names_a_ratio(field) or (not spread and _holds_ratios(field)):
         field.ignore("a stored ratio or difference; speedups are recomputed")
     elif (
-        not header.unit and words(field.name)[-1:] and words(field.name)[-1] in _STATUS_WORDS and _holds_outcomes(field)
+        not header.unit
+        and words(field.name)[-1:]
+        and words(field.name)[-1] in _STATUS_WORDS
+        and _holds_outcomes(field)
     ):
         field.role = "status"
 
@@ -102,13 +133,17 @@ def _holds_units(field: Field) -> bool:
 
 def _holds_ratios(field: Field) -> bool:
     """`1.8x` and `+3.5%` are results, whereas `4x` and `50%` may be settings."""
-    return 2 * sum(bool(re.fullmatch(r"[-+−~]?\d+[.,]\d+ ?[x×%]", text)) for text in field.filled) > len(field.filled)
+    return 2 * sum(
+        bool(re.fullmatch(r"[-+−~]?\d+[.,]\d+ ?[x×%]", text)) for text in field.filled
+    ) > len(field.filled)
 
 
 def _holds_outcomes(field: Field) -> bool:
     """A column called `pass` may just as well hold `forward` and `backward`."""
     outcome = r"(?i)ok|pass(ed)?|fail(ed)?|true|false|yes|no|[01]|[✓✔✅✗✘❌]"
-    return "status" in words(field.name) or any(re.fullmatch(outcome, text) for text in field.filled)
+    return "status" in words(field.name) or any(
+        re.fullmatch(outcome, text) for text in field.filled
+    )
 
 
 def _find_measurements(fields: list[Field], table: Table, roles: Roles) -> None:
@@ -117,22 +152,37 @@ def _find_measurements(fields: list[Field], table: Table, roles: Roles) -> None:
     for field in open_fields:
         field.unit = field.header.unit or _unit_of_cells(field)
     for field in fields:
-        if field.role == "unit" or (field.role == "metric" and not any(other.role == "unit" for other in fields)):
+        if field.role == "unit" or (
+            field.role == "metric" and not any(other.role == "unit" for other in fields)
+        ):
             for target in _governed_by(field, open_fields, fields):
                 target.unit_column = field.column
     found = [field for field in open_fields if field.unit or field.unit_column]
     if roles.get("unit") or not any(_is_central(field) for field in found):
-        found += _unitless_measurements([field for field in open_fields if field not in found], alone=not found)
-    for field in dict.fromkeys([*found, *(field for field in open_fields if field.role == "values")]):
+        found += _unitless_measurements(
+            [field for field in open_fields if field not in found], alone=not found
+        )
+    for field in dict.fromkeys(
+        [*found, *(field for field in open_fields if field.role == "values")]
+    ):
         if not field.filled and not field.header.unit:
             field.ignore("empty")
         elif "values" in roles and not field.explicit and _is_central(field):
-            field.ignore("not among the chosen values" if chosen else "the chosen values are in another table")
+            field.ignore(
+                "not among the chosen values"
+                if chosen
+                else "the chosen values are in another table"
+            )
         else:
             field.role = "values"
     names = {field.header.name.casefold() for field in fields if field.role == "values"}
     for field in open_fields:
-        if not field.role and field.numeric and not _is_central(field) and field.header.name.casefold() in names:
+        if (
+            not field.role
+            and field.numeric
+            and not _is_central(field)
+            and field.header.name.casefold() in names
+        ):
             field.role = "values"  # A spread such as `torch_std` takes its unit from the column that it describes.
 
 
@@ -154,10 +204,24 @@ def _governed_by(unit: Field, open_fields: list[Field], fields: list[Field]) -> 
     bare = [field for field in open_fields if not field.unit and (field.numeric or field.explicit)]
     named = [field for field in bare if stem and stem in squash(field.name)]
     valued = [
-        f for f in bare if f.explicit or f.header.names_a_quantity or not f.header.name or squash(f.name) == "result"
+        f
+        for f in bare
+        if f.explicit
+        or f.header.names_a_quantity
+        or not f.header.name
+        or squash(f.name) == "result"
     ]
-    beside = [field for field in bare if fields.index(field) == fields.index(unit) - 1 and unit.role == "unit"]
-    return named or valued or [field for field in bare if field.fractional and unit.role == "unit"] or beside
+    beside = [
+        field
+        for field in bare
+        if fields.index(field) == fields.index(unit) - 1 and unit.role == "unit"
+    ]
+    return (
+        named
+        or valued
+        or [field for field in bare if field.fractional and unit.role == "unit"]
+        or beside
+    )
 
 
 def _unitless_measurements(fields: list[Field], alone: bool) -> list[Field]:
@@ -175,8 +239,13 @@ def _unitless_measurements(fields: list[Field], alone: bool) -> list[Field]:
         return named
     if len(numeric) > 1 and numeric[0] is fields[0]:
         numeric = numeric[1:]
-    start = next((i for i, field in enumerate(numeric) if field.fractional and not field.is_parameter), len(numeric))
-    while start and not is_size(numeric[start - 1].name) and not is_setting(numeric[start - 1].name):
+    start = next(
+        (i for i, field in enumerate(numeric) if field.fractional and not field.is_parameter),
+        len(numeric),
+    )
+    while (
+        start and not is_size(numeric[start - 1].name) and not is_setting(numeric[start - 1].name)
+    ):
         if numeric[start - 1].is_parameter:
             break
         start -= 1

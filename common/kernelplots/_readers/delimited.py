@@ -55,7 +55,12 @@ def read_delimited(document: Document, *, short_rows: bool = False) -> Table:
         table = body.read(io.TextIOWrapper(stream, encoding="utf-8", newline="\n"))
         table = _merge_unit_row(_drop_furniture(table, body.titles, body.skipped))
     if not len(table.lines):
-        raise bad_file(document.name, header.line, "there are no rows under the header", "Run the benchmark again.")
+        raise bad_file(
+            document.name,
+            header.line,
+            "there are no rows under the header",
+            "Run the benchmark again.",
+        )
     columns = [column for column in table.columns if column.name or any(column.texts)]
     return replace(table, columns=columns, notes=(*table.notes, *_cut_value_note(document, table)))
 
@@ -68,7 +73,9 @@ def _find_header(file: str, head: list[str], short_rows: bool) -> _Header:
     if not found:
         fix = "Give CSV or TSV whose first row names the columns, or another format listed in docs/formats.md."
         raise bad_file(file, 1, "no table with a header row was found", fix)
-    return max(found, key=lambda header: (short_rows and -header.line, header.evidence, header.width))
+    return max(
+        found, key=lambda header: (short_rows and -header.line, header.evidence, header.width)
+    )
 
 
 def _headers(head: list[str], separator: str) -> Iterator[_Header]:
@@ -76,17 +83,24 @@ def _headers(head: list[str], separator: str) -> Iterator[_Header]:
     by_width: dict[int, list[tuple[int, Row]]] = {}
     for line, text in enumerate(head, 1):
         try:
-            cells = [cell.strip() for cell in next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])]
+            cells = [
+                cell.strip()
+                for cell in next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
+            ]
         except csv.Error:
             continue
         if sum(map(bool, cells)) > 1:
             by_width.setdefault(len(cells), []).append((line, cells))
-    numeric = {line for rows in by_width.values() for line, cells in rows if any(map(looks_numeric, cells))}
+    numeric = {
+        line for rows in by_width.values() for line, cells in rows if any(map(looks_numeric, cells))
+    }
     for width, rows in by_width.items():
         fullest = max(sum(map(bool, cells)) for _, cells in rows)
         candidates = []
         for line, cells in rows:
-            if sum(map(bool, cells)) >= 0.6 * fullest and not head[line - 1].startswith(("==", "sep=")):
+            if sum(map(bool, cells)) >= 0.6 * fullest and not head[line - 1].startswith(
+                ("==", "sep=")
+            ):
                 if line not in numeric:
                     candidates.append((line, cells))
                 elif candidates:
@@ -94,19 +108,30 @@ def _headers(head: list[str], separator: str) -> Iterator[_Header]:
         if candidates:
             line, cells = max(candidates, key=lambda row: sum(map(_names_a_column, row[1])))
             # A recognisable header counts even where no row fits it, so that the message is about those rows.
-            evidence = sum(at > line and at in numeric for at, _ in rows) + sum(map(_names_a_column, cells))
+            evidence = sum(at > line and at in numeric for at, _ in rows) + sum(
+                map(_names_a_column, cells)
+            )
             yield _Header(evidence, width, line, separator, cells)
 
 
 def _names_a_column(cell: str) -> bool:
-    return len(cell) < 80 and (parse_header(cell).unit is not None or (is_size(cell) and " " not in cell))
+    return len(cell) < 80 and (
+        parse_header(cell).unit is not None or (is_size(cell) and " " not in cell)
+    )
 
 
 class _Body:
     """Reads the rows under a header a block at a time. Only irregular blocks are looked at row by row."""
 
-    def __init__(self, document: Document, header: _Header, titles: set[str], short_rows: bool) -> None:
-        self.document, self.header, self.titles, self.short_rows = document, header, titles, short_rows
+    def __init__(
+        self, document: Document, header: _Header, titles: set[str], short_rows: bool
+    ) -> None:
+        self.document, self.header, self.titles, self.short_rows = (
+            document,
+            header,
+            titles,
+            short_rows,
+        )
         self.last_line = document.text.rstrip().count("\n") + 1
         self.skipped: list[int] = []
 
@@ -121,17 +146,25 @@ class _Body:
                 rows = list(islice(reader, _ROWS_AT_ONCE))
             except csv.Error as error:
                 line = header.line + reader.line_num
-                raise bad_file(self.document.name, line, str(error), "Look for a quote that is never closed.") from None
+                raise bad_file(
+                    self.document.name, line, str(error), "Look for a quote that is never closed."
+                ) from None
             if not rows:
                 break
             at: Index = np.arange(start, header.line + reader.line_num + 1)
-            if len(at) != len(rows) or set(map(len, rows)) != {header.width} or "\n" in rows[-1][-1]:
+            if (
+                len(at) != len(rows)
+                or set(map(len, rows)) != {header.width}
+                or "\n" in rows[-1][-1]
+            ):
                 rows, at = self._regular(rows, start)
             line_blocks.append(at)
             for builder, cells in zip(builders, zip(*rows, strict=True), strict=False):
                 builder.extend(cells)
         columns = [builder.build() for builder in builders]
-        return Table(self.document.name, columns, np.concatenate(line_blocks), header.line, header.separator)
+        return Table(
+            self.document.name, columns, np.concatenate(line_blocks), header.line, header.separator
+        )
 
     def _regular(self, rows: list[Row], line: int) -> tuple[list[Row], Index]:
         kept, at, width = [], [], self.header.width
@@ -139,7 +172,12 @@ class _Body:
             text = self.header.separator.join(row)
             if "\n" in text:
                 self._check_quotes(row, line)
-            if squash(text) and squash(text) not in self.titles and not _is_comment(row) and not text.startswith("=="):
+            if (
+                squash(text)
+                and squash(text) not in self.titles
+                and not _is_comment(row)
+                and not text.startswith("==")
+            ):
                 if len(row) == 1 and line != self.last_line and not looks_numeric(row[0]):
                     self.skipped.append(line)
                 elif self._fits(row, line):
@@ -159,17 +197,22 @@ class _Body:
     def _check_quotes(self, row: Row, line: int) -> None:
         inner = [part for cell in row for part in cell.split("\n")[1:]]
         unclosed = line + len(inner) > self.last_line
-        if unclosed or any(part.count(self.header.separator) >= self.header.width - 1 for part in inner):
-            raise bad_file(self.document.name, line, "a quote is opened and not closed", "Close or remove it.")
+        if unclosed or any(
+            part.count(self.header.separator) >= self.header.width - 1 for part in inner
+        ):
+            raise bad_file(
+                self.document.name, line, "a quote is opened and not closed", "Close or remove it."
+            )
 
     def _ragged(self, row: Row, line: int) -> InputError:
-        cause = (
-            f"the row has {plural(len(row), 'cell')} but the header on line {self.header.line} has {self.header.width}"
-        )
+        cause = f"the row has {plural(len(row), 'cell')} but the header on line {self.header.line} has {self.header.width}"
         if len(row) > self.header.width:
             fix = "Quote the cells that hold the separator, and keep one table to a file."
         elif line == self.last_line:
-            cause, fix = f"the last row is truncated: {cause}", "Run the benchmark again, or delete that line."
+            cause, fix = (
+                f"the last row is truncated: {cause}",
+                "Run the benchmark again, or delete that line.",
+            )
         else:
             fix = "Complete or delete that line."
         return bad_file(self.document.name, line, cause, fix)
@@ -187,13 +230,15 @@ def _drop_furniture(table: Table, titles: set[str], skipped: list[int]) -> Table
     def is_odd(text: str) -> bool:
         return not text[:1].isdigit() and (text.startswith("#") or squash(text) in ("", *names))
 
-    suspects = np.any([column.flags(map(is_odd, column.texts)) for column in table.columns[:2]], axis=0)
+    suspects = np.any(
+        [column.flags(map(is_odd, column.texts)) for column in table.columns[:2]], axis=0
+    )
     if len(table.columns) > 2 and suspects.any():
         # A dimension may be blank in most rows, so a row is looked at only if it ends in no number either.
         last = table.columns[-1]
-        suspects &= last.flags(not text[:1].isdigit() for text in last.texts) | table.columns[0].flags(
-            text.startswith("#") for text in table.columns[0].texts
-        )
+        suspects &= last.flags(not text[:1].isdigit() for text in last.texts) | table.columns[
+            0
+        ].flags(text.startswith("#") for text in table.columns[0].texts)
     keep = np.ones(len(table.lines), dtype=bool)
     for row in np.flatnonzero(suspects).tolist():
         cells = [column.at(row) for column in table.columns]
@@ -219,7 +264,11 @@ def _merge_unit_row(table: Table) -> Table:
     """A row of units under the header becomes part of it."""
     cells = [column.at(0) for column in table.columns] if len(table.lines) else []
     units = [parse_unit(cell.strip("()[]")) for cell in cells]
-    if not any(units) or any(map(looks_numeric, cells)) or (cells[0] and not units[0] and cells[0] != "-"):
+    if (
+        not any(units)
+        or any(map(looks_numeric, cells))
+        or (cells[0] and not units[0] and cells[0] != "-")
+    ):
         return table
     table = table.only(np.arange(len(table.lines)) > 0)
     columns = [
@@ -236,7 +285,10 @@ def _cut_value_note(document: Document, table: Table) -> tuple[str, ...]:
     if document.text.endswith(("\n", '"')) or len(table.lines) < 2:
         return ()
     column = table.columns[-1]
-    last, others = column.at(-1), [column.texts[code] for code in set(column.codes[-200:-1].tolist())]
+    last, others = (
+        column.at(-1),
+        [column.texts[code] for code in set(column.codes[-200:-1].tolist())],
+    )
     decimals = [len(text.partition(".")[2]) for text in (last, *others)]
     if len(last) >= min(map(len, others)) and decimals[0] >= min(decimals[1:]):
         return ()

@@ -61,7 +61,10 @@ class Document:
         if not found or '"op_name"' in self.text[:200]:
             return {}
         start = self.text.index("{", found.start())
-        return cast(dict[str, Any], parse_json(self.text[start:], self.name, self.text.count("\n", 0, start) + 1))
+        return cast(
+            dict[str, Any],
+            parse_json(self.text[start:], self.name, self.text.count("\n", 0, start) + 1),
+        )
 
 
 def name_of(path: str | Path) -> str:
@@ -72,12 +75,24 @@ def name_of(path: str | Path) -> str:
 def open_binary(path: str | Path) -> Iterator[IO[bytes]]:
     """The file's bytes as a stream, decompressed if it is gzip."""
     try:
-        with io.BufferedReader(cast(io.RawIOBase, sys.stdin.buffer)) if path == "-" else Path(path).open("rb") as raw:
-            yield cast(IO[bytes], gzip.GzipFile(fileobj=raw)) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
+        with (
+            io.BufferedReader(cast(io.RawIOBase, sys.stdin.buffer))
+            if path == "-"
+            else Path(path).open("rb") as raw
+        ):
+            yield (
+                cast(IO[bytes], gzip.GzipFile(fileobj=raw))
+                if raw.peek(2)[:2] == b"\x1f\x8b"
+                else raw
+            )
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise bad_file(name_of(path), None, f"the gzip data is damaged ({error})", "Copy the file again.") from None
+        raise bad_file(
+            name_of(path), None, f"the gzip data is damaged ({error})", "Copy the file again."
+        ) from None
     except OSError as error:
-        raise bad_file(name_of(path), None, f"it cannot be read ({error.strerror})", "Check the path.") from None
+        raise bad_file(
+            name_of(path), None, f"it cannot be read ({error.strerror})", "Check the path."
+        ) from None
 
 
 def load(path: str | Path) -> Document:
@@ -87,7 +102,9 @@ def load(path: str | Path) -> Document:
 
 def finish_loading(path: str | Path, stream: IO[bytes], head: bytes) -> Document:
     name = name_of(path)
-    too_large = bad_file(name, None, "it holds more than the limit of 1 GiB", "Split it, or keep fewer samples.")
+    too_large = bad_file(
+        name, None, "it holds more than the limit of 1 GiB", "Split it, or keep fewer samples."
+    )
     if path != "-" and Path(path).is_file():
         # A file can be read twice, so its size is found without holding any of it.
         size = Path(path).stat().st_size
@@ -116,17 +133,23 @@ def wide_encoding(head: bytes) -> str | None:
 
 def _decode(data: bytearray, name: str) -> str:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise bad_file(name, None, "it is a workbook or an archive, not text", "Save the table as CSV.")
+        raise bad_file(
+            name, None, "it is a workbook or an archive, not text", "Save the table as CSV."
+        )
     encoding = wide_encoding(bytes(data[:200])) or "utf-8"
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError:
         if not encoding.startswith("utf-8"):
-            raise bad_file(name, None, f"it is not valid {encoding} text", "Save it again as UTF-8.") from None
+            raise bad_file(
+                name, None, f"it is not valid {encoding} text", "Save it again as UTF-8."
+            ) from None
         text = _decode_legacy(data.removeprefix(codecs.BOM_UTF8))
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise bad_file(name, line, "it holds binary data", "Give the results as text: CSV, JSON or a log.")
+        raise bad_file(
+            name, line, "it holds binary data", "Give the results as text: CSV, JSON or a log."
+        )
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = text.replace("\x1a", "")
@@ -151,7 +174,10 @@ def _decode_legacy(data: bytearray) -> str:
 
 def parse_json(text: str, name: str, line: int = 1) -> Any:
     brackets = _NOT_A_BRACKET.sub("", text)
-    if any(depth > MOST_JSON_DEPTH for depth in accumulate(1 if bracket in "[{" else -1 for bracket in brackets)):
+    if any(
+        depth > MOST_JSON_DEPTH
+        for depth in accumulate(1 if bracket in "[{" else -1 for bracket in brackets)
+    ):
         raise too_deep(name)
     try:
         value, end = json.JSONDecoder().raw_decode(text)
@@ -159,10 +185,14 @@ def parse_json(text: str, name: str, line: int = 1) -> Any:
         cause = f"the JSON is broken or cut short ({error.msg})"
         raise bad_file(name, line + error.lineno - 1, cause, "Write the file again.") from None
     except ValueError:
-        raise bad_file(name, line, "the JSON holds a number that is too long", "Write the file again.") from None
+        raise bad_file(
+            name, line, "the JSON holds a number that is too long", "Write the file again."
+        ) from None
     if "{" in text[end:]:
         cause = "another JSON value follows the first"
-        raise bad_file(name, line + text.count("\n", 0, text.index("{", end)), cause, "Keep one to a file.")
+        raise bad_file(
+            name, line + text.count("\n", 0, text.index("{", end)), cause, "Keep one to a file."
+        )
     return value
 
 

@@ -40,12 +40,16 @@ class Field:
 
     @cached_property
     def numeric(self) -> bool:
-        count = sum(looks_numeric(text) or text.casefold() in ("nan", "inf") for text in self.filled)
+        count = sum(
+            looks_numeric(text) or text.casefold() in ("nan", "inf") for text in self.filled
+        )
         return count > 0 and 2 * count >= len(self.filled)
 
     @cached_property
     def fractional(self) -> bool:
-        return self.numeric and bool((self.numbers.values[np.isfinite(self.numbers.values)] % 1 != 0).any())
+        return self.numeric and bool(
+            (self.numbers.values[np.isfinite(self.numbers.values)] % 1 != 0).any()
+        )
 
     @property
     def is_parameter(self) -> bool:
@@ -57,7 +61,9 @@ class Field:
 
     @property
     def is_share(self) -> bool:
-        return bool(set(words(self.name)) & {"ratio", "pct", "percent", "util", "utilization", "efficiency"})
+        return bool(
+            set(words(self.name)) & {"ratio", "pct", "percent", "util", "utilization", "efficiency"}
+        )
 
     def ignore(self, reason: str) -> None:
         self.role, self.reason = "ignore", reason

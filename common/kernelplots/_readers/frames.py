@@ -14,7 +14,19 @@ from .._roles import Roles
 from .read import read_tables
 from .table import Table, column_of
 
-_OWN_COLUMNS = ("impl", "run", "trial", "metric", "unit", "better", "value", "low", "high", "tolerance", "status")
+_OWN_COLUMNS = (
+    "impl",
+    "run",
+    "trial",
+    "metric",
+    "unit",
+    "better",
+    "value",
+    "low",
+    "high",
+    "tolerance",
+    "status",
+)
 
 
 def to_frame(results: Results) -> pd.DataFrame:
@@ -33,11 +45,16 @@ def to_frame(results: Results) -> pd.DataFrame:
         for run in row.runs:
             name = f"{run.origin.file} {run.name}".strip() if several_files else run.name
             samples = run.samples.tolist() or [np.nan]
-            records += [(*shape, row.impl, name, trial, *kind, value, *tail) for trial, value in enumerate(samples)]
+            records += [
+                (*shape, row.impl, name, trial, *kind, value, *tail)
+                for trial, value in enumerate(samples)
+            ]
     frame = pd.DataFrame.from_records(records, columns=[*names.values(), *_OWN_COLUMNS])
     frame.attrs["kernelplots"] = {"dims": list(names.values()), "notes": list(results._notes)}
     for name in ("device", "timer"):
-        frame.attrs["kernelplots"][name] = ", ".join(dict.fromkeys(getattr(origin, name) for origin in origins))
+        frame.attrs["kernelplots"][name] = ", ".join(
+            dict.fromkeys(getattr(origin, name) for origin in origins)
+        )
     return frame
 
 
@@ -47,9 +64,14 @@ def from_frame(frame: pd.DataFrame, **roles: Unpack[Roles]) -> Results:
     carried = frame.attrs.get("kernelplots", {})
     frame = frame.reset_index() if any(frame.index.names) else frame
     columns = [
-        column_of(str(name), ["" if blank else str(cell) for cell, blank in zip(cells, cells.isna(), strict=True)])
+        column_of(
+            str(name),
+            ["" if blank else str(cell) for cell, blank in zip(cells, cells.isna(), strict=True)],
+        )
         for name, cells in frame.items()
     ]
-    table = Table("DataFrame", columns, np.arange(1, len(frame) + 1), dims=frozenset(carried.get("dims", ())))
+    table = Table(
+        "DataFrame", columns, np.arange(1, len(frame) + 1), dims=frozenset(carried.get("dims", ()))
+    )
     origin = Origin("DataFrame", carried.get("device", ""), carried.get("timer", ""))
     return read_tables([replace(table, notes=tuple(carried.get("notes", ())))], roles, origin)[1]

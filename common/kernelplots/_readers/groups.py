@@ -18,7 +18,9 @@ class Groups:
             codes = remarks.codes[rows]
             return {int(group[i]): remarks.texts[codes[i]] for i in np.flatnonzero(codes)[::-1]}
 
-        self.failures, self.warnings, self.wrongs = map(first_of_each, (cells.failures, cells.warnings, cells.wrongs))
+        self.failures, self.warnings, self.wrongs = map(
+            first_of_each, (cells.failures, cells.warnings, cells.wrongs)
+        )
         failed = cells.failures.codes[rows]
         self.failed_counts = np.bincount(group[failed > 0], minlength=count)
         self.rows, self.group = rows[failed == 0], group[failed == 0]
@@ -28,7 +30,9 @@ class Groups:
         ends = sizes.cumsum()
         starts, padded = ends - sizes, np.append(self.values, np.nan)
         self.bounds = list(zip(starts.tolist(), ends.tolist(), strict=True))
-        self.medians = ((padded[starts + (sizes - 1) // 2] + padded[starts + sizes // 2]) / 2).tolist()
+        self.medians = (
+            (padded[starts + (sizes - 1) // 2] + padded[starts + sizes // 2]) / 2
+        ).tolist()
         self.repeats = int(np.maximum(sizes - 1, 0).sum())
         self.repeats_are_identical = bool((padded[starts] == padded[ends - 1])[sizes > 1].all())
         self.spreads: dict[int, tuple[float, float]] = {}
@@ -36,7 +40,10 @@ class Groups:
             low, high = np.full((2, count), np.nan)
             np.fmin.at(low, self.group, cells.low[self.rows])
             np.fmax.at(high, self.group, cells.high[self.rows])
-            self.spreads = {int(i): (float(low[i]), float(high[i])) for i in np.flatnonzero((low > 0) & (high < 1e60))}
+            self.spreads = {
+                int(i): (float(low[i]), float(high[i]))
+                for i in np.flatnonzero((low > 0) & (high < 1e60))
+            }
 
     def outcome(self, index: int) -> tuple[Floats, float, str, str]:
         """The samples, their median, the failure if half or more are invalid, and any warning."""
@@ -44,7 +51,9 @@ class Groups:
         samples, failure = self.values[start:end], self.failures.get(index, "")
         if start == end:
             return samples, math.nan, failure, ""
-        failed = f"{plural(self.failed_counts[index], 'sample')} failed: {failure}" if failure else ""
+        failed = (
+            f"{plural(self.failed_counts[index], 'sample')} failed: {failure}" if failure else ""
+        )
         if failure and self.failed_counts[index] >= end - start:
             return samples[:0], math.nan, failed, ""
         return samples, self.medians[index], "", failed or self.warnings.get(index, "")
@@ -56,5 +65,7 @@ class Groups:
 def _sorted_within(values: Floats, group: Index, sizes: Index) -> Floats:
     if sizes.min() == sizes.max() > 0:
         # The usual case, and ten times faster.
-        return np.sort(values[np.argsort(group, kind="stable")].reshape(len(sizes), -1), axis=1).ravel()
+        return np.sort(
+            values[np.argsort(group, kind="stable")].reshape(len(sizes), -1), axis=1
+        ).ravel()
     return values[np.lexsort((values, group))]

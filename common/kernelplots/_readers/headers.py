@@ -9,11 +9,44 @@ from .._core.units import Unit, parse_unit
 
 _TOKEN = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-zµμ]+\d*|\d+|[^\W\d_A-Za-z]+")
 _EDGE = " _-:,./"
-_TIME_WORDS = {"time", "times", "duration", "dur", "latency", "lat", "runtime", "elapsed", "timing", "耗时", "时间"}
+_TIME_WORDS = {
+    "time",
+    "times",
+    "duration",
+    "dur",
+    "latency",
+    "lat",
+    "runtime",
+    "elapsed",
+    "timing",
+    "耗时",
+    "时间",
+}
 _MEMORY_WORDS = {"memory", "mem", "vram", "rss"}
-_QUANTITY_WORDS = {"bandwidth", "bw", "throughput", "perf", "performance", "speed", "value", "score", "measurement"}
+_QUANTITY_WORDS = {
+    "bandwidth",
+    "bw",
+    "throughput",
+    "perf",
+    "performance",
+    "speed",
+    "value",
+    "score",
+    "measurement",
+}
 _QUANTITY_WORDS |= _TIME_WORDS | _MEMORY_WORDS
-_FILLERS = {"effective", "achieved", "exec", "execution", "in", "pct", "percent", "dev", "deviation", "usage"}
+_FILLERS = {
+    "effective",
+    "achieved",
+    "exec",
+    "execution",
+    "in",
+    "pct",
+    "percent",
+    "dev",
+    "deviation",
+    "usage",
+}
 _STATISTICS = {
     **dict.fromkeys(("median", "med", "p50", "q50", "q2"), "median"),
     **dict.fromkeys(("mean", "avg", "average"), "mean"),
@@ -23,7 +56,9 @@ _STATISTICS = {
     **dict.fromkeys(("max", "maximum"), "max"),
     **dict.fromkeys(("low", "lo", "lower"), "low"),
     **dict.fromkeys(("high", "hi", "upper"), "high"),
-    **dict.fromkeys(("var", "variance", "sem", "stderr", "iqr", "mad", "ci", "ci95", "err", "error"), "other"),
+    **dict.fromkeys(
+        ("var", "variance", "sem", "stderr", "iqr", "mad", "ci", "ci95", "err", "error"), "other"
+    ),
     "q1": "p25",
     "q3": "p75",
 }
@@ -47,7 +82,9 @@ class Header(NamedTuple):
 def parse_header(text: str) -> Header:
     unit, rest = _take_unit(_unglued(text[:300]))
     quantity = any(token.casefold() in _QUANTITY_WORDS for token in _TOKEN.findall(rest))
-    noise = _QUANTITY_WORDS | _FILLERS | ({"peak", "max"} if unit and unit.kind == "memory" else set())
+    noise = (
+        _QUANTITY_WORDS | _FILLERS | ({"peak", "max"} if unit and unit.kind == "memory" else set())
+    )
     whole_name, _ = _peel(rest, noise, statistics=False)
     name, statistic = _peel(rest, noise, statistics=True)
     return Header(name, unit, statistic, whole_name, quantity)
@@ -62,7 +99,11 @@ def _unglued(text: str) -> str:
 def unit_in_title(title: str) -> str:
     """The unit in a title such as `Forward (mean time in ms)`, if it states exactly one."""
     spelled = re.findall(r"(?:\bin |[(\[]|, )([^\s()\[\],]+)(?=[)\],:]|$)", title)
-    units = {text for text in spelled if (unit := parse_unit(text)) and unit.kind != "memory" and text != "S"}
+    units = {
+        text
+        for text in spelled
+        if (unit := parse_unit(text)) and unit.kind != "memory" and text != "S"
+    }
     return units.pop() if len(units) == 1 else ""
 
 
@@ -78,7 +119,10 @@ def _take_unit(text: str) -> tuple[Unit | None, str]:
                 continue
             per = re.search(r"([^\W_]+)(?: ?/ ?|[_ ]per[_ ]|Per)$", before)
             if unit.kind == "time" and per and per[1].casefold() not in _TIME_WORDS:
-                unit, before = Unit("rate", f"{per[1]}/{spelled.lower()}", 1.0, True), before[: per.start()]
+                unit, before = (
+                    Unit("rate", f"{per[1]}/{spelled.lower()}", 1.0, True),
+                    before[: per.start()],
+                )
             if before.rstrip().endswith(("(", "[")) and after.lstrip().startswith((")", "]")):
                 before, after = before.rstrip()[:-1], after.lstrip()[1:]
             return unit, before + after
@@ -101,9 +145,14 @@ def _peel(text: str, noise: set[str], statistics: bool) -> tuple[str, str]:
     for end in (-1, 0):
         while tokens := list(_TOKEN.finditer(text := _trim(text))):
             token = tokens[end]
-            word, outside = token[0].casefold(), text[token.end() :] if end else text[: token.start()]
+            word, outside = (
+                token[0].casefold(),
+                text[token.end() :] if end else text[: token.start()],
+            )
             rest = text[: token.start()] if end else text[token.end() :]
-            found = _STATISTICS.get(word) or (f"p{word[1:]}" if re.fullmatch(r"[pq]\d\d", word) else "")
+            found = _STATISTICS.get(word) or (
+                f"p{word[1:]}" if re.fullmatch(r"[pq]\d\d", word) else ""
+            )
             if outside.strip(_EDGE + ")]%" if end else _EDGE) or (rest.endswith(".") and end):
                 break
             if word not in noise:

@@ -28,8 +28,13 @@ class _Interpreter:
         self.notes = list(layout.table.notes)
         self.dims: dict[Field, tuple[str, list[Value | None], Index]] = {}
         for field in layout.having("dims"):
-            name = unused(field.name or "name", ["impl", *(name for name, _, _ in self.dims.values())])
-            self.dims[field] = (name, *_canonical(dimension_values(field.column, field.mark), field))
+            name = unused(
+                field.name or "name", ["impl", *(name for name, _, _ in self.dims.values())]
+            )
+            self.dims[field] = (
+                name,
+                *_canonical(dimension_values(field.column, field.mark), field),
+            )
         self.shapes: dict[tuple[Field, ...], tuple[Index, list[Shape]]] = {}
 
     def results(self) -> Results:
@@ -37,9 +42,18 @@ class _Interpreter:
             rows = [one for series in self.layout.series for one in self._measurements(series)]
         if not rows:
             table = self.layout.table
-            raise bad_file(table.file, table.header_line, "every measurement is empty", "Run the benchmark again.")
+            raise bad_file(
+                table.file,
+                table.header_line,
+                "every measurement is empty",
+                "Run the benchmark again.",
+            )
         in_headers = [one.impl for one in self.layout.series if one.impl and one.impl != UNNAMED]
-        baseline = self.layout.table.baseline or customary_baseline(in_headers) or next(iter(in_headers), None)
+        baseline = (
+            self.layout.table.baseline
+            or customary_baseline(in_headers)
+            or next(iter(in_headers), None)
+        )
         if len(self.layout.series) == 1 and not self.layout.first("run"):
             # Each case is there once already, so the cost of looking for repeats is saved.
             return Results(tuple(rows), dims_of(rows), _notes=tuple(self.notes), _baseline=baseline)
@@ -53,7 +67,9 @@ class _Interpreter:
                 for name, values, codes in map(self.dims.__getitem__, dims)
             ]
             entries = zip(*columns, strict=True) if columns else [()]
-            shapes: list[Shape] = [MappingProxyType({k: v for k, v in entry if v is not None}) for entry in entries]
+            shapes: list[Shape] = [
+                MappingProxyType({k: v for k, v in entry if v is not None}) for entry in entries
+            ]
             self.shapes[dims] = numbers, shapes
         return self.shapes[dims]
 
@@ -64,7 +80,9 @@ class _Interpreter:
             numbers, shapes = self._shapes(own)
             value_of = np.zeros(len(shapes))
             value_of[numbers[cells.present]] = cells.values[cells.present]
-            if np.array_equal(value_of[numbers][cells.present], cells.values[cells.present], equal_nan=True):
+            if np.array_equal(
+                value_of[numbers][cells.present], cells.values[cells.present], equal_nan=True
+            ):
                 return numbers, shapes
         return self._shapes(tuple(self.dims))
 
@@ -73,17 +91,25 @@ class _Interpreter:
         if field is None:
             return [default], np.zeros(self.rows, dtype=np.intp)
         spelling: dict[str, str] = {}
-        values, codes = _canonical([spelling.setdefault(text.casefold(), text) for text in field.column.texts], field)
+        values, codes = _canonical(
+            [spelling.setdefault(text.casefold(), text) for text in field.column.texts], field
+        )
         return [str(value) for value in values], codes
 
     def _measurements(self, series: Series) -> Iterator[Measurement]:
         cells = read_cells(series, self.layout, self.roles, self.notes)
         shape_of, shapes = self._shapes_for(series, cells)
-        (impls, impl_of), (runs, run_of) = self._labels("impl", series.impl or ""), self._labels("run", "")
+        (impls, impl_of), (runs, run_of) = (
+            self._labels("impl", series.impl or ""),
+            self._labels("run", ""),
+        )
         rows = self._rows_of(series, cells, impls, impl_of)
         if not len(rows):
             return
-        keys = [codes if len(rows) == self.rows else codes[rows] for codes in (shape_of, impl_of, cells.metric_codes)]
+        keys = [
+            codes if len(rows) == self.rows else codes[rows]
+            for codes in (shape_of, impl_of, cells.metric_codes)
+        ]
         group, first = number_rows(keys, len(rows))
         if len(runs) > 1:
             by_run, first_by_run = number_rows([group, run_of[rows]], len(rows))
@@ -95,14 +121,22 @@ class _Interpreter:
         copies = self._are_copies(series, groups)
         tolerances, trials = (self._numbers(role, rows[first]) for role in ("tolerance", "trials"))
         at = zip(
-            *(codes[rows[first]].tolist() for codes in (shape_of, impl_of, cells.metric_codes, run_of)), strict=True
+            *(
+                codes[rows[first]].tolist()
+                for codes in (shape_of, impl_of, cells.metric_codes, run_of)
+            ),
+            strict=True,
         )
         for index, (shape, impl, metric_code, run) in enumerate(at):
             metric = cells.metrics[metric_code]
             assert metric
             samples, value, failure, warning = groups.outcome(index)
             if metric.kind == "error":
-                value, failure, warning = float(np.abs(samples).max()) if len(samples) else math.nan, "", ""
+                value, failure, warning = (
+                    float(np.abs(samples).max()) if len(samples) else math.nan,
+                    "",
+                    "",
+                )
                 samples = np.array([value])
             yield Measurement(
                 impls[impl],
@@ -123,13 +157,25 @@ class _Interpreter:
         """The rows that hold this series. In a long table, a row with no value at all is a failed run."""
         named = np.array([bool(name) for name in impls])[impl_of]
         if (nameless := np.flatnonzero(cells.present & ~named)).size:
-            table, cause = self.layout.table, f"{quote(series.value.name)} has a value but no implementation is named"
-            raise bad_file(table.file, table.line(int(nameless[0])), cause, "Fill in the name, or delete the row.")
+            table, cause = (
+                self.layout.table,
+                f"{quote(series.value.name)} has a value but no implementation is named",
+            )
+            raise bad_file(
+                table.file,
+                table.line(int(nameless[0])),
+                cause,
+                "Fill in the name, or delete the row.",
+            )
         if series.impl is None and series is self.layout.series[0] and not cells.present.all():
-            columns = [one.value.column for one in self.layout.series] + [one.column for one in series.statuses]
+            columns = [one.value.column for one in self.layout.series] + [
+                one.column for one in series.statuses
+            ]
             empty = named & np.all([~column.filled() for column in columns], axis=0)
             empty &= np.array([metric is not None for metric in cells.metrics])[cells.metric_codes]
-            cells.failures.add(series.value, ["it has no value"] * len(series.value.column.texts), empty)
+            cells.failures.add(
+                series.value, ["it has no value"] * len(series.value.column.texts), empty
+            )
             return np.flatnonzero(cells.present | empty)
         return np.flatnonzero(cells.present)
 
@@ -146,13 +192,21 @@ class _Interpreter:
 
     def _numbers(self, role: str, rows: Index) -> list[float]:
         field = self.layout.first(role)
-        return field.numbers.values[field.column.codes[rows]].tolist() if field else [math.nan] * len(rows)
+        return (
+            field.numbers.values[field.column.codes[rows]].tolist()
+            if field
+            else [math.nan] * len(rows)
+        )
 
 
-def _canonical(per_text: list[Value | None] | list[str], field: Field) -> tuple[list[Value | None], Index]:
+def _canonical(
+    per_text: list[Value | None] | list[str], field: Field
+) -> tuple[list[Value | None], Index]:
     """Texts that mean the same value, such as `64` and `64.0`, get one code."""
     codes = {value: code for code, value in enumerate(dict.fromkeys(per_text))}
-    return list(codes), np.array([codes[value] for value in per_text], dtype=np.intp)[field.column.codes]
+    return list(codes), np.array([codes[value] for value in per_text], dtype=np.intp)[
+        field.column.codes
+    ]
 
 
 def interpret(layout: Layout, roles: Roles, origin: Origin) -> Results:

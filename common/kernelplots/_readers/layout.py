@@ -14,9 +14,32 @@ from .field import Field
 from .table import Table
 
 _ALWAYS_IMPL = ("impl", "implementation", "provider", "kernelprovider", "implname", "providername")
-_OFTEN_IMPL = ["backend", "variant", "method", "library", "lib", "framework", "engine", "kernel", "kernelname"]
+_OFTEN_IMPL = [
+    "backend",
+    "variant",
+    "method",
+    "library",
+    "lib",
+    "framework",
+    "engine",
+    "kernel",
+    "kernelname",
+]
 _OFTEN_IMPL += ["algorithm", "algo", "version"]
-_PHASES = {"fwd", "bwd", "forward", "backward", "total", "prefill", "decode", "compile", "e", "wall", "real", "step"}
+_PHASES = {
+    "fwd",
+    "bwd",
+    "forward",
+    "backward",
+    "total",
+    "prefill",
+    "decode",
+    "compile",
+    "e",
+    "wall",
+    "real",
+    "step",
+}
 _PHASES |= {"cpu", "gpu", "host", "device", "kernel", "h", "d", "warm", "cold"}
 
 
@@ -56,7 +79,11 @@ class Layout:
     def owner(self, column: Field) -> str | None:
         """The implementation of a wide table that a column such as `custom_swizzle` or `err_ck` is about."""
         if column not in self._owners:
-            impls = {one.impl for one in self.series if one.impl and one.impl.casefold() in column.name.casefold()}
+            impls = {
+                one.impl
+                for one in self.series
+                if one.impl and one.impl.casefold() in column.name.casefold()
+            }
             owning = (impl for impl in impls if _without(impl, column.name) != column.name)
             self._owners[column] = max(owning, key=lambda impl: (len(impl), impl), default=None)
         return self._owners[column]
@@ -64,7 +91,9 @@ class Layout:
 
 def lay_out(table: Table, roles: Roles) -> Layout:
     fields = classify(table, roles)
-    layout = Layout(table, fields, _series([one for one in fields if one.role == "values"], table, roles))
+    layout = Layout(
+        table, fields, _series([one for one in fields if one.role == "values"], table, roles)
+    )
     _name_implementations(layout)
     for role in ("low", "high", "std"):
         for given in layout.having(role):
@@ -95,14 +124,23 @@ def _series(fields: list[Field], table: Table, roles: Roles) -> list[Series]:
     series = []
     for columns in groups.values():
         central = min(columns, key=_rank)
-        if central.header.statistic in ("std", "cv", "other") and not central.explicit and not central.header.name:
+        if (
+            central.header.statistic in ("std", "cv", "other")
+            and not central.explicit
+            and not central.header.name
+        ):
             central.ignore("a spread with no value beside it")
             continue
         shared = sum(one.header.statistic == central.header.statistic for one in fields) > 1
-        unnamed_minimum = not central.header.name and (len(columns) == 1 or central.header.statistic == "min")
+        unnamed_minimum = not central.header.name and (
+            len(columns) == 1 or central.header.statistic == "min"
+        )
         if _rank(central) > 2 and not shared and not unnamed_minimum:
             # With no median or mean to describe, the word belongs to the name, as in `max_pool_us`.
-            series += [Series(one, None, one.header.whole_name, _unit(one, table, roles)) for one in columns]
+            series += [
+                Series(one, None, one.header.whole_name, _unit(one, table, roles))
+                for one in columns
+            ]
             continue
         twins = [one for one in columns if one.header.statistic == central.header.statistic]
         for number, one in enumerate(twins, 1):
@@ -114,22 +152,35 @@ def _series(fields: list[Field], table: Table, roles: Roles) -> list[Series]:
 
 def _rank(column: Field) -> int:
     order = ("", "median", "mean", "min")
-    return -1 if column.explicit else order.index(column.header.statistic) if column.header.statistic in order else 9
+    return (
+        -1
+        if column.explicit
+        else order.index(column.header.statistic)
+        if column.header.statistic in order
+        else 9
+    )
 
 
 def _spread(columns: list[Field]) -> dict[str, Field]:
     """The most robust spread on offer: bounds, quantiles, minimum and maximum, or else a deviation."""
     by_statistic = {one.header.statistic: one for one in columns}
     quantiles = sorted(name for name in by_statistic if re.fullmatch(r"p\d\d", name))
-    inner = (*[name for name in quantiles if name < "p50"][-1:], *[name for name in quantiles if name > "p50"][:1])
+    inner = (
+        *[name for name in quantiles if name < "p50"][-1:],
+        *[name for name in quantiles if name > "p50"][:1],
+    )
     chosen: dict[str, Field] = {}
     for pair in (("low", "high"), inner, ("min", "max")):
         if not chosen and len(pair) == 2 and set(pair) <= by_statistic.keys():
             chosen = {"low": by_statistic[pair[0]], "high": by_statistic[pair[1]]}
-    chosen = chosen or {name: by_statistic[name] for name in [n for n in ("std", "cv") if n in by_statistic][:1]}
+    chosen = chosen or {
+        name: by_statistic[name] for name in [n for n in ("std", "cv") if n in by_statistic][:1]
+    }
     for one in columns:
         one.role, one.reason = (
-            ("spread", "") if one in chosen.values() else ("ignore", "a statistic that is not needed")
+            ("spread", "")
+            if one in chosen.values()
+            else ("ignore", "a statistic that is not needed")
         )
     return chosen
 
@@ -142,7 +193,9 @@ def _unit(column: Field, table: Table, roles: Roles) -> Unit | None:
         if column.unit:
             return None
         fix = "Give it with --unit, as in --unit us or --unit GB/s (unit= in a Source)."
-        raise NoMeasurements(bad_file(table.file, table.header_line, f"column {quote(column.name)} has no unit", fix))
+        raise NoMeasurements(
+            bad_file(table.file, table.header_line, f"column {quote(column.name)} has no unit", fix)
+        )
     unit = named_unit(spelled, roles.get("better"))
     if unit is None:
         fix = "Use one such as us, ms, GB/s or TFLOPS, or add --better higher or --better lower (better= in a Source)."
@@ -152,18 +205,30 @@ def _unit(column: Field, table: Table, roles: Roles) -> Unit | None:
 
 def named_unit(spelled: str, better: str | None) -> Unit | None:
     """Any text is a unit once its direction is stated."""
-    return parse_unit(spelled) or (Unit("other", spelled, 1.0, better == "higher") if better and spelled else None)
+    return parse_unit(spelled) or (
+        Unit("other", spelled, 1.0, better == "higher") if better and spelled else None
+    )
 
 
 def _name_implementations(layout: Layout) -> None:
     """In a long table a column names them; in a wide one the headers do."""
     times = [one for one in layout.series if (one.unit or one.value.unit or ERROR).kind == "time"]
     names = {one.qualifier for one in times or layout.series}
-    headers_name_them = len(names) > 1 and "" not in names and not all(set(words(name)) <= _PHASES for name in names)
-    dims = {squash(one.name): one for one in layout.having("dims") if not one.explicit and not one.numeric}
+    headers_name_them = (
+        len(names) > 1
+        and "" not in names
+        and not all(set(words(name)) <= _PHASES for name in names)
+    )
+    dims = {
+        squash(one.name): one
+        for one in layout.having("dims")
+        if not one.explicit and not one.numeric
+    }
     likely = [dims[key] for key in _OFTEN_IMPL if key in dims and len(set(dims[key].filled)) > 1]
     found = layout.having("impl") + [
-        one for one in layout.having("dims") if squash(one.name) in _ALWAYS_IMPL and not one.explicit
+        one
+        for one in layout.having("dims")
+        if squash(one.name) in _ALWAYS_IMPL and not one.explicit
     ]
     found += [] if headers_name_them else likely
     if found:
@@ -175,15 +240,22 @@ def _name_implementations(layout: Layout) -> None:
         if not one.qualifier and "" not in names and len(names) > 1:
             layout.series.remove(one)
             one.value.ignore("its header names no implementation")
-        one.impl, one.qualifier = one.qualifier or (min(names) if len(names) == 1 else "") or UNNAMED, ""
+        one.impl, one.qualifier = (
+            one.qualifier or (min(names) if len(names) == 1 else "") or UNNAMED,
+            "",
+        )
 
 
 def _add_errors(layout: Layout, roles: Roles) -> None:
-    impls = list(dict.fromkeys(one.impl for one in layout.series)) or [None if layout.first("impl") else UNNAMED]
+    impls = list(dict.fromkeys(one.impl for one in layout.series)) or [
+        None if layout.first("impl") else UNNAMED
+    ]
     kinds = {one: _without(layout.owner(one) or "", one.name) for one in layout.having("error")}
     if not layout.series:
         kinds = {one: one.name for one in kinds}
-    wanted = {kind.casefold() for one, kind in kinds.items() if one.explicit} or {roles.get("error", "").casefold()}
+    wanted = {kind.casefold() for one, kind in kinds.items() if one.explicit} or {
+        roles.get("error", "").casefold()
+    }
     for column, kind in kinds.items():
         if "error" in roles and kind.casefold() not in wanted:
             column.ignore("another error was chosen")

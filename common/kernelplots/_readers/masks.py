@@ -42,7 +42,9 @@ def read_masks(
         notes += table.notes
         rows = list(_lanes(table, origin, {"true": true, "false": false, "total": total}))
     if not rows:
-        raise bad_file(document.name, None, "it counts no masked load or store", "Run a kernel that has one.")
+        raise bad_file(
+            document.name, None, "it counts no masked load or store", "Run a kernel that has one."
+        )
     return MaskUsage(tuple(rows), dims_of(rows), _notes=tuple(notes)).pool()
 
 
@@ -66,7 +68,9 @@ def _lanes(table: Table, origin: Origin, given: dict[str, str | None]) -> Iterat
             true = count["true"] if "true" in count else total - count["false"]
             if not 0 <= true <= total or count.get("false", total - true) != total - true:
                 cause = f"the counts do not add up ({listing(f'{kind} {value}' for kind, value in count.items())})"
-                raise bad_file(table.file, table.line(row), cause, "True and false lanes must make the total.")
+                raise bad_file(
+                    table.file, table.line(row), cause, "True and false lanes must make the total."
+                )
             shape: dict[str, Value] = {
                 name: value for name, values in dims.items() if (value := values[row]) is not None
             }
@@ -83,18 +87,27 @@ def _dim_name(column: Column) -> str:
 def _count_columns(table: Table, given: dict[str, str | None]) -> dict[str, dict[str, Column]]:
     """For loads, stores or both together: the columns of true, false and total lanes."""
     by_name = {column.name: column for column in table.columns}
-    named = {kind: by_name[require(name, list(by_name), "column", table.file)] for kind, name in given.items() if name}
+    named = {
+        kind: by_name[require(name, list(by_name), "column", table.file)]
+        for kind, name in given.items()
+        if name
+    }
     counts: dict[str, dict[str, Column]] = {"": named}
     for column in table.columns if len(named) < 2 else ():
         said = words(column.name)
-        kind = next((_COUNTS[word] for word in _COUNTS if word in said), "total" if said[-1:] == ("lanes",) else None)
+        kind = next(
+            (_COUNTS[word] for word in _COUNTS if word in said),
+            "total" if said[-1:] == ("lanes",) else None,
+        )
         if (
             kind
             and column not in named.values()
             and not set(said) & _NOT_A_DIMENSION
             and not re.search("%|time", column.name)
         ):
-            counts.setdefault(next((_OPS[word] for word in said if word in _OPS), ""), {}).setdefault(kind, column)
+            counts.setdefault(
+                next((_OPS[word] for word in said if word in _OPS), ""), {}
+            ).setdefault(kind, column)
     counts = {op: columns for op, columns in counts.items() if len(columns) > 1}
     if not counts:
         cause = f"the columns ({listing(by_name)}) do not hold two of the true, false and total lane counts"
@@ -108,5 +121,10 @@ def _whole_numbers(table: Table, column: Column) -> list[int]:
     for text, value in zip(column.texts, values, strict=True):
         if not (0 <= value < 2**63 and value % 1 == 0):
             cause = f"{quote(text)} under {quote(column.name)} is not a count"
-            raise bad_file(table.file, table.line(column.first_row(text)), cause, "Write a whole number of lanes.")
+            raise bad_file(
+                table.file,
+                table.line(column.first_row(text)),
+                cause,
+                "Write a whole number of lanes.",
+            )
     return [int(values[code]) for code in column.codes.tolist()]

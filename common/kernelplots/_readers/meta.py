@@ -14,7 +14,9 @@ def read_origin(path: str | Path) -> Origin:
         return Origin(name_of(path))
     entries = parse_json(load(meta).text.lstrip(), str(meta))
     if not isinstance(entries, dict):
-        raise bad_file(meta, 1, "it is not a JSON object", 'Write it as {"device": "..."}, or delete it.')
+        raise bad_file(
+            meta, 1, "it is not a JSON object", 'Write it as {"device": "..."}, or delete it.'
+        )
     version = entries.pop("format_version", META_VERSION)
     if version != META_VERSION:
         cause = f"its format_version is {version!r}, and this kernelplots reads {META_VERSION}"
@@ -24,4 +26,8 @@ def read_origin(path: str | Path) -> Origin:
 
 
 def _text(value: object) -> str:
-    return ", ".join(f"{name} {part}" for name, part in value.items()) if isinstance(value, dict) else str(value)
+    return (
+        ", ".join(f"{name} {part}" for name, part in value.items())
+        if isinstance(value, dict)
+        else str(value)
+    )

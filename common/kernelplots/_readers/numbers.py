@@ -50,13 +50,17 @@ def parse_numbers(column: Column, mark: str) -> Numbers:
     units: list[Unit | None] = [None] * len(column.texts)
     for index, text in enumerate(column.texts):
         if (found := _quantity(text)) and (plain := _plain(found["value"], mark)):
-            own, shared = (parse_unit(unit) if unit else None for unit in found.group("unit", "spread_unit"))
+            own, shared = (
+                parse_unit(unit) if unit else None for unit in found.group("unit", "spread_unit")
+            )
             values[index], units[index] = float(plain), own or shared
             if found["spread"]:
                 scale = shared.scale / own.scale if own and shared else 1.0
                 per = float(plain) / 100 if found["spread_unit"] == "%" else scale
                 spreads[index] = float(_plain(found["spread"], mark) or "nan") * per
-    return Numbers(values, units if any(units) else None, None if np.isnan(spreads).all() else spreads)
+    return Numbers(
+        values, units if any(units) else None, None if np.isnan(spreads).all() else spreads
+    )
 
 
 def dimension_values(column: Column, mark: str) -> list[Value | None]:
@@ -70,20 +74,33 @@ def dimension_values(column: Column, mark: str) -> list[Value | None]:
 
 def decimal_mark(table: Table, measured: Sequence[Column]) -> str:
     """Decide from the measurements, then from the other columns, whether `1,234` is more or less than 2."""
-    grouped_by_points = any(text.count(".") > 1 for column in measured for text in column.texts[:20_000])
-    if table.separator != ";" and not grouped_by_points and not any(column.holds(",") for column in measured):
+    grouped_by_points = any(
+        text.count(".") > 1 for column in measured for text in column.texts[:20_000]
+    )
+    if (
+        table.separator != ";"
+        and not grouped_by_points
+        and not any(column.holds(",") for column in measured)
+    ):
         return "."
     proofs = _proofs(measured)
     if len(proofs) > 1:
         (column, text), (_, other) = proofs.values()
         cause = f"{quote(text)} and {quote(other)} use different decimal marks"
-        raise bad_file(table.file, table.line(column.first_row(text)), cause, "Write all numbers one way.")
+        raise bad_file(
+            table.file, table.line(column.first_row(text)), cause, "Write all numbers one way."
+        )
     proofs = proofs or _proofs(
         column for column in table.columns if column not in measured and not _listy(column, table)
     )
     if len(proofs) == 1:
         return next(iter(proofs))
-    doubtful = [(column, text) for column in measured for text in _digits(column) if _EITHER_WAY.fullmatch(text)]
+    doubtful = [
+        (column, text)
+        for column in measured
+        for text in _digits(column)
+        if _EITHER_WAY.fullmatch(text)
+    ]
     if not doubtful:
         return "."
     column, text = doubtful[0]
@@ -94,7 +111,12 @@ def decimal_mark(table: Table, measured: Sequence[Column]) -> str:
     if not table.separator or (table.separator == "," and (beside_whole_numbers or "." in marks)):
         return "."
     row = column.first_row(next(cell for cell in column.texts if text in cell))
-    raise bad_file(table.file, table.line(row), f"{quote(text)} could be {text[:-4]} or {text[:-4]} thousand", _ASK)
+    raise bad_file(
+        table.file,
+        table.line(row),
+        f"{quote(text)} could be {text[:-4]} or {text[:-4]} thousand",
+        _ASK,
+    )
 
 
 def _listy(column: Column, table: Table) -> bool:
@@ -127,7 +149,9 @@ def _quantity(text: str) -> re.Match[str] | None:
 def _plain(digits: str, mark: str) -> str | None:
     """The number as Python spells it, or None if it makes no sense with this decimal mark."""
     groups = f"[{_GAPS}{',' if mark == '.' else '.'}]"
-    found = re.fullmatch(rf"([-+−]?)(\d*|[1-9]\d{{0,2}}(?:{groups}\d{{3}})+)(?:[{mark}](\d*))?([eE].*)?", digits)
+    found = re.fullmatch(
+        rf"([-+−]?)(\d*|[1-9]\d{{0,2}}(?:{groups}\d{{3}})+)(?:[{mark}](\d*))?([eE].*)?", digits
+    )
     if not found:
         return None
     sign, whole, fraction, exponent = found.groups("")

@@ -46,7 +46,9 @@ def read_tables(tables: list[Table], roles: Roles, origin: Origin) -> tuple[list
     for table in tables:
         try:
             layout = lay_out(without_totals(table), roles)
-            parts.append(interpret(layout, roles, origin._replace(device=origin.device or table.device)))
+            parts.append(
+                interpret(layout, roles, origin._replace(device=origin.device or table.device))
+            )
         except NoMeasurements as refusal:
             refusals.append(refusal)
         else:
@@ -56,11 +58,19 @@ def read_tables(tables: list[Table], roles: Roles, origin: Origin) -> tuple[list
     if not parts:
         raise (notable or refusals)[0]
     results = merge(parts)
-    notes = [f"A table was left out. {why}".replace(origin.file, tables[0].short_name) for why in notable]
-    if "unit" in roles and all(field.unit for layout in layouts for field in layout.having("values")):
+    notes = [
+        f"A table was left out. {why}".replace(origin.file, tables[0].short_name) for why in notable
+    ]
+    if "unit" in roles and all(
+        field.unit for layout in layouts for field in layout.having("values")
+    ):
         notes.append("The unit given was not used, as the file states its own.")
     results = replace(results, _notes=(*results._notes, *notes))
-    errors = {row.metric.name for row in results._rows if row.metric.kind == "error" and row.tolerance is not None}
+    errors = {
+        row.metric.name
+        for row in results._rows
+        if row.metric.kind == "error" and row.tolerance is not None
+    }
     return layouts, mark_wrong(results, errors.pop()) if len(errors) == 1 else results
 
 
@@ -71,4 +81,9 @@ def _check_columns(tables: list[Table], layouts: list[Layout], roles: Roles) -> 
         for wanted in columns_named(roles, role):
             if find(wanted, names) is None and not (role == "error" and found_error):
                 cause = f"there is no column {quote(wanted)} to use as {role}"
-                raise bad_file(tables[0].file, tables[0].header_line, cause, f"Choose from: {listing(names, 40)}.")
+                raise bad_file(
+                    tables[0].file,
+                    tables[0].header_line,
+                    cause,
+                    f"Choose from: {listing(names, 40)}.",
+                )

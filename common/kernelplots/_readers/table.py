@@ -94,7 +94,9 @@ class Table:
 
     def column(self, *keys: str) -> Column | None:
         """The first column whose squashed name is one of `keys`."""
-        return next((column for key in keys for column in self.columns if squash(column.name) == key), None)
+        return next(
+            (column for key in keys for column in self.columns if squash(column.name) == key), None
+        )
 
     def line(self, row: int) -> int:
         return int(self.lines[row])
@@ -105,7 +107,9 @@ class Table:
         columns = []
         for column in self.columns:
             used, codes = np.unique(column.codes[keep], return_inverse=True)
-            columns.append(Column(column.name, [column.texts[code] for code in used.tolist()], codes))
+            columns.append(
+                Column(column.name, [column.texts[code] for code in used.tolist()], codes)
+            )
         return replace(self, columns=columns, lines=self.lines[keep])
 
     def with_dim(self, name: str, text: str) -> Self:
@@ -143,9 +147,13 @@ def column_of(name: str, cells: Sequence[str]) -> Column:
     return builder.build()
 
 
-def table_of_rows(file: str, header: Sequence[str], rows: Sequence[tuple[int, Sequence[str]]], line: int = 0) -> Table:
+def table_of_rows(
+    file: str, header: Sequence[str], rows: Sequence[tuple[int, Sequence[str]]], line: int = 0
+) -> Table:
     """From (line, cells) pairs that are all as wide as the header."""
-    columns = [column_of(name.strip(), [cells[i] for _, cells in rows]) for i, name in enumerate(header)]
+    columns = [
+        column_of(name.strip(), [cells[i] for _, cells in rows]) for i, name in enumerate(header)
+    ]
     return Table(file, columns, np.array([line for line, _ in rows], dtype=np.intp), line)
 
 
@@ -157,7 +165,9 @@ def table_of_records(file: str, records: Sequence[Record]) -> Table:
     dims = list(dict.fromkeys(name for _, shape, _ in records for name in shape))
     fields = list(dict.fromkeys(name for _, _, values in records for name in values))
     header = [unused(dim, fields) for dim in dims]
-    rows = [(line, [*_cells(shape, dims), *_cells(values, fields)]) for line, shape, values in records]
+    rows = [
+        (line, [*_cells(shape, dims), *_cells(values, fields)]) for line, shape, values in records
+    ]
     return replace(table_of_rows(file, header + fields, rows), dims=frozenset(header))
 
 

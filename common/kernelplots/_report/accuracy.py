@@ -26,7 +26,9 @@ def table(errors: Sequence[Measurement], timings: Sequence[Measurement]) -> Rows
     cases = list(dict.fromkeys(key_of(row.shape, every) for row in errors))
     order = dict(zip(cases, range(len(cases)), strict=True))
     times = {
-        (row.impl, key_of(row.shape, every)): "failed" if row.failure else amount(row.value, row.metric.unit)
+        (row.impl, key_of(row.shape, every)): "failed"
+        if row.failure
+        else amount(row.value, row.metric.unit)
         for row in timings
     }
     rows = [
@@ -38,7 +40,9 @@ def table(errors: Sequence[Measurement], timings: Sequence[Measurement]) -> Rows
             as_given(row.tolerance),
             "pass" if passes(row) else "FAIL",
         ]
-        for row in sorted(errors, key=lambda row: (passes(row), order[key_of(row.shape, every)], row.impl))
+        for row in sorted(
+            errors, key=lambda row: (passes(row), order[key_of(row.shape, every)], row.impl)
+        )
     ]
     header = [
         *dims,
@@ -62,4 +66,9 @@ def as_json(errors: Sequence[Measurement], notes: Sequence[str]) -> dict[str, ob
         }
         for row in errors
     ]
-    return {"headline": headline(errors), "passed": all(map(passes, errors)), "cases": cases, "notes": notes}
+    return {
+        "headline": headline(errors),
+        "passed": all(map(passes, errors)),
+        "cases": cases,
+        "notes": notes,
+    }

@@ -39,17 +39,26 @@ def details(breakdown: Breakdown) -> list[Block]:
     blocks: list[Block] = []
     several = len(breakdown.profiles) > 1
     for profile in (one for one in breakdown.profiles if one.kernels[0].calls):
-        blocks += [Heading(breakdown._label(profile)), _kernel_table(breakdown, profile, "Kernels")] * several
+        blocks += [
+            Heading(breakdown._label(profile)),
+            _kernel_table(breakdown, profile, "Kernels"),
+        ] * several
         if profile.copies:
             copies = (
                 f"{copy.name} {amount(copy.time_us, 'µs')} in {plural(copy.calls or 0, 'call')}"
                 for copy in profile.copies
             )
-            blocks.append(Paragraph(f"Copies, which are not in the total: {listing(copies, 5, '; ')}."))
+            blocks.append(
+                Paragraph(f"Copies, which are not in the total: {listing(copies, 5, '; ')}.")
+            )
         if profile.steps:
             names = [kernel.name for kernel in profile._in_steps[: _MOST_KERNEL_COLUMNS - 2]]
             rows = [
-                [str(step.number), amount(step.total_us, "µs"), *_cells(step.kernels, names, step.total_us)]
+                [
+                    str(step.number),
+                    amount(step.total_us, "µs"),
+                    *_cells(step.kernels, names, step.total_us),
+                ]
                 for step in profile.steps
             ]
             blocks.append(
@@ -76,7 +85,10 @@ def _kernel_table(breakdown: Breakdown, profile: Profile, fold: str = "") -> Row
         for kernel in profile.kernels
     ]
     return Rows(
-        ["Kernel", "Calls", "Time", "Share", *["A step"] * bool(in_steps)], rows, "lrrr" + "r" * bool(in_steps), fold
+        ["Kernel", "Calls", "Time", "Share", *["A step"] * bool(in_steps)],
+        rows,
+        "lrrr" + "r" * bool(in_steps),
+        fold,
     )
 
 
@@ -89,11 +101,26 @@ def _side_by_side(breakdown: Breakdown) -> Rows:
             f"{amount(time, 'µs')} ({percent(time / total)})" if time else "–"
             for time, (_, total) in zip(times, columns, strict=True)
         ]
-        return [name, *cells, *(ratio(times[0] / time) if times[0] and time else "" for time in times[1:])]
+        return [
+            name,
+            *cells,
+            *(ratio(times[0] / time) if times[0] and time else "" for time in times[1:]),
+        ]
 
-    rows = [row(short, [times.get(name) for times, _ in columns]) for name, short in breakdown._names.items()]
-    header = ["Kernel" + ", a step" * breakdown._per_step, *labels, *(f"Speedup of {label}" for label in labels[1:])]
-    return Rows(header, [row("All kernels", [total for _, total in columns]), *rows], "l" + "r" * (len(header) - 1))
+    rows = [
+        row(short, [times.get(name) for times, _ in columns])
+        for name, short in breakdown._names.items()
+    ]
+    header = [
+        "Kernel" + ", a step" * breakdown._per_step,
+        *labels,
+        *(f"Speedup of {label}" for label in labels[1:]),
+    ]
+    return Rows(
+        header,
+        [row("All kernels", [total for _, total in columns]), *rows],
+        "l" + "r" * (len(header) - 1),
+    )
 
 
 def _row_each(breakdown: Breakdown) -> Rows:
@@ -102,14 +129,23 @@ def _row_each(breakdown: Breakdown) -> Rows:
     for profile in breakdown.profiles:
         times, total = breakdown._comparable(profile)
         kernels = [Kernel(name, None, time) for name, time in times.items()]
-        rows.append([breakdown._label(profile), amount(total, "µs"), *_cells(kernels, names, total)])
-    header = ["Profile", "Total" + " a step" * breakdown._per_step, *map(breakdown._names.__getitem__, names)]
+        rows.append(
+            [breakdown._label(profile), amount(total, "µs"), *_cells(kernels, names, total)]
+        )
+    header = [
+        "Profile",
+        "Total" + " a step" * breakdown._per_step,
+        *map(breakdown._names.__getitem__, names),
+    ]
     return Rows(header, rows, "l" + "r" * (len(names) + 1))
 
 
 def _cells(kernels: Sequence[Kernel], names: list[str], total: float) -> list[str]:
     times = {kernel.name: kernel.time_us for kernel in kernels}
-    return [f"{amount(times[name], 'µs')} ({percent(times[name] / total)})" if name in times else "–" for name in names]
+    return [
+        f"{amount(times[name], 'µs')} ({percent(times[name] / total)})" if name in times else "–"
+        for name in names
+    ]
 
 
 def as_json(breakdown: Breakdown) -> dict[str, object]:
@@ -132,9 +168,14 @@ def as_json(breakdown: Breakdown) -> dict[str, object]:
             for kernel in profile.kernels
         ]
         steps = [
-            {"step": step.number, "total_us": step.total_us, "kernels": listed(step.kernels)} for step in profile.steps
+            {"step": step.number, "total_us": step.total_us, "kernels": listed(step.kernels)}
+            for step in profile.steps
         ]
-        totals = {"label": profile.label, "shape": dict(profile.shape), "total_us": profile.total_us}
+        totals = {
+            "label": profile.label,
+            "shape": dict(profile.shape),
+            "total_us": profile.total_us,
+        }
         return {**totals, "kernels": kernels, "copies": listed(profile.copies), "steps": steps}
 
     profiles = list(map(profile_json, breakdown.profiles))

@@ -28,7 +28,11 @@ class Choice(NamedTuple):
     def draw(self, data: Any) -> object:
         chart = getattr(kernelplots, self.chart)
         options: dict[str, Any] = self.options
-        return kernelplots.facet(chart, data, by=self.by, **options) if self.by else chart(data, **options)
+        return (
+            kernelplots.facet(chart, data, by=self.by, **options)
+            if self.by
+            else chart(data, **options)
+        )
 
 
 def for_comparison(comparison: Comparison) -> Choice:
@@ -42,14 +46,27 @@ def for_comparison(comparison: Comparison) -> Choice:
                 return Choice("sweep_speedup", {"x": dim})
         elif len(values) <= 4:
             dims = sorted(
-                values, key=lambda dim: (_numeric(values[dim]) or "shape" in dim.casefold(), len(values[dim]))
+                values,
+                key=lambda dim: (
+                    _numeric(values[dim]) or "shape" in dim.casefold(),
+                    len(values[dim]),
+                ),
             )
             by, (y, x) = dims[:-2], [dim for dim in values if dim in dims[-2:]]
-            if len(values[x]) > (13 if _numeric(values[x]) else 0) and len(values[y]) < len(values[x]):
+            if len(values[x]) > (13 if _numeric(values[x]) else 0) and len(values[y]) < len(
+                values[x]
+            ):
                 x, y = y, x
             panels = group_by(rows, lambda row: key_of(row.shape, by)).values()
-            cells = sum(math.prod(len({row.shape[dim] for row in panel}) for dim in (x, y)) for panel in panels)
-            readable = len(values[x]) <= _MOST_COLUMNS and len(values[y]) <= _MOST_ROWS and len(panels) <= MOST_PANELS
+            cells = sum(
+                math.prod(len({row.shape[dim] for row in panel}) for dim in (x, y))
+                for panel in panels
+            )
+            readable = (
+                len(values[x]) <= _MOST_COLUMNS
+                and len(values[y]) <= _MOST_ROWS
+                and len(panels) <= MOST_PANELS
+            )
             if readable and _LEAST_FILL * cells <= len(rows) and cells <= MOST_CELLS:
                 return Choice("heatmap", {"x": x, "y": y}, by)
     return Choice("speedups", {})
@@ -63,21 +80,31 @@ def for_results(results: Results, *, grid: bool = False) -> Choice | None:
         fits = len(values) == len(everywhere) == 2 and len(values[everywhere[1]]) <= _MOST_COLUMNS
         return Choice("heatmap", {"x": everywhere[1], "y": everywhere[0]}) if fits else None
     swept = [dim for dim in everywhere if _numeric(values[dim]) and len(values[dim]) > 2]
-    sizes = [dim for dim in swept if is_size(dim)] or [dim for dim in swept if not is_setting(dim)] or swept
+    sizes = (
+        [dim for dim in swept if is_size(dim)]
+        or [dim for dim in swept if not is_setting(dim)]
+        or swept
+    )
     x = sizes[-1] if sizes else max(everywhere, key=lambda dim: len(values[dim]), default=None)
     if x is None:
         return None if values else Choice("bars", {})
     by = [dim for dim in values if dim != x]
     panels = group_by(rows, lambda row: key_of(row.shape, by)).values()
     lines = bool(sizes) and all(_sweepable(panel, x, values[x]) for panel in panels)
-    readable = len(panels) <= MOST_PANELS / 2 if lines else len(panels) <= 12 and len(values[x]) <= _MOST_COLUMNS
+    readable = (
+        len(panels) <= MOST_PANELS / 2
+        if lines
+        else len(panels) <= 12 and len(values[x]) <= _MOST_COLUMNS
+    )
     return Choice("sweep" if lines else "bars", {"x": x}, by) if readable else None
 
 
 def for_masks(masks: MaskUsage) -> Choice | None:
     """A grid over two sizes, with panels for loads and stores, or else bars."""
     values = _axes(masks.cases)
-    sizes, by = ([dim for dim in values if _numeric(values[dim]) == numeric] for numeric in (True, False))
+    sizes, by = (
+        [dim for dim in values if _numeric(values[dim]) == numeric] for numeric in (True, False)
+    )
     panels = len({key_of(row.shape, by) for row in masks.cases})
     if (
         len(sizes) == 2

@@ -13,15 +13,42 @@ from .closing import closing
 _MOST_SHAPE_COLUMNS, _MOST_GROUPS = 6, 200
 
 
-def summary_table(comparisons: Sequence[tuple[str, Comparison]], title: str, *, shapes: bool = True) -> Rows:
+def summary_table(
+    comparisons: Sequence[tuple[str, Comparison]], title: str, *, shapes: bool = True
+) -> Rows:
     """A row for each labelled comparison. Columns for rarer outcomes appear only where they count something."""
-    header = [title, "Geomean", "Best", "Worst", "Faster", "Slower", "Within noise", "Inconclusive", "Left out"]
+    header = [
+        title,
+        "Geomean",
+        "Best",
+        "Worst",
+        "Faster",
+        "Slower",
+        "Within noise",
+        "Inconclusive",
+        "Left out",
+    ]
     rows = []
     for label, one in comparisons:
-        ends = [one._case_text(case) if shapes or not case else ratio(case.speedup) for case in (one.best, one.worst)]
-        rows.append([label, one._geomean_text, *ends, *map(str, one.counts.values()), str(len(one.unmatched))])
+        ends = [
+            one._case_text(case) if shapes or not case else ratio(case.speedup)
+            for case in (one.best, one.worst)
+        ]
+        rows.append(
+            [
+                label,
+                one._geomean_text,
+                *ends,
+                *map(str, one.counts.values()),
+                str(len(one.unmatched)),
+            ]
+        )
     kept = [i for i in range(len(header)) if i < 7 or any(row[i] != "0" for row in rows)]
-    return Rows([header[i] for i in kept], [[row[i] for i in kept] for row in rows], "llll" + "r" * (len(kept) - 4))
+    return Rows(
+        [header[i] for i in kept],
+        [[row[i] for i in kept] for row in rows],
+        "llll" + "r" * (len(kept) - 4),
+    )
 
 
 def case_table(comparison: Comparison, cases: Sequence[Case], fold: str = "") -> Rows:
@@ -30,13 +57,39 @@ def case_table(comparison: Comparison, cases: Sequence[Case], fold: str = "") ->
     intervals = any(case.low for case in cases)
     rows = []
     for case in cases:
-        shape = [str(case.shape.get(dim, "")) for dim in dims] if apart else [shape_label(case.shape, dims or None)]
-        sides = ["" if not side else "failed" if side.failure else amount(side.value, unit) for side in case._sides]
-        interval = f"{ratio(case.low, '')} to {ratio(case.high, '')}" if case.low and case.high else ""
-        verdict = case.reason or case.verdict + (f" (warning: {case._warning})" if case._warning else "")
-        rows.append([*shape, *sides, "" if case.reason else ratio(case.speedup), *[interval] * intervals, verdict])
+        shape = (
+            [str(case.shape.get(dim, "")) for dim in dims]
+            if apart
+            else [shape_label(case.shape, dims or None)]
+        )
+        sides = [
+            "" if not side else "failed" if side.failure else amount(side.value, unit)
+            for side in case._sides
+        ]
+        interval = (
+            f"{ratio(case.low, '')} to {ratio(case.high, '')}" if case.low and case.high else ""
+        )
+        verdict = case.reason or case.verdict + (
+            f" (warning: {case._warning})" if case._warning else ""
+        )
+        rows.append(
+            [
+                *shape,
+                *sides,
+                "" if case.reason else ratio(case.speedup),
+                *[interval] * intervals,
+                verdict,
+            ]
+        )
     names = dims if apart else ["Shape"]
-    header = [*names, comparison.baseline, comparison.candidate, "Speedup", *["Interval"] * intervals, "Verdict"]
+    header = [
+        *names,
+        comparison.baseline,
+        comparison.candidate,
+        "Speedup",
+        *["Interval"] * intervals,
+        "Verdict",
+    ]
     return Rows(header, rows, "l" * len(names) + "r" * (3 + intervals) + "l", fold)
 
 
@@ -64,7 +117,11 @@ def answer(comparison: Comparison) -> list[Block]:
             by_group.setdefault(dim, []).extend(
                 (f"{impl}, {value}" if impl else str(value), one) for value, one in split.items()
             )
-    overall = summary_table(list(parts.items()), "Implementation", shapes=False) if parts else _overall(comparison)
+    overall = (
+        summary_table(list(parts.items()), "Implementation", shapes=False)
+        if parts
+        else _overall(comparison)
+    )
     tables = [summary_table(rows, dim, shapes=False) for dim, rows in by_group.items()]
     return [Paragraph(comparison.headline, strong=True), overall, *tables]
 
@@ -76,7 +133,10 @@ def _overall(comparison: Comparison) -> Bullets:
         for name, count in counts.items()
         if count or name in ("faster", "slower", "same")
     ]
-    ends = [f"Best: {comparison._case_text(comparison.best)}", f"Worst: {comparison._case_text(comparison.worst)}"]
+    ends = [
+        f"Best: {comparison._case_text(comparison.best)}",
+        f"Worst: {comparison._case_text(comparison.worst)}",
+    ]
     return Bullets([f"Geomean: {comparison._geomean_text}", *ends, f"Cases: {', '.join(tally)}"])
 
 
@@ -84,11 +144,15 @@ def details(comparison: Comparison) -> list[Block]:
     """Regressions in the open, then everything folded, then the set-up and caveats."""
     blocks: list[Block] = []
     if regressions := comparison.regressions:
-        blocks += [Heading(f"Regressions ({len(regressions):,})"), case_table(comparison, regressions)]
+        blocks += [
+            Heading(f"Regressions ({len(regressions):,})"),
+            case_table(comparison, regressions),
+        ]
     every = comparison._rows
     blocks.append(case_table(comparison, every, f"All {plural(len(every), 'case')}"))
     thresholds = listing(
-        (f"{one * 100:g}%" for one in sorted({case._threshold for case in comparison.cases})), joint=" or "
+        (f"{one * 100:g}%" for one in sorted({case._threshold for case in comparison.cases})),
+        joint=" or ",
     )
     metric = comparison.metric
     method = [
@@ -105,7 +169,11 @@ def as_json(comparison: Comparison) -> dict[str, object]:
         "headline": comparison.headline,
         "baseline": comparison.baseline,
         "candidate": comparison.candidate,
-        "metric": {"name": metric.name, "unit": metric.unit, "higher_is_better": metric.higher_is_better},
+        "metric": {
+            "name": metric.name,
+            "unit": metric.unit,
+            "higher_is_better": metric.higher_is_better,
+        },
         **_summary_json(comparison),
         "regressions": len(comparison.regressions),
         "groups": [
@@ -115,7 +183,8 @@ def as_json(comparison: Comparison) -> dict[str, object]:
         ],
         "cases": [_case_json(case) for case in comparison.cases],
         "unmatched": [
-            {"shape": dict(case.shape), "verdict": case.verdict, "reason": case.reason} for case in comparison.unmatched
+            {"shape": dict(case.shape), "verdict": case.verdict, "reason": case.reason}
+            for case in comparison.unmatched
         ],
         "notes": comparison.notes,
     }

@@ -15,7 +15,10 @@ from .blocks import Block, Bullets, Paragraph, Rows
 COMMENT_LIMIT = 65_536
 _MOST_ROWS = 4000
 
-_RISKY = re.compile(r"[\\`*\[\]<>|~&@#$]|(?<![^\W_])_|_(?![^\W_])|://|www\.|:[\w+-]+:|\bGH-\d|mailto:", re.IGNORECASE)
+_RISKY = re.compile(
+    r"[\\`*\[\]<>|~&@#$]|(?<![^\W_])_|_(?![^\W_])|://|www\.|:[\w+-]+:|\bGH-\d|mailto:",
+    re.IGNORECASE,
+)
 _STARTS_A_BLOCK = re.compile(r"[-+=]+|\d+[.)]")
 
 
@@ -25,7 +28,9 @@ def escape(text: str, *, opens_line: bool = False) -> str:
     words = printable(text).split()
     runs: list[tuple[bool, list[str]]] = []
     for index, word in enumerate(words):
-        risky = bool(_RISKY.search(word) or (opens_line and not index and _STARTS_A_BLOCK.fullmatch(word)))
+        risky = bool(
+            _RISKY.search(word) or (opens_line and not index and _STARTS_A_BLOCK.fullmatch(word))
+        )
         continues_list = runs and runs[-1][1][-1].endswith(",") and re.fullmatch(r"[\d.,]+", word)
         if runs and (runs[-1][0] == risky or continues_list):
             runs[-1][1].append(word)
@@ -45,7 +50,9 @@ def caption(docstring: str) -> str:
     """A docstring's own code spans stay code spans."""
     pieces = re.split(r"((?<!\S)\(?`[^`]+`[.,;:)]*(?!\S))", " ".join(docstring.split()))
     return " ".join(
-        piece if i % 2 else escape(piece, opens_line=not i) for i, piece in enumerate(pieces) if piece.strip()
+        piece if i % 2 else escape(piece, opens_line=not i)
+        for i, piece in enumerate(pieces)
+        if piece.strip()
     )
 
 
@@ -84,19 +91,29 @@ def fit_comment(blocks: Sequence[Block], rest: str) -> tuple[str, bool]:
     """
 
     def text(folded: int, shown: int, kept: int = len(blocks)) -> str:
-        cut = [part for one in blocks[:kept] for part in _cut(one, folded if getattr(one, "fold", "") else shown, rest)]
+        cut = [
+            part
+            for one in blocks[:kept]
+            for part in _cut(one, folded if getattr(one, "fold", "") else shown, rest)
+        ]
         notice = Paragraph(f"The report is cut here to fit a comment. The rest is in {rest}.")
         return render(cut + [notice] * (kept < len(blocks)))
 
     def longest_fitting(attempt: Callable[[int], str], most: int) -> str:
-        fitting = bisect_right(range(most + 1), COMMENT_LIMIT, key=lambda n: len(attempt(n).encode()))
+        fitting = bisect_right(
+            range(most + 1), COMMENT_LIMIT, key=lambda n: len(attempt(n).encode())
+        )
         return attempt(fitting - 1) if fitting else ""
 
-    rows = max((len(block.rows) for block in blocks if isinstance(block, Rows | Bullets)), default=0)
+    rows = max(
+        (len(block.rows) for block in blocks if isinstance(block, Rows | Bullets)), default=0
+    )
     if rows <= _MOST_ROWS and len((whole := render(blocks)).encode()) <= COMMENT_LIMIT:
         return whole, False
     rows = min(rows, _MOST_ROWS)
-    shortened = longest_fitting(lambda n: text(n, rows), rows) or longest_fitting(lambda n: text(0, n + 5), rows)
+    shortened = longest_fitting(lambda n: text(n, rows), rows) or longest_fitting(
+        lambda n: text(0, n + 5), rows
+    )
     return shortened or longest_fitting(lambda n: text(0, 5, n), len(blocks)), True
 
 
@@ -106,5 +123,9 @@ def _cut(block: Block, most: int, rest: str) -> list[Block]:
     name = f'"{block.fold}"' if isinstance(block, Rows) and block.fold else "this list"
     gone = f"{len(block.rows) - most:,} of the {len(block.rows):,} rows of {name}"
     notice = Paragraph(f"Cut to fit a comment: {gone}. All are in {rest}.")
-    kept = block._replace(rows=block.rows[:most]) if isinstance(block, Rows) else Bullets(block.rows[:most])
+    kept = (
+        block._replace(rows=block.rows[:most])
+        if isinstance(block, Rows)
+        else Bullets(block.rows[:most])
+    )
     return [kept, notice] if most else [notice]

@@ -7,10 +7,17 @@ from .blocks import Rows
 
 
 def headline(masks: MaskUsage) -> str:
-    pooled = " and ".join(f"{percent(part.usage)} of {op} lanes" for op, part in masks._by_op().items())
-    worst, always = min(masks.cases, key=lambda row: row.usage), sum(row.always_true for row in masks.cases)
+    pooled = " and ".join(
+        f"{percent(part.usage)} of {op} lanes" for op, part in masks._by_op().items()
+    )
+    worst, always = (
+        min(masks.cases, key=lambda row: row.usage),
+        sum(row.always_true for row in masks.cases),
+    )
     at = shape_label(worst.shape, varying(masks.cases))
-    lowest = f"; the lowest is {percent(worst.usage)} at {at}" if at and not worst.always_true else ""
+    lowest = (
+        f"; the lowest is {percent(worst.usage)} at {at}" if at and not worst.always_true else ""
+    )
     return f"{pooled} are true{lowest}; the mask is always true in {always:,} of {plural(len(masks.cases), 'case')}."
 
 
@@ -23,7 +30,9 @@ def table(masks: MaskUsage) -> Rows:
             f"{row.true:,}",
             f"{row.total:,}",
             percent(row.usage),
-            "always true: could be dropped" if row.always_true else f"wastes {plural(row.total - row.true, 'lane')}",
+            "always true: could be dropped"
+            if row.always_true
+            else f"wastes {plural(row.total - row.true, 'lane')}",
         ]
         for row in sorted(masks.cases, key=lambda row: row.usage)
     ]
@@ -49,4 +58,10 @@ def as_json(masks: MaskUsage) -> dict[str, object]:
         for row in masks.cases
     ]
     ops = {op: pooled(part) for op, part in masks._by_op().items()}
-    return {"headline": headline(masks), **pooled(masks), "ops": ops, "cases": cases, "notes": masks.notes}
+    return {
+        "headline": headline(masks),
+        **pooled(masks),
+        "ops": ops,
+        "cases": cases,
+        "notes": masks.notes,
+    }

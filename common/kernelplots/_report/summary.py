@@ -38,7 +38,9 @@ def beside(shown: Sequence[Shown], *, fold: bool = True) -> list[Block]:
     whole = merged(shown)
     blocks: list[Block] = []
     of_whole = [(one, _comparisons(one)) for one in whole]
-    apart = len(shown) <= _MOST_PANELS_APART and (len(whole) < len(shown) or any(one.panel for one in shown))
+    apart = len(shown) <= _MOST_PANELS_APART and (
+        len(whole) < len(shown) or any(one.panel for one in shown)
+    )
     compared = [
         (f"{each.candidate} over {each.baseline}" + (f" ({one.panel})" if one.panel else ""), each)
         for one, found in ([(one, _comparisons(one)) for one in shown] if apart else of_whole)
@@ -52,17 +54,27 @@ def beside(shown: Sequence[Shown], *, fold: bool = True) -> list[Block]:
             blocks += [Paragraph(masks.headline(data)), _folded(masks.table(data), fold)]
         elif isinstance(data, Results) and _is_accuracy(data):
             errors = [row for row in data._rows if row.metric.kind == "error"]
-            table = accuracy.table(errors, [row for row in data._rows if row.metric.kind != "error"])
+            table = accuracy.table(
+                errors, [row for row in data._rows if row.metric.kind != "error"]
+            )
             blocks += [Paragraph(accuracy.headline(errors)), _folded(table, fold)]
         elif isinstance(data, Results) and not compared:
             blocks += _extremes(data)
     inferred = [each for one, found in of_whole if isinstance(one.data, Results) for each in found]
-    notes = list(dict.fromkeys(note for data in (*(one.data for one in whole), *inferred[:1]) for note in data.notes))
+    notes = list(
+        dict.fromkeys(
+            note for data in (*(one.data for one in whole), *inferred[:1]) for note in data.notes
+        )
+    )
     return blocks + ([Bullets(notes)] if notes else [])
 
 
 def _is_accuracy(data: Data) -> bool:
-    return isinstance(data, Results) and data.metrics[0].kind == "error" and data._rows[0].tolerance is not None
+    return (
+        isinstance(data, Results)
+        and data.metrics[0].kind == "error"
+        and data._rows[0].tolerance is not None
+    )
 
 
 def _comparisons(shown: Shown) -> list[Comparison]:
@@ -73,7 +85,9 @@ def _comparisons(shown: Shown) -> list[Comparison]:
     baseline, found = shown.baseline or default_baseline(data), []
     for impl in (impl for impl in data.impls if impl != baseline):
         try:
-            found.append(compare(data, baseline=baseline, candidate=impl, metric=data.metrics[0].name))
+            found.append(
+                compare(data, baseline=baseline, candidate=impl, metric=data.metrics[0].name)
+            )
         except InputError:
             continue  # The two have no case in common, so there is nothing to say of them.
     return found

@@ -9,7 +9,9 @@ from ..._errors import bad_file
 from ..document import Document, expecting, parse_json
 from ..table import Record, Table, table_of_records
 
-_TITLE = re.compile(r"Operator:? +(?P<operator>\S+) +(?:Performance Test *)?\((?P<details>[^()]*)\)", re.IGNORECASE)
+_TITLE = re.compile(
+    r"Operator:? +(?P<operator>\S+) +(?:Performance Test *)?\((?P<details>[^()]*)\)", re.IGNORECASE
+)
 _COLUMN = re.compile(r"(\S+(?: \S+)*?) +(Latency \(ms\)|GBPS)", re.IGNORECASE)
 _ROW = re.compile(r"\s*((?:SUCCESS|FAILED|N/A|\d+)(?:\s++[^\s\[({]\S*+)*+)\s*(.*)")
 _RERUN = "Run the benchmark again, or delete that line."
@@ -26,7 +28,14 @@ def record_tables(document: Document) -> list[Table]:
     if '"op_name"' not in document.text:
         return []
     return [
-        _table(document, [record for line, text in document.lines for record in _logged(document.name, line, text)])
+        _table(
+            document,
+            [
+                record
+                for line, text in document.lines
+                for record in _logged(document.name, line, text)
+            ],
+        )
     ]
 
 
@@ -41,14 +50,19 @@ def _printed(document: Document) -> Iterator[Record]:
     for line, text in document.lines:
         if title := _TITLE.search(text):
             details = dict(re.findall(r"(\w+)=([^,\s]+)", title["details"]))
-            shape = {"operator": title["operator"], "dtype": details.get("dtype", title["details"].strip())}
+            shape = {
+                "operator": title["operator"],
+                "dtype": details.get("dtype", title["details"].strip()),
+            }
             shape, header = shape | {"mode": details.get("mode", "")}, []
         elif shape and not header and "Latency" in text:
             header = re.split(r"\s{2,}|\t|(?<=\)) ", text.strip())
         elif header and (row := _ROW.fullmatch(text)):
             cells, detail = row[1].split(), row[2].strip()
             last = not document.text.endswith("\n") and line == len(document.lines)
-            if (header[0] == "Status") == (cells[0] in ("SUCCESS", "FAILED")) and (last or _is_row(header, cells)):
+            if (header[0] == "Status") == (cells[0] in ("SUCCESS", "FAILED")) and (
+                last or _is_row(header, cells)
+            ):
                 yield from _row(document.name, line, shape, header, cells, detail)
 
 
@@ -73,10 +87,16 @@ def _row(
     # A row without optional figures omits their cells, which leaves only the latencies in known places.
     for name, cell in zip(named if len(cells) >= len(named) else named[:3], cells, strict=False):
         if (column := _COLUMN.fullmatch(name)) and (cell != "N/A" or column[2] != "GBPS"):
-            sides.setdefault(column[1].lower(), {})["bandwidth_gbs" if column[2] == "GBPS" else "time_ms"] = cell
+            sides.setdefault(column[1].lower(), {})[
+                "bandwidth_gbs" if column[2] == "GBPS" else "time_ms"
+            ] = cell
     for index, (impl, values) in enumerate(sides.items()):
         status = "FAILED" if cells[0] == "FAILED" and index else ""
-        yield line, {**shape, "size": size, "shape": _shape(detail)}, {"impl": impl, **values, "status": status}
+        yield (
+            line,
+            {**shape, "size": size, "shape": _shape(detail)},
+            {"impl": impl, **values, "status": status},
+        )
 
 
 def _logged(file: str, line: int, text: str) -> Iterator[Record]:
@@ -87,7 +107,11 @@ def _logged(file: str, line: int, text: str) -> Iterator[Record]:
     with expecting("a FlagGems record", file, line):
         for result in entry["result"]:
             detail = result.get("shape_detail")
-            shape = {"operator": entry["op_name"], "dtype": entry["dtype"], "mode": entry.get("mode")}
+            shape = {
+                "operator": entry["op_name"],
+                "dtype": entry["dtype"],
+                "mode": entry.get("mode"),
+            }
             shape |= {
                 "size": result.get("legacy_shape"),
                 "shape": None if detail is None else _shape(json.dumps(detail)),
@@ -95,7 +119,11 @@ def _logged(file: str, line: int, text: str) -> Iterator[Record]:
             for impl, suffix in (("torch", "_base"), ("gems", "")):
                 time, error = result.get(f"latency{suffix}"), result.get("error_msg")
                 status = f"failed: {error}" if error and (time is None or not suffix) else ""
-                values = {"time_ms": time, "bandwidth_gbs": result.get(f"gbps{suffix}"), "status": status}
+                values = {
+                    "time_ms": time,
+                    "bandwidth_gbs": result.get(f"gbps{suffix}"),
+                    "status": status,
+                }
                 yield line, shape, {"impl": impl, **values}
 
 

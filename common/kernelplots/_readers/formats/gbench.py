@@ -30,21 +30,34 @@ def adapt(table: Table) -> Table | None:
         return None
     names = ["_".join(words(column.name)) for column in table.columns]
     rows = zip(*(column.cells() for column in table.columns), strict=True)
-    entries = [(table.line(row), dict(zip(names, cells, strict=True))) for row, cells in enumerate(rows)]
+    entries = [
+        (table.line(row), dict(zip(names, cells, strict=True))) for row, cells in enumerate(rows)
+    ]
     with expecting("Google Benchmark output", table.file):
         adapted = _table(table.file, entries)
-    return replace(adapted, separator=table.separator, notes=table.notes) if len(adapted.lines) else None
+    return (
+        replace(adapted, separator=table.separator, notes=table.notes)
+        if len(adapted.lines)
+        else None
+    )
 
 
 def _table(file: str, entries: Sequence[Entry]) -> Table:
     aggregated = {
-        found[1] for _, entry in entries if (found := _AGGREGATE.fullmatch(entry["name"])) and found[2] == "stddev"
+        found[1]
+        for _, entry in entries
+        if (found := _AGGREGATE.fullmatch(entry["name"])) and found[2] == "stddev"
     }
     by_run = group_by(entries, lambda entry: _split(entry[1], aggregated)[0])
     table = table_of_records(
         file, [record for name, run in by_run.items() for record in _records(name, run, aggregated)]
     )
-    return replace(table, columns=sorted(table.columns, key=lambda c: (c.name not in table.dims, c.name == "options")))
+    return replace(
+        table,
+        columns=sorted(
+            table.columns, key=lambda c: (c.name not in table.dims, c.name == "options")
+        ),
+    )
 
 
 def _split(entry: Mapping[str, Any], aggregated: set[str]) -> tuple[str, str]:
@@ -59,8 +72,12 @@ def _split(entry: Mapping[str, Any], aggregated: set[str]) -> tuple[str, str]:
 
 def _records(name: str, run: list[Entry], aggregated: set[str]) -> Iterator[Record]:
     by_kind = group_by(run, lambda entry: _split(entry[1], aggregated)[1])
-    deviation = by_kind["stddev"][0][1]["real_time"] if "stddev" in by_kind and "" not in by_kind else None
-    for trial, (line, entry) in enumerate(by_kind.get("") or by_kind.get("median") or by_kind.get("mean") or ()):
+    deviation = (
+        by_kind["stddev"][0][1]["real_time"] if "stddev" in by_kind and "" not in by_kind else None
+    )
+    for trial, (line, entry) in enumerate(
+        by_kind.get("") or by_kind.get("median") or by_kind.get("mean") or ()
+    ):
         failed = str(entry.get("error_occurred")).lower() == "true"
         if not entry.get("skipped"):
             unit = entry.get("time_unit") or "ns"
@@ -88,5 +105,7 @@ def _shape(name: str) -> dict[str, str]:
     shape = {"benchmark": family}
     for position, part in enumerate((part for part in parts if not _OPTION.fullmatch(part)), 1):
         named = re.fullmatch(r"([A-Za-z_]\w*):([^:].*)", part)
-        shape |= {named[1]: named[2]} if named and named[1] not in shape else {f"arg{position}": part}
+        shape |= (
+            {named[1]: named[2]} if named and named[1] not in shape else {f"arg{position}": part}
+        )
     return shape | {"options": "/".join(filter(_OPTION.fullmatch, parts))}

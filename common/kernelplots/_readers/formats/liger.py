@@ -15,8 +15,14 @@ def adapt(table: Table) -> Table | None:
     if not (x_name and x_value and table.column("yvalue50")):
         return None
     axes = _axes(x_name, x_value, [column.name for column in table.columns])
-    columns = [new for column in table.columns for new in (axes if column is x_value else [_tidied(column)])]
-    ignored = {column.name: "bookkeeping" for column in columns if squash(column.name) in _NOT_THE_KEY}
+    columns = [
+        new
+        for column in table.columns
+        for new in (axes if column is x_value else [_tidied(column)])
+    ]
+    ignored = {
+        column.name: "bookkeeping" for column in columns if squash(column.name) in _NOT_THE_KEY
+    }
     dims = {column.name for column in columns if column in axes or squash(column.name) == _CONFIG}
     return replace(table, columns=columns, ignored=ignored, dims=frozenset(dims))
 
@@ -31,7 +37,9 @@ def _axes(names: Column, values: Column, taken: list[str]) -> list[Column]:
     """Each benchmark sweeps an axis of its own, such as V or T, which becomes a dimension of that name."""
     pairs = list(zip(names.cells(), values.cells(), strict=True))
     return [
-        column_of(unused(axis or "x", taken), [value if name == axis else "" for name, value in pairs])
+        column_of(
+            unused(axis or "x", taken), [value if name == axis else "" for name, value in pairs]
+        )
         for axis in list(dict.fromkeys(names.texts))
     ]
 

@@ -27,7 +27,9 @@ def tables(document: Document) -> list[Table]:
     while at < len(lines):
         text = lines[at][1]
         if at + 1 < len(lines) and "|" in text and _RULE.fullmatch(lines[at + 1][1]):
-            end = next((end for end in range(at + 2, len(lines)) if "|" not in lines[end][1]), len(lines))
+            end = next(
+                (end for end in range(at + 2, len(lines)) if "|" not in lines[end][1]), len(lines)
+            )
             title = [*headings.values(), caption]
             unit = next(filter(None, map(unit_in_title, title[::-1])), "")
             found.append(replace(_table(document, at, end), unit=unit))
@@ -35,14 +37,18 @@ def tables(document: Document) -> list[Table]:
             at, caption = end, ""
             continue
         if heading := _HEADING.fullmatch(text):
-            headings = {level: title for level, title in headings.items() if level < len(heading[1])}
+            headings = {
+                level: title for level, title in headings.items() if level < len(heading[1])
+            }
             headings[len(heading[1])], caption = _plain(heading[2]).rstrip("# "), ""
         elif text.strip():
             caption = _plain(text).strip("> :")
         at += 1
     if len(found) < 2:
         return found
-    return [table.with_dim("table", name) for table, name in zip(found, _names(titles), strict=True)]
+    return [
+        table.with_dim("table", name) for table, name in zip(found, _names(titles), strict=True)
+    ]
 
 
 def _table(document: Document, start: int, end: int) -> Table:
@@ -52,25 +58,40 @@ def _table(document: Document, start: int, end: int) -> Table:
     sections, section = [], ""
     for line, text in document.lines[start + 2 : end]:
         cells = _cells(text)
-        if line == len(document.lines) and header_text.rstrip().endswith("|") and not text.rstrip().endswith("|"):
-            raise bad_file(document.name, line, "the last row is truncated", "Complete or delete it.")
+        if (
+            line == len(document.lines)
+            and header_text.rstrip().endswith("|")
+            and not text.rstrip().endswith("|")
+        ):
+            raise bad_file(
+                document.name, line, "the last row is truncated", "Complete or delete it."
+            )
         if _RULE.fullmatch(text) or cells == header or not any(cells):
             continue
         if not any(cells[1:]) and not looks_numeric(cells[0]):
             section = cells[0]
         elif len(cells) < len(header) or any(cells[len(header) :]):
             cause = f"the row has {plural(len(cells), 'cell')} but the header has {len(header)}"
-            raise bad_file(document.name, line, cause, "Complete the row, and write a pipe inside a cell as \\|.")
+            raise bad_file(
+                document.name,
+                line,
+                cause,
+                "Complete the row, and write a pipe inside a cell as \\|.",
+            )
         else:
             # People write a group's name on its first row only, or on a row of its own.
             ditto = len(list(takewhile(lambda cell: not cell, cells))) if rows else 0
-            rows.append((line, [*(rows[-1][1][:ditto] if ditto else ()), *cells[ditto : len(header)]]))
+            rows.append(
+                (line, [*(rows[-1][1][:ditto] if ditto else ()), *cells[ditto : len(header)]])
+            )
             sections.append(section)
     table = table_of_rows(document.name, header, rows, header_line)
     if len(set(sections)) < 2:
         return table
     name = unused("section", header)
-    return replace(table, columns=[*table.columns, column_of(name, sections)], dims=frozenset([name]))
+    return replace(
+        table, columns=[*table.columns, column_of(name, sections)], dims=frozenset([name])
+    )
 
 
 def _cells(text: str) -> list[str]:
@@ -97,6 +118,10 @@ def _names(titles: list[list[str]]) -> list[str]:
     ]
     names: list[str] = []
     for own in options:
-        unique = (name for i, name in enumerate(own) if name and sum(other[i] == name for other in options) == 1)
+        unique = (
+            name
+            for i, name in enumerate(own)
+            if name and sum(other[i] == name for other in options) == 1
+        )
         names.append(unused(next(unique, own[0] or "table"), names))
     return names

@@ -17,18 +17,28 @@ def tables(document: Document) -> list[Table]:
     with expecting("nvbench output", document.name):
         models = Counter(device["name"] for device in document.json.get("devices") or ())
         devices = {
-            device["id"]: device["name"] + (f" #{device['id']}" if models[device["name"]] > 1 else "")
+            device["id"]: device["name"]
+            + (f" #{device['id']}" if models[device["name"]] > 1 else "")
             for device in document.json.get("devices") or ()
         }
-        states = [(one["name"], state) for one in document.json["benchmarks"] for state in one["states"] or ()]
-        records = [_record(name, state, devices) for name, state in states if not state.get("is_skipped")]
+        states = [
+            (one["name"], state)
+            for one in document.json["benchmarks"]
+            for state in one["states"] or ()
+        ]
+        records = [
+            _record(name, state, devices) for name, state in states if not state.get("is_skipped")
+        ]
     skipped = len(states) - len(records)
     notes = (f"nvbench skipped {plural(skipped, 'state')}.",) if skipped else ()
     return [replace(table_of_records(document.name, records), notes=notes)]
 
 
 def _record(benchmark: str, state: Mapping[str, Any], devices: Mapping[int, str]) -> Record:
-    shape = {"benchmark": benchmark, "device": devices.get(state.get("device", -1), state.get("device"))}
+    shape = {
+        "benchmark": benchmark,
+        "device": devices.get(state.get("device", -1), state.get("device")),
+    }
     for axis in state.get("axis_values") or ():
         shape[unused(axis["name"], list(shape))] = axis["value"]
     summaries = {
@@ -37,7 +47,10 @@ def _record(benchmark: str, state: Mapping[str, Any], devices: Mapping[int, str]
         for datum in summary.get("data") or ()
         if datum["name"] == "value"
     }
-    mean, noise = summaries.get("nv/cold/time/gpu/mean"), summaries.get("nv/cold/time/gpu/stdev/relative")
+    mean, noise = (
+        summaries.get("nv/cold/time/gpu/mean"),
+        summaries.get("nv/cold/time/gpu/stdev/relative"),
+    )
     values = {
         "mean_time_s": mean,
         "std_time_s": float(mean) * float(noise) if mean and noise else None,

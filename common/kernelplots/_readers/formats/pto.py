@@ -28,4 +28,8 @@ def _recognised(table: Table) -> Table | None:
 
 
 def _renamed(column: Column, old: str, new: str) -> Column:
-    return replace(column, name=column.name[: -len(old)] + new) if column.name.lower().endswith(old) else column
+    return (
+        replace(column, name=column.name[: -len(old)] + new)
+        if column.name.lower().endswith(old)
+        else column
+    )

@@ -21,8 +21,12 @@ class NotAProfile(InputError):
     """The file may still be a table of results, which can be read without opening it again."""
 
     def __init__(self, document: Document) -> None:
-        cause = "it is not a PyTorch trace or a msprof, nsys, ncu or rocprof table with kernel times"
-        fix = "If its columns are parts of one operation, name them with --part (parts() in Python)."
+        cause = (
+            "it is not a PyTorch trace or a msprof, nsys, ncu or rocprof table with kernel times"
+        )
+        fix = (
+            "If its columns are parts of one operation, name them with --part (parts() in Python)."
+        )
         super().__init__(bad_file(document.name, None, cause, fix))
         self.document = document
 
@@ -40,12 +44,18 @@ def read_labelled(paths: Mapping[str, str | Path]) -> Breakdown:
         profile, own = _read(path)
         profiles.append(replace(profile, label=label))
         notes += [f"{label}: {note}" if len(paths) > 1 else note for note in own]
-    devices = dict.fromkeys(origin.device for profile in profiles for origin in profile.origins if origin.device)
-    notes += [f"The profiles come from different devices: {', '.join(devices)}."] * (len(devices) > 1)
+    devices = dict.fromkeys(
+        origin.device for profile in profiles for origin in profile.origins if origin.device
+    )
+    notes += [f"The profiles come from different devices: {', '.join(devices)}."] * (
+        len(devices) > 1
+    )
     calls = [{kernel.name: kernel.calls for kernel in profile.kernels} for profile in profiles]
     uneven = any(calls[0].get(name, count) != count for own in calls for name, count in own.items())
     if uneven and not all(profile.steps for profile in profiles):
-        notes.append("Kernels are called a different number of times in each profile, and the ratios are of sums.")
+        notes.append(
+            "Kernels are called a different number of times in each profile, and the ratios are of sums."
+        )
     return Breakdown(tuple(profiles), (), _notes=tuple(notes))
 
 
@@ -53,7 +63,10 @@ def labels_for(paths: list[str | Path]) -> dict[str, str | Path]:
     """File names, or the folders' names where the files are all called the same."""
     stems = [Path(Path(name_of(path)).name.removesuffix(".gz")).stem for path in paths]
     if len(set(stems)) < len(stems):
-        stems = [f"{Path(path).parent.name}/{stem}".lstrip("/") for path, stem in zip(paths, stems, strict=True)]
+        stems = [
+            f"{Path(path).parent.name}/{stem}".lstrip("/")
+            for path, stem in zip(paths, stems, strict=True)
+        ]
     labelled: dict[str, str | Path] = {}
     for stem, path in zip(stems, paths, strict=True):
         labelled[unused(stem, list(labelled))] = path

@@ -24,7 +24,11 @@ def time_column(table: Table, *stems: str) -> Column | None:
     for stem in stems:
         for column in table.columns:
             key = squash(column.name)
-            if key.startswith(stem) and (unit := parse_unit(key.removeprefix(stem))) and unit.kind == "time":
+            if (
+                key.startswith(stem)
+                and (unit := parse_unit(key.removeprefix(stem)))
+                and unit.kind == "time"
+            ):
                 return column
     return None
 
@@ -32,12 +36,18 @@ def time_column(table: Table, *stems: str) -> Column | None:
 def numbers(table: Table, column: Column, *, whole: bool = False) -> Floats:
     """Each row's number, or NaN where the tool wrote none. Counts and nanoseconds are `whole`."""
     # These tools group thousands with commas, so only a spreadsheet's semicolons leave `1,234` in doubt.
-    context = table if table.separator == ";" and not whole else replace(table, columns=[column], separator="")
+    context = (
+        table
+        if table.separator == ";" and not whole
+        else replace(table, columns=[column], separator="")
+    )
     values = parse_numbers(column, decimal_mark(context, [column])).values
     for index in np.flatnonzero(~((values >= 0) & (values < 1e30))).tolist():
         if (text := column.texts[index]).casefold() not in _NO_VALUE:
             cause = f"{quote(text)} under {quote(column.name)} is not a time or a count"
-            raise bad_file(table.file, table.line(column.first_row(text)), cause, "Export the profile again.")
+            raise bad_file(
+                table.file, table.line(column.first_row(text)), cause, "Export the profile again."
+            )
     return values[column.codes]
 
 
@@ -66,15 +76,25 @@ def recording_of(
 ) -> Recording:
     if "" in name.texts:
         line = table.line(name.first_row(""))
-        raise bad_file(table.file, line, "the row names no kernel", "Fill in the name, or delete the row.")
+        raise bad_file(
+            table.file, line, "the row names no kernel", "Fill in the name, or delete the row."
+        )
     launches = np.zeros(len(table.lines), LAUNCH)
     launches["name"], launches["time"] = name.codes, times
-    launches["calls"] = np.clip(np.nan_to_num(numbers(table, calls, whole=True)), 1, 2**53) if calls else 1
-    launches["start"], launches["lane"] = np.nan if starts is None else starts, lane.codes if lane else 0
+    launches["calls"] = (
+        np.clip(np.nan_to_num(numbers(table, calls, whole=True)), 1, 2**53) if calls else 1
+    )
+    launches["start"], launches["lane"] = (
+        np.nan if starts is None else starts,
+        lane.codes if lane else 0,
+    )
     marked = np.clip(numbers(table, step), 0, 2**53) if step else np.full(len(launches), np.nan)
     steps = np.unique(marked[~np.isnan(marked)])
     launches["step"] = np.where(np.isnan(marked), NO_STEP, np.searchsorted(steps, marked))
     untimed = int(np.isnan(times).sum())
-    notes = [*table.notes, *[f"Left out for having no duration: {plural(untimed, 'row')}."] * bool(untimed)]
+    notes = [
+        *table.notes,
+        *[f"Left out for having no duration: {plural(untimed, 'row')}."] * bool(untimed),
+    ]
     names = [(text, kind(text)) for text in name.texts]
     return Recording(names, [launches[~np.isnan(times)]], steps.astype(int).tolist(), notes=notes)

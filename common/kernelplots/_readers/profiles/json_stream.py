@@ -23,7 +23,9 @@ _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"[]{}")
 class _Guarded:
     """Hands the parser UTF-8 that it can read, and refuses what is past the limits before the parser sees it."""
 
-    def __init__(self, stream: IO[bytes], head: bytes, encoding: str, name: str, mend: bool) -> None:
+    def __init__(
+        self, stream: IO[bytes], head: bytes, encoding: str, name: str, mend: bool
+    ) -> None:
         self.stream, self.head, self.name, self.mend = stream, head, name, mend
         self.decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
         self.is_utf8 = encoding == "utf-8"
@@ -40,7 +42,9 @@ class _Guarded:
             return _mended(chunk)
         if not (self.is_utf8 and chunk.isascii()):
             chunk = self.decoder.decode(chunk).encode()
-        self.brackets = self.brackets[-MOST_JSON_DEPTH:] + chunk.translate(_BRACKETS_ALIKE, _NOT_BRACKETS)
+        self.brackets = self.brackets[-MOST_JSON_DEPTH:] + chunk.translate(
+            _BRACKETS_ALIKE, _NOT_BRACKETS
+        )
         if b"[" * (MOST_JSON_DEPTH + 1) in self.brackets:
             raise too_deep(self.name)
         if not self.mend:
@@ -63,13 +67,19 @@ def refuse_if_too_large(name: str, size: int) -> None:
 
 
 def events(stream: IO[bytes], head: bytes, encoding: str, name: str) -> Iterator[Any]:
-    prefix = "item" if head.decode(encoding, errors="replace").lstrip().startswith("[") else "traceEvents.item"
+    prefix = (
+        "item"
+        if head.decode(encoding, errors="replace").lstrip().startswith("[")
+        else "traceEvents.item"
+    )
     given = 0
     # Mending is slow and seldom needed, so a file that can be read again is tried without it first.
     for mend in (False, True) if getattr(stream, "fileobj", stream).seekable() else (True,):
         source = _Guarded(stream, head, encoding, name, mend)
         try:
-            for event in islice(ijson.items(source, prefix, use_float=True, buf_size=_CHUNK), given, None):
+            for event in islice(
+                ijson.items(source, prefix, use_float=True, buf_size=_CHUNK), given, None
+            ):
                 given += 1
                 yield event
             return

@@ -15,7 +15,9 @@ def recording(table: Table) -> Recording | None:
     if name:
         # OpBasicInfo.csv puts the kind of core under Op Type.
         pairs = zip(kind.cells(), name.cells(), strict=True)
-        kind = column_of("", [own if of.lower() in ("", "n/a", *_CORE_KINDS) else of for of, own in pairs])
+        kind = column_of(
+            "", [own if of.lower() in ("", "n/a", *_CORE_KINDS) else of for of, own in pairs]
+        )
     start = time_column(table, "taskstarttime", "starttime")
     return recording_of(
         table,

@@ -20,7 +20,9 @@ _DURATIONS = ("gputimedurationsum", "duration", "gputimedurationavg")
 
 
 def recording(document: Document) -> Recording | None:
-    header = _HEADER.search(document.text) if "kernel name" in document.text[: 2**22].lower() else None
+    header = (
+        _HEADER.search(document.text) if "kernel name" in document.text[: 2**22].lower() else None
+    )
     if not header:
         return None
     table = read_delimited(document.part(header.start()), short_rows=True)
@@ -32,7 +34,11 @@ def recording(document: Document) -> Recording | None:
     else:
         raise _no_duration(table)
     name, device = table.column("kernelname"), table.column("deviceattributedisplayname")
-    return recording_of(table, name, times)._replace(device=device.at(0) if device else "") if name else None
+    return (
+        recording_of(table, name, times)._replace(device=device.at(0) if device else "")
+        if name
+        else None
+    )
 
 
 def _duration_rows(table: Table, metric: Column) -> Table:
@@ -40,13 +46,19 @@ def _duration_rows(table: Table, metric: Column) -> Table:
     table = table.only(metric.flags(squash(text) in _DURATIONS for text in metric.texts))
     if not len(table.lines):
         raise _no_duration(table)
-    launch = [column.codes for key in ("id", "processid", "kernelname") if (column := table.column(key))]
+    launch = [
+        column.codes for key in ("id", "processid", "kernelname") if (column := table.column(key))
+    ]
     first = number_rows(launch, len(table.lines))[1]
     return table.only(np.isin(np.arange(len(table.lines)), first))
 
 
 def _scaled_values(table: Table) -> Floats:
-    value, unit, calls = table.column("metricvalue", "average"), table.column("metricunit"), table.column("invocations")
+    value, unit, calls = (
+        table.column("metricvalue", "average"),
+        table.column("metricunit"),
+        table.column("invocations"),
+    )
     if not (value and unit):
         raise _no_duration(table)
     scales = []
@@ -54,7 +66,9 @@ def _scaled_values(table: Table) -> Floats:
         parsed = parse_unit(text)
         if not parsed or parsed.kind != "time":
             line = table.line(unit.first_row(text))
-            raise bad_file(table.file, line, f"{quote(text)} is not a unit of time", "Export the report again.")
+            raise bad_file(
+                table.file, line, f"{quote(text)} is not a unit of time", "Export the report again."
+            )
         scales.append(parsed.scale)
     return np.asarray(
         numbers(table, value, whole=max(scales) < 1)
@@ -65,5 +79,8 @@ def _scaled_values(table: Table) -> Floats:
 
 def _no_duration(table: Table) -> InputError:
     return bad_file(
-        table.file, table.header_line, "the report has no duration", "Run ncu with --metrics gpu__time_duration.sum."
+        table.file,
+        table.header_line,
+        "the report has no duration",
+        "Run ncu with --metrics gpu__time_duration.sum.",
     )

@@ -12,7 +12,9 @@ from ..totals import without_totals
 from .columns import microseconds, recording_of, time_column
 from .tally import Kind, Recording
 
-_HEADER = re.compile(r"^(?=.*(?:Time ?\(%\)|\bStart ?\(\w+\)))(?=.*(?:Total Time|Instances|CorrId)).*", re.M | re.I)
+_HEADER = re.compile(
+    r"^(?=.*(?:Time ?\(%\)|\bStart ?\(\w+\)))(?=.*(?:Total Time|Instances|CorrId)).*", re.M | re.I
+)
 _END = re.compile(r"^(?:Processing |Generating |SKIPPED| ?\*\* |Report |NOTICE)", re.MULTILINE)
 
 
@@ -22,12 +24,24 @@ def recording(document: Document) -> Recording | None:
         return None
     # Reports overlap, so one gives the kernels. A trace also has their order, and the copies.
     kernels = [
-        table for key in ("grdx", "instances") for table in tables if table.column(key) and not table.column("range")
+        table
+        for key in ("grdx", "instances")
+        for table in tables
+        if table.column(key) and not table.column("range")
     ]
     found = next(filter(None, map(_recording, kernels)), None)
     if found is None:
-        raise bad_file(document.name, None, "it has no report of kernels", "Run nsys stats with -r cuda_gpu_kern_sum.")
-    copies = [one for table in tables if table.column("count", "operations") and (one := _recording(table))]
+        raise bad_file(
+            document.name,
+            None,
+            "it has no report of kernels",
+            "Run nsys stats with -r cuda_gpu_kern_sum.",
+        )
+    copies = [
+        one
+        for table in tables
+        if table.column("count", "operations") and (one := _recording(table))
+    ]
     if not copies or any(kind == "copy" for _, kind in found.names):
         return found
     blocks = list(copies[0].blocks)

@@ -20,7 +20,9 @@ def recording(table: Table) -> Recording | None:
     name, total = table.column("kernelname", "name"), time_column(table, "totalduration")
     start, end = table.column("starttimestamp", "beginns"), table.column("endtimestamp", "endns")
     if name and total:
-        return recording_of(table, name, microseconds(table, total), _kind, calls=table.column("calls"))
+        return recording_of(
+            table, name, microseconds(table, total), _kind, calls=table.column("calls")
+        )
     if name and start and end:
         if dispatch := table.column("countername") and table.column("dispatchid"):
             # A counter table repeats each dispatch for every counter.
@@ -29,7 +31,12 @@ def recording(table: Table) -> Recording | None:
                 return recording(table.only(np.isin(np.arange(len(table.lines)), first)))
         starts, ends = _nanoseconds(table, start), _nanoseconds(table, end)
         for row in (row for row in range(len(starts)) if ends[row] < starts[row]):
-            raise bad_file(table.file, table.line(row), "the kernel ends before it starts", "Export the profile again.")
+            raise bad_file(
+                table.file,
+                table.line(row),
+                "the kernel ends before it starts",
+                "Export the profile again.",
+            )
         origin = min(starts)
         times = np.array([b - a for a, b in zip(starts, ends, strict=True)], dtype=float) / 1e3
         offsets = np.array([a - origin for a in starts], dtype=float) / 1e3
@@ -38,7 +45,10 @@ def recording(table: Table) -> Recording | None:
         return recording_of(table, name, microseconds(table, duration), _kind)
     if name and table.column("gpuid"):
         raise bad_file(
-            table.file, table.header_line, "it has no timestamps", "Run rocprof with --timestamp on or --stats."
+            table.file,
+            table.header_line,
+            "it has no timestamps",
+            "Run rocprof with --timestamp on or --stats.",
         )
     return None
 
@@ -50,7 +60,12 @@ def _nanoseconds(table: Table, column: Column) -> list[int]:
         found = re.fullmatch(r"([1-9][0-9]{0,2}(?:[,. ]?[0-9]{3}){0,8})(?:\.0{1,2})?", text)
         if not found:
             cause = f"{quote(text)} under {quote(column.name)} is not a timestamp"
-            raise bad_file(table.file, table.line(column.first_row(text)), cause, "Give the file as rocprof wrote it.")
+            raise bad_file(
+                table.file,
+                table.line(column.first_row(text)),
+                cause,
+                "Give the file as rocprof wrote it.",
+            )
         stamps.append(int(re.sub(r"\D", "", found[1])))
     return [stamps[code] for code in column.codes.tolist()]
 

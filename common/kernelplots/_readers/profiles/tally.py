@@ -34,7 +34,8 @@ def tally(recording: Recording, origin: Origin) -> tuple[Profile, list[str]]:
     number = {name: index for index, name in enumerate(names)}
     renumber = np.array([number[name] for name in recording.names], dtype=np.intp)
     is_kernel, on_device = (
-        np.array([kind in kinds for _, kind in names], dtype=bool) for kinds in (("kernel",), ("kernel", "copy"))
+        np.array([kind in kinds for _, kind in names], dtype=bool)
+        for kinds in (("kernel",), ("kernel", "copy"))
     )
     detailed = min(len(recording.steps), _MOST_STEP_CELLS // max(len(names), 1))
     sums, in_steps = np.zeros((2, 2, len(names)))
@@ -55,7 +56,9 @@ def tally(recording: Recording, origin: Origin) -> tuple[Profile, list[str]]:
     def listed(calls_and_times: Floats, kind: Kind = "kernel") -> tuple[Kernel, ...]:
         calls, times = calls_and_times
         used = [index for index in np.flatnonzero(calls).tolist() if names[index][1] == kind]
-        return longest_first(Kernel(names[index][0], int(calls[index]), float(times[index])) for index in used)
+        return longest_first(
+            Kernel(names[index][0], int(calls[index]), float(times[index])) for index in used
+        )
 
     kernels = listed(sums)
     total = math.fsum(kernel.time_us for kernel in kernels)
@@ -64,12 +67,18 @@ def tally(recording: Recording, origin: Origin) -> tuple[Profile, list[str]]:
         raise bad_file(origin.file, None, "it holds no device kernel time", fix)
     by_step = cells.reshape(2, detailed, len(names))
     steps = tuple(
-        Step(step, float(step_sums[1, index]), listed(by_step[:, index]) if index < detailed else ())
+        Step(
+            step, float(step_sums[1, index]), listed(by_step[:, index]) if index < detailed else ()
+        )
         for index, step in enumerate(recording.steps)
         if step_sums[1, index]
     )
     kept["step"] = np.array([*recording.steps, NO_STEP])[kept["step"]]
-    origins = (origin._replace(device=origin.device or recording.device, timer=origin.timer or recording.timer),)
+    origins = (
+        origin._replace(
+            device=origin.device or recording.device, timer=origin.timer or recording.timer
+        ),
+    )
     profile = Profile(
         "",
         kernels,
@@ -83,7 +92,9 @@ def tally(recording: Recording, origin: Origin) -> tuple[Profile, list[str]]:
         tuple(name for name, _ in names),
     )
     notes = [*recording.notes, *_notes(profile)]
-    notes += [f"Only the first {plural(detailed, 'step')} list their kernels."] * (detailed < len(recording.steps))
+    notes += [f"Only the first {plural(detailed, 'step')} list their kernels."] * (
+        detailed < len(recording.steps)
+    )
     return profile, notes
 
 
@@ -93,7 +104,11 @@ def _add(sums: Floats, index: NDArray[np.intp], launches: NDArray[np.void]) -> N
 
 
 def _notes(profile: Profile) -> Iterable[str]:
-    if messages := [kernel for kernel in profile.kernels if kernel.name.lower().startswith(("hcom_", "hccl", "nccl"))]:
+    if messages := [
+        kernel
+        for kernel in profile.kernels
+        if kernel.name.lower().startswith(("hcom_", "hccl", "nccl"))
+    ]:
         share = percent(sum(kernel.time_us for kernel in messages) / profile.total_us)
         calls = plural(sum(kernel.calls or 0 for kernel in messages), "call")
         yield f"Communication ({messages[0].name[:4]}) is counted: {calls}, {share} of the total, waiting included."

@@ -56,7 +56,9 @@ class _Spool:
 class _Trace:
     def __init__(self, name: str, device_file: IO[bytes], launch_file: IO[bytes]) -> None:
         self.name = name
-        self.on_device = _Spool(device_file, 5)  # name, lane, start, duration, and the key that ties it to its launch
+        self.on_device = _Spool(
+            device_file, 5
+        )  # name, lane, start, duration, and the key that ties it to its launch
         self.launches = _Spool(launch_file, 2)  # host time and key
         self.names: dict[tuple[str, Kind, object], int] = {}
         self.lanes: dict[tuple[object, object], int] = {}
@@ -77,7 +79,11 @@ class _Trace:
                 elif not category and self.processes.get(event.get("pid"), _ASCEND) == _ASCEND:
                     task = str((event.get("args") or {}).get("Task Type", event.get("name")))
                     kind: Kind = (
-                        "host" if _ASCEND_CONTROL.match(task) else "copy" if _ASCEND_COPY.match(task) else "kernel"
+                        "host"
+                        if _ASCEND_CONTROL.match(task)
+                        else "copy"
+                        if _ASCEND_COPY.match(task)
+                        else "kernel"
                     )
                     self._add(event, kind, event.get("pid", ""), float(event["ts"]))
             elif phase == "s" and event.get("cat") == "async_npu":
@@ -116,12 +122,17 @@ class _Trace:
             block = block[counted[block[:, 0].astype(int)]]
             if not ((block[:, 3] >= 0) & (block[:, 3] < 1e30)).all():
                 raise bad_file(
-                    self.name, None, "a device event has a negative or missing duration", "Export the trace again."
+                    self.name,
+                    None,
+                    "a device event has a negative or missing duration",
+                    "Export the trace again.",
                 )
             launches = np.ones(len(block), LAUNCH)
             launches["name"], launches["lane"], launches["start"], launches["time"] = block.T[:4]
             by_launch = np.isfinite(block[:, 4]) & np.isfinite(keys).any()
-            launches["step"] = np.where(by_launch, _containing(keys, block[:, 4]), _containing(times, block[:, 2]))
+            launches["step"] = np.where(
+                by_launch, _containing(keys, block[:, 4]), _containing(times, block[:, 2])
+            )
             yield launches
 
 
@@ -139,7 +150,8 @@ def _containing(spans: Floats, points: Floats) -> NDArray[np.intp]:
 @contextmanager
 def recording(stream: IO[bytes], head: bytes, encoding: str, name: str) -> Iterator[Recording]:
     device = re.search(
-        r'"deviceProperties"\s*:\s*\[\s*\{[^{}]*?"name"\s*:\s*"([^"]*)"', head.decode(encoding, errors="replace")
+        r'"deviceProperties"\s*:\s*\[\s*\{[^{}]*?"name"\s*:\s*"([^"]*)"',
+        head.decode(encoding, errors="replace"),
     )
     with tempfile.TemporaryFile() as device_file, tempfile.TemporaryFile() as launch_file:
         trace = _Trace(name, device_file, launch_file)

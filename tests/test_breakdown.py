@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import kernelplots as kp
-from kernelplots._core.kernel_names import short_names
+from kernelplots._model.kernel_names import short_names
 from kernelplots._readers.profiles import json_stream
 from samples import PROFILES, event, trace
 

@@ -36,7 +36,8 @@ def imports(part):
 @pytest.mark.parametrize(
     ("part", "barred"),
     [
-        ("_core", "_readers _charts _report _experiments _cli matplotlib click torch"),
+        ("_model", "_readers _analysis _charts _report _experiments _cli matplotlib click torch"),
+        ("_analysis", "_readers _charts _report _experiments _cli matplotlib click torch"),
         ("_readers", "_charts _report _experiments _cli matplotlib click torch"),
         ("_charts", "_readers _report _experiments _cli click torch"),
         ("_report", "_readers _experiments _cli matplotlib click torch"),

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import kernelplots as kp
-from kernelplots._core.stats import rank_compare, survives_correction
+from kernelplots._analysis.stats import rank_compare, survives_correction
 from samples import ROOT, grid, native
 
 seeds = st.integers(0, 10**6)

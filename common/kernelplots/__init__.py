@@ -8,6 +8,8 @@ import importlib as _importlib
 import typing as _typing
 
 if _typing.TYPE_CHECKING:
+    from ._analysis.compare import compare as compare
+    from ._analysis.comparison import Comparison as Comparison
     from ._bench.measure import Variant as Variant
     from ._bench.measure import measure as measure
     from ._bench.record import record as record
@@ -26,13 +28,11 @@ if _typing.TYPE_CHECKING:
     from ._charts.sweep_speedup import sweep_speedup as sweep_speedup
     from ._charts.timeline import timeline as timeline
     from ._cli.script import main as main
-    from ._core.breakdown import Breakdown as Breakdown
-    from ._core.breakdown import parts as parts
-    from ._core.compare import compare as compare
-    from ._core.comparison import Comparison as Comparison
-    from ._core.masks import MaskUsage as MaskUsage
-    from ._core.results import Results as Results
     from ._errors import InputError as InputError
+    from ._model.breakdown import Breakdown as Breakdown
+    from ._model.breakdown import parts as parts
+    from ._model.masks import MaskUsage as MaskUsage
+    from ._model.results import Results as Results
     from ._readers.masks import read_masks as read_masks
     from ._readers.profiles import read_profiles as read_profiles
     from ._readers.read import read as read
@@ -61,12 +61,12 @@ _HOMES = {
     "sweep_speedup": "_charts.sweep_speedup",
     "timeline": "_charts.timeline",
     "main": "_cli.script",
-    "Breakdown": "_core.breakdown",
-    "parts": "_core.breakdown",
-    "compare": "_core.compare",
-    "Comparison": "_core.comparison",
-    "MaskUsage": "_core.masks",
-    "Results": "_core.results",
+    "Breakdown": "_model.breakdown",
+    "parts": "_model.breakdown",
+    "compare": "_analysis.compare",
+    "Comparison": "_analysis.comparison",
+    "MaskUsage": "_model.masks",
+    "Results": "_model.results",
     "InputError": "_errors",
     "read_masks": "_readers.masks",
     "read_profiles": "_readers.profiles",

@@ -11,10 +11,10 @@ from ._errors import InputError
 from ._roles import Roles, check_roles
 
 if TYPE_CHECKING:
-    from ._core.breakdown import Breakdown
-    from ._core.masks import MaskUsage
-    from ._core.results import Results
-    from ._core.shaped import Value
+    from ._model.breakdown import Breakdown
+    from ._model.masks import MaskUsage
+    from ._model.results import Results
+    from ._model.shaped import Value
 
 _PLACEHOLDER = re.compile(r"\{([A-Za-z_]\w*)\}")
 
@@ -60,7 +60,7 @@ class _Files:
         return files
 
     def _shapes(self) -> dict[Path, dict[str, "Value"]]:
-        from ._core.shaped import as_value
+        from ._model.shaped import as_value
 
         return {
             path: {dim: as_value(text) for dim, text in named.items()}
@@ -80,7 +80,7 @@ class Source(_Files):
         self._roles = roles
 
     def read(self) -> "Results":
-        from ._core.results import merge, with_dims
+        from ._model.results import merge, with_dims
         from ._readers.read import read
 
         return merge(
@@ -94,7 +94,7 @@ class ProfileSource(_Files):
     def read(self) -> "Breakdown":
         from dataclasses import replace
 
-        from ._core.shaped import dims_of
+        from ._model.shaped import dims_of
         from ._readers.profiles import read_profiles
 
         shapes = self._shapes()
@@ -120,7 +120,7 @@ class MaskSource(_Files):
         self._columns = {"true": true, "false": false, "total": total}
 
     def read(self) -> "MaskUsage":
-        from ._core.masks import side_by_side
+        from ._model.masks import side_by_side
         from ._readers.masks import read_masks
 
         return side_by_side(

@@ -6,11 +6,11 @@ from dataclasses import replace
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from .._core.accuracy import errors_of, mark_wrong, passes, timings_of
-from .._core.measurement import Measurement
-from .._core.results import Results
-from .._core.shaped import group_by, key_of, varying
-from .._text import amount, as_given, number
+from .._model.accuracy import errors_of, mark_wrong, passes, timings_of
+from .._model.measurement import Measurement
+from .._model.results import Results
+from .._model.shaped import group_by, key_of, varying
+from .._wording.text import amount, as_given, number
 from .placing import axis_label, need
 from .scales import amounts, categories
 from .sheet import Sheet, drawing

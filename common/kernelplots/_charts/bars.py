@@ -5,9 +5,9 @@ import math
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from .._core.measurement import Measurement
-from .._core.results import Results
-from .._text import amount, number
+from .._model.measurement import Measurement
+from .._model.results import Results
+from .._wording.text import amount, number
 from .lettering import plain
 from .placing import axis_label, grouping, measuring, one_each, subject
 from .scales import amounts, categories

@@ -3,8 +3,8 @@
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from .._core.breakdown import REMAINDER, Breakdown
-from .._text import amount, percent, plural
+from .._model.breakdown import REMAINDER, Breakdown
+from .._wording.text import amount, percent, plural
 from .placing import need
 from .scales import amounts, categories
 from .sheet import Sheet, TooLarge, drawing

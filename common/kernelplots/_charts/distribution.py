@@ -4,9 +4,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from .._core.results import Results
-from .._core.shaped import Value
 from .._errors import InputError
+from .._model.results import Results
+from .._model.shaped import Value
 from .lettering import plain
 from .placing import axis_label, grouping, measuring, one_each, subject
 from .scales import amounts, categories

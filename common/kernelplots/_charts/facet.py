@@ -5,10 +5,10 @@ from typing import Any, TypeVar
 
 from matplotlib.figure import Figure
 
-from .._core.results import Results
-from .._core.shaped import Shaped
 from .._errors import InputError
-from .._text import brief, listing
+from .._model.results import Results
+from .._model.shaped import Shaped
+from .._wording.text import brief, listing
 from .placing import need
 from .sheet import new_sheet
 

@@ -7,11 +7,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
 
-from .._core.case import Case
-from .._core.comparison import Comparison
-from .._core.results import Results
+from .._analysis.case import Case
+from .._analysis.comparison import Comparison
 from .._errors import InputError
-from .._text import ratio
+from .._model.results import Results
+from .._wording.text import ratio
 from .grid import FAILED, MISSING, WRONG, Cell, Grid, Position, colour_bar
 from .placing import need, one_each
 from .scales import ratio_ticks, spell_ratio

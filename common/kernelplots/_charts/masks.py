@@ -5,10 +5,10 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
-from .._core.masks import Lanes, MaskUsage
-from .._core.shaped import varying
 from .._errors import InputError
-from .._text import percent
+from .._model.masks import Lanes, MaskUsage
+from .._model.shaped import varying
+from .._wording.text import percent
 from .grid import Cell, Grid, colour_bar
 from .placing import need, one_each
 from .scales import amounts, categories

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from .._core.measurement import Measurement
-from .._core.names import UNNAMED
-from .._core.results import Results
-from .._core.shaped import HasShape, dims_of, group_by, ordered
-from .._core.units import Metric
 from .._errors import InputError
-from .._text import listing
+from .._model.measurement import Measurement
+from .._model.metric import Metric
+from .._model.names import UNNAMED
+from .._model.results import Results
+from .._model.shaped import HasShape, dims_of, group_by, ordered
+from .._wording.text import listing
 
 Row = TypeVar("Row", bound=HasShape)
 Key = TypeVar("Key")

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 
-from .._core.case import Case
-from .._core.comparison import Comparison
-from .._core.shaped import HasShape, independent
-from .._text import brief, ratio
+from .._analysis.case import Case
+from .._analysis.comparison import Comparison
+from .._model.shaped import HasShape, independent
+from .._wording.text import brief, ratio
 from .heatmap import explain_marks, speedup_title, usual_reach
 from .placing import need
 from .scales import amounts, categories, ratios

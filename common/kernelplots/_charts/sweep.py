@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from .._core.measurement import Measurement
-from .._core.results import Results
-from .._core.shaped import Value, group_by, ordered
 from .._errors import InputError
-from .._text import amount
+from .._model.measurement import Measurement
+from .._model.results import Results
+from .._model.shaped import Value, group_by, ordered
+from .._wording.text import amount
 from .placing import axis_label, measuring, one_each, subject
 from .scales import amounts, categories, sizes
 from .sheet import Sheet, drawing

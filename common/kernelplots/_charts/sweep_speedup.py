@@ -4,7 +4,7 @@ import math
 
 from matplotlib.axes import Axes
 
-from .._core.comparison import Comparison
+from .._analysis.comparison import Comparison
 from .heatmap import explain_marks, speedup_title
 from .placing import need, one_each
 from .scales import ratios

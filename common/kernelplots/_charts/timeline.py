@@ -5,12 +5,12 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
-from .._core.breakdown import Breakdown, Profile
-from .._core.shown import MOST_CELLS
 from .._errors import InputError
-from .._text import amount, listing
+from .._model.breakdown import Breakdown, Profile
+from .._wording.text import amount, listing
 from .breakdown import kernel_colours
 from .placing import need
+from .plotted import MOST_CELLS
 from .scales import amounts, categories
 from .sheet import Sheet, drawing
 from .theme import INK, TICK_SIZE

@@ -6,9 +6,9 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 
-from .._core.measurement import Measurement
-from .._core.results import Results
-from .._text import number
+from .._model.measurement import Measurement
+from .._model.results import Results
+from .._wording.text import number
 from .grid import FAILED, Cell, Grid, Position, colour_bar
 from .placing import measuring, one_each, subject
 from .sheet import drawing

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import click
 
 from .._errors import InputError
-from .._text import printable
+from .._wording.text import printable
 from .accuracy import accuracy
 from .breakdown import breakdown
 from .build import build

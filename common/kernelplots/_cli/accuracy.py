@@ -34,7 +34,7 @@ def accuracy(
       kernelplots accuracy results.csv --out report
       kernelplots accuracy results.csv --error max_abs_error --tolerance 1e-3
     """
-    from .._core.accuracy import errors_of, passes, timings_of
+    from .._model.accuracy import errors_of, passes, timings_of
     from .._readers.read import read
     from .._report import accuracy as text
     from . import output
@@ -45,7 +45,7 @@ def accuracy(
     table = text.table(errors, timings_of(results, metric))
     if out:
         from .._charts.accuracy import accuracy as chart
-        from .._core.shown import MOST_CELLS
+        from .._charts.plotted import MOST_CELLS
         from .._report.closing import closing
 
         drawings = (

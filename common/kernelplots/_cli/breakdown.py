@@ -11,7 +11,7 @@ from .._roles import Roles
 from . import options
 
 if TYPE_CHECKING:
-    from .._core.breakdown import Breakdown, Profile
+    from .._model.breakdown import Breakdown, Profile
 
 
 @click.command()
@@ -96,8 +96,8 @@ def breakdown(
 def _read(
     files: list[tuple[str, str]], names: Sequence[str], total: str | None, roles: Roles
 ) -> "Breakdown":
-    from .._core.breakdown import parts, usual_parts
-    from .._core.results import merge, with_dims
+    from .._model.breakdown import parts, usual_parts
+    from .._model.results import merge, with_dims
     from .._readers.profiles import NotAProfile, labels_for, read_labelled
     from .._readers.read import examine_document, read
 

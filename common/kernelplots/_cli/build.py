@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from .._text import plural, printable
+from .._wording.text import plural, printable
 
 
 @click.command()

@@ -7,11 +7,11 @@ import click
 from .._errors import InputError
 from .._report.blocks import Heading, caveats
 from .._roles import Roles
-from .._text import listing
+from .._wording.text import listing
 from . import options
 
 if TYPE_CHECKING:
-    from .._core.results import Results
+    from .._model.results import Results
 
 
 @click.command()
@@ -59,8 +59,8 @@ def compare(
       kernelplots compare main=run1.csv main=run2.csv pr=run3.csv pr=run4.csv
       kernelplots compare results.csv --error max_abs_error --tolerance 1e-3
     """
-    from .._core.compare import compare as compare_results
-    from .._core.names import find
+    from .._analysis.compare import compare as compare_results
+    from .._model.names import find
     from .._report import comparison as text
     from . import output
 
@@ -138,7 +138,7 @@ def _sides(
 def _read(label: str, paths: Sequence[str], roles: Roles) -> "Results":
     from dataclasses import replace
 
-    from .._core.results import merge
+    from .._model.results import merge
     from .._readers.read import read
 
     # The same file twice is still one run.

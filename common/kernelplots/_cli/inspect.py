@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .._report.blocks import Block, Bullets, Rows, caveats
-from .._text import listing
+from .._wording.text import listing
 from . import options
 
 if TYPE_CHECKING:
@@ -44,8 +44,8 @@ def inspect(file: str, **roles: Any) -> None:
 
 
 def _contents(reading: "Reading") -> list[Block]:
-    from .._core.measurement import describe_statistic
-    from .._core.shaped import devices_of, group_by, independent, key_of
+    from .._model.measurement import describe_statistic
+    from .._model.shaped import devices_of, group_by, independent, key_of
 
     results = reading.results
     free, dims = independent(results._rows), []

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from .._text import printable
+from .._wording.text import printable
 from . import options
 
 

@@ -8,7 +8,7 @@ import click
 
 from .._errors import InputError
 from .._roles import Roles
-from .._text import quote
+from .._wording.text import quote
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Data = TypeVar("Data", bound=Any)

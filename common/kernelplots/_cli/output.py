@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from .._report.blocks import Block, Bullets, Heading, Paragraph, Rows
-from .._text import listing, printable, shorten
+from .._wording.text import listing, printable, shorten
 
 MOST_ROWS = 30
 _STYLES = {"faster": "blue", "slower": "red", "FAIL": "red", "same": "dim", "inconclusive": "dim"}

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from .._text import printable
+from .._wording.text import printable
 
 
 @click.command()

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .._charts.save import render
-from .._core.shaped import devices_of
 from .._errors import InputError
+from .._model.shaped import devices_of
 from .._report.markdown import render as markdown
 from .._report.summary import beside
 from .experiment import Experiment

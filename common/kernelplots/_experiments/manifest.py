@@ -118,11 +118,7 @@ def png_digest(path: Path) -> str:
 def renderer_digest() -> str:
     """The code that decides how figures look and what their text says."""
     package = Path(__file__).parents[1]
-    code = [
-        path
-        for part in ("_charts", "_core", "_readers", "_report")
-        for path in (package / part).rglob("*.py")
-    ]
-    return _content(
-        sorted([*code, package / "_text.py", package / "_report" / "templates" / "blocks.md.j2"])
-    )
+    code = [package / "_report" / "templates" / "blocks.md.j2"]
+    for layer in ("_wording", "_model", "_readers", "_analysis", "_charts", "_report"):
+        code += (package / layer).rglob("*.py")
+    return _content(sorted(code))

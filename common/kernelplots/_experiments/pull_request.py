@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote as quote_url
 
-from .._core.compare import compare
-from .._core.shown import Shown
+from .._analysis.compare import compare
+from .._charts.plotted import Shown
 from .._errors import InputError, bad_file
 from .._files import meta_path
 from .._git import git, git_bytes
@@ -20,7 +20,7 @@ from .._report.folder import Drawings, comparison_drawings, images
 from .._report.markdown import caption, escape, url
 from .._report.summary import beside
 from .._source import Source, _Files
-from .._text import listing, plural, quote
+from .._wording.text import listing, plural, quote
 from .build import build
 from .experiment import Experiment
 from .manifest import png_path, read_manifest, source_digest

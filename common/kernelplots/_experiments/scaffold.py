@@ -7,18 +7,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .._core.names import unused
-from .._core.results import Results, merge, with_dims
-from .._core.shaped import group_by
 from .._errors import InputError, bad_file
 from .._files import meta_path, write_files
+from .._model.names import unused
+from .._model.results import Results, merge, with_dims
+from .._model.shaped import group_by
 from .._readers.formats.pto import BLOCK_DIM
 from .._readers.masks import read_masks
 from .._readers.profiles import read_profiles
 from .._readers.read import Reading, examine, read
 from .._report.markdown import escape, templates
 from .._roles import Roles
-from .._text import listing
+from .._wording.text import listing
 from . import suggest
 from .experiment import SCRIPT
 from .gallery import README, blank_readme

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from .._analysis.compare import compare
+from .._analysis.sides import default_baseline
 from .._charts.save import render
-from .._core.breakdown import parts, usual_parts
-from .._core.compare import compare
-from .._core.masks import MaskUsage
-from .._core.names import customary_baseline, phase_of
-from .._core.results import Results
-from .._core.shaped import varying
-from .._core.sides import default_baseline
-from .._core.units import Metric
 from .._errors import InputError
+from .._model.breakdown import parts, usual_parts
+from .._model.masks import MaskUsage
+from .._model.metric import Metric
+from .._model.names import customary_baseline, phase_of
+from .._model.results import Results
+from .._model.shaped import varying
 from .._report.choice import Choice, for_comparison, for_masks, for_results
 
 _MOST_COMPARISONS, _MOST_METRICS, _MOST_KINDS = 4, 4, 12

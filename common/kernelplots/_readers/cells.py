@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.measurement import Floats
-from .._core.names import words
-from .._core.units import ERROR, Metric, Unit, metric_for
 from .._errors import bad_file
+from .._model.measurement import Floats
+from .._model.metric import ERROR, Metric, Unit, metric_for
+from .._model.names import words
 from .._roles import Roles
-from .._text import listing, quote, shorten
+from .._wording.text import listing, quote, shorten
 from .field import Field
 from .headers import parse_header
 from .layout import Layout, NoMeasurements, Series, named_unit

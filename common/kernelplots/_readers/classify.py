@@ -2,8 +2,8 @@
 
 import re
 
-from .._core.names import find, is_setting, is_size, squash, words
-from .._core.units import Unit, parse_unit
+from .._model.metric import Unit, parse_unit
+from .._model.names import find, is_setting, is_size, squash, words
 from .._roles import COLUMN_ROLES, Roles, columns_named
 from .dimensions import find_dimensions
 from .field import Field

@@ -1,6 +1,6 @@
 """Among the columns that hold no measurement, tell dimensions from by-products."""
 
-from .._core.names import is_setting, names_the_problem
+from .._model.names import is_setting, names_the_problem
 from .field import Field
 from .table import Table, number_rows
 

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from .._core.names import words
-from .._core.units import Unit
+from .._model.metric import Unit
+from .._model.names import words
 from .headers import Header
 from .numbers import Numbers, looks_numeric, parse_numbers
 from .table import Column

@@ -6,10 +6,10 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from .._core.names import unused
-from .._core.results import Results
-from .._core.shaped import Origin, origins_of
 from .._errors import InputError
+from .._model.names import unused
+from .._model.results import Results
+from .._model.shaped import Origin, origins_of
 from .._roles import Roles
 from .read import read_tables
 from .table import Table, column_of

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from .._core.measurement import Floats
-from .._text import plural
+from .._model.measurement import Floats
+from .._wording.text import plural
 from .cells import Cells, Remarks
 from .table import Index
 

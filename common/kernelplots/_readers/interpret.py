@@ -6,13 +6,13 @@ from types import MappingProxyType
 
 import numpy as np
 
-from .._core.measurement import SEPARATE_RUNS, Measurement, Run
-from .._core.names import UNNAMED, customary_baseline, unused
-from .._core.results import Results, gather
-from .._core.shaped import Origin, Shape, Value, dims_of
 from .._errors import bad_file
+from .._model.measurement import SEPARATE_RUNS, Measurement, Run
+from .._model.names import UNNAMED, customary_baseline, unused
+from .._model.results import Results, gather
+from .._model.shaped import Origin, Shape, Value, dims_of
 from .._roles import Roles
-from .._text import listing, plural, quote
+from .._wording.text import listing, plural, quote
 from .cells import Cells, read_cells
 from .field import Field
 from .groups import Groups

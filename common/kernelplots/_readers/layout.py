@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
-from .._core.names import UNNAMED, squash, words
-from .._core.shaped import group_by
-from .._core.units import ERROR, Unit, parse_unit
 from .._errors import InputError, bad_file
+from .._model.metric import ERROR, Unit, parse_unit
+from .._model.names import UNNAMED, squash, words
+from .._model.shaped import group_by
 from .._roles import Roles
-from .._text import listing, quote
+from .._wording.text import listing, quote
 from .classify import classify
 from .field import Field
 from .table import Table

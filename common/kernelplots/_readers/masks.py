@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from .._core.masks import Lanes, MaskUsage
-from .._core.names import require, words
-from .._core.shaped import Origin, Value, dims_of
 from .._errors import bad_file
-from .._text import listing, quote
+from .._model.masks import Lanes, MaskUsage
+from .._model.names import require, words
+from .._model.shaped import Origin, Value, dims_of
+from .._wording.text import listing, quote
 from . import triton_viz
 from .delimited import read_delimited
 from .document import load

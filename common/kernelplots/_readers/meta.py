@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from .._core.shaped import Origin
 from .._errors import bad_file
 from .._files import META_VERSION, meta_path
+from .._model.shaped import Origin
 from .document import load, name_of, parse_json
 
 

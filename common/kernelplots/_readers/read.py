@@ -4,13 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
-from .._core.accuracy import mark_wrong
-from .._core.names import find
-from .._core.results import Results, merge
-from .._core.shaped import Origin
 from .._errors import bad_file
+from .._model.accuracy import mark_wrong
+from .._model.names import find
+from .._model.results import Results, merge
+from .._model.shaped import Origin
 from .._roles import COLUMN_ROLES, Roles, check_roles, columns_named
-from .._text import listing, quote
+from .._wording.text import listing, quote
 from .document import Document, load
 from .formats import detect
 from .interpret import interpret

@@ -2,9 +2,9 @@
 
 import re
 
-from .._core.masks import Lanes
-from .._core.shaped import Origin, Value
 from .._errors import bad_file
+from .._model.masks import Lanes
+from .._model.shaped import Origin, Value
 from .document import Document
 
 _TITLE = re.compile(r"Mask (?:Ratio|Usage) Statistics")

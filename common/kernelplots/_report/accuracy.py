@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from .._core.accuracy import passes
-from .._core.measurement import Measurement
-from .._core.shaped import dims_of, key_of, varying
-from .._text import amount, as_given, number, plural, shape_label
+from .._model.accuracy import passes
+from .._model.measurement import Measurement
+from .._model.shaped import dims_of, key_of, varying
+from .._wording.text import amount, as_given, number, plural, shape_label
 from .blocks import Rows
 
 

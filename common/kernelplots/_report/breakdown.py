@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from .._core.breakdown import Breakdown, Kernel, Profile
-from .._text import amount, listing, percent, plural, ratio
+from .._model.breakdown import Breakdown, Kernel, Profile
+from .._wording.text import amount, listing, percent, plural, ratio
 from .blocks import Block, Heading, Paragraph, Rows
 
 _MOST_SIDE_BY_SIDE, _MOST_KERNEL_COLUMNS = 8, 6

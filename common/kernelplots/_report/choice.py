@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import kernelplots
 
-from .._core.comparison import Comparison
-from .._core.masks import MaskUsage
-from .._core.names import is_setting, is_size
-from .._core.results import Results
-from .._core.shaped import HasShape, Value, group_by, independent, key_of, ordered, varying
-from .._core.shown import MOST_CELLS, MOST_PANELS
+from .._analysis.comparison import Comparison
+from .._charts.plotted import MOST_CELLS, MOST_PANELS
+from .._model.masks import MaskUsage
+from .._model.names import is_setting, is_size
+from .._model.results import Results
+from .._model.shaped import HasShape, Value, group_by, independent, key_of, ordered, varying
 
 _LEAST_FILL = 0.6
 _MOST_COLUMNS, _MOST_ROWS = 20, 100

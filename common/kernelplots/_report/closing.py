@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from .._core.shaped import HasShape, fixed, origins_of
-from .._text import shape_label
+from .._model.shaped import HasShape, fixed, origins_of
+from .._wording.text import shape_label
 from .blocks import Block, Bullets, Heading, caveats
 
 

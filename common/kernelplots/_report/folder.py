@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from .._core.comparison import Comparison
-from .._core.names import unused
+from .._analysis.comparison import Comparison
 from .._files import write_files
+from .._model.names import unused
 from .blocks import Block, Image
 from .choice import for_comparison
 from .markdown import fit_comment, render

@@ -9,7 +9,7 @@ from urllib.parse import quote as quote_url
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from .._text import printable, shorten
+from .._wording.text import printable, shorten
 from .blocks import Block, Bullets, Paragraph, Rows
 
 COMMENT_LIMIT = 65_536

@@ -1,8 +1,8 @@
 """Mask usage in words, tables and JSON."""
 
-from .._core.masks import MaskUsage
-from .._core.shaped import varying
-from .._text import percent, plural, shape_label
+from .._model.masks import MaskUsage
+from .._model.shaped import varying
+from .._wording.text import percent, plural, shape_label
 from .blocks import Rows
 
 

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .._core.accuracy import errors_of, timings_of
-from .._core.breakdown import Breakdown
-from .._core.compare import compare
-from .._core.comparison import Comparison
-from .._core.masks import MaskUsage
-from .._core.results import Results
-from .._core.shaped import varying
-from .._core.shown import Data, Shown, merged
-from .._core.sides import default_baseline
+from .._analysis.compare import compare
+from .._analysis.comparison import Comparison
+from .._analysis.sides import default_baseline
+from .._charts.plotted import Data, Shown, merged
 from .._errors import InputError
-from .._text import amount, shape_label
+from .._model.accuracy import errors_of, timings_of
+from .._model.breakdown import Breakdown
+from .._model.masks import MaskUsage
+from .._model.results import Results
+from .._model.shaped import varying
+from .._wording.text import amount, shape_label
 from . import accuracy, breakdown, comparison, masks
 from .blocks import Block, Bullets, Paragraph, Rows
 from .markdown import fit_comment

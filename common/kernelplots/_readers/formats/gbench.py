@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..._core.names import words
-from ..._core.shaped import group_by
+from ..._model.names import words
+from ..._model.shaped import group_by
 from ..document import Document, expecting
 from ..table import Record, Table, table_of_records
 

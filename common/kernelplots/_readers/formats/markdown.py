@@ -5,9 +5,9 @@ import re
 from dataclasses import replace
 from itertools import takewhile
 
-from ..._core.names import unused
 from ..._errors import bad_file
-from ..._text import plural
+from ..._model.names import unused
+from ..._wording.text import plural
 from ..document import Document
 from ..headers import unit_in_title
 from ..numbers import looks_numeric

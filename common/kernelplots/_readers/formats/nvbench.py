@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..._core.names import unused
-from ..._text import plural
+from ..._model.names import unused
+from ..._wording.text import plural
 from ..document import Document, expecting
 from ..table import Record, Table, table_of_records
 

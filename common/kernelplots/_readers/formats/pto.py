@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ..._core.names import squash
+from ..._model.names import squash
 from ..table import Column, Table
 
 BLOCK_DIM = re.compile(r"(?<=_bd)\d+(?!\w)")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..._core.names import unused
+from ..._model.names import unused
 from ..document import Document, expecting
 from ..table import Record, Table, table_of_records
 

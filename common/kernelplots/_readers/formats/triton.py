@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from ..._core.names import unused
 from ..._errors import bad_file
+from ..._model.names import unused
 from ..document import Document
 from ..headers import unit_in_title
 from ..table import Table, table_of_rows

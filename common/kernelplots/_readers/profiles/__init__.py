@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from ..._core.breakdown import Breakdown, Profile
-from ..._core.names import unused
 from ..._errors import InputError, bad_file
+from ..._model.breakdown import Breakdown, Profile
+from ..._model.names import unused
 from ..delimited import read_delimited
 from ..document import Document, finish_loading, name_of, open_binary, wide_encoding
 from ..meta import read_origin

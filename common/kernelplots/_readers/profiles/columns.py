@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..._core.breakdown import LAUNCH, NO_STEP
-from ..._core.measurement import Floats
-from ..._core.names import squash
-from ..._core.units import parse_unit
 from ..._errors import bad_file
-from ..._text import plural, quote
+from ..._model.breakdown import LAUNCH, NO_STEP
+from ..._model.measurement import Floats
+from ..._model.metric import parse_unit
+from ..._model.names import squash
+from ..._wording.text import plural, quote
 from ..headers import parse_header
 from ..numbers import decimal_mark, parse_numbers
 from ..table import Column, Table

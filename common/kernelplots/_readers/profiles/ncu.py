@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from ..._core.measurement import Floats
-from ..._core.names import squash
-from ..._core.units import parse_unit
 from ..._errors import InputError, bad_file
-from ..._text import quote
+from ..._model.measurement import Floats
+from ..._model.metric import parse_unit
+from ..._model.names import squash
+from ..._wording.text import quote
 from ..delimited import read_delimited
 from ..document import Document
 from ..table import Column, Table, number_rows

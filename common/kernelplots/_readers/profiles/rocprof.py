@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from ..._errors import bad_file
-from ..._text import quote
+from ..._wording.text import quote
 from ..table import Column, Table
 from .columns import microseconds, recording_of, time_column
 from .tally import Kind, Recording

@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.breakdown import LAUNCH, NO_STEP, Kernel, Profile, Step, longest_first
-from ..._core.measurement import Floats
-from ..._core.shaped import Origin
 from ..._errors import bad_file
-from ..._text import amount, percent, plural
+from ..._model.breakdown import LAUNCH, NO_STEP, Kernel, Profile, Step, longest_first
+from ..._model.measurement import Floats
+from ..._model.shaped import Origin
+from ..._wording.text import amount, percent, plural
 
 Kind = Literal["kernel", "copy", "host"]
 

@@ -15,9 +15,9 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.breakdown import LAUNCH, NO_STEP
-from ..._core.measurement import Floats
 from ..._errors import bad_file
+from ..._model.breakdown import LAUNCH, NO_STEP
+from ..._model.measurement import Floats
 from ..document import expecting
 from .json_stream import events
 from .tally import Kind, Recording

@@ -5,10 +5,10 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from .._errors import InputError
-from .._text import listing
-from .measurement import Measurement
-from .names import is_setting, names_the_problem
-from .shaped import Shape, Value, dims_of, group_by, key_of, ordered, varying
+from .._model.measurement import Measurement
+from .._model.names import is_setting, names_the_problem
+from .._model.shaped import Shape, Value, dims_of, group_by, key_of, ordered, varying
+from .._wording.text import listing
 
 Side = Sequence[Measurement]
 Key = tuple[Value | None, ...]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from .._text import printable, shorten
+from .._wording.text import printable, shorten
 from .shaped import group_by
 
 _LONGEST = 60

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from .._errors import InputError
-from .._text import listing, quote
-from .measurement import Measurement
-from .names import customary_baseline, find
-from .results import Results
-from .shaped import Value, find_value
+from .._model.measurement import Measurement
+from .._model.names import customary_baseline, find
+from .._model.results import Results
+from .._model.shaped import Value, find_value
+from .._wording.text import listing, quote
 
 
 class Side(NamedTuple):

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from .._text import plural, ratio, shape_label, shorten
+from .._model.measurement import Measurement
+from .._model.metric import Metric
+from .._model.shaped import Shaped, Value, group_by, varying
+from .._wording.text import plural, ratio, shape_label, shorten
 from .case import VERDICTS, Case
 from .caveats import find_caveats
-from .measurement import Measurement
-from .shaped import Shaped, Value, group_by, varying
-from .units import Metric
 
 
 @dataclass(frozen=True, eq=False)

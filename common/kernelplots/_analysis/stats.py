@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from .measurement import Floats
+from .._model.measurement import Floats
 
 ALPHA = 0.05
 _Z = 1.959963984540054

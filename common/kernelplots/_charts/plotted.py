@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from .breakdown import Breakdown
-from .comparison import Comparison
-from .masks import MaskUsage
-from .results import Results
-from .shaped import group_by
+from .._analysis.comparison import Comparison
+from .._model.breakdown import Breakdown
+from .._model.masks import MaskUsage
+from .._model.results import Results
+from .._model.shaped import group_by
 
 #: What one figure may hold.
 MOST_CELLS, MOST_PANELS = 10_000, 64

@@ -3,14 +3,14 @@
 import math
 
 from .._errors import InputError
-from .._text import listing, quote, shape_label
-from .accuracy import mark_wrong, unchecked_errors
+from .._model.accuracy import mark_wrong, unchecked_errors
+from .._model.names import customary_baseline
+from .._model.results import Results, choose_metric, spelled_like
+from .._model.shaped import Value, dims_of
+from .._wording.text import listing, quote, shape_label
 from .case import Case
 from .comparison import Comparison
 from .matching import Match, match
-from .names import customary_baseline
-from .results import Results, choose_metric, spelled_like
-from .shaped import Value, dims_of
 from .sides import across, within
 from .verdicts import judge
 

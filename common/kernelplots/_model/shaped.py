@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
 from .._errors import InputError
-from .._text import listing, quote
+from .._wording.text import listing, quote
 from .names import is_device, require
 
 Value = int | float | str

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .metric import Metric
 from .shaped import Origin, Shape
-from .units import Metric
 
 Floats = NDArray[np.float64]
 

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from .._text import amount, listing, plural, ratio, shape_label
+from .._model.measurement import Measurement
+from .._model.names import is_setting
+from .._model.results import row_notes
+from .._model.shaped import Value, devices_of, group_by, independent, key_of, origins_of, varying
+from .._wording.text import amount, listing, plural, ratio, shape_label
 from .case import VERDICTS, Case
-from .measurement import Measurement
-from .names import is_setting
-from .results import row_notes
-from .shaped import Value, devices_of, group_by, independent, key_of, origins_of, varying
 from .stats import can_decide, samples_needed
 
 _LEVERAGE = 1.10

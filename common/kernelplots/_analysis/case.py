@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass, field
 
-from .measurement import Measurement
-from .shaped import Origin, Shape
+from .._model.measurement import Measurement
+from .._model.shaped import Origin, Shape
 from .stats import can_decide
 
 VERDICTS = ("faster", "slower", "same", "inconclusive")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from .._errors import InputError
-from .._text import listing, quote
+from .._wording.text import listing, quote
 
 #: The implementation of a table that names none.
 UNNAMED = "kernel"

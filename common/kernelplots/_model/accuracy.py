@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from .._errors import InputError
-from .._text import as_given, listing, number, plural
+from .._wording.text import as_given, listing, number, plural
 from .measurement import Measurement
 from .results import Results, choose_metric
 

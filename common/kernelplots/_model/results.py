@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal, Self, Unpack
 
 from .._errors import InputError
-from .._text import listing, plural, quote, shape_label
+from .._wording.text import listing, plural, quote, shape_label
 from .measurement import Measurement, combine
+from .metric import Metric, parse_unit
 from .names import find
 from .shaped import Shaped, Value, dims_of, group_by, key_of, varying
-from .units import Metric, parse_unit
 
 if TYPE_CHECKING:
     import pandas as pd

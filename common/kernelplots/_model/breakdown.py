@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import InputError
-from .._text import listing, plural, quote, shape_label
+from .._wording.text import listing, plural, quote, shape_label
 from .kernel_names import short_names
 from .measurement import describe_statistic
 from .names import require

@@ -1,0 +1,1 @@
+"""What follows from measurements: matching, statistics, verdicts and caveats."""

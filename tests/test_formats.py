@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import kernelplots as kp
-from kernelplots._readers import document
+from kernelplots._readers.text import document
 from samples import RESULTS, grid
 
 

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kernelplots as kp
-from kernelplots._readers import bulk
+from kernelplots._readers.text import bulk
 from samples import PROFILES, RESULTS, grid, triton_viz
 
 forms = st.fixed_dictionaries(

@@ -12,7 +12,7 @@ from .._model.results import Results
 from .._model.shaped import Origin, origins_of
 from .._roles import Roles
 from .read import read_tables
-from .table import Table, column_of
+from .text.table import Table, column_of
 
 _OWN_COLUMNS = (
     "impl",

@@ -10,11 +10,11 @@ from .._model.names import require, words
 from .._model.shaped import Origin, Value, dims_of
 from .._wording.text import listing, quote
 from . import triton_viz
-from .delimited import read_delimited
-from .document import load
 from .meta import read_origin
-from .numbers import dimension_values, parse_numbers
-from .table import Column, Table
+from .text.delimited import read_delimited
+from .text.document import load
+from .text.numbers import dimension_values, parse_numbers
+from .text.table import Column, Table
 
 _COUNTS = {
     "true": "true",

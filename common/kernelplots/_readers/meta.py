@@ -5,7 +5,7 @@ from pathlib import Path
 from .._errors import bad_file
 from .._files import META_VERSION, meta_path
 from .._model.shaped import Origin
-from .document import load, name_of, parse_json
+from .text.document import load, name_of, parse_json
 
 
 def read_origin(path: str | Path) -> Origin:

@@ -11,13 +11,13 @@ from .._model.results import Results, merge
 from .._model.shaped import Origin
 from .._roles import COLUMN_ROLES, Roles, check_roles, columns_named
 from .._wording.text import listing, quote
-from .document import Document, load
 from .formats import detect
-from .interpret import interpret
-from .layout import Layout, NoMeasurements, lay_out
+from .inference.interpret import interpret
+from .inference.layout import Layout, NoMeasurements, lay_out
 from .meta import read_origin
-from .table import Table
-from .totals import without_totals
+from .text.document import Document, load
+from .text.table import Table
+from .text.totals import without_totals
 
 
 class Reading(NamedTuple):

@@ -5,7 +5,7 @@ import re
 from .._errors import bad_file
 from .._model.masks import Lanes
 from .._model.shaped import Origin, Value
-from .document import Document
+from .text.document import Document
 
 _TITLE = re.compile(r"Mask (?:Ratio|Usage) Statistics")
 _COUNT = r"(\d[\d,]{0,24})"

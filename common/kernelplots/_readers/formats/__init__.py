@@ -1,9 +1,9 @@
 """Benchmark formats. Each module's `tables` returns nothing for a file that is not its own."""
 
 from ..._errors import bad_file
-from ..delimited import read_delimited
-from ..document import Document
-from ..table import Table
+from ..text.delimited import read_delimited
+from ..text.document import Document
+from ..text.table import Table
 from . import flaggems, gbench, liger, markdown, nvbench, pto, pytest_benchmark, triton
 
 _BY_TEXT = {

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..._errors import bad_file
-from ..document import Document, expecting, parse_json
-from ..table import Record, Table, table_of_records
+from ..text.document import Document, expecting, parse_json
+from ..text.table import Record, Table, table_of_records
 
 _TITLE = re.compile(
     r"Operator:? +(?P<operator>\S+) +(?:Performance Test *)?\((?P<details>[^()]*)\)", re.IGNORECASE

@@ -7,8 +7,8 @@ from typing import Any
 
 from ..._model.names import words
 from ..._model.shaped import group_by
-from ..document import Document, expecting
-from ..table import Record, Table, table_of_records
+from ..text.document import Document, expecting
+from ..text.table import Record, Table, table_of_records
 
 _AGGREGATE = re.compile(r"(.*)_(mean|median|stddev|cv|BigO|RMS)")
 _OPTION = re.compile(r"(real|manual|process)_time|(min_time|min_warmup_time|iterations|repeats):.*")

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 
 from ..._model.names import squash, unused
-from ..table import Column, Table, column_of
+from ..text.table import Column, Table, column_of
 
 _QUANTILES = {"yvalue50": "value_median", "yvalue20": "value_p20", "yvalue80": "value_p80"}
 _CONFIG, _NOT_THE_KEY = "extrabenchmarkconfigstr", ("xname", "xlabel", "ligerversion")

@@ -8,10 +8,10 @@ from itertools import takewhile
 from ..._errors import bad_file
 from ..._model.names import unused
 from ..._wording.text import plural
-from ..document import Document
-from ..headers import unit_in_title
-from ..numbers import looks_numeric
-from ..table import Table, column_of, table_of_rows
+from ..text.document import Document
+from ..text.headers import unit_in_title
+from ..text.numbers import looks_numeric
+from ..text.table import Table, column_of, table_of_rows
 
 _RULE = re.compile(r"[\s>]*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?\s*+)?\s*+")
 _HEADING = re.compile(r"\s*(#{1,6})\s+(.*)")

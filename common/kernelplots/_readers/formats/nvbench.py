@@ -7,8 +7,8 @@ from typing import Any
 
 from ..._model.names import unused
 from ..._wording.text import plural
-from ..document import Document, expecting
-from ..table import Record, Table, table_of_records
+from ..text.document import Document, expecting
+from ..text.table import Record, Table, table_of_records
 
 
 def tables(document: Document) -> list[Table]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ..._model.names import squash
-from ..table import Column, Table
+from ..text.table import Column, Table
 
 BLOCK_DIM = re.compile(r"(?<=_bd)\d+(?!\w)")
 

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from ..._errors import bad_file
 from ..._model.names import unused
-from ..document import Document
-from ..headers import unit_in_title
-from ..table import Table, table_of_rows
+from ..text.document import Document
+from ..text.headers import unit_in_title
+from ..text.table import Table, table_of_rows
 
 _CELL = re.compile(r"\S+")
 _ROW = re.compile(r"\s*(\d+|\.\.+)((?:\s+\S+)+)\s*")

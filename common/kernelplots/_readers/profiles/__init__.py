@@ -8,10 +8,10 @@ from pathlib import Path
 from ..._errors import InputError, bad_file
 from ..._model.breakdown import Breakdown, Profile
 from ..._model.names import unused
-from ..delimited import read_delimited
-from ..document import Document, finish_loading, name_of, open_binary, wide_encoding
 from ..meta import read_origin
-from ..totals import without_totals
+from ..text.delimited import read_delimited
+from ..text.document import Document, finish_loading, name_of, open_binary, wide_encoding
+from ..text.totals import without_totals
 from . import msprof, ncu, nsys, rocprof, trace
 from .json_stream import refuse_if_too_large
 from .tally import Recording, tally

@@ -11,9 +11,9 @@ from ..._model.measurement import Floats
 from ..._model.metric import parse_unit
 from ..._model.names import squash
 from ..._wording.text import plural, quote
-from ..headers import parse_header
-from ..numbers import decimal_mark, parse_numbers
-from ..table import Column, Table
+from ..text.headers import parse_header
+from ..text.numbers import decimal_mark, parse_numbers
+from ..text.table import Column, Table
 from .tally import Kind, Recording
 
 _NO_VALUE = ("", "n/a", "na", "none", "nan")

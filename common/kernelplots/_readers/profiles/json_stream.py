@@ -9,7 +9,7 @@ from typing import IO, Any
 import ijson
 
 from ..._errors import bad_file
-from ..document import MOST_JSON_DEPTH, too_deep
+from ..text.document import MOST_JSON_DEPTH, too_deep
 
 MOST_TRACE_BYTES = 8 * 2**30
 _CHUNK = 2**16

@@ -9,9 +9,9 @@ from ..._model.measurement import Floats
 from ..._model.metric import parse_unit
 from ..._model.names import squash
 from ..._wording.text import quote
-from ..delimited import read_delimited
-from ..document import Document
-from ..table import Column, Table, number_rows
+from ..text.delimited import read_delimited
+from ..text.document import Document
+from ..text.table import Column, Table, number_rows
 from .columns import microseconds, numbers, recording_of, time_column
 from .tally import Recording
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from ..._errors import bad_file
-from ..aligned import ruled_tables
-from ..delimited import read_delimited
-from ..document import Document
-from ..table import Table
-from ..totals import without_totals
+from ..text.aligned import ruled_tables
+from ..text.delimited import read_delimited
+from ..text.document import Document
+from ..text.table import Table
+from ..text.totals import without_totals
 from .columns import microseconds, recording_of, time_column
 from .tally import Kind, Recording
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..._errors import bad_file
 from ..._wording.text import quote
-from ..table import Column, Table
+from ..text.table import Column, Table
 from .columns import microseconds, recording_of, time_column
 from .tally import Kind, Recording
 

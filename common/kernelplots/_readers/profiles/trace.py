@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from ..._errors import bad_file
 from ..._model.breakdown import LAUNCH, NO_STEP
 from ..._model.measurement import Floats
-from ..document import expecting
+from ..text.document import expecting
 from .json_stream import events
 from .tally import Kind, Recording
 

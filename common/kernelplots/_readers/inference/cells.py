@@ -6,16 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import bad_file
-from .._model.measurement import Floats
-from .._model.metric import ERROR, Metric, Unit, metric_for
-from .._model.names import words
-from .._roles import Roles
-from .._wording.text import listing, quote, shorten
+from ..._errors import bad_file
+from ..._model.measurement import Floats
+from ..._model.metric import ERROR, Metric, Unit, metric_for
+from ..._model.names import words
+from ..._roles import Roles
+from ..._wording.text import listing, quote, shorten
+from ..text.headers import parse_header
+from ..text.table import Index, number_rows
 from .field import Field
-from .headers import parse_header
 from .layout import Layout, NoMeasurements, Series, named_unit
-from .table import Index, number_rows
 
 _FINE = re.compile(
     r"(?i)|ok(ay)?|success(ful)?|succeeded|pass(ed)?|true|yes|done|valid|correct|measured|[✓✔✅]|none"

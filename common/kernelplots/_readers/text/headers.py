@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from .._model.metric import Unit, parse_unit
-from .._model.names import is_size, words
+from ..._model.metric import Unit, parse_unit
+from ..._model.names import is_size, words
 
 _TOKEN = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-zµμ]+\d*|\d+|[^\W\d_A-Za-z]+")
 _EDGE = " _-:,./"

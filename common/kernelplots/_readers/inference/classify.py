@@ -2,14 +2,14 @@
 
 import re
 
-from .._model.metric import Unit, parse_unit
-from .._model.names import find, is_setting, is_size, squash, words
-from .._roles import COLUMN_ROLES, Roles, columns_named
+from ..._model.metric import Unit, parse_unit
+from ..._model.names import find, is_setting, is_size, squash, words
+from ..._roles import COLUMN_ROLES, Roles, columns_named
+from ..text.headers import parse_header
+from ..text.numbers import decimal_mark, looks_numeric
+from ..text.table import Table
 from .dimensions import find_dimensions
 from .field import Field
-from .headers import parse_header
-from .numbers import decimal_mark, looks_numeric
-from .table import Table
 
 _ROLE_BY_NAME = {
     "trial": r"(trial|rep|repeat|repetition|iter|iteration|sample|round)(id|idx|index|no|num|number)?|seed",

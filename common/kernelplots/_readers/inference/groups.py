@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from .._model.measurement import Floats
-from .._wording.text import plural
+from ..._model.measurement import Floats
+from ..._wording.text import plural
+from ..text.table import Index
 from .cells import Cells, Remarks
-from .table import Index
 
 
 class Groups:

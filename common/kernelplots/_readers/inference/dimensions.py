@@ -1,8 +1,8 @@
 """Among the columns that hold no measurement, tell dimensions from by-products."""
 
-from .._model.names import is_setting, names_the_problem
+from ..._model.names import is_setting, names_the_problem
+from ..text.table import Table, number_rows
 from .field import Field
-from .table import Table, number_rows
 
 
 def find_dimensions(fields: list[Field], table: Table) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._wording.text import listing
+from ..._wording.text import listing
 from .numbers import looks_numeric
 from .table import Table
 

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .._model.names import squash, unused
+from ..._model.names import squash, unused
 
 Index = NDArray[np.intp]
 

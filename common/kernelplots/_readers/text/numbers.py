@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._errors import bad_file
-from .._model.measurement import Floats
-from .._model.metric import Unit, parse_unit
-from .._model.shaped import Value, as_value
-from .._wording.text import quote
+from ..._errors import bad_file
+from ..._model.measurement import Floats
+from ..._model.metric import Unit, parse_unit
+from ..._model.shaped import Value, as_value
+from ..._wording.text import quote
 from .table import Column, NumberColumn, Table
 
 _GAPS = " '’_\u00a0\u2009\u202f"

@@ -3,15 +3,15 @@
 import re
 from dataclasses import dataclass, field
 
-from .._errors import InputError, bad_file
-from .._model.metric import ERROR, Unit, parse_unit
-from .._model.names import UNNAMED, squash, words
-from .._model.shaped import group_by
-from .._roles import Roles
-from .._wording.text import listing, quote
+from ..._errors import InputError, bad_file
+from ..._model.metric import ERROR, Unit, parse_unit
+from ..._model.names import UNNAMED, squash, words
+from ..._model.shaped import group_by
+from ..._roles import Roles
+from ..._wording.text import listing, quote
+from ..text.table import Table
 from .classify import classify
 from .field import Field
-from .table import Table
 
 _ALWAYS_IMPL = ("impl", "implementation", "provider", "kernelprovider", "implname", "providername")
 _OFTEN_IMPL = [

@@ -16,7 +16,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import IO, Any, cast
 
-from .._errors import InputError, bad_file
+from ..._errors import InputError, bad_file
 
 MOST_BYTES = 2**30
 MOST_JSON_DEPTH = 200

@@ -6,19 +6,19 @@ from types import MappingProxyType
 
 import numpy as np
 
-from .._errors import bad_file
-from .._model.measurement import SEPARATE_RUNS, Measurement, Run
-from .._model.names import UNNAMED, customary_baseline, unused
-from .._model.results import Results, gather
-from .._model.shaped import Origin, Shape, Value, dims_of
-from .._roles import Roles
-from .._wording.text import listing, plural, quote
+from ..._errors import bad_file
+from ..._model.measurement import SEPARATE_RUNS, Measurement, Run
+from ..._model.names import UNNAMED, customary_baseline, unused
+from ..._model.results import Results, gather
+from ..._model.shaped import Origin, Shape, Value, dims_of
+from ..._roles import Roles
+from ..._wording.text import listing, plural, quote
+from ..text.numbers import dimension_values
+from ..text.table import Index, number_rows
 from .cells import Cells, read_cells
 from .field import Field
 from .groups import Groups
 from .layout import Layout, Series
-from .numbers import dimension_values
-from .table import Index, number_rows
 
 
 class _Interpreter:

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from .._model.metric import Unit
-from .._model.names import words
-from .headers import Header
-from .numbers import Numbers, looks_numeric, parse_numbers
-from .table import Column
+from ..._model.metric import Unit
+from ..._model.names import words
+from ..text.headers import Header
+from ..text.numbers import Numbers, looks_numeric, parse_numbers
+from ..text.table import Column
 
 
 @dataclass(eq=False)

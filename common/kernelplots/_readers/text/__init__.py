@@ -1,0 +1,1 @@
+"""From bytes to tables of text cells, however the file was saved."""

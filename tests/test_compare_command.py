@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import kernelplots as kp
+from kernelplots._charts.choice import for_comparison
 from kernelplots._report.blocks import Bullets, Heading, Paragraph, Rows
-from kernelplots._report.choice import for_comparison
 from kernelplots._report.markdown import render
 from samples import RESULTS, grid, native
 

@@ -16,17 +16,17 @@ if _typing.TYPE_CHECKING:
     from ._bench.timers import CudaTimer as CudaTimer
     from ._bench.timers import Timer as Timer
     from ._bench.timers import WallTimer as WallTimer
-    from ._charts.accuracy import accuracy as accuracy
-    from ._charts.bars import bars as bars
-    from ._charts.breakdown import breakdown as breakdown
-    from ._charts.distribution import distribution as distribution
-    from ._charts.facet import facet as facet
-    from ._charts.heatmap import heatmap as heatmap
-    from ._charts.masks import mask_usage as mask_usage
-    from ._charts.speedups import speedups as speedups
-    from ._charts.sweep import sweep as sweep
-    from ._charts.sweep_speedup import sweep_speedup as sweep_speedup
-    from ._charts.timeline import timeline as timeline
+    from ._charts.kinds.accuracy import accuracy as accuracy
+    from ._charts.kinds.bars import bars as bars
+    from ._charts.kinds.breakdown import breakdown as breakdown
+    from ._charts.kinds.distribution import distribution as distribution
+    from ._charts.kinds.facet import facet as facet
+    from ._charts.kinds.heatmap import heatmap as heatmap
+    from ._charts.kinds.masks import mask_usage as mask_usage
+    from ._charts.kinds.speedups import speedups as speedups
+    from ._charts.kinds.sweep import sweep as sweep
+    from ._charts.kinds.sweep_speedup import sweep_speedup as sweep_speedup
+    from ._charts.kinds.timeline import timeline as timeline
     from ._cli.script import main as main
     from ._errors import InputError as InputError
     from ._model.breakdown import Breakdown as Breakdown
@@ -49,17 +49,17 @@ _HOMES = {
     "CudaTimer": "_bench.timers",
     "Timer": "_bench.timers",
     "WallTimer": "_bench.timers",
-    "accuracy": "_charts.accuracy",
-    "bars": "_charts.bars",
-    "breakdown": "_charts.breakdown",
-    "distribution": "_charts.distribution",
-    "facet": "_charts.facet",
-    "heatmap": "_charts.heatmap",
-    "mask_usage": "_charts.masks",
-    "speedups": "_charts.speedups",
-    "sweep": "_charts.sweep",
-    "sweep_speedup": "_charts.sweep_speedup",
-    "timeline": "_charts.timeline",
+    "accuracy": "_charts.kinds.accuracy",
+    "bars": "_charts.kinds.bars",
+    "breakdown": "_charts.kinds.breakdown",
+    "distribution": "_charts.kinds.distribution",
+    "facet": "_charts.kinds.facet",
+    "heatmap": "_charts.kinds.heatmap",
+    "mask_usage": "_charts.kinds.masks",
+    "speedups": "_charts.kinds.speedups",
+    "sweep": "_charts.kinds.sweep",
+    "sweep_speedup": "_charts.kinds.sweep_speedup",
+    "timeline": "_charts.kinds.timeline",
     "main": "_cli.script",
     "Breakdown": "_model.breakdown",
     "parts": "_model.breakdown",

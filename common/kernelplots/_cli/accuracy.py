@@ -44,7 +44,7 @@ def accuracy(
     opening: list[Block] = [Paragraph(text.headline(errors), strong=True)]
     table = text.table(errors, timings_of(results, metric))
     if out:
-        from .._charts.accuracy import accuracy as chart
+        from .._charts.kinds.accuracy import accuracy as chart
         from .._charts.plotted import MOST_CELLS
         from .._report.closing import closing
 

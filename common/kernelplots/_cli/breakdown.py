@@ -133,9 +133,9 @@ def _read(
 
 
 def _drawings(found: "Breakdown", step: int | None) -> dict[str, Callable[[], object]]:
-    from .._charts.breakdown import MOST_STACKS
-    from .._charts.breakdown import breakdown as bars
-    from .._charts.timeline import timeline
+    from .._charts.kinds.breakdown import MOST_STACKS
+    from .._charts.kinds.breakdown import breakdown as bars
+    from .._charts.kinds.timeline import timeline
 
     drawings: dict[str, Callable[[], object]] = (
         {"breakdown": partial(bars, found)} if len(found.profiles) <= MOST_STACKS else {}

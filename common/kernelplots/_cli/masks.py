@@ -45,7 +45,7 @@ def masks(
     usage = options.selected(read_masks(file, **columns), where).pool(*pool)
     opening: list[Block] = [Paragraph(text.headline(usage), strong=True)]
     if out:
-        from .._report.choice import for_masks
+        from .._charts.choice import for_masks
         from .._report.closing import closing
 
         choice, method = (

@@ -12,7 +12,7 @@ from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 from typing import NamedTuple
 
-from .._charts.save import render
+from .._charts.canvas.export import render
 from .._errors import InputError
 from .._model.shaped import devices_of
 from .._report.markdown import render as markdown

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from .._analysis.compare import compare
 from .._analysis.sides import default_baseline
-from .._charts.save import render
+from .._charts.canvas.export import render
+from .._charts.choice import Choice, for_comparison, for_masks, for_results
 from .._errors import InputError
 from .._model.breakdown import parts, usual_parts
 from .._model.masks import MaskUsage
@@ -15,7 +16,6 @@ from .._model.metric import Metric
 from .._model.names import customary_baseline, phase_of
 from .._model.results import Results
 from .._model.shaped import varying
-from .._report.choice import Choice, for_comparison, for_masks, for_results
 
 _MOST_COMPARISONS, _MOST_METRICS, _MOST_KINDS = 4, 4, 12
 

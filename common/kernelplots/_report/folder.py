@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from .._analysis.comparison import Comparison
+from .._charts.choice import for_comparison
 from .._files import write_files
 from .._model.names import unused
 from .blocks import Block, Image
-from .choice import for_comparison
 from .markdown import fit_comment, render
 
 REPORT, WHOLE_REPORT = "report.md", "report-full.md"
@@ -36,7 +36,7 @@ def images(drawings: Drawings) -> list[Block]:
 
 def write_report(folder: Path, blocks: Sequence[Block], drawings: Drawings) -> list[Path]:
     """Everything is drawn before anything is written, so a failure leaves an earlier report whole."""
-    from .._charts.save import render as draw
+    from .._charts.canvas.export import render as draw
 
     text, cut = fit_comment(blocks, WHOLE_REPORT)
     files: dict[Path, bytes | str] = {folder / REPORT: text}

@@ -7,17 +7,17 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
 
-from .._analysis.case import Case
-from .._analysis.comparison import Comparison
-from .._errors import InputError
-from .._model.results import Results
-from .._wording.text import ratio
-from .grid import FAILED, MISSING, WRONG, Cell, Grid, Position, colour_bar
-from .placing import need, one_each
-from .scales import ratio_ticks, spell_ratio
-from .sheet import Sheet, drawing
-from .theme import GREY, INK
-from .value_grid import value_grid
+from ..._analysis.case import Case
+from ..._analysis.comparison import Comparison
+from ..._errors import InputError
+from ..._model.results import Results
+from ..._wording.text import ratio
+from ..canvas.grid import FAILED, MISSING, WRONG, Cell, Grid, Position, colour_bar
+from ..canvas.placing import need, one_each
+from ..canvas.scales import ratio_ticks, spell_ratio
+from ..canvas.sheet import Sheet, drawing
+from ..canvas.theme import GREY, INK
+from .value_heatmap import value_grid
 
 # Steep near the middle, so that a small but real change is not taken for grey. Light enough for dark text throughout.
 _STOPS = {

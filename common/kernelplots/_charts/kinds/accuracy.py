@@ -6,16 +6,16 @@ from dataclasses import replace
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from .._model.accuracy import errors_of, mark_wrong, passes, timings_of
-from .._model.measurement import Measurement
-from .._model.results import Results
-from .._model.shaped import group_by, key_of, varying
-from .._wording.text import amount, as_given, number
-from .placing import axis_label, need
-from .scales import amounts, categories
-from .sheet import Sheet, drawing
+from ..._model.accuracy import errors_of, mark_wrong, passes, timings_of
+from ..._model.measurement import Measurement
+from ..._model.results import Results
+from ..._model.shaped import group_by, key_of, varying
+from ..._wording.text import amount, as_given, number
+from ..canvas.placing import axis_label, need
+from ..canvas.scales import amounts, categories
+from ..canvas.sheet import Sheet, drawing
+from ..canvas.theme import FAINT, GREY, INK, SLOWER, TICK_SIZE, style
 from .speedups import case_labels
-from .theme import FAINT, GREY, INK, SLOWER, TICK_SIZE, style
 
 _MOST_LABELLED = 64
 

@@ -5,15 +5,15 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
-from .._errors import InputError
-from .._model.breakdown import Breakdown, Profile
-from .._wording.text import amount, listing
+from ..._errors import InputError
+from ..._model.breakdown import Breakdown, Profile
+from ..._wording.text import amount, listing
+from ..canvas.placing import need
+from ..canvas.scales import amounts, categories
+from ..canvas.sheet import Sheet, drawing
+from ..canvas.theme import INK, TICK_SIZE
+from ..plotted import MOST_CELLS
 from .breakdown import kernel_colours
-from .placing import need
-from .plotted import MOST_CELLS
-from .scales import amounts, categories
-from .sheet import Sheet, drawing
-from .theme import INK, TICK_SIZE
 
 _COPY, _MOST_LANES = ("copy", INK), 8
 

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from .._analysis.comparison import Comparison
-from .._model.breakdown import Breakdown
-from .._model.measurement import describe_statistic
-from .._model.names import is_device
-from .._model.results import Results
-from .._model.shaped import HasShape, devices_of, fixed, ordered, origins_of, varying
-from .._wording.text import listing, plural, shorten
+from ..._analysis.comparison import Comparison
+from ..._model.breakdown import Breakdown
+from ..._model.measurement import describe_statistic
+from ..._model.names import is_device
+from ..._model.results import Results
+from ..._model.shaped import HasShape, devices_of, fixed, ordered, origins_of, varying
+from ..._wording.text import listing, plural, shorten
+from ..plotted import Shown, merged
 from .lettering import plain
-from .plotted import Shown, merged
 
 _MOST_NOTES = 4
 

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 
-from .._analysis.case import Case
-from .._analysis.comparison import Comparison
-from .._model.shaped import HasShape, independent
-from .._wording.text import brief, ratio
+from ..._analysis.case import Case
+from ..._analysis.comparison import Comparison
+from ..._model.shaped import HasShape, independent
+from ..._wording.text import brief, ratio
+from ..canvas.placing import need
+from ..canvas.scales import amounts, categories, ratios
+from ..canvas.sheet import Sheet, drawing
+from ..canvas.theme import FASTER, GREY, INK, MUTED, SLOWER, TICK_SIZE
 from .heatmap import explain_marks, speedup_title, usual_reach
-from .placing import need
-from .scales import amounts, categories, ratios
-from .sheet import Sheet, drawing
-from .theme import FASTER, GREY, INK, MUTED, SLOWER, TICK_SIZE
 
 MOST_NAMED = 60
 

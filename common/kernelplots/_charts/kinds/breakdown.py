@@ -3,12 +3,12 @@
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from .._model.breakdown import REMAINDER, Breakdown
-from .._wording.text import amount, percent, plural
-from .placing import need
-from .scales import amounts, categories
-from .sheet import Sheet, TooLarge, drawing
-from .theme import COLOURS, FAINT, INK, MUTED, TICK_SIZE, contrasting
+from ..._model.breakdown import REMAINDER, Breakdown
+from ..._wording.text import amount, percent, plural
+from ..canvas.placing import need
+from ..canvas.scales import amounts, categories
+from ..canvas.sheet import Sheet, TooLarge, drawing
+from ..canvas.theme import COLOURS, FAINT, INK, MUTED, TICK_SIZE, contrasting
 
 MOST_STACKS, _MOST_BARS, OTHER = 120, 20, "other kernels"
 

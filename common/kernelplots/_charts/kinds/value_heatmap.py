@@ -6,13 +6,13 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 
-from .._model.measurement import Measurement
-from .._model.results import Results
-from .._wording.text import number
-from .grid import FAILED, Cell, Grid, Position, colour_bar
-from .placing import measuring, one_each, subject
-from .sheet import drawing
-from .theme import INK
+from ..._model.measurement import Measurement
+from ..._model.results import Results
+from ..._wording.text import number
+from ..canvas.grid import FAILED, Cell, Grid, Position, colour_bar
+from ..canvas.placing import measuring, one_each, subject
+from ..canvas.sheet import drawing
+from ..canvas.theme import INK
 
 _COLOURS = ListedColormap([colormaps["YlGn"](0.03 + 0.62 * step / 127) for step in range(128)])
 

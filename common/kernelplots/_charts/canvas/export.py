@@ -11,8 +11,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from .._errors import InputError
-from .plotted import Shown
+from ..._errors import InputError
+from ..plotted import Shown
 from .sheet import sheets_of
 from .theme import DPI, WIDTH_INCHES, experiment_slots, theme
 

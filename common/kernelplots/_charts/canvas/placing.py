@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from .._errors import InputError
-from .._model.measurement import Measurement
-from .._model.metric import Metric
-from .._model.names import UNNAMED
-from .._model.results import Results
-from .._model.shaped import HasShape, dims_of, group_by, ordered
-from .._wording.text import listing
+from ..._errors import InputError
+from ..._model.measurement import Measurement
+from ..._model.metric import Metric
+from ..._model.names import UNNAMED
+from ..._model.results import Results
+from ..._model.shaped import HasShape, dims_of, group_by, ordered
+from ..._wording.text import listing
 
 Row = TypeVar("Row", bound=HasShape)
 Key = TypeVar("Key")

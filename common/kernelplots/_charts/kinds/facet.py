@@ -5,12 +5,12 @@ from typing import Any, TypeVar
 
 from matplotlib.figure import Figure
 
-from .._errors import InputError
-from .._model.results import Results
-from .._model.shaped import Shaped
-from .._wording.text import brief, listing
-from .placing import need
-from .sheet import new_sheet
+from ..._errors import InputError
+from ..._model.results import Results
+from ..._model.shaped import Shaped
+from ..._wording.text import brief, listing
+from ..canvas.placing import need
+from ..canvas.sheet import new_sheet
 
 Data = TypeVar("Data", bound=Shaped[Any])
 

@@ -14,7 +14,7 @@ from matplotlib.path import Path
 from matplotlib.textpath import TextPath, text_to_path
 from matplotlib.transforms import IdentityTransform
 
-from .._wording.text import printable, shorten
+from ..._wording.text import printable, shorten
 
 _FONT = FontProperties(
     family=["DejaVu Sans"],

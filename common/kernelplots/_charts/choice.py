@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import kernelplots
 
 from .._analysis.comparison import Comparison
-from .._charts.plotted import MOST_CELLS, MOST_PANELS
 from .._model.masks import MaskUsage
 from .._model.names import is_setting, is_size
 from .._model.results import Results
 from .._model.shaped import HasShape, Value, group_by, independent, key_of, ordered, varying
+from .plotted import MOST_CELLS, MOST_PANELS
 
 _LEAST_FILL = 0.6
 _MOST_COLUMNS, _MOST_ROWS = 20, 100

@@ -4,14 +4,14 @@ import math
 
 from matplotlib.axes import Axes
 
-from .._analysis.comparison import Comparison
+from ..._analysis.comparison import Comparison
+from ..canvas.placing import need, one_each
+from ..canvas.scales import ratios
+from ..canvas.sheet import drawing
+from ..canvas.theme import FAINT, GREY, INK
 from .heatmap import explain_marks, speedup_title
-from .placing import need, one_each
-from .scales import ratios
-from .sheet import drawing
 from .speedups import verdict_colour
 from .sweep import draw_lines, mark_failures, x_axis
-from .theme import FAINT, GREY, INK
 
 
 def sweep_speedup(comparison: Comparison, *, x: str, ax: Axes | None = None) -> Axes:

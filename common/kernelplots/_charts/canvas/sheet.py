@@ -12,12 +12,12 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from .._errors import InputError
+from ..._errors import InputError
+from ..plotted import MOST_CELLS, MOST_PANELS, Data, Shown
 from .captions import footer, subtitle
 from .in_place import decorate
 from .layout import Page, Panel
 from .lettering import plain
-from .plotted import MOST_CELLS, MOST_PANELS, Data, Shown
 from .scales import Scale
 from .theme import DPI, WIDTH_INCHES, experiment_slots, theme
 

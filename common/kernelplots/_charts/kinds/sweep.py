@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from .._errors import InputError
-from .._model.measurement import Measurement
-from .._model.results import Results
-from .._model.shaped import Value, group_by, ordered
-from .._wording.text import amount
-from .placing import axis_label, measuring, one_each, subject
-from .scales import amounts, categories, sizes
-from .sheet import Sheet, drawing
-from .theme import GREY, INK, ordered_colours, style
+from ..._errors import InputError
+from ..._model.measurement import Measurement
+from ..._model.results import Results
+from ..._model.shaped import Value, group_by, ordered
+from ..._wording.text import amount
+from ..canvas.placing import axis_label, measuring, one_each, subject
+from ..canvas.scales import amounts, categories, sizes
+from ..canvas.sheet import Sheet, drawing
+from ..canvas.theme import GREY, INK, ordered_colours, style
 
 _DASHES = ("-", (0, (1, 1)), "-.")
 

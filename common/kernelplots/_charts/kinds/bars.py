@@ -5,14 +5,14 @@ import math
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from .._model.measurement import Measurement
-from .._model.results import Results
-from .._wording.text import amount, number
-from .lettering import plain
-from .placing import axis_label, grouping, measuring, one_each, subject
-from .scales import amounts, categories
-from .sheet import Sheet, drawing
-from .theme import INK, SLOWER, TICK_SIZE, style
+from ..._model.measurement import Measurement
+from ..._model.results import Results
+from ..._wording.text import amount, number
+from ..canvas.lettering import plain
+from ..canvas.placing import axis_label, grouping, measuring, one_each, subject
+from ..canvas.scales import amounts, categories
+from ..canvas.sheet import Sheet, drawing
+from ..canvas.theme import INK, SLOWER, TICK_SIZE, style
 
 _ROOM, _MOST_LABELS = 6.5, 60
 

@@ -5,16 +5,16 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
-from .._errors import InputError
-from .._model.masks import Lanes, MaskUsage
-from .._model.shaped import varying
-from .._wording.text import percent
-from .grid import Cell, Grid, colour_bar
-from .placing import need, one_each
-from .scales import amounts, categories
-from .sheet import Sheet, TooLarge, drawing
+from ..._errors import InputError
+from ..._model.masks import Lanes, MaskUsage
+from ..._model.shaped import varying
+from ..._wording.text import percent
+from ..canvas.grid import Cell, Grid, colour_bar
+from ..canvas.placing import need, one_each
+from ..canvas.scales import amounts, categories
+from ..canvas.sheet import Sheet, TooLarge, drawing
+from ..canvas.theme import COLOURS, INK, TICK_SIZE, contrasting
 from .speedups import MOST_NAMED, case_labels
-from .theme import COLOURS, INK, TICK_SIZE, contrasting
 
 _USED, _WASTED, _DROPPABLE = COLOURS[4], COLOURS[1], COLOURS[0]
 _COLOURS = ListedColormap([colormaps["Oranges"](0.85 - 0.83 * step / 127) for step in range(128)])

@@ -4,14 +4,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from .._errors import InputError
-from .._model.results import Results
-from .._model.shaped import Value
-from .lettering import plain
-from .placing import axis_label, grouping, measuring, one_each, subject
-from .scales import amounts, categories
-from .sheet import drawing
-from .theme import INK, style
+from ..._errors import InputError
+from ..._model.results import Results
+from ..._model.shaped import Value
+from ..canvas.lettering import plain
+from ..canvas.placing import axis_label, grouping, measuring, one_each, subject
+from ..canvas.scales import amounts, categories
+from ..canvas.sheet import drawing
+from ..canvas.theme import INK, style
 
 _MOST_DOTS = 300
 

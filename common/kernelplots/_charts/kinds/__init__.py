@@ -1,0 +1,1 @@
+"""One chart to a module."""

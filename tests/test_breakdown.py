@@ -140,7 +140,7 @@ def test_bad_profiles(cli, write, content, message):
 
 
 def test_the_trace_limit(write, monkeypatch):
-    monkeypatch.setattr(json_stream, "MOST_TRACE_BYTES", 500)
+    monkeypatch.setattr(json_stream, "MAX_TRACE_BYTES", 500)
     with pytest.raises(kp.InputError, match="limit"):
         kp.read_profiles(write(gzip.compress(trace().encode())))
 

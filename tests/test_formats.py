@@ -217,7 +217,7 @@ def test_a_value_cut_short_is_reported(write):
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_the_size_limit_counts_decompressed_bytes(write, monkeypatch, pack):
-    monkeypatch.setattr(document, "MOST_BYTES", 5000)
+    monkeypatch.setattr(document, "MAX_BYTES", 5000)
     assert kp.read(write(pack(b"n,a_us\n" + b"1,2\n" * 1200))).impls == ("a",)
     with pytest.raises(kp.InputError, match="limit"):
         kp.read(write(pack(b"n,a_us\n" + b"1,2\n" * 1300)))

@@ -87,7 +87,7 @@ def test_any_form_reads_back(write, times, form):
 def test_the_shortcut_for_large_files_changes_nothing(write, monkeypatch, spoil):
     path = write(spoil(grid(samples=60)))
     careful = kp.read(path)
-    monkeypatch.setattr(bulk, "_LEAST_BYTES", 0)
+    monkeypatch.setattr(bulk, "_MIN_BYTES", 0)
     assert bulk.regular_columns(b"1,a,2.5\n2,b,3.5\n", "xyz", ",")
     assert kp.read(path).to_frame().equals(careful.to_frame())
 

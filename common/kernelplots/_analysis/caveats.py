@@ -6,7 +6,15 @@ from collections.abc import Iterator, Sequence
 from .._model.measurement import Measurement
 from .._model.names import is_setting
 from .._model.results import row_notes
-from .._model.shaped import Value, devices_of, group_by, independent, key_of, origins_of, varying
+from .._model.shaped import (
+    Value,
+    devices_of,
+    group_by,
+    independent_dims,
+    key_of,
+    origins_of,
+    varying_dims,
+)
 from .._wording.text import amount, listing, plural, ratio, shape_label
 from .case import VERDICTS, Case
 from .stats import can_decide, samples_needed
@@ -19,7 +27,7 @@ def find_caveats(rows: Sequence[Case], baseline: str, candidate: str) -> Iterato
     cases = [case for case in rows if case.verdict in VERDICTS]
     yield from _different_setups(cases, (baseline, candidate))
     if missing := [case for case in rows if case.verdict == "missing"]:
-        dims = varying(rows)
+        dims = varying_dims(rows)
         examples = listing(
             (f"{shape_label(case.shape, dims)} ({case.reason})" for case in missing), 3, "; "
         )
@@ -76,7 +84,7 @@ def _dominant_case(cases: list[Case]) -> Iterator[str]:
     without = (total - math.log(furthest.speedup)) / (len(cases) - 1)
     if abs(without - mean) > math.log(_LEVERAGE):
         yield (
-            f"One case moves the geomean by more than 10%: without {shape_label(furthest.shape, varying(cases))} "
+            f"One case moves the geomean by more than 10%: without {shape_label(furthest.shape, varying_dims(cases))} "
             f"({ratio(furthest.speedup)}) it is {ratio(math.exp(without))}."
         )
 
@@ -84,7 +92,7 @@ def _dominant_case(cases: list[Case]) -> Iterator[str]:
 def _flat_runtime(cases: list[Case]) -> Iterator[str]:
     if not cases or not (first := cases[0]._sides[0]) or first.metric.kind != "time":
         return
-    dims = independent(cases)
+    dims = independent_dims(cases)
     flat = {
         dim: found
         for dim in dims

@@ -8,14 +8,14 @@ from functools import cached_property
 
 from .._model.measurement import Measurement
 from .._model.metric import Metric
-from .._model.shaped import Shaped, Value, group_by, varying
+from .._model.shaped import Dataset, Value, group_by, varying_dims
 from .._wording.text import plural, ratio, shape_label, shorten
 from .case import VERDICTS, Case
 from .caveats import find_caveats
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison(Shaped[Case]):
+class Comparison(Dataset[Case]):
     """Speedups of `candidate` over `baseline`, where above 1 is always better. Get one from `compare`."""
 
     baseline: str
@@ -137,7 +137,7 @@ class Comparison(Shaped[Case]):
 
     @cached_property
     def _varying(self) -> list[str]:
-        return varying(self._rows)
+        return varying_dims(self._rows)
 
     @property
     def _measurements(self) -> list[Measurement]:

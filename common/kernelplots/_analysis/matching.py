@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from .._errors import InputError
 from .._model.measurement import Measurement
-from .._model.names import is_setting, names_the_problem
-from .._model.shaped import Shape, Value, dims_of, group_by, key_of, ordered, varying
+from .._model.names import describes_problem, is_setting
+from .._model.shaped import Shape, Value, dims_of, distinct_values, group_by, key_of, varying_dims
 from .._wording.text import listing
 
 Side = Sequence[Measurement]
@@ -27,7 +27,7 @@ def match(
     first, second = dims_of(baseline), dims_of(candidate)
     shared = [dim for dim in first if dim in second]
     own = [
-        [dim for dim in varying(side) if dim not in shared]
+        [dim for dim in varying_dims(side) if dim not in shared]
         for side in (baseline, candidate)
         if first != second
     ]
@@ -48,7 +48,7 @@ def match(
     notes += [
         f"Cases were matched without {dim}, which differs between the sides: "
         + " against ".join(
-            listing(ordered(row.shape.get(dim) for row in side), 3)
+            listing(distinct_values(row.shape.get(dim) for row in side), 3)
             for side in (baseline, candidate)
         )
         + "."
@@ -101,7 +101,7 @@ def _annotations(
     core, complete = shared, cases(shared)
     for dim in shared[::-1]:
         rest = [other for other in core if other != dim]
-        if not names_the_problem(dim) and cases(rest) == complete:
+        if not describes_problem(dim) and cases(rest) == complete:
             core = rest
     pairs = [(a, b) for _, a, b in _join(baseline, candidate, core, ()) if a and b]
     found = []
@@ -110,7 +110,7 @@ def _annotations(
             str(a.shape.get(dim)).casefold() != str(b.shape.get(dim)).casefold() for a, b in pairs
         ]
         if dim not in core and any(differs):
-            seen = [ordered(row.shape.get(dim) for row in side) for side in sides]
+            seen = [distinct_values(row.shape.get(dim) for row in side) for side in sides]
             # Between files, a number of unknown meaning is more likely a parameter of the problem than of a side.
             labels = all(
                 any(isinstance(v, str) for v in values) or (len(values) < 2 and not separate_files)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .._errors import InputError
 from .._model.measurement import Measurement
-from .._model.names import customary_baseline, find
+from .._model.names import customary_baseline, find_name
 from .._model.results import Results
 from .._model.shaped import Value, find_value
 from .._wording.text import listing, quote
@@ -73,7 +73,7 @@ def across(
             f"{second.name} ({new})", second.rows
         )
     if len(before.impls) == len(after.impls) == 1:
-        same = find(after.impls[0], before.impls)
+        same = find_name(after.impls[0], before.impls)
         names = (old, new) if same else (f"{before.impls[0]} ({old})", f"{after.impls[0]} ({new})")
         return _named(names[0], before._rows), _named(names[1], after._rows)
     return _named(old, _with_impl_as_dim(before)), _named(new, _with_impl_as_dim(after))

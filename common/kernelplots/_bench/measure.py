@@ -13,7 +13,7 @@ from .._errors import InputError
 from .record import record
 from .timers import CudaTimer, Timer
 
-FEWEST_SAMPLES = 20
+MIN_SAMPLES = 20
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,9 @@ def measure(
     timer: Timer | None = None,
 ) -> None:
     """Measure `variants(**shape)` for each shape, and write `path` and its `.meta.json` at the end."""
-    if samples < FEWEST_SAMPLES:
+    if samples < MIN_SAMPLES:
         raise InputError(
-            f"{samples} samples are too few for a verdict to rely on. Ask for {FEWEST_SAMPLES} or more."
+            f"{samples} samples are too few for a verdict to rely on. Ask for {MIN_SAMPLES} or more."
         )
     timer = timer or CudaTimer()
     order = random.Random(0)

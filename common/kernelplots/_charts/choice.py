@@ -11,11 +11,19 @@ from .._analysis.comparison import Comparison
 from .._model.masks import MaskUsage
 from .._model.names import is_setting, is_size
 from .._model.results import Results
-from .._model.shaped import HasShape, Value, group_by, independent, key_of, ordered, varying
-from .plotted import MOST_CELLS, MOST_PANELS
+from .._model.shaped import (
+    Row,
+    Value,
+    distinct_values,
+    group_by,
+    independent_dims,
+    key_of,
+    varying_dims,
+)
+from .plotted import MAX_CELLS, MAX_PANELS
 
-_LEAST_FILL = 0.6
-_MOST_COLUMNS, _MOST_ROWS = 20, 100
+_MIN_FILL = 0.6
+_MAX_COLUMNS, _MAX_ROWS = 20, 100
 
 
 class Choice(NamedTuple):
@@ -63,11 +71,11 @@ def for_comparison(comparison: Comparison) -> Choice:
                 for panel in panels
             )
             readable = (
-                len(values[x]) <= _MOST_COLUMNS
-                and len(values[y]) <= _MOST_ROWS
-                and len(panels) <= MOST_PANELS
+                len(values[x]) <= _MAX_COLUMNS
+                and len(values[y]) <= _MAX_ROWS
+                and len(panels) <= MAX_PANELS
             )
-            if readable and _LEAST_FILL * cells <= len(rows) and cells <= MOST_CELLS:
+            if readable and _MIN_FILL * cells <= len(rows) and cells <= MAX_CELLS:
                 return Choice("heatmap", {"x": x, "y": y}, by)
     return Choice("speedups", {})
 
@@ -77,7 +85,7 @@ def for_results(results: Results, *, grid: bool = False) -> Choice | None:
     rows, values = results._rows, _axes(results._rows)
     everywhere = [dim for dim in values if all(dim in row.shape for row in rows)]
     if grid:
-        fits = len(values) == len(everywhere) == 2 and len(values[everywhere[1]]) <= _MOST_COLUMNS
+        fits = len(values) == len(everywhere) == 2 and len(values[everywhere[1]]) <= _MAX_COLUMNS
         return Choice("heatmap", {"x": everywhere[1], "y": everywhere[0]}) if fits else None
     swept = [dim for dim in everywhere if _numeric(values[dim]) and len(values[dim]) > 2]
     sizes = (
@@ -92,9 +100,9 @@ def for_results(results: Results, *, grid: bool = False) -> Choice | None:
     panels = group_by(rows, lambda row: key_of(row.shape, by)).values()
     lines = bool(sizes) and all(_sweepable(panel, x, values[x]) for panel in panels)
     readable = (
-        len(panels) <= MOST_PANELS / 2
+        len(panels) <= MAX_PANELS / 2
         if lines
-        else len(panels) <= 12 and len(values[x]) <= _MOST_COLUMNS
+        else len(panels) <= 12 and len(values[x]) <= _MAX_COLUMNS
     )
     return Choice("sweep" if lines else "bars", {"x": x}, by) if readable else None
 
@@ -108,28 +116,30 @@ def for_masks(masks: MaskUsage) -> Choice | None:
     panels = len({key_of(row.shape, by) for row in masks.cases})
     if (
         len(sizes) == 2
-        and panels <= MOST_PANELS
-        and panels * math.prod(len(values[dim]) for dim in sizes) <= MOST_CELLS
+        and panels <= MAX_PANELS
+        and panels * math.prod(len(values[dim]) for dim in sizes) <= MAX_CELLS
     ):
         x, y = sorted(sizes, key=lambda dim: len(values[dim]))
         return Choice("mask_usage", {"x": x, "y": y}, by)
-    return Choice("mask_usage", {}) if len(masks.cases) <= 2 * _MOST_ROWS else None
+    return Choice("mask_usage", {}) if len(masks.cases) <= 2 * _MAX_ROWS else None
 
 
-def _axes(rows: Sequence[HasShape]) -> dict[str, list[Value]]:
-    return {dim: ordered(row.shape.get(dim) for row in rows) for dim in independent(rows)}
+def _axes(rows: Sequence[Row]) -> dict[str, list[Value]]:
+    return {
+        dim: distinct_values(row.shape.get(dim) for row in rows) for dim in independent_dims(rows)
+    }
 
 
 def _numeric(values: Sequence[Value]) -> bool:
     return not any(isinstance(value, str) for value in values)
 
 
-def _sweepable(rows: Sequence[HasShape], x: str, values: Sequence[Value]) -> bool:
+def _sweepable(rows: Sequence[Row], x: str, values: Sequence[Value]) -> bool:
     """A line implies a trend, so any other size must move one way along it."""
-    if not _numeric(values) or not 1 < len(values) <= MOST_CELLS / 2:
+    if not _numeric(values) or not 1 < len(values) <= MAX_CELLS / 2:
         return False
     along = sorted(rows, key=lambda row: float(row.shape[x]))
-    for dim in (dim for dim in varying(rows) if is_size(dim)):
+    for dim in (dim for dim in varying_dims(rows) if is_size(dim)):
         sizes = [size for row in along if isinstance(size := row.shape.get(dim), int | float)]
         if not (all(a <= b for a, b in pairwise(sizes)) or all(a >= b for a, b in pairwise(sizes))):
             return False

@@ -11,12 +11,12 @@ from .._model.results import Results
 from .._model.shaped import group_by
 
 #: What one figure may hold.
-MOST_CELLS, MOST_PANELS = 10_000, 64
+MAX_CELLS, MAX_PANELS = 10_000, 64
 
 Data = Results | Comparison | Breakdown | MaskUsage
 
 
-class Shown(NamedTuple):
+class Plotted(NamedTuple):
     """Results are narrowed to the metric that was drawn."""
 
     data: Data
@@ -24,10 +24,10 @@ class Shown(NamedTuple):
     panel: str = ""
 
 
-def merged(shown: Sequence[Shown]) -> list[Shown]:
+def merged(shown: Sequence[Plotted]) -> list[Plotted]:
     """Put the panels of small multiples back together."""
 
-    def subject(one: Shown) -> object:
+    def subject(one: Plotted) -> object:
         data = one.data
         sides = (
             (data.baseline, data.candidate, data.metric) if isinstance(data, Comparison) else None
@@ -46,7 +46,7 @@ def merged(shown: Sequence[Shown]) -> list[Shown]:
             {id(row): row for one in (first, *others) for row in one.data._rows}.values()
         )
         whole.append(
-            Shown(replace(first.data, _rows=rows), first.baseline)
+            Plotted(replace(first.data, _rows=rows), first.baseline)
             if others
             else first._replace(panel="")
         )

@@ -45,12 +45,12 @@ def accuracy(
     table = text.table(errors, timings_of(results, metric))
     if out:
         from .._charts.kinds.accuracy import accuracy as chart
-        from .._charts.plotted import MOST_CELLS
+        from .._charts.plotted import MAX_CELLS
         from .._report.closing import closing
 
         drawings = (
             {"accuracy": partial(chart, results, tolerance=tolerance, metric=metric)}
-            if len(errors) <= MOST_CELLS
+            if len(errors) <= MAX_CELLS
             else {}
         )
         output.save(out, opening, drawings, [table, *closing(errors, [], results._notes)])

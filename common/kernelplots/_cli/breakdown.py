@@ -133,12 +133,12 @@ def _read(
 
 
 def _drawings(found: "Breakdown", step: int | None) -> dict[str, Callable[[], object]]:
-    from .._charts.kinds.breakdown import MOST_STACKS
+    from .._charts.kinds.breakdown import MAX_STACKS
     from .._charts.kinds.breakdown import breakdown as bars
     from .._charts.kinds.timeline import timeline
 
     drawings: dict[str, Callable[[], object]] = (
-        {"breakdown": partial(bars, found)} if len(found.profiles) <= MOST_STACKS else {}
+        {"breakdown": partial(bars, found)} if len(found.profiles) <= MAX_STACKS else {}
     )
     if step is not None or (
         len(found.profiles) <= 8 and all(map(_suits_a_timeline, found.profiles))

@@ -60,7 +60,7 @@ def compare(
       kernelplots compare results.csv --error max_abs_error --tolerance 1e-3
     """
     from .._analysis.compare import compare as compare_results
-    from .._model.names import find
+    from .._model.names import find_name
     from .._report import comparison as text
     from . import output
 
@@ -68,7 +68,7 @@ def compare(
     read = [_read(label, paths, options.roles_from(roles)) for label, paths in sides]
     for condition, values in options.pairs(where, "--where", "KEY=VALUE").items():
         # A dimension that only one file has is selected in that file.
-        having = [one for one in read if find(condition, ("impl", *one.dims))] or read
+        having = [one for one in read if find_name(condition, ("impl", *one.dims))] or read
         read = [one.where(**{condition: values}) if one in having else one for one in read]
     error = read[-1]._metric(roles["error"]).name if roles["error"] else None
     comparison = compare_results(
@@ -90,12 +90,12 @@ def compare(
         output.show_json(text.as_json(comparison))
     else:
         cases = comparison._rows
-        if len(cases) > output.MOST_ROWS:
+        if len(cases) > output.MAX_ROWS:
             worst_first = sorted(comparison.cases, key=lambda case: case.speedup)
             cases = tuple(
                 dict.fromkeys([*comparison.regressions, *worst_first, *comparison.unmatched])
             )
-        heading = [Heading("Cases, from the worst")] * (len(cases) > output.MOST_ROWS)
+        heading = [Heading("Cases, from the worst")] * (len(cases) > output.MAX_ROWS)
         output.show(
             [
                 *text.answer(comparison),

@@ -45,10 +45,10 @@ def inspect(file: str, **roles: Any) -> None:
 
 def _contents(reading: "Reading") -> list[Block]:
     from .._model.measurement import describe_statistic
-    from .._model.shaped import devices_of, group_by, independent, key_of
+    from .._model.shaped import devices_of, group_by, independent_dims, key_of
 
     results = reading.results
-    free, dims = independent(results._rows), []
+    free, dims = independent_dims(results._rows), []
     for dim in results.dims:
         values = results.values(dim)
         kind = (

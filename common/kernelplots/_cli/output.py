@@ -10,7 +10,7 @@ import click
 from .._report.blocks import Block, Bullets, Heading, Paragraph, Rows
 from .._wording.text import listing, printable, shorten
 
-MOST_ROWS = 30
+MAX_ROWS = 30
 _STYLES = {"faster": "blue", "slower": "red", "FAIL": "red", "same": "dim", "inconclusive": "dim"}
 
 
@@ -18,7 +18,7 @@ def show_json(content: Mapping[str, object]) -> None:
     click.echo(json.dumps(content, allow_nan=False, check_circular=False))
 
 
-def show(blocks: Sequence[Block], most_rows: int = MOST_ROWS) -> None:
+def show(blocks: Sequence[Block], most_rows: int = MAX_ROWS) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote as quote_url
 
 from .._analysis.compare import compare
-from .._charts.plotted import Shown
+from .._charts.plotted import Plotted
 from .._errors import InputError, bad_file
 from .._files import meta_path
 from .._git import git, git_bytes
@@ -138,7 +138,7 @@ def revision_draft(folder: Path, revision: str, *, with_images: bool) -> Draft:
                     (revision, _read_earlier(earlier, revision)),
                     ("this change", experiment.data(source)),
                 ):
-                    blocks += [Heading(f"{name} in {label}"), *beside([Shown(data)])]
+                    blocks += [Heading(f"{name} in {label}"), *beside([Plotted(data)])]
             else:
                 before = _read_earlier(earlier, revision)
                 comparison = compare(

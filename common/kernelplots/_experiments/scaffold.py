@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from .._errors import InputError, bad_file
 from .._files import meta_path, write_files
-from .._model.names import unused
+from .._model.names import unique_name
 from .._model.results import Results, merge, with_dims
 from .._model.shaped import group_by
 from .._readers.formats.pto import BLOCK_DIM
@@ -42,7 +42,7 @@ def start_experiment(
         files, lambda file: BLOCK_DIM.sub("{block_dim}", file.name)
     ).items():
         variable = _identifier(pattern.replace("_bd{block_dim}", "").split(".")[0]).upper()
-        inputs[unused(variable, list(inputs))] = _understand(pattern, alike, roles, sides)
+        inputs[unique_name(variable, list(inputs))] = _understand(pattern, alike, roles, sides)
     figures = [([variable], figure) for variable, one in inputs.items() for figure in one.figures]
     if (
         len(inputs) == 2
@@ -140,7 +140,7 @@ def _script(
     functions: dict[str, tuple[list[str], Suggestion]] = {}
     for sources, figure in figures:
         prefix = sources[0] if len(inputs) > len(sources) else ""
-        functions[unused(_identifier(f"{prefix} {figure.name}"), ["kp", *functions])] = (
+        functions[unique_name(_identifier(f"{prefix} {figure.name}"), ["kp", *functions])] = (
             sources,
             figure,
         )

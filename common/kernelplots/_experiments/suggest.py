@@ -15,9 +15,9 @@ from .._model.masks import MaskUsage
 from .._model.metric import Metric
 from .._model.names import customary_baseline, phase_of
 from .._model.results import Results
-from .._model.shaped import varying
+from .._model.shaped import varying_dims
 
-_MOST_COMPARISONS, _MOST_METRICS, _MOST_KINDS = 4, 4, 12
+_MAX_COMPARISONS, _MAX_METRICS, _MAX_KINDS = 4, 4, 12
 
 
 class Suggestion(NamedTuple):
@@ -153,7 +153,7 @@ def _all(
         compare(
             results, **pairs[0], metric=_metrics(results)[0].name
         )  # A misspelt name is an error.
-    for pair in pairs[:_MOST_COMPARISONS]:
+    for pair in pairs[:_MAX_COMPARISONS]:
         yield from _comparisons(results, data, suffix, pair)
     for metric in _metrics(results):
         if lines and (choice := for_results(_only(results, metric))):
@@ -168,12 +168,12 @@ def _all(
 
 def _by_kind(results: Results) -> Iterator[Suggestion]:
     """A file of unrelated benchmarks, each with axes of its own, gets figures for each."""
-    for dim in varying(results._rows)[:1]:
-        for value in results.values(dim)[:_MOST_KINDS]:
+    for dim in varying_dims(results._rows)[:1]:
+        for value in results.values(dim)[:_MAX_KINDS]:
             data = f"results.where(**{literal({dim: value})})"
             part = results.where(**{dim: value})
             for metric in _metrics(part)[:1]:
-                if varying(part._rows) and (choice := for_results(_only(part, metric))):
+                if varying_dims(part._rows) and (choice := for_results(_only(part, metric))):
                     yield from _of_metric(part, data, f" {value}", metric, choice)
 
 
@@ -202,7 +202,7 @@ def _comparisons(
 ) -> Iterator[Suggestion]:
     """One figure, or one for each of several times such as forward and backward."""
     times = [metric.name for metric in results.metrics if metric.kind == "time"]
-    for metric in times[:_MOST_METRICS] if len(times) > 1 and "time" not in times else [None]:
+    for metric in times[:_MAX_METRICS] if len(times) > 1 and "time" not in times else [None]:
         options = {**pair, **({"metric": metric} if metric else {})}
         try:
             comparison = compare(results, **options)
@@ -218,7 +218,7 @@ def _comparisons(
 def _metrics(results: Results) -> list[Metric]:
     measured = [metric for metric in results.metrics if metric.kind != "error"]
     plain = [metric for metric in measured if metric.name in ("time", "bandwidth", "compute")]
-    return (plain if any(metric.kind == "time" for metric in plain) else measured)[:_MOST_METRICS]
+    return (plain if any(metric.kind == "time" for metric in plain) else measured)[:_MAX_METRICS]
 
 
 def _only(results: Results, metric: Metric) -> Results:

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from .._errors import InputError
-from .._wording.text import as_given, listing, number, plural
+from .._wording.text import exact_number, listing, number, plural
 from .measurement import Measurement
 from .results import Results, choose_metric
 
@@ -66,7 +66,7 @@ def mark_wrong(
         if found is None or passes(found) or row.failure or row.metric.kind == "error":
             return row._replace(wrong="") if _BEYOND in row.wrong else row
         return row._replace(
-            wrong=f"{found.metric.name} {number(found.value)}{_BEYOND}{as_given(found.tolerance)}"
+            wrong=f"{found.metric.name} {number(found.value)}{_BEYOND}{exact_number(found.tolerance)}"
         )
 
     timings = (row for row in results._rows if row.metric.kind != "error" and not row.failure)

@@ -14,9 +14,9 @@ from .._errors import InputError
 from .._wording.text import listing, plural, quote, shape_label
 from .kernel_names import short_names
 from .measurement import describe_statistic
-from .names import require
+from .names import require_name
 from .results import Results
-from .shaped import Origin, Shape, Shaped, dims_of, group_by, key_of, varying
+from .shaped import Dataset, Origin, Shape, dims_of, group_by, key_of, varying_dims
 
 LAUNCH = np.dtype(
     [
@@ -87,7 +87,7 @@ class Profile:
 
 
 @dataclass(frozen=True, eq=False)
-class Breakdown(Shaped[Profile]):
+class Breakdown(Dataset[Profile]):
     """Profiles side by side. Get one from `read_profiles`, a `ProfileSource` or `parts`."""
 
     _ungrouped: tuple[str, ...] = field(default=(), repr=False, kw_only=True)
@@ -157,7 +157,7 @@ class Breakdown(Shaped[Profile]):
 
     @cached_property
     def _varying(self) -> list[str]:
-        return varying(self._rows)
+        return varying_dims(self._rows)
 
 
 def longest_first(kernels: Iterable[Kernel]) -> tuple[Kernel, ...]:
@@ -170,11 +170,11 @@ def parts(results: Results, *names: str, total: str | None = None) -> Breakdown:
     Where `total` was measured apart from them, what they leave of it is shown as the remainder.
     """
     place, metric = results._place, results._metric("time")
-    total = total and require(total, results.impls, "time column", place)
-    chosen = [require(name, results.impls, "time column", place) for name in names]
+    total = total and require_name(total, results.impls, "time column", place)
+    chosen = [require_name(name, results.impls, "time column", place) for name in names]
     chosen = chosen or [impl for impl in results.impls if impl != total]
     rows = [row for row in results._measuring(metric) if row.impl in (*chosen, total)]
-    profiles, over, incomplete, dims = [], 0, 0, varying(rows)
+    profiles, over, incomplete, dims = [], 0, 0, varying_dims(rows)
     for case in group_by(rows, lambda row: key_of(row.shape, results.dims)).values():
         times = {row.impl: row.value for row in case}
         kernels = [Kernel(name, None, times[name]) for name in chosen if name in times]

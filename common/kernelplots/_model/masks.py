@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from .shaped import Origin, Shape, Shaped, dims_of, group_by, key_of, origins_of
+from .shaped import Dataset, Origin, Shape, dims_of, group_by, key_of, origins_of
 
 
 class Lanes(NamedTuple):
@@ -23,7 +23,7 @@ class Lanes(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class MaskUsage(Shaped[Lanes]):
+class MaskUsage(Dataset[Lanes]):
     """Lane counts by shape. Get them from `read_masks` or a `MaskSource`."""
 
     @property

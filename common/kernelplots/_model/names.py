@@ -41,39 +41,39 @@ _BASELINES = [
 
 
 @lru_cache(maxsize=4096)
-def words(name: str) -> tuple[str, ...]:
+def split_words(name: str) -> tuple[str, ...]:
     return tuple(word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name))
 
 
-def squash(name: str) -> str:
+def name_key(name: str) -> str:
     """`Total Time (ns)` and `total_time_ns` become the same key."""
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
 def is_setting(dim: str) -> bool:
     """How a kernel was run, which may differ between the sides, rather than what it was run on."""
-    return any(map(_SETTING.fullmatch, words(dim))) and not any(
-        map(_IDENTITY.fullmatch, words(dim))
+    return any(map(_SETTING.fullmatch, split_words(dim))) and not any(
+        map(_IDENTITY.fullmatch, split_words(dim))
     )
 
 
 def is_size(dim: str) -> bool:
-    return any(map(_SIZE.fullmatch, words(dim))) and not is_setting(dim)
+    return any(map(_SIZE.fullmatch, split_words(dim))) and not is_setting(dim)
 
 
-def names_the_problem(dim: str) -> bool:
-    return is_size(dim) or any(map(_IDENTITY.fullmatch, words(dim)))
+def describes_problem(dim: str) -> bool:
+    return is_size(dim) or any(map(_IDENTITY.fullmatch, split_words(dim)))
 
 
 def is_device(dim: str) -> bool:
-    return squash(dim) in _DEVICE
+    return name_key(dim) in _DEVICE
 
 
 def customary_baseline(names: Iterable[str]) -> str | None:
     said = (
         (name, "torch" if word.startswith("torch") else word)
         for name in names
-        for word in words(name)
+        for word in split_words(name)
     )
     ranked = [
         (_BASELINES.index(word), len(name), name) for name, word in said if word in _BASELINES
@@ -81,22 +81,22 @@ def customary_baseline(names: Iterable[str]) -> str | None:
     return min(ranked)[2] if ranked else None
 
 
-def find(wanted: str, names: Sequence[str]) -> str | None:
+def find_name(wanted: str, names: Sequence[str]) -> str | None:
     """Case is ignored unless it is all that tells two names apart, as with `b` and `B`."""
     if wanted in names:
         return wanted
     return next((name for name in names if name.casefold() == wanted.strip().casefold()), None)
 
 
-def require(wanted: str, names: Sequence[str], what: str, place: str) -> str:
-    found = find(wanted, names)
+def require_name(wanted: str, names: Sequence[str], what: str, place: str) -> str:
+    found = find_name(wanted, names)
     if found is None:
         fix = f"Choose from: {listing(names, 30)}." if names else "It has none."
         raise InputError(f"{place}: there is no {what} {quote(wanted)}. {fix}")
     return found
 
 
-def unused(name: str, taken: Sequence[str]) -> str:
+def unique_name(name: str, taken: Sequence[str]) -> str:
     """`name`, numbered if it is taken."""
     return next(
         new
@@ -107,4 +107,4 @@ def unused(name: str, taken: Sequence[str]) -> str:
 
 def phase_of(name: str) -> set[str]:
     """Which part of the work a name such as `torch_bwd` stands for."""
-    return set(words(name)) & {"fwd", "bwd", "forward", "backward", "prefill", "decode"}
+    return set(split_words(name)) & {"fwd", "bwd", "forward", "backward", "prefill", "decode"}

@@ -9,8 +9,8 @@ from .._errors import InputError
 from .._wording.text import listing, plural, quote, shape_label
 from .measurement import Measurement, combine
 from .metric import Metric, parse_unit
-from .names import find
-from .shaped import Shaped, Value, dims_of, group_by, key_of, varying
+from .names import find_name
+from .shaped import Dataset, Value, dims_of, group_by, key_of, varying_dims
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,7 +28,7 @@ _SYNONYMS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Results(Shaped[Measurement]):
+class Results(Dataset[Measurement]):
     """Measurements by implementation, shape and metric. Get them from `read`, a `Source` or `from_frame`."""
 
     #: The implementation that the file's format, or the order of its columns, suggests as the baseline.
@@ -149,7 +149,7 @@ def row_notes(rows: Sequence[Measurement]) -> list[str]:
         ("warning", "had a warning"),
     ):
         found = [row for row in rows if getattr(row, field_name)]
-        dims = varying(rows) if found else []
+        dims = varying_dims(rows) if found else []
         marked = {
             f"{row.impl} at {shape_label(row.shape, dims) or 'its only shape'}": getattr(
                 row, field_name
@@ -202,7 +202,7 @@ def merge(parts: Sequence[Results]) -> Results:
 def spelled_like(results: Results, dims: Sequence[str]) -> Results:
     """Rename the dimensions that differ from `dims` only in letter case."""
     free = [dim for dim in dims if dim not in results.dims]
-    names = {dim: dim if dim in dims else find(dim, free) or dim for dim in results.dims}
+    names = {dim: dim if dim in dims else find_name(dim, free) or dim for dim in results.dims}
     if all(old == new for old, new in names.items()):
         return results
     rows = tuple(

@@ -9,7 +9,7 @@ from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
 from .._errors import InputError
 from .._wording.text import listing, quote
-from .names import is_device, require
+from .names import is_device, require_name
 
 Value = int | float | str
 Shape = Mapping[str, Value]
@@ -24,7 +24,7 @@ class Origin(NamedTuple):
     details: tuple[tuple[str, str], ...] = ()
 
 
-class HasShape(Protocol):
+class Row(Protocol):
     @property
     def shape(self) -> Shape: ...
 
@@ -32,14 +32,14 @@ class HasShape(Protocol):
     def origins(self) -> tuple[Origin, ...]: ...
 
 
-Row = TypeVar("Row", bound=HasShape)
+RowT = TypeVar("Row", bound=Row)
 
 
 @dataclass(frozen=True, eq=False)
-class Shaped(Generic[Row]):
+class Dataset(Generic[RowT]):
     """Immutable rows. A dimension that does not apply to a row is absent from its shape."""
 
-    _rows: tuple[Row, ...] = field(repr=False)
+    _rows: tuple[RowT, ...] = field(repr=False)
     dims: tuple[str, ...]
     _notes: tuple[str, ...] = field(default=(), repr=False, kw_only=True)
 
@@ -51,7 +51,7 @@ class Shaped(Generic[Row]):
     def values(self, dim: str) -> list[Value]:
         """The values that a dimension takes, in ascending order if they are numbers."""
         dim = self._dim(dim)
-        return ordered(self._at(row, dim) for row in self._rows)
+        return distinct_values(self._at(row, dim) for row in self._rows)
 
     def where(self, /, **selection: object) -> Self:
         """The rows with these values. Each may be one value, a collection of values, or a predicate."""
@@ -66,11 +66,13 @@ class Shaped(Generic[Row]):
     def _narrow(self, dim: str, values: Collection[Value | None]) -> Self:
         return replace(self, _rows=tuple(row for row in self._rows if self._at(row, dim) in values))
 
-    def _at(self, row: Row, dim: str) -> Value | None:
+    def _at(self, row: RowT, dim: str) -> Value | None:
         return row.shape.get(dim)
 
     def _dim(self, name: str) -> str:
-        return name if name in self.dims else require(name, self.dims, "dimension", self._place)
+        return (
+            name if name in self.dims else require_name(name, self.dims, "dimension", self._place)
+        )
 
     @cached_property
     def _place(self) -> str:
@@ -117,17 +119,17 @@ def as_value(text: str) -> Value:
     return int(float(text)) if float(text).is_integer() else float(text)
 
 
-def ordered(values: Iterable[Value | None]) -> list[Value]:
+def distinct_values(values: Iterable[Value | None]) -> list[Value]:
     """Distinct values: numbers in ascending order, then text in the order given."""
     distinct = [value for value in dict.fromkeys(values) if value is not None]
     return sorted(distinct, key=lambda value: (1, 0) if isinstance(value, str) else (0, value))
 
 
-def origins_of(rows: Iterable[HasShape]) -> list[Origin]:
+def origins_of(rows: Iterable[Row]) -> list[Origin]:
     return list(dict.fromkeys(chain.from_iterable(dict.fromkeys([row.origins for row in rows]))))
 
 
-def devices_of(rows: Sequence[HasShape]) -> list[str]:
+def devices_of(rows: Sequence[Row]) -> list[str]:
     """From the metadata, or else from a column that names the device."""
     named = [origin.device for origin in origins_of(rows) if origin.device]
     if named:
@@ -135,12 +137,12 @@ def devices_of(rows: Sequence[HasShape]) -> list[str]:
     dims = [dim for dim in dims_of(rows) if is_device(dim)]
     return [
         value
-        for value in ordered(row.shape.get(dim) for dim in dims for row in rows)
+        for value in distinct_values(row.shape.get(dim) for dim in dims for row in rows)
         if isinstance(value, str)
     ]
 
 
-def dims_of(rows: Iterable[HasShape]) -> tuple[str, ...]:
+def dims_of(rows: Iterable[Row]) -> tuple[str, ...]:
     return tuple(
         dict.fromkeys(
             dim for dims in dict.fromkeys([tuple(row.shape) for row in rows]) for dim in dims
@@ -152,7 +154,7 @@ def key_of(shape: Shape, dims: Iterable[str]) -> tuple[Value | None, ...]:
     return tuple(map(shape.get, dims))
 
 
-def varying(rows: Sequence[HasShape]) -> list[str]:
+def varying_dims(rows: Sequence[Row]) -> list[str]:
     """Having a dimension in only some rows is varying too, unless it is a setting that one implementation alone has."""
     layouts = dict.fromkeys([tuple(row.shape) for row in rows])
     dims = dict.fromkeys(chain.from_iterable(layouts))
@@ -172,8 +174,8 @@ def varying(rows: Sequence[HasShape]) -> list[str]:
     ]
 
 
-def fixed(rows: Sequence[HasShape]) -> dict[str, Value]:
-    changing = varying(rows)
+def fixed_dims(rows: Sequence[Row]) -> dict[str, Value]:
+    changing = varying_dims(rows)
     return {
         dim: next(row.shape[dim] for row in rows if dim in row.shape)
         for dim in dims_of(rows)
@@ -181,9 +183,9 @@ def fixed(rows: Sequence[HasShape]) -> dict[str, Value]:
     }
 
 
-def independent(rows: Sequence[HasShape]) -> list[str]:
+def independent_dims(rows: Sequence[Row]) -> list[str]:
     """The varying dimensions, less those that follow from earlier ones, as N and K do when M = N = K."""
-    columns = {dim: [row.shape.get(dim) for row in rows] for dim in varying(rows)}
+    columns = {dim: [row.shape.get(dim) for row in rows] for dim in varying_dims(rows)}
     cases = len(set(zip(*columns.values(), strict=True)))
     for dim in reversed(list(columns)):
         rest = {other: values for other, values in columns.items() if other != dim}

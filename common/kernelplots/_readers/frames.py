@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .._errors import InputError
-from .._model.names import unused
+from .._model.names import unique_name
 from .._model.results import Results
 from .._model.shaped import Origin, origins_of
 from .._roles import Roles
@@ -30,7 +30,7 @@ _OWN_COLUMNS = (
 
 
 def to_frame(results: Results) -> pd.DataFrame:
-    names = {dim: unused(dim, _OWN_COLUMNS) for dim in results.dims}
+    names = {dim: unique_name(dim, _OWN_COLUMNS) for dim in results.dims}
     several_files = len(origins := origins_of(results._rows)) > 1
     records = []
     for row in results._rows:

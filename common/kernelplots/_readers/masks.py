@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .._errors import bad_file
 from .._model.masks import Lanes, MaskUsage
-from .._model.names import require, words
+from .._model.names import require_name, split_words
 from .._model.shaped import Origin, Value, dims_of
 from .._wording.text import listing, quote
 from . import triton_viz
@@ -56,7 +56,7 @@ def _lanes(table: Table, origin: Origin, given: dict[str, str | None]) -> Iterat
         for column in table.columns
         if column.name
         and column not in used
-        and not set(words(column.name)) & _NOT_A_DIMENSION
+        and not set(split_words(column.name)) & _NOT_A_DIMENSION
         and "%" not in column.name
         for values in [dimension_values(column, ".")]
     }
@@ -88,13 +88,13 @@ def _count_columns(table: Table, given: dict[str, str | None]) -> dict[str, dict
     """For loads, stores or both together: the columns of true, false and total lanes."""
     by_name = {column.name: column for column in table.columns}
     named = {
-        kind: by_name[require(name, list(by_name), "column", table.file)]
+        kind: by_name[require_name(name, list(by_name), "column", table.file)]
         for kind, name in given.items()
         if name
     }
     counts: dict[str, dict[str, Column]] = {"": named}
     for column in table.columns if len(named) < 2 else ():
-        said = words(column.name)
+        said = split_words(column.name)
         kind = next(
             (_COUNTS[word] for word in _COUNTS if word in said),
             "total" if said[-1:] == ("lanes",) else None,

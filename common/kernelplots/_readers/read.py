@@ -6,7 +6,7 @@ from typing import NamedTuple, Unpack
 
 from .._errors import bad_file
 from .._model.accuracy import mark_wrong
-from .._model.names import find
+from .._model.names import find_name
 from .._model.results import Results, merge
 from .._model.shaped import Origin
 from .._roles import COLUMN_ROLES, Roles, check_roles, columns_named
@@ -79,7 +79,7 @@ def _check_columns(tables: list[Table], layouts: list[Layout], roles: Roles) -> 
     found_error = any(layout.having("error") for layout in layouts)
     for role in COLUMN_ROLES:
         for wanted in columns_named(roles, role):
-            if find(wanted, names) is None and not (role == "error" and found_error):
+            if find_name(wanted, names) is None and not (role == "error" and found_error):
                 cause = f"there is no column {quote(wanted)} to use as {role}"
                 raise bad_file(
                     tables[0].file,

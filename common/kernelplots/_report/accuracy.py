@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from .._model.accuracy import passes
 from .._model.measurement import Measurement
-from .._model.shaped import dims_of, key_of, varying
-from .._wording.text import amount, as_given, number, plural, shape_label
+from .._model.shaped import dims_of, key_of, varying_dims
+from .._wording.text import amount, exact_number, number, plural, shape_label
 from .blocks import Rows
 
 
@@ -16,13 +16,13 @@ def headline(errors: Sequence[Measurement]) -> str:
 
     worst, failing = max(errors, key=closeness), sum(not passes(row) for row in errors)
     outcome = f"{failing or len(errors):,} of {plural(len(errors), 'output')} {'beyond' if failing else 'within'}"
-    where = " at ".join(filter(None, (worst.impl, shape_label(worst.shape, varying(errors)))))
-    return f"{outcome} tolerance; the worst is {where}: {number(worst.value)} against {as_given(worst.tolerance)}."
+    where = " at ".join(filter(None, (worst.impl, shape_label(worst.shape, varying_dims(errors)))))
+    return f"{outcome} tolerance; the worst is {where}: {number(worst.value)} against {exact_number(worst.tolerance)}."
 
 
 def table(errors: Sequence[Measurement], timings: Sequence[Measurement]) -> Rows:
     """Failures come first."""
-    dims, every = varying(errors), dims_of(errors)
+    dims, every = varying_dims(errors), dims_of(errors)
     cases = list(dict.fromkeys(key_of(row.shape, every) for row in errors))
     order = dict(zip(cases, range(len(cases)), strict=True))
     times = {
@@ -37,7 +37,7 @@ def table(errors: Sequence[Measurement], timings: Sequence[Measurement]) -> Rows
             row.impl,
             *[times.get((row.impl, key_of(row.shape, every)), "")] * bool(times),
             number(row.value),
-            as_given(row.tolerance),
+            exact_number(row.tolerance),
             "pass" if passes(row) else "FAIL",
         ]
         for row in sorted(

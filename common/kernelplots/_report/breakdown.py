@@ -6,7 +6,7 @@ from .._model.breakdown import Breakdown, Kernel, Profile
 from .._wording.text import amount, listing, percent, plural, ratio
 from .blocks import Block, Heading, Paragraph, Rows
 
-_MOST_SIDE_BY_SIDE, _MOST_KERNEL_COLUMNS = 8, 6
+_MAX_SIDE_BY_SIDE, _MAX_KERNEL_COLUMNS = 8, 6
 
 
 def headline(breakdown: Breakdown) -> str:
@@ -30,7 +30,7 @@ def overview(breakdown: Breakdown) -> Rows:
         return _kernel_table(breakdown, breakdown.profiles[0])
     return (
         _side_by_side(breakdown)
-        if count <= _MOST_SIDE_BY_SIDE and breakdown._varying in ([], ["file"])
+        if count <= _MAX_SIDE_BY_SIDE and breakdown._varying in ([], ["file"])
         else _row_each(breakdown)
     )
 
@@ -52,7 +52,7 @@ def details(breakdown: Breakdown) -> list[Block]:
                 Paragraph(f"Copies, which are not in the total: {listing(copies, 5, '; ')}.")
             )
         if profile.steps:
-            names = [kernel.name for kernel in profile._in_steps[: _MOST_KERNEL_COLUMNS - 2]]
+            names = [kernel.name for kernel in profile._in_steps[: _MAX_KERNEL_COLUMNS - 2]]
             rows = [
                 [
                     str(step.number),
@@ -124,7 +124,7 @@ def _side_by_side(breakdown: Breakdown) -> Rows:
 
 
 def _row_each(breakdown: Breakdown) -> Rows:
-    names = list(breakdown._names)[:_MOST_KERNEL_COLUMNS]
+    names = list(breakdown._names)[:_MAX_KERNEL_COLUMNS]
     rows = []
     for profile in breakdown.profiles:
         times, total = breakdown._comparable(profile)

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from .._model.shaped import HasShape, fixed, origins_of
+from .._model.shaped import Row, fixed_dims, origins_of
 from .._wording.text import shape_label
 from .blocks import Block, Bullets, Heading, caveats
 
 
-def closing(rows: Sequence[HasShape], method: Sequence[str], notes: Sequence[str]) -> list[Block]:
+def closing(rows: Sequence[Row], method: Sequence[str], notes: Sequence[str]) -> list[Block]:
     facts = list(method)
-    if constants := fixed(rows):
+    if constants := fixed_dims(rows):
         facts.append(f"Fixed: {shape_label(constants)}.")
     for origin in origins_of(rows):
         details = [

@@ -10,7 +10,7 @@ from .._wording.text import amount, listing, plural, ratio, shape_label
 from .blocks import Block, Bullets, Heading, Paragraph, Rows
 from .closing import closing
 
-_MOST_SHAPE_COLUMNS, _MOST_GROUPS = 6, 200
+_MAX_SHAPE_COLUMNS, _MAX_GROUPS = 6, 200
 
 
 def summary_table(
@@ -53,7 +53,7 @@ def summary_table(
 
 def case_table(comparison: Comparison, cases: Sequence[Case], fold: str = "") -> Rows:
     dims, unit = comparison._varying, comparison.metric.unit
-    apart = 0 < len(dims) <= _MOST_SHAPE_COLUMNS
+    apart = 0 < len(dims) <= _MAX_SHAPE_COLUMNS
     intervals = any(case.low for case in cases)
     rows = []
     for case in cases:
@@ -99,7 +99,7 @@ def groups(comparison: Comparison) -> dict[str, dict[Value, Comparison]]:
     for dim in comparison._varying:
         values = comparison.values(dim)
         kinds = all(isinstance(value, str) for value in values) and "shape" not in dim.casefold()
-        if dim == "impl" or (kinds and len(values) <= min(_MOST_GROUPS, len(comparison._rows) - 1)):
+        if dim == "impl" or (kinds and len(values) <= min(_MAX_GROUPS, len(comparison._rows) - 1)):
             split = comparison._split(dim)
             partition = frozenset(part._rows for part in split.values())
             if sum(map(len, partition)) == len(comparison._rows) and partition not in partitions:

@@ -8,12 +8,12 @@ from pathlib import Path
 from .._analysis.comparison import Comparison
 from .._charts.choice import for_comparison
 from .._files import write_files
-from .._model.names import unused
+from .._model.names import unique_name
 from .blocks import Block, Image
 from .markdown import fit_comment, render
 
 REPORT, WHOLE_REPORT = "report.md", "report-full.md"
-_MOST_FIGURES = 6
+_MAX_FIGURES = 6
 
 Drawings = Mapping[str, Callable[[], object]]
 
@@ -21,12 +21,12 @@ Drawings = Mapping[str, Callable[[], object]]
 def comparison_drawings(comparison: Comparison, stem: str = "speedup") -> Drawings:
     """One figure, or where two files hold a few implementations, one for each."""
     parts = {impl: part for impl, part in comparison._by_impl.items() if part.cases}
-    if not (1 < len(parts) <= _MOST_FIGURES and len(comparison.cases) >= 2 * len(parts)):
+    if not (1 < len(parts) <= _MAX_FIGURES and len(comparison.cases) >= 2 * len(parts)):
         parts = {"": comparison}
     drawings: dict[str, Callable[[], object]] = {}
     for impl, part in parts.items():
         name = re.sub(r"[^a-z0-9]+", "_", f"{stem} {str(impl)[:40]}".lower()).strip("_")
-        drawings[unused(name, list(drawings))] = partial(for_comparison(part).draw, part)
+        drawings[unique_name(name, list(drawings))] = partial(for_comparison(part).draw, part)
     return drawings
 
 

@@ -13,7 +13,7 @@ from .._wording.text import printable, shorten
 from .blocks import Block, Bullets, Paragraph, Rows
 
 COMMENT_LIMIT = 65_536
-_MOST_ROWS = 4000
+_MAX_ROWS = 4000
 
 _RISKY = re.compile(
     r"[\\`*\[\]<>|~&@#$]|(?<![^\W_])_|_(?![^\W_])|://|www\.|:[\w+-]+:|\bGH-\d|mailto:",
@@ -108,9 +108,9 @@ def fit_comment(blocks: Sequence[Block], rest: str) -> tuple[str, bool]:
     rows = max(
         (len(block.rows) for block in blocks if isinstance(block, Rows | Bullets)), default=0
     )
-    if rows <= _MOST_ROWS and len((whole := render(blocks)).encode()) <= COMMENT_LIMIT:
+    if rows <= _MAX_ROWS and len((whole := render(blocks)).encode()) <= COMMENT_LIMIT:
         return whole, False
-    rows = min(rows, _MOST_ROWS)
+    rows = min(rows, _MAX_ROWS)
     shortened = longest_fitting(lambda n: text(n, rows), rows) or longest_fitting(
         lambda n: text(0, n + 5), rows
     )

@@ -1,7 +1,7 @@
 """Mask usage in words, tables and JSON."""
 
 from .._model.masks import MaskUsage
-from .._model.shaped import varying
+from .._model.shaped import varying_dims
 from .._wording.text import percent, plural, shape_label
 from .blocks import Rows
 
@@ -14,7 +14,7 @@ def headline(masks: MaskUsage) -> str:
         min(masks.cases, key=lambda row: row.usage),
         sum(row.always_true for row in masks.cases),
     )
-    at = shape_label(worst.shape, varying(masks.cases))
+    at = shape_label(worst.shape, varying_dims(masks.cases))
     lowest = (
         f"; the lowest is {percent(worst.usage)} at {at}" if at and not worst.always_true else ""
     )
@@ -23,7 +23,7 @@ def headline(masks: MaskUsage) -> str:
 
 def table(masks: MaskUsage) -> Rows:
     """The most wasteful come first."""
-    dims = varying(masks.cases) or list(masks.dims)
+    dims = varying_dims(masks.cases) or list(masks.dims)
     rows = [
         [
             *(str(row.shape.get(dim, "")) for dim in dims),

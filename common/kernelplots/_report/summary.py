@@ -6,19 +6,19 @@ from dataclasses import replace
 from .._analysis.compare import compare
 from .._analysis.comparison import Comparison
 from .._analysis.sides import default_baseline
-from .._charts.plotted import Data, Shown, merged
+from .._charts.plotted import Data, Plotted, merged
 from .._errors import InputError
 from .._model.accuracy import errors_of, timings_of
 from .._model.breakdown import Breakdown
 from .._model.masks import MaskUsage
 from .._model.results import Results
-from .._model.shaped import varying
+from .._model.shaped import varying_dims
 from .._wording.text import amount, shape_label
 from . import accuracy, breakdown, comparison, masks
 from .blocks import Block, Bullets, Paragraph, Rows
 from .markdown import fit_comment
 
-_MOST_PANELS_APART, _MOST_OPEN_ROWS = 3, 8
+_MAX_PANELS_APART, _MAX_OPEN_ROWS = 3, 8
 
 
 def to_markdown(data: Data, *, tolerance: float | None = None, error: str | None = None) -> str:
@@ -28,17 +28,17 @@ def to_markdown(data: Data, *, tolerance: float | None = None, error: str | None
         blocks = [*comparison.answer(data), *comparison.details(data)]
     elif isinstance(data, Results):
         rows = (*errors_of(data, error, tolerance), *timings_of(data, None))
-        blocks = beside([Shown(replace(data, _rows=rows))], fold=False)
+        blocks = beside([Plotted(replace(data, _rows=rows))], fold=False)
     else:
-        blocks = beside([Shown(data)], fold=False)
+        blocks = beside([Plotted(data)], fold=False)
     return fit_comment(blocks, "the data")[0]
 
 
-def beside(shown: Sequence[Shown], *, fold: bool = True) -> list[Block]:
+def beside(shown: Sequence[Plotted], *, fold: bool = True) -> list[Block]:
     whole = merged(shown)
     blocks: list[Block] = []
     of_whole = [(one, _comparisons(one)) for one in whole]
-    apart = len(shown) <= _MOST_PANELS_APART and (
+    apart = len(shown) <= _MAX_PANELS_APART and (
         len(whole) < len(shown) or any(one.panel for one in shown)
     )
     compared = [
@@ -77,7 +77,7 @@ def _is_accuracy(data: Data) -> bool:
     )
 
 
-def _comparisons(shown: Shown) -> list[Comparison]:
+def _comparisons(shown: Plotted) -> list[Comparison]:
     """A chart of plain results is summarised by setting each implementation against its baseline."""
     data = shown.data
     if not isinstance(data, Results) or _is_accuracy(data):
@@ -94,7 +94,7 @@ def _comparisons(shown: Shown) -> list[Comparison]:
 
 
 def _extremes(results: Results) -> list[Block]:
-    metric, dims = results.metrics[0], varying(results._rows)
+    metric, dims = results.metrics[0], varying_dims(results._rows)
     valid = [row for row in results._rows if row.ok]
     ranked = sorted(valid, key=lambda row: row.value, reverse=metric.higher_is_better)
     ends = [
@@ -107,6 +107,6 @@ def _extremes(results: Results) -> list[Block]:
 def _folded(table: Rows, fold: bool) -> Rows:
     return (
         table._replace(fold=f"Table of {len(table.rows):,} rows")
-        if fold and len(table.rows) > _MOST_OPEN_ROWS
+        if fold and len(table.rows) > _MAX_OPEN_ROWS
         else table
     )

@@ -78,7 +78,7 @@ def shape_label(shape: Mapping[str, object], dims: Iterable[str] | None = None) 
     )
 
 
-def brief(dim: str, value: object) -> str:
+def value_label(dim: str, value: object) -> str:
     """A name such as `float16` speaks for itself, whereas a number or a flag needs its dimension."""
     if value is None:
         return f"no {dim}"
@@ -90,6 +90,6 @@ def brief(dim: str, value: object) -> str:
     return str(value) if speaks else f"{dim}={value}"
 
 
-def as_given(value: float | None) -> str:
+def exact_number(value: float | None) -> str:
     """A number that the user chose, such as a tolerance, without rounding."""
     return "none" if value is None else f"{value:g}".replace("e-0", "e-")

@@ -8,26 +8,26 @@ from ..._model.breakdown import Breakdown
 from ..._model.measurement import describe_statistic
 from ..._model.names import is_device
 from ..._model.results import Results
-from ..._model.shaped import HasShape, devices_of, fixed, ordered, origins_of, varying
+from ..._model.shaped import Row, devices_of, distinct_values, fixed_dims, origins_of, varying_dims
 from ..._wording.text import listing, plural, shorten
-from ..plotted import Shown, merged
+from ..plotted import Plotted, merged
 from .lettering import plain
 
-_MOST_NOTES = 4
+_MAX_NOTES = 4
 
 
-def subtitle(shown: Sequence[Shown], placed: set[str]) -> str:
+def subtitle(shown: Sequence[Plotted], placed: set[str]) -> str:
     """The dimensions that have no place on the figure: fixed ones, and those that follow from the others."""
     rows: list[Any] = [row for one in shown for row in one.data._rows]
     parts = []
-    for dim, value in fixed(rows).items():
-        owners = ordered(getattr(row, "impl", None) for row in rows if dim in row.shape)
+    for dim, value in fixed_dims(rows).items():
+        owners = distinct_values(getattr(row, "impl", None) for row in rows if dim in row.shape)
         of_some = owners and any(dim not in row.shape for row in rows)
         if dim not in placed and not (is_device(dim) and value in devices_of(rows)):
             parts.append(
                 f"{dim}={shorten(str(value), 60)}" + (f" ({listing(owners, 2)})" if of_some else "")
             )
-    parts += [_follower(rows, dim, placed) for dim in varying(rows) if dim not in placed]
+    parts += [_follower(rows, dim, placed) for dim in varying_dims(rows) if dim not in placed]
     whole = merged(shown)
     if (
         len(whole) == 1
@@ -47,7 +47,7 @@ def subtitle(shown: Sequence[Shown], placed: set[str]) -> str:
     return plain("  ·  ".join(parts), 420)
 
 
-def _follower(rows: Sequence[HasShape], dim: str, placed: set[str]) -> str:
+def _follower(rows: Sequence[Row], dim: str, placed: set[str]) -> str:
     twin = next(
         (
             other
@@ -59,11 +59,11 @@ def _follower(rows: Sequence[HasShape], dim: str, placed: set[str]) -> str:
     return (
         f"{dim} = {twin}"
         if twin
-        else f"{dim} varies ({listing(ordered(row.shape.get(dim) for row in rows), 4)})"
+        else f"{dim} varies ({listing(distinct_values(row.shape.get(dim) for row in rows), 4)})"
     )
 
 
-def footer(shown: Sequence[Shown], key: Sequence[str]) -> list[str]:
+def footer(shown: Sequence[Plotted], key: Sequence[str]) -> list[str]:
     """Paragraphs: the key, then the set-up, then the caveats."""
     whole = [one.data for one in merged(shown)]
     rows: list[Any] = [row for data in whole for row in data._rows]
@@ -79,9 +79,9 @@ def footer(shown: Sequence[Shown], key: Sequence[str]) -> list[str]:
         *dict.fromkeys(data._statistic for data in whole if isinstance(data, Breakdown)),
     ]
     notes = list(dict.fromkeys(note for data in whole for note in data.notes))
-    caveats = [shorten(note, 240) for note in notes[:_MOST_NOTES]]
+    caveats = [shorten(note, 240) for note in notes[:_MAX_NOTES]]
     caveats += [
-        f"The text with this figure has {plural(len(notes) - _MOST_NOTES, 'more note')}."
-    ] * (len(notes) > _MOST_NOTES)
+        f"The text with this figure has {plural(len(notes) - _MAX_NOTES, 'more note')}."
+    ] * (len(notes) > _MAX_NOTES)
     paragraphs = [" ".join(key), "  ·  ".join(filter(None, setup)), " ".join(caveats)]
     return [plain(paragraph, 1200) for paragraph in paragraphs if paragraph]

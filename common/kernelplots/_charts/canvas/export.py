@@ -12,14 +12,14 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from ..._errors import InputError
-from ..plotted import Shown
+from ..plotted import Plotted
 from .sheet import sheets_of
 from .theme import DPI, WIDTH_INCHES, experiment_slots, theme
 
 
 class Rendered(NamedTuple):
     png: bytes
-    shown: list[Shown]
+    shown: list[Plotted]
 
 
 def render(

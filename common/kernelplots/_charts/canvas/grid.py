@@ -13,7 +13,7 @@ from .scales import categories
 from .sheet import Sheet
 from .theme import GREY, INK, TICK_SIZE
 
-_MOST_LABELLED_COLUMNS, _END_LABEL = 24, 1.0
+_MAX_LABELLED_COLUMNS, _END_LABEL = 24, 1.0
 
 
 class Cell(NamedTuple):
@@ -66,7 +66,7 @@ class Grid:
             edgecolors="white" if gap else "none",
             linewidth=gap,
         )
-        if across > _MOST_LABELLED_COLUMNS or down > 110:
+        if across > _MAX_LABELLED_COLUMNS or down > 110:
             self.sheet.explain("The cells are too small for their numbers.")
             return
         centres = [(float(column), float(row)) for row in range(down) for column in range(across)]

@@ -9,17 +9,17 @@ from ..._model.measurement import Measurement
 from ..._model.metric import Metric
 from ..._model.names import UNNAMED
 from ..._model.results import Results
-from ..._model.shaped import HasShape, dims_of, group_by, ordered
+from ..._model.shaped import Row, dims_of, distinct_values, group_by
 from ..._wording.text import listing
 
-Row = TypeVar("Row", bound=HasShape)
+RowT = TypeVar("Row", bound=Row)
 Key = TypeVar("Key")
 Kind = TypeVar("Kind")
 
 
-def one_each(
-    rows: Sequence[Row], position: Callable[[Row], Key], place: str, remove: str = "reduce"
-) -> dict[Key, Row]:
+def index_by_position(
+    rows: Sequence[RowT], position: Callable[[RowT], Key], place: str, remove: str = "reduce"
+) -> dict[Key, RowT]:
     """Each row by its position on the figure. Two in one position would hide each other, so that is an error."""
     groups = group_by(rows, position)
     if crowded := [alike for alike in groups.values() if len(alike) > 1]:
@@ -29,7 +29,7 @@ def one_each(
             if any(len({row.shape.get(dim) for row in alike}) > 1 for alike in crowded)
         ]
         dim = dims[0] if dims else "impl"
-        values = ordered(row.shape.get(dim, getattr(row, dim, None)) for row in rows)
+        values = distinct_values(row.shape.get(dim, getattr(row, dim, None)) for row in rows)
         if dim == "impl":
             raise InputError(
                 f"{place}: this chart shows one implementation, and there are several ({listing(values, 6)}). "
@@ -43,7 +43,7 @@ def one_each(
     return {key: alike[0] for key, alike in groups.items()}
 
 
-def need(data: object, kind: type[Kind], chart: str, maker: str) -> Kind:
+def require_type(data: object, kind: type[Kind], chart: str, maker: str) -> Kind:
     if not isinstance(data, kind):
         raise InputError(
             f"{chart}() draws a {kind.__name__}, not a {type(data).__name__}. Get one from {maker}."
@@ -53,7 +53,7 @@ def need(data: object, kind: type[Kind], chart: str, maker: str) -> Kind:
 
 def measuring(results: Results, name: str | None, chart: str) -> tuple[Results, Metric]:
     """Results narrowed to one metric, with implementations in an order that does not depend on the rows'."""
-    metric = need(results, Results, chart, "read() or a Source")._metric(name)
+    metric = require_type(results, Results, chart, "read() or a Source")._metric(name)
     rows: list[Measurement] = sorted(
         results._measuring(metric), key=lambda row: row.impl.casefold()
     )

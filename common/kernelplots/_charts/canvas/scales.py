@@ -15,7 +15,7 @@ from ..._wording.text import number, time_unit
 from .lettering import plain, width, wrap
 from .theme import TICK_SIZE
 
-_MOST_WRAPPED = 6
+_MAX_WRAPPED = 6
 
 Scale = Callable[[Axes, str, Sequence[Any]], None]
 Spell = Callable[[float], str]
@@ -118,7 +118,7 @@ def categories(ax: Axes, name: str, values: Sequence[Value], limit: int = 28) ->
     """Evenly spaced labels at 0, 1, 2 and so on. A y axis reads from the top down."""
     limit = limit if name == "y" else max(limit, 80 // len(values))
     labels = dict(enumerate(plain(value, limit) for value in values))
-    if name == "x" and len(values) <= _MOST_WRAPPED:
+    if name == "x" and len(values) <= _MAX_WRAPPED:
         labels |= {
             at: "\n".join(wrap(plain(value, 60), TICK_SIZE, 6 / len(values)))
             for at, value in enumerate(values)

@@ -13,7 +13,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from ..._errors import InputError
-from ..plotted import MOST_CELLS, MOST_PANELS, Data, Shown
+from ..plotted import MAX_CELLS, MAX_PANELS, Data, Plotted
 from .captions import footer, subtitle
 from .in_place import decorate
 from .layout import Page, Panel
@@ -31,7 +31,7 @@ class Sheet:
     figure: Figure
     owns_figure: bool
     panels: list[Panel] = field(default_factory=list)
-    shown: list[Shown] = field(default_factory=list)
+    shown: list[Plotted] = field(default_factory=list)
     title: str = ""
     placed: set[str] = field(default_factory=set)
     legend: dict[str, Artist] = field(default_factory=dict)
@@ -57,15 +57,15 @@ class Sheet:
         baseline: str | None = None,
     ) -> None:
         """Record what is drawn on `ax`, and which dimensions have a place on it."""
-        self.shown.append(Shown(data, baseline, self.panel(ax).title))
+        self.shown.append(Plotted(data, baseline, self.panel(ax).title))
         self.title = _common_title(self.title or title, title)
         self.placed.update(filter(None, placed))
 
     def count(self, cells: int) -> None:
         self.cells += cells
-        if self.cells > MOST_CELLS:
+        if self.cells > MAX_CELLS:
             raise TooLarge(
-                f"The figure has more than {MOST_CELLS:,} cells. Select fewer with where(), or use speedups()."
+                f"The figure has more than {MAX_CELLS:,} cells. Select fewer with where(), or use speedups()."
             )
 
     def slot(self, impl: str) -> int:
@@ -133,9 +133,9 @@ def sheets_of(figure: Figure) -> list[Sheet]:
 @contextmanager
 def new_sheet(titles: Sequence[str]) -> Iterator[Sheet]:
     """A figure of our own, with a panel for each title."""
-    if len(titles) > MOST_PANELS:
+    if len(titles) > MAX_PANELS:
         raise TooLarge(
-            f"The figure has {len(titles):,} panels, and the limit is {MOST_PANELS}. Select fewer with where()."
+            f"The figure has {len(titles):,} panels, and the limit is {MAX_PANELS}. Select fewer with where()."
         )
     figure = _new_figure()
     with theme():

@@ -9,15 +9,15 @@ from matplotlib.lines import Line2D
 from ..._model.accuracy import errors_of, mark_wrong, passes, timings_of
 from ..._model.measurement import Measurement
 from ..._model.results import Results
-from ..._model.shaped import group_by, key_of, varying
-from ..._wording.text import amount, as_given, number
-from ..canvas.placing import axis_label, need
+from ..._model.shaped import group_by, key_of, varying_dims
+from ..._wording.text import amount, exact_number, number
+from ..canvas.placing import axis_label, require_type
 from ..canvas.scales import amounts, categories
 from ..canvas.sheet import Sheet, drawing
 from ..canvas.theme import FAINT, GREY, INK, SLOWER, TICK_SIZE, style
 from .speedups import case_labels
 
-_MOST_LABELLED = 64
+_MAX_LABELLED = 64
 
 
 def accuracy(
@@ -29,14 +29,16 @@ def accuracy(
     ax: Axes | None = None,
 ) -> Axes:
     """Each implementation's error by shape, marked pass or fail. `tolerance` defaults to the file's own column."""
-    results = mark_wrong(need(results, Results, "accuracy", "read() or a Source"), error, tolerance)
+    results = mark_wrong(
+        require_type(results, Results, "accuracy", "read() or a Source"), error, tolerance
+    )
     judged = errors_of(results, error, tolerance)
     errors = sorted(judged, key=lambda row: row.impl.casefold())
     timings = timings_of(results, metric)
-    dims = varying(errors)
+    dims = varying_dims(errors)
     cases = group_by(judged, lambda row: key_of(row.shape, results.dims))
     impls = list(dict.fromkeys(row.impl for row in errors))
-    labelled = len(cases) * len(impls) <= _MOST_LABELLED
+    labelled = len(cases) * len(impls) <= _MAX_LABELLED
     places = {
         (impl, case): row + (index - (len(impls) - 1) / 2) * 0.84 / len(impls)
         for row, case in enumerate(cases)
@@ -133,7 +135,7 @@ def _errors(
         )
     limits = {row.tolerance for _, row in rows if row.tolerance}
     if len(limits) == 1 and all(row.tolerance for _, row in rows):
-        sheet.legend[f"tolerance {as_given(min(limits))}"] = ax.axvline(
+        sheet.legend[f"tolerance {exact_number(min(limits))}"] = ax.axvline(
             min(limits), color=SLOWER, linestyle="--", linewidth=1
         )
     elif limits:

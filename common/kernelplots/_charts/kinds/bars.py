@@ -9,12 +9,12 @@ from ..._model.measurement import Measurement
 from ..._model.results import Results
 from ..._wording.text import amount, number
 from ..canvas.lettering import plain
-from ..canvas.placing import axis_label, grouping, measuring, one_each, subject
+from ..canvas.placing import axis_label, grouping, index_by_position, measuring, subject
 from ..canvas.scales import amounts, categories
 from ..canvas.sheet import Sheet, drawing
 from ..canvas.theme import INK, SLOWER, TICK_SIZE, style
 
-_ROOM, _MOST_LABELS = 6.5, 60
+_ROOM, _MAX_LABELS = 6.5, 60
 
 
 def bars(
@@ -23,7 +23,9 @@ def bars(
     """A bar for each implementation, grouped by the dimension `x`."""
     results, chosen = measuring(results, metric, "bars")
     dim = grouping(results, x)
-    found = one_each(results._rows, lambda row: (row.impl, row.shape.get(dim)), results._place)
+    found = index_by_position(
+        results._rows, lambda row: (row.impl, row.shape.get(dim)), results._place
+    )
     groups, impls = results.values(dim) if dim else [""], results.impls
     count, breadth = len(groups) * len(impls), 0.84 / len(impls)
     label_width = 0.55 if chosen.unit == "µs" else 0.4
@@ -46,7 +48,7 @@ def bars(
             )
             for at, row in zip(xs, rows, strict=True):
                 tops.append(_spread(sheet, ax, at, row) if row and row.ok else 0.0)
-                if count <= _MOST_LABELS or not (row and row.ok):
+                if count <= _MAX_LABELS or not (row and row.ok):
                     note = ax.annotate(
                         _label(row), (at, tops[-1]), (0, 2), textcoords="offset points"
                     )

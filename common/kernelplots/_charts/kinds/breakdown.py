@@ -5,20 +5,20 @@ from matplotlib.patches import Patch
 
 from ..._model.breakdown import REMAINDER, Breakdown
 from ..._wording.text import amount, percent, plural
-from ..canvas.placing import need
+from ..canvas.placing import require_type
 from ..canvas.scales import amounts, categories
 from ..canvas.sheet import Sheet, TooLarge, drawing
 from ..canvas.theme import COLOURS, FAINT, INK, MUTED, TICK_SIZE, contrasting
 
-MOST_STACKS, _MOST_BARS, OTHER = 120, 20, "other kernels"
+MAX_STACKS, _MAX_BARS, OTHER = 120, 20, "other kernels"
 
 
 def breakdown(profiles: Breakdown, *, percentages: bool = False, ax: Axes | None = None) -> Axes:
     """Where the time goes. With `percentages`, every stack is scaled to its own total."""
-    need(profiles, Breakdown, "breakdown", "read_profiles(), parts() or a ProfileSource")
-    if len(profiles.profiles) > MOST_STACKS:
+    require_type(profiles, Breakdown, "breakdown", "read_profiles(), parts() or a ProfileSource")
+    if len(profiles.profiles) > MAX_STACKS:
         raise TooLarge(
-            f"{len(profiles.profiles):,} stacks are too many to read. Select at most {MOST_STACKS} with where()."
+            f"{len(profiles.profiles):,} stacks are too many to read. Select at most {MAX_STACKS} with where()."
         )
     with drawing(ax) as (sheet, ax):
         counted = any(kernel.calls for profile in profiles.profiles for kernel in profile.kernels)
@@ -113,14 +113,14 @@ def _kernels(sheet: Sheet, ax: Axes, one: Breakdown) -> None:
     (profile,) = one.profiles
     times, total = one._comparable(profile)
     ranked = sorted(times.items(), key=lambda item: -item[1])
-    rows = [(one._names[name], time) for name, time in ranked[:_MOST_BARS]]
-    if rest := ranked[_MOST_BARS:]:
+    rows = [(one._names[name], time) for name, time in ranked[:_MAX_BARS]]
+    if rest := ranked[_MAX_BARS:]:
         rows.append((plural(len(rest), "other kernel"), sum(time for _, time in rest)))
     ax.barh(
         range(len(rows)),
         [time for _, time in rows],
         0.74,
-        color=[COLOURS[0]] * min(len(rows), _MOST_BARS) + [MUTED],
+        color=[COLOURS[0]] * min(len(rows), _MAX_BARS) + [MUTED],
     )
     for row, (_, time) in enumerate(rows):
         text = f"{amount(time, 'µs')} ({percent(time / total)})"

@@ -8,12 +8,12 @@ from ..._errors import InputError
 from ..._model.results import Results
 from ..._model.shaped import Value
 from ..canvas.lettering import plain
-from ..canvas.placing import axis_label, grouping, measuring, one_each, subject
+from ..canvas.placing import axis_label, grouping, index_by_position, measuring, subject
 from ..canvas.scales import amounts, categories
 from ..canvas.sheet import drawing
 from ..canvas.theme import INK, style
 
-_MOST_DOTS = 300
+_MAX_DOTS = 300
 
 
 def distribution(
@@ -27,7 +27,9 @@ def distribution(
 
     results, chosen = measuring(results, metric, "distribution")
     dim = grouping(results, x)
-    found = one_each(results._rows, lambda row: (row.impl, row.shape.get(dim)), results._place)
+    found = index_by_position(
+        results._rows, lambda row: (row.impl, row.shape.get(dim)), results._place
+    )
     sampled = {key: row for key, row in found.items() if row.ok and row.has_samples}
     if not sampled:
         raise InputError(
@@ -70,7 +72,7 @@ def distribution(
                 **outline,
             )
             dots = samples[
-                np.linspace(0, len(samples) - 1, min(len(samples), _MOST_DOTS)).round().astype(int)
+                np.linspace(0, len(samples) - 1, min(len(samples), _MAX_DOTS)).round().astype(int)
             ]
             # The golden ratio scatters the dots evenly, and the same way every time.
             jitter = (np.arange(len(dots)) * 0.618034 % 1 - 0.5) * breadth * 0.55

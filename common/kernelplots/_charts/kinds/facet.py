@@ -7,12 +7,12 @@ from matplotlib.figure import Figure
 
 from ..._errors import InputError
 from ..._model.results import Results
-from ..._model.shaped import Shaped
-from ..._wording.text import brief, listing
-from ..canvas.placing import need
+from ..._model.shaped import Dataset
+from ..._wording.text import listing, value_label
+from ..canvas.placing import require_type
 from ..canvas.sheet import new_sheet
 
-Data = TypeVar("Data", bound=Shaped[Any])
+Data = TypeVar("Data", bound=Dataset[Any])
 
 
 def facet(
@@ -27,7 +27,7 @@ def facet(
 
     Panels wrap and have one legend. They share their scales unless `share` is false.
     """
-    need(data, Shaped, "facet", "read(), compare() or a source")
+    require_type(data, Dataset, "facet", "read(), compare() or a source")
     dims = [data._dim(name) for name in ([by] if isinstance(by, str) else by)]
     rows: Sequence[Any] = data._rows
     if isinstance(data, Results):
@@ -46,7 +46,8 @@ def facet(
             f"{data._place}: facet() has nothing to split by. Choose from: {listing(data.dims)}."
         )
     titles = [
-        ", ".join(brief(dim, value) for dim, value in zip(dims, key, strict=True)) for key in panels
+        ", ".join(value_label(dim, value) for dim, value in zip(dims, key, strict=True))
+        for key in panels
     ]
     with new_sheet(titles) as sheet:
         sheet.share = share

@@ -13,7 +13,7 @@ from ..._errors import InputError
 from ..._model.results import Results
 from ..._wording.text import ratio
 from ..canvas.grid import FAILED, MISSING, WRONG, Cell, Grid, Position, colour_bar
-from ..canvas.placing import need, one_each
+from ..canvas.placing import index_by_position, require_type
 from ..canvas.scales import ratio_ticks, spell_ratio
 from ..canvas.sheet import Sheet, drawing
 from ..canvas.theme import GREY, INK
@@ -32,7 +32,7 @@ _STOPS = {
 _COLOURS = LinearSegmentedColormap.from_list("speedup", list(_STOPS.items()), 255)
 _NOISE = np.array(to_rgb("#eceef0"))
 #: The scale reaches at least this far, so that a small change stays pale.
-_LEAST_REACH = 1.5
+_MIN_REACH = 1.5
 
 
 def heatmap(
@@ -51,7 +51,7 @@ def heatmap(
     """
     if isinstance(comparison, Results):
         return value_grid(comparison, x, y, metric, ax)
-    need(comparison, Comparison, "heatmap", "compare()")
+    require_type(comparison, Comparison, "heatmap", "compare()")
     if metric is not None:
         raise InputError("A comparison already has its metric. Give metric= to compare() instead.")
     scale = [scale] if isinstance(scale, Comparison) else scale
@@ -67,7 +67,9 @@ def heatmap(
         raise InputError(
             f"scale={scale} is not a ratio above 1. Give the ratio at the end of the colour bar, such as 2."
         )
-    cases = one_each(rows, lambda case: (case.shape.get(x), case.shape.get(y)), comparison._place)
+    cases = index_by_position(
+        rows, lambda case: (case.shape.get(x), case.shape.get(y)), comparison._place
+    )
     with drawing(ax) as (sheet, ax):
         grid = Grid(sheet, ax, x, y, comparison.values(x), comparison.values(y))
         sheet.show(ax, comparison, speedup_title(comparison), (x, y))
@@ -117,7 +119,7 @@ def usual_reach(cases: Sequence[Case]) -> float:
     """The logarithm of how far a scale should go: as far as the data, unless a few cases lie far beyond the rest."""
     sizes = [abs(math.log(case.speedup)) for case in cases if math.isfinite(case.speedup)] or [0.0]
     return max(
-        min(max(sizes), 2 * float(np.quantile(sizes, 0.85, method="lower"))), math.log(_LEAST_REACH)
+        min(max(sizes), 2 * float(np.quantile(sizes, 0.85, method="lower"))), math.log(_MIN_REACH)
     )
 
 

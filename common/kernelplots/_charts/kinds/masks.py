@@ -7,14 +7,14 @@ from matplotlib.patches import Patch
 
 from ..._errors import InputError
 from ..._model.masks import Lanes, MaskUsage
-from ..._model.shaped import varying
+from ..._model.shaped import varying_dims
 from ..._wording.text import percent
 from ..canvas.grid import Cell, Grid, colour_bar
-from ..canvas.placing import need, one_each
+from ..canvas.placing import index_by_position, require_type
 from ..canvas.scales import amounts, categories
 from ..canvas.sheet import Sheet, TooLarge, drawing
 from ..canvas.theme import COLOURS, INK, TICK_SIZE, contrasting
-from .speedups import MOST_NAMED, case_labels
+from .speedups import MAX_NAMED, case_labels
 
 _USED, _WASTED, _DROPPABLE = COLOURS[4], COLOURS[1], COLOURS[0]
 _COLOURS = ListedColormap([colormaps["Oranges"](0.85 - 0.83 * step / 127) for step in range(128)])
@@ -25,7 +25,7 @@ def mask_usage(
     masks: MaskUsage, *, x: str | None = None, y: str | None = None, ax: Axes | None = None
 ) -> Axes:
     """A bar for each case, or with `x` and `y` a grid. Masks that are always true, and could be dropped, stand out."""
-    need(masks, MaskUsage, "mask_usage", "read_masks() or a MaskSource")
+    require_type(masks, MaskUsage, "mask_usage", "read_masks() or a MaskSource")
     if (x is None) != (y is None):
         raise InputError(
             "mask_usage() takes both x and y for a grid, or neither for bars. Give both or none."
@@ -40,7 +40,7 @@ def mask_usage(
 
 
 def _grid(sheet: Sheet, ax: Axes, masks: MaskUsage, x: str, y: str) -> None:
-    cases = one_each(
+    cases = index_by_position(
         masks.cases, lambda row: (row.shape.get(x), row.shape.get(y)), masks._place, "pool"
     )
     sheet.show(ax, masks, _TITLE, (x, y))
@@ -67,11 +67,11 @@ def _cell(row: Lanes) -> Cell:
 
 def _bars(sheet: Sheet, ax: Axes, masks: MaskUsage) -> None:
     rows = masks.cases
-    if len(rows) > 4 * MOST_NAMED:
+    if len(rows) > 4 * MAX_NAMED:
         raise TooLarge(
             f"{len(rows):,} bars are too many to read. Give x and y for a grid, or use pool() or where()."
         )
-    sheet.show(ax, masks, _TITLE, varying(rows))
+    sheet.show(ax, masks, _TITLE, varying_dims(rows))
     panel, used = sheet.panel(ax), [100 * row.usage for row in rows]
     panel.least_width, panel.height, panel.overhang = 5, 0.22 * len(rows) + 0.2, 0.45
     ax.barh(
@@ -94,5 +94,5 @@ def _bars(sheet: Sheet, ax: Axes, masks: MaskUsage) -> None:
     sheet.legend |= {"true": Patch(color=_USED), "false (wasted)": Patch(color=_WASTED)}
     if any(row.always_true for row in rows):
         sheet.legend["always true: the mask could be dropped"] = Patch(color=_DROPPABLE)
-    categories(ax, "y", case_labels(rows, varying(rows)), 56)
+    categories(ax, "y", case_labels(rows, varying_dims(rows)), 56)
     sheet.scale(ax, "x", "Share of lanes", amounts("%", log=False, headroom=0), [100])

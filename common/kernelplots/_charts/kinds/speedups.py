@@ -7,26 +7,26 @@ from matplotlib.axes import Axes
 
 from ..._analysis.case import Case
 from ..._analysis.comparison import Comparison
-from ..._model.shaped import HasShape, independent
-from ..._wording.text import brief, ratio
-from ..canvas.placing import need
+from ..._model.shaped import Row, independent_dims
+from ..._wording.text import ratio, value_label
+from ..canvas.placing import require_type
 from ..canvas.scales import amounts, categories, ratios
 from ..canvas.sheet import Sheet, drawing
 from ..canvas.theme import FASTER, GREY, INK, MUTED, SLOWER, TICK_SIZE
 from .heatmap import explain_marks, speedup_title, usual_reach
 
-MOST_NAMED = 60
+MAX_NAMED = 60
 
 
 def speedups(comparison: Comparison, *, ax: Axes | None = None) -> Axes:
     """A labelled bar for each case, worst first. Past 60 cases, one curve through them all."""
-    need(comparison, Comparison, "speedups", "compare()")
+    require_type(comparison, Comparison, "speedups", "compare()")
     ranked = sorted(comparison.cases, key=lambda case: case.speedup)
     with drawing(ax) as (sheet, ax):
         sheet.show(ax, comparison, speedup_title(comparison), comparison._varying)
         sheet.panel(ax).least_width = 5
         broken = [case for case in comparison.unmatched if case.verdict != "missing"]
-        if len(broken) + len(ranked) > MOST_NAMED:
+        if len(broken) + len(ranked) > MAX_NAMED:
             _curve(sheet, ax, ranked)
         else:
             _bars(sheet, ax, broken + ranked, case_labels([*broken, *ranked], comparison._varying))
@@ -39,17 +39,19 @@ def verdict_colour(case: Case) -> str:
     return {"faster": FASTER, "slower": SLOWER}.get(case.verdict, MUTED)
 
 
-def case_labels(rows: Sequence[HasShape], dims: Sequence[str]) -> list[str]:
+def case_labels(rows: Sequence[Row], dims: Sequence[str]) -> list[str]:
     """Long labels keep only what tells them apart."""
 
     def spell(dims: Sequence[str]) -> list[str]:
         return [
-            ", ".join(brief(dim, row.shape[dim]) for dim in dims or row.shape if dim in row.shape)
+            ", ".join(
+                value_label(dim, row.shape[dim]) for dim in dims or row.shape if dim in row.shape
+            )
             for row in rows
         ]
 
     labels = spell(dims)
-    return labels if max(map(len, labels), default=0) <= 56 else spell(independent(rows))
+    return labels if max(map(len, labels), default=0) <= 56 else spell(independent_dims(rows))
 
 
 def _bars(sheet: Sheet, ax: Axes, cases: list[Case], labels: list[str]) -> None:

@@ -10,9 +10,9 @@ from matplotlib.lines import Line2D
 from ..._errors import InputError
 from ..._model.measurement import Measurement
 from ..._model.results import Results
-from ..._model.shaped import Value, group_by, ordered
+from ..._model.shaped import Value, distinct_values, group_by
 from ..._wording.text import amount
-from ..canvas.placing import axis_label, measuring, one_each, subject
+from ..canvas.placing import axis_label, index_by_position, measuring, subject
 from ..canvas.scales import amounts, categories, sizes
 from ..canvas.sheet import Sheet, drawing
 from ..canvas.theme import GREY, INK, ordered_colours, style
@@ -61,13 +61,15 @@ def draw_lines(
         {row.impl for row in rows}
     ):
         raise InputError(f"{place}: some measurements have no {x}. Select the others with where().")
-    points = one_each(
+    points = index_by_position(
         rows, lambda row: (row.impl, row.shape.get(hue or ""), row.shape.get(x)), place
     )
     sheet.count(len(points))
     places = x_axis(sheet, ax, x, [row.shape[x] for row in rows if x in row.shape])
     series = group_by(points.items(), lambda item: item[0][:2])
-    hued = ordered(impl for impl, value in series if value is not None and impl != reference)
+    hued = distinct_values(
+        impl for impl, value in series if value is not None and impl != reference
+    )
     values = []
     for impl, value in sorted(series, key=lambda key: (key[0] == reference, key[1] is None)):
         by_x = {key[2]: row for key, row in series[impl, value]}
@@ -98,7 +100,7 @@ def draw_lines(
 
 def x_axis(sheet: Sheet, ax: Axes, x: str, values: Sequence[Value]) -> dict[Value, float]:
     """Where each value of the dimension lies. Names are spaced evenly."""
-    distinct = ordered(values)
+    distinct = distinct_values(values)
     numbers = {value: float(value) for value in distinct if not isinstance(value, str)}
     if len(numbers) == len(distinct):
         sheet.scale(ax, "x", x, sizes, list(numbers.values()))
@@ -119,7 +121,7 @@ class _HuedLine(NamedTuple):
 
 def _draw_hued(sheet: Sheet, hue: str, lines: list[_HuedLine]) -> None:
     """Colours run over the values in all panels, so that one legend serves them."""
-    values = ordered(line.value for line in lines)
+    values = distinct_values(line.value for line in lines)
     numeric = not any(isinstance(value, str) for value in values)
     palette = (
         ordered_colours(len(values))

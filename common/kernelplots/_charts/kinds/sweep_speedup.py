@@ -5,7 +5,7 @@ import math
 from matplotlib.axes import Axes
 
 from ..._analysis.comparison import Comparison
-from ..canvas.placing import need, one_each
+from ..canvas.placing import index_by_position, require_type
 from ..canvas.scales import ratios
 from ..canvas.sheet import drawing
 from ..canvas.theme import FAINT, GREY, INK
@@ -16,9 +16,9 @@ from .sweep import draw_lines, mark_failures, x_axis
 
 def sweep_speedup(comparison: Comparison, *, x: str, ax: Axes | None = None) -> Axes:
     """Returns the left Axes; the speedup is the next in `ax.figure.axes`. A given `ax` is split in two."""
-    need(comparison, Comparison, "sweep_speedup", "compare()")
+    require_type(comparison, Comparison, "sweep_speedup", "compare()")
     x = comparison._dim(x)
-    cases = one_each(comparison._rows, lambda case: case.shape.get(x), comparison._place)
+    cases = index_by_position(comparison._rows, lambda case: case.shape.get(x), comparison._place)
     with drawing(ax) as (sheet, ax):
         sheet.show(ax, comparison, speedup_title(comparison), (x,))
         sides = [

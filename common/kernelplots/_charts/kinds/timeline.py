@@ -8,19 +8,19 @@ from numpy.typing import NDArray
 from ..._errors import InputError
 from ..._model.breakdown import Breakdown, Profile
 from ..._wording.text import amount, listing
-from ..canvas.placing import need
+from ..canvas.placing import require_type
 from ..canvas.scales import amounts, categories
 from ..canvas.sheet import Sheet, drawing
 from ..canvas.theme import INK, TICK_SIZE
-from ..plotted import MOST_CELLS
+from ..plotted import MAX_CELLS
 from .breakdown import kernel_colours
 
-_COPY, _MOST_LANES = ("copy", INK), 8
+_COPY, _MAX_LANES = ("copy", INK), 8
 
 
 def timeline(profiles: Breakdown, *, step: int | None = None, ax: Axes | None = None) -> Axes:
     """A row for each stream of each profile, on one time scale. `step` defaults to the step of median kernel time."""
-    need(profiles, Breakdown, "timeline", "read_profiles() or a ProfileSource")
+    require_type(profiles, Breakdown, "timeline", "read_profiles() or a ProfileSource")
     chosen = [_launches(profile, step) for profile in profiles.profiles]
     with drawing(ax) as (sheet, ax):
         sheet.show(
@@ -33,9 +33,9 @@ def timeline(profiles: Breakdown, *, step: int | None = None, ax: Axes | None = 
         labels: list[str] = []
         ends = []
         for profile, (number, launches) in zip(profiles.profiles, chosen, strict=True):
-            if len(launches) > MOST_CELLS:
-                launches = launches[:MOST_CELLS]
-                sheet.explain(f"Only the first {MOST_CELLS:,} launches are drawn.")
+            if len(launches) > MAX_CELLS:
+                launches = launches[:MAX_CELLS]
+                sheet.explain(f"Only the first {MAX_CELLS:,} launches are drawn.")
             label = profiles._label(profile) + (f", step {number}" if number is not None else "")
             kinds = [
                 looks.get(profile._launch_names[name], _COPY) for name in launches["name"].tolist()
@@ -102,9 +102,9 @@ def _draw(
     sheet: Sheet, ax: Axes, launches: NDArray[np.void], kinds: list[tuple[str, str]], first_row: int
 ) -> int:
     lanes = list(dict.fromkeys(launches["lane"].tolist()))
-    if len(lanes) > _MOST_LANES:
-        sheet.explain(f"Stream {_MOST_LANES} holds all later ones.")
-    rows = np.array([min(lanes.index(lane), _MOST_LANES - 1) for lane in launches["lane"].tolist()])
+    if len(lanes) > _MAX_LANES:
+        sheet.explain(f"Stream {_MAX_LANES} holds all later ones.")
+    rows = np.array([min(lanes.index(lane), _MAX_LANES - 1) for lane in launches["lane"].tolist()])
     spans = np.column_stack([launches["start"] - launches["start"].min(), launches["time"]])
     for row in np.unique(rows).tolist():
         own = np.flatnonzero(rows == row).tolist()
@@ -117,4 +117,4 @@ def _draw(
             linewidth=0.2,
         )
     sheet.legend |= {label: Patch(color=colour) for label, colour in dict.fromkeys(kinds)}
-    return min(len(lanes), _MOST_LANES)
+    return min(len(lanes), _MAX_LANES)

@@ -10,7 +10,7 @@ from ..._model.measurement import Measurement
 from ..._model.results import Results
 from ..._wording.text import number
 from ..canvas.grid import FAILED, Cell, Grid, Position, colour_bar
-from ..canvas.placing import measuring, one_each, subject
+from ..canvas.placing import index_by_position, measuring, subject
 from ..canvas.sheet import drawing
 from ..canvas.theme import INK
 
@@ -20,7 +20,7 @@ _COLOURS = ListedColormap([colormaps["YlGn"](0.03 + 0.62 * step / 127) for step 
 def value_grid(results: Results, x: str, y: str, metric: str | None, ax: Axes | None) -> Axes:
     results, chosen = measuring(results, metric, "heatmap")
     x, y = results._dim(x), results._dim(y)
-    rows = one_each(
+    rows = index_by_position(
         results._rows, lambda row: (results._at(row, x), results._at(row, y)), results._place
     )
     with drawing(ax) as (sheet, ax):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..._model.names import words
+from ..._model.names import split_words
 from ..._model.shaped import group_by
 from ..text.document import Document, expecting
 from ..text.table import Record, Table, table_of_records
@@ -28,7 +28,7 @@ def tables(document: Document) -> list[Table]:
 def adapt(table: Table) -> Table | None:
     if not all(table.column(key) for key in ("name", "iterations", "realtime", "cputime")):
         return None
-    names = ["_".join(words(column.name)) for column in table.columns]
+    names = ["_".join(split_words(column.name)) for column in table.columns]
     rows = zip(*(column.cells() for column in table.columns), strict=True)
     entries = [
         (table.line(row), dict(zip(names, cells, strict=True))) for row, cells in enumerate(rows)

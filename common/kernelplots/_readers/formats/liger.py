@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 
-from ..._model.names import squash, unused
+from ..._model.names import name_key, unique_name
 from ..text.table import Column, Table, column_of
 
 _QUANTILES = {"yvalue50": "value_median", "yvalue20": "value_p20", "yvalue80": "value_p80"}
@@ -21,16 +21,16 @@ def adapt(table: Table) -> Table | None:
         for new in (axes if column is x_value else [_tidied(column)])
     ]
     ignored = {
-        column.name: "bookkeeping" for column in columns if squash(column.name) in _NOT_THE_KEY
+        column.name: "bookkeeping" for column in columns if name_key(column.name) in _NOT_THE_KEY
     }
-    dims = {column.name for column in columns if column in axes or squash(column.name) == _CONFIG}
+    dims = {column.name for column in columns if column in axes or name_key(column.name) == _CONFIG}
     return replace(table, columns=columns, ignored=ignored, dims=frozenset(dims))
 
 
 def _tidied(column: Column) -> Column:
-    if squash(column.name) == _CONFIG:
+    if name_key(column.name) == _CONFIG:
         return replace(column, texts=[_in_key_order(text) for text in column.texts])
-    return replace(column, name=_QUANTILES.get(squash(column.name), column.name))
+    return replace(column, name=_QUANTILES.get(name_key(column.name), column.name))
 
 
 def _axes(names: Column, values: Column, taken: list[str]) -> list[Column]:
@@ -38,7 +38,8 @@ def _axes(names: Column, values: Column, taken: list[str]) -> list[Column]:
     pairs = list(zip(names.cells(), values.cells(), strict=True))
     return [
         column_of(
-            unused(axis or "x", taken), [value if name == axis else "" for name, value in pairs]
+            unique_name(axis or "x", taken),
+            [value if name == axis else "" for name, value in pairs],
         )
         for axis in list(dict.fromkeys(names.texts))
     ]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from ..._errors import bad_file
-from ..._model.names import unused
+from ..._model.names import unique_name
 from ..._wording.text import plural
 from ..text.document import Document
 from ..text.headers import unit_in_title
@@ -88,7 +88,7 @@ def _table(document: Document, start: int, end: int) -> Table:
     table = table_of_rows(document.name, header, rows, header_line)
     if len(set(sections)) < 2:
         return table
-    name = unused("section", header)
+    name = unique_name("section", header)
     return replace(
         table, columns=[*table.columns, column_of(name, sections)], dims=frozenset([name])
     )
@@ -123,5 +123,5 @@ def _names(titles: list[list[str]]) -> list[str]:
             for i, name in enumerate(own)
             if name and sum(other[i] == name for other in options) == 1
         )
-        names.append(unused(next(unique, own[0] or "table"), names))
+        names.append(unique_name(next(unique, own[0] or "table"), names))
     return names

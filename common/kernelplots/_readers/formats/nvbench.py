@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..._model.names import unused
+from ..._model.names import unique_name
 from ..._wording.text import plural
 from ..text.document import Document, expecting
 from ..text.table import Record, Table, table_of_records
@@ -40,7 +40,7 @@ def _record(benchmark: str, state: Mapping[str, Any], devices: Mapping[int, str]
         "device": devices.get(state.get("device", -1), state.get("device")),
     }
     for axis in state.get("axis_values") or ():
-        shape[unused(axis["name"], list(shape))] = axis["value"]
+        shape[unique_name(axis["name"], list(shape))] = axis["value"]
     summaries = {
         summary["tag"]: datum["value"]
         for summary in state.get("summaries") or ()

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ..._model.names import squash
+from ..._model.names import name_key
 from ..text.table import Column, Table
 
 BLOCK_DIM = re.compile(r"(?<=_bd)\d+(?!\w)")
@@ -21,7 +21,7 @@ def _recognised(table: Table) -> Table | None:
     if table.column("customswizzle") and table.column("customtimeus"):
         # The matmul script divides by 2**30 and calls the result gbs.
         return replace(table, columns=[_renamed(column, "gbs", "gibs") for column in table.columns])
-    keys = [squash(column.name) for column in table.columns]
+    keys = [name_key(column.name) for column in table.columns]
     if "trials" in keys and any(key.endswith("cvpct") for key in keys):
         return table
     return table if {"durationus", "torchmmdurationus"} <= set(keys) else None

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..._model.names import unused
+from ..._model.names import unique_name
 from ..text.document import Document, expecting
 from ..text.table import Record, Table, table_of_records
 
@@ -40,7 +40,9 @@ def tables(document: Document) -> list[Table]:
 def _shape(entry: Mapping[str, Any], key: str) -> dict[str, object]:
     test, _, identifier = entry[key].partition("[")
     params = entry.get("params") or ({"id": identifier[:-1]} if identifier else {})
-    return {"test": test} | {unused(name, ["test"]): _text(value) for name, value in params.items()}
+    return {"test": test} | {
+        unique_name(name, ["test"]): _text(value) for name, value in params.items()
+    }
 
 
 def _text(value: object) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ..._errors import bad_file
-from ..._model.names import unused
+from ..._model.names import unique_name
 from ..text.document import Document
 from ..text.headers import unit_in_title
 from ..text.table import Table, table_of_rows
@@ -30,7 +30,7 @@ def tables(document: Document) -> list[Table]:
         above = lines[at - 2][1].strip() if at > 1 else ""
         title = above.removesuffix(":") if above.endswith(":") else ""
         found.append(replace(_table(document, at), unit=unit_in_title(title)))
-        names.append(title or unused("table", names))
+        names.append(title or unique_name("table", names))
     return (
         [table.with_dim("table", name) for table, name in zip(found, names, strict=True)]
         if len(set(names)) > 1

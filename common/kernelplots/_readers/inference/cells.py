@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ..._errors import bad_file
 from ..._model.measurement import Floats
 from ..._model.metric import ERROR, Metric, Unit, metric_for
-from ..._model.names import words
+from ..._model.names import split_words
 from ..._roles import Roles
 from ..._wording.text import listing, quote, shorten
 from ..text.headers import parse_header
@@ -100,12 +100,12 @@ def read_cells(series: Series, layout: Layout, roles: Roles, notes: list[str]) -
 def _outcome(text: str, status: Field) -> str:
     # A column such as `correct` or `passed` is about the output, and one such as `status` about the run.
     checks_output = status.role == "status" and not {"status", "ok", "success"} & set(
-        words(status.name)
+        split_words(status.name)
     )
     failed = "wrong" if checks_output else "failed"
     if text in ("0", "1") and status.role == "status":
         # A status of 0 is an exit code, whereas `valid` of 0 is a no. A status of 1 could be either.
-        exit_code = "status" in words(status.name)
+        exit_code = "status" in split_words(status.name)
         return (
             ("fine" if text == "0" else "warning")
             if exit_code
@@ -189,7 +189,7 @@ def _stated_in_row(
         unit = header.unit or named_unit(roles.get("unit", ""), direction)
     else:
         unit = named_unit(units.at(row), direction)
-    if units.at(row) == "error" or (not unit and "error" in words(alias)):
+    if units.at(row) == "error" or (not unit and "error" in split_words(alias)):
         return ERROR, alias, alias
     return unit, header.name if named else series.qualifier, alias
 

@@ -3,7 +3,7 @@
 import re
 
 from ..._model.metric import Unit, parse_unit
-from ..._model.names import find, is_setting, is_size, squash, words
+from ..._model.names import find_name, is_setting, is_size, name_key, split_words
 from ..._roles import COLUMN_ROLES, Roles, columns_named
 from ..text.headers import parse_header
 from ..text.numbers import decimal_mark, looks_numeric
@@ -77,13 +77,13 @@ def _apply_given(fields: list[Field], table: Table, roles: Roles) -> None:
             field.ignore(table.ignored[field.name])
     names = [field.name for field in fields]
     for role in COLUMN_ROLES:
-        for found in (find(wanted, names) for wanted in columns_named(roles, role)):
+        for found in (find_name(wanted, names) for wanted in columns_named(roles, role)):
             for field in (field for field in fields if field.name == found):
                 field.role, field.reason, field.explicit = role, "as asked", True
 
 
 def _by_name(field: Field) -> None:
-    key, said, header = squash(field.name), set(words(field.name)), field.header
+    key, said, header = name_key(field.name), set(split_words(field.name)), field.header
     role = next((role for role, pattern in _ROLE_BY_NAME.items() if re.fullmatch(pattern, key)), "")
     spread = header.statistic not in ("", "other") and not said & _ERROR_WORDS
     marks_warm_up = "warmup" in key and set(map(str.lower, field.filled)) in (
@@ -112,8 +112,8 @@ def _by_name(field: Field) -> None:
         field.ignore("a stored ratio or difference; speedups are recomputed")
     elif (
         not header.unit
-        and words(field.name)[-1:]
-        and words(field.name)[-1] in _STATUS_WORDS
+        and split_words(field.name)[-1:]
+        and split_words(field.name)[-1] in _STATUS_WORDS
         and _holds_outcomes(field)
     ):
         field.role = "status"
@@ -121,7 +121,7 @@ def _by_name(field: Field) -> None:
 
 def _names_a_ratio(field: Field) -> bool:
     """`delta_us` is a difference, whereas `delta_rule_us` is a kernel."""
-    said = set(words(field.header.name if field.header.unit else field.name))
+    said = set(split_words(field.header.name if field.header.unit else field.name))
     return bool(said & _RATIO_WORDS) and (
         not field.header.unit or said <= _RATIO_WORDS or bool(said & {"vs", "speedup"})
     )
@@ -141,7 +141,7 @@ def _holds_ratios(field: Field) -> bool:
 def _holds_outcomes(field: Field) -> bool:
     """A column called `pass` may just as well hold `forward` and `backward`."""
     outcome = r"(?i)ok|pass(ed)?|fail(ed)?|true|false|yes|no|[01]|[✓✔✅✗✘❌]"
-    return "status" in words(field.name) or any(
+    return "status" in split_words(field.name) or any(
         re.fullmatch(outcome, text) for text in field.filled
     )
 
@@ -200,16 +200,16 @@ def _unit_of_cells(field: Field) -> Unit | None:
 
 def _governed_by(unit: Field, open_fields: list[Field], fields: list[Field]) -> list[Field]:
     """The columns whose unit stands in the column `unit`."""
-    stem = re.sub("units?", "", squash(unit.name))
+    stem = re.sub("units?", "", name_key(unit.name))
     bare = [field for field in open_fields if not field.unit and (field.numeric or field.explicit)]
-    named = [field for field in bare if stem and stem in squash(field.name)]
+    named = [field for field in bare if stem and stem in name_key(field.name)]
     valued = [
         f
         for f in bare
         if f.explicit
         or f.header.names_a_quantity
         or not f.header.name
-        or squash(f.name) == "result"
+        or name_key(f.name) == "result"
     ]
     beside = [
         field
@@ -226,13 +226,13 @@ def _governed_by(unit: Field, open_fields: list[Field], fields: list[Field]) -> 
 
 def _unitless_measurements(fields: list[Field], alone: bool) -> list[Field]:
     """Numeric columns that are not sizes. Reading them needs a unit from the title or the user."""
-    names = {squash(field.name) for field in fields}
+    names = {name_key(field.name) for field in fields}
     numeric = [
         field
         for field in fields
         if field.numeric
         and not field.is_share
-        and not ("/" in field.name and set(map(squash, field.name.split("/"))) <= names)
+        and not ("/" in field.name and set(map(name_key, field.name.split("/"))) <= names)
     ]
     named = [field for field in numeric if field.header.names_a_quantity]
     if named or not alone:

@@ -1,6 +1,6 @@
 """Among the columns that hold no measurement, tell dimensions from by-products."""
 
-from ..._model.names import is_setting, names_the_problem
+from ..._model.names import describes_problem, is_setting
 from ..text.table import Table, number_rows
 from .field import Field
 
@@ -73,7 +73,7 @@ def _settle_doubtful(fields: list[Field], table: Table, first_measurement: int) 
         elif (
             field.role == "dims"
             and position > first_measurement
-            and not names_the_problem(field.name)
+            and not describes_problem(field.name)
         ):
             others = [
                 other for other in fields if other.role in ("dims", "impl") and other is not field

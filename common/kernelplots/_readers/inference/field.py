@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..._model.metric import Unit
-from ..._model.names import words
+from ..._model.names import split_words
 from ..text.headers import Header
 from ..text.numbers import Numbers, looks_numeric, parse_numbers
 from ..text.table import Column
@@ -62,7 +62,8 @@ class Field:
     @property
     def is_share(self) -> bool:
         return bool(
-            set(words(self.name)) & {"ratio", "pct", "percent", "util", "utilization", "efficiency"}
+            set(split_words(self.name))
+            & {"ratio", "pct", "percent", "util", "utilization", "efficiency"}
         )
 
     def ignore(self, reason: str) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..._errors import bad_file
 from ..._model.measurement import SEPARATE_RUNS, Measurement, Run
-from ..._model.names import UNNAMED, customary_baseline, unused
+from ..._model.names import UNNAMED, customary_baseline, unique_name
 from ..._model.results import Results, gather
 from ..._model.shaped import Origin, Shape, Value, dims_of
 from ..._roles import Roles
@@ -28,7 +28,7 @@ class _Interpreter:
         self.notes = list(layout.table.notes)
         self.dims: dict[Field, tuple[str, list[Value | None], Index]] = {}
         for field in layout.having("dims"):
-            name = unused(
+            name = unique_name(
                 field.name or "name", ["impl", *(name for name, _, _ in self.dims.values())]
             )
             self.dims[field] = (

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ..._errors import InputError, bad_file
 from ..._model.metric import ERROR, Unit, parse_unit
-from ..._model.names import UNNAMED, squash, words
+from ..._model.names import UNNAMED, name_key, split_words
 from ..._model.shaped import group_by
 from ..._roles import Roles
 from ..._wording.text import listing, quote
@@ -217,10 +217,10 @@ def _name_implementations(layout: Layout) -> None:
     headers_name_them = (
         len(names) > 1
         and "" not in names
-        and not all(set(words(name)) <= _PHASES for name in names)
+        and not all(set(split_words(name)) <= _PHASES for name in names)
     )
     dims = {
-        squash(one.name): one
+        name_key(one.name): one
         for one in layout.having("dims")
         if not one.explicit and not one.numeric
     }
@@ -228,7 +228,7 @@ def _name_implementations(layout: Layout) -> None:
     found = layout.having("impl") + [
         one
         for one in layout.having("dims")
-        if squash(one.name) in _ALWAYS_IMPL and not one.explicit
+        if name_key(one.name) in _ALWAYS_IMPL and not one.explicit
     ]
     found += [] if headers_name_them else likely
     if found:

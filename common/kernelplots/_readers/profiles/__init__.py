@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..._errors import InputError, bad_file
 from ..._model.breakdown import Breakdown, Profile
-from ..._model.names import unused
+from ..._model.names import unique_name
 from ..meta import read_origin
 from ..text.delimited import read_delimited
 from ..text.document import Document, finish_loading, name_of, open_binary, wide_encoding
@@ -69,7 +69,7 @@ def labels_for(paths: list[str | Path]) -> dict[str, str | Path]:
         ]
     labelled: dict[str, str | Path] = {}
     for stem, path in zip(stems, paths, strict=True):
-        labelled[unused(stem, list(labelled))] = path
+        labelled[unique_name(stem, list(labelled))] = path
     return labelled
 
 

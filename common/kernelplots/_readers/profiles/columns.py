@@ -9,7 +9,7 @@ from ..._errors import bad_file
 from ..._model.breakdown import LAUNCH, NO_STEP
 from ..._model.measurement import Floats
 from ..._model.metric import parse_unit
-from ..._model.names import squash
+from ..._model.names import name_key
 from ..._wording.text import plural, quote
 from ..text.headers import parse_header
 from ..text.numbers import decimal_mark, parse_numbers
@@ -23,7 +23,7 @@ def time_column(table: Table, *stems: str) -> Column | None:
     """The first column that is called one of `stems` followed by a unit of time."""
     for stem in stems:
         for column in table.columns:
-            key = squash(column.name)
+            key = name_key(column.name)
             if (
                 key.startswith(stem)
                 and (unit := parse_unit(key.removeprefix(stem)))

@@ -9,9 +9,9 @@ from typing import IO, Any
 import ijson
 
 from ..._errors import bad_file
-from ..text.document import MOST_JSON_DEPTH, too_deep
+from ..text.document import MAX_JSON_DEPTH, too_deep
 
-MOST_TRACE_BYTES = 8 * 2**30
+MAX_TRACE_BYTES = 8 * 2**30
 _CHUNK = 2**16
 _BRACKETS_ALIKE = bytes.maketrans(b"{}", b"[]")
 _UNREADABLE = re.compile(
@@ -42,10 +42,10 @@ class _Guarded:
             return _mended(chunk)
         if not (self.is_utf8 and chunk.isascii()):
             chunk = self.decoder.decode(chunk).encode()
-        self.brackets = self.brackets[-MOST_JSON_DEPTH:] + chunk.translate(
+        self.brackets = self.brackets[-MAX_JSON_DEPTH:] + chunk.translate(
             _BRACKETS_ALIKE, _NOT_BRACKETS
         )
-        if b"[" * (MOST_JSON_DEPTH + 1) in self.brackets:
+        if b"[" * (MAX_JSON_DEPTH + 1) in self.brackets:
             raise too_deep(self.name)
         if not self.mend:
             return chunk or self.read(size)
@@ -62,7 +62,7 @@ def _mended(chunk: bytes) -> bytes:
 
 
 def refuse_if_too_large(name: str, size: int) -> None:
-    if size > MOST_TRACE_BYTES:
+    if size > MAX_TRACE_BYTES:
         raise bad_file(name, None, "the trace is over the limit of 8 GiB", "Profile fewer steps.")
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..._errors import InputError, bad_file
 from ..._model.measurement import Floats
 from ..._model.metric import parse_unit
-from ..._model.names import squash
+from ..._model.names import name_key
 from ..._wording.text import quote
 from ..text.delimited import read_delimited
 from ..text.document import Document
@@ -43,7 +43,7 @@ def recording(document: Document) -> Recording | None:
 
 def _duration_rows(table: Table, metric: Column) -> Table:
     """One row a launch, though a report may give its duration under two names."""
-    table = table.only(metric.flags(squash(text) in _DURATIONS for text in metric.texts))
+    table = table.only(metric.flags(name_key(text) in _DURATIONS for text in metric.texts))
     if not len(table.lines):
         raise _no_duration(table)
     launch = [

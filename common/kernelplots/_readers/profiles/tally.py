@@ -15,7 +15,7 @@ from ..._wording.text import amount, percent, plural
 
 Kind = Literal["kernel", "copy", "host"]
 
-_MOST_LAUNCHES_KEPT, _MOST_STEP_CELLS = 200_000, 100_000
+_MAX_LAUNCHES_KEPT, _MAX_STEP_CELLS = 200_000, 100_000
 
 
 class Recording(NamedTuple):
@@ -37,7 +37,7 @@ def tally(recording: Recording, origin: Origin) -> tuple[Profile, list[str]]:
         np.array([kind in kinds for _, kind in names], dtype=bool)
         for kinds in (("kernel",), ("kernel", "copy"))
     )
-    detailed = min(len(recording.steps), _MOST_STEP_CELLS // max(len(names), 1))
+    detailed = min(len(recording.steps), _MAX_STEP_CELLS // max(len(names), 1))
     sums, in_steps = np.zeros((2, 2, len(names)))
     step_sums, cells = np.zeros((2, len(recording.steps))), np.zeros((2, detailed * len(names)))
     kept = np.zeros(0, LAUNCH)
@@ -50,7 +50,7 @@ def tally(recording: Recording, origin: Origin) -> tuple[Profile, list[str]]:
         _add(in_steps, stepped["name"], stepped)
         _add(step_sums, stepped["step"], stepped)
         _add(cells, early["step"] * len(names) + early["name"], early)
-        if len(kept) < _MOST_LAUNCHES_KEPT:
+        if len(kept) < _MAX_LAUNCHES_KEPT:
             kept = np.concatenate([kept, block[np.isfinite(block["start"])]])
 
     def listed(calls_and_times: Floats, kind: Kind = "kernel") -> tuple[Kernel, ...]:

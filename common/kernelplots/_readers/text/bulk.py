@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from .table import Column, NumberColumn, number_rows
 
-_LEAST_BYTES = 2**20
+_MIN_BYTES = 2**20
 
 
 def regular_columns(body: bytes, names: Sequence[str], separator: str) -> list[Column] | None:
     """The columns, or None where anything about the rows needs the careful reader."""
-    if len(body) < _LEAST_BYTES or separator == ";" or b'"' in body or b"#" in body:
+    if len(body) < _MIN_BYTES or separator == ";" or b'"' in body or b"#" in body:
         return None
     sample = [
         line.split(separator) for line in body[: 2**14].decode(errors="replace").split("\n")[:-1]

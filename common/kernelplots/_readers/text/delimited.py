@@ -12,7 +12,7 @@ import numpy as np
 
 from ..._errors import InputError, bad_file
 from ..._model.metric import parse_unit
-from ..._model.names import is_size, squash
+from ..._model.names import is_size, name_key
 from ..._wording.text import listing, plural
 from .bulk import regular_columns
 from .document import Document
@@ -51,7 +51,7 @@ def read_delimited(document: Document, *, short_rows: bool = False) -> Table:
         table = Table(document.name, columns, lines, header.line, header.separator)
     else:
         stream.seek(body_start)
-        body = _Body(document, header, set(map(squash, head[: header.line])), short_rows)
+        body = _Body(document, header, set(map(name_key, head[: header.line])), short_rows)
         table = body.read(io.TextIOWrapper(stream, encoding="utf-8", newline="\n"))
         table = _merge_unit_row(_drop_furniture(table, body.titles, body.skipped))
     if not len(table.lines):
@@ -173,8 +173,8 @@ class _Body:
             if "\n" in text:
                 self._check_quotes(row, line)
             if (
-                squash(text)
-                and squash(text) not in self.titles
+                name_key(text)
+                and name_key(text) not in self.titles
                 and not _is_comment(row)
                 and not text.startswith("==")
             ):
@@ -225,10 +225,10 @@ def _is_comment(row: Row) -> bool:
 
 def _drop_furniture(table: Table, titles: set[str], skipped: list[int]) -> Table:
     """Remove what is as wide as a row but is not one: blank rows, comments, titles and repeated headers."""
-    names = [squash(column.name) for column in table.columns]
+    names = [name_key(column.name) for column in table.columns]
 
     def is_odd(text: str) -> bool:
-        return not text[:1].isdigit() and (text.startswith("#") or squash(text) in ("", *names))
+        return not text[:1].isdigit() and (text.startswith("#") or name_key(text) in ("", *names))
 
     suspects = np.any(
         [column.flags(map(is_odd, column.texts)) for column in table.columns[:2]], axis=0
@@ -242,7 +242,7 @@ def _drop_furniture(table: Table, titles: set[str], skipped: list[int]) -> Table
     keep = np.ones(len(table.lines), dtype=bool)
     for row in np.flatnonzero(suspects).tolist():
         cells = [column.at(row) for column in table.columns]
-        keys = [squash(cell) for cell in cells]
+        keys = [name_key(cell) for cell in cells]
         if (
             keys != names
             and sum(key in names for key in keys if key) > len(names) / 2

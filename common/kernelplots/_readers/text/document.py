@@ -18,8 +18,8 @@ from typing import IO, Any, cast
 
 from ..._errors import InputError, bad_file
 
-MOST_BYTES = 2**30
-MOST_JSON_DEPTH = 200
+MAX_BYTES = 2**30
+MAX_JSON_DEPTH = 200
 _CHUNK = 2**20
 
 _MARKS = {
@@ -108,15 +108,15 @@ def finish_loading(path: str | Path, stream: IO[bytes], head: bytes) -> Document
     if path != "-" and Path(path).is_file():
         # A file can be read twice, so its size is found without holding any of it.
         size = Path(path).stat().st_size
-        if isinstance(stream, gzip.GzipFile) and size > MOST_BYTES // 1100:
-            size = stream.seek(MOST_BYTES + 1)
+        if isinstance(stream, gzip.GzipFile) and size > MAX_BYTES // 1100:
+            size = stream.seek(MAX_BYTES + 1)
             stream.seek(len(head))
-        if size > MOST_BYTES:
+        if size > MAX_BYTES:
             raise too_large
     data = bytearray(head)
     while chunk := stream.read(_CHUNK):
         data += chunk
-        if len(data) > MOST_BYTES:
+        if len(data) > MAX_BYTES:
             raise too_large
     return Document(name, _decode(data, name))
 
@@ -175,7 +175,7 @@ def _decode_legacy(data: bytearray) -> str:
 def parse_json(text: str, name: str, line: int = 1) -> Any:
     brackets = _NOT_A_BRACKET.sub("", text)
     if any(
-        depth > MOST_JSON_DEPTH
+        depth > MAX_JSON_DEPTH
         for depth in accumulate(1 if bracket in "[{" else -1 for bracket in brackets)
     ):
         raise too_deep(name)
@@ -197,7 +197,7 @@ def parse_json(text: str, name: str, line: int = 1) -> Any:
 
 
 def too_deep(name: str) -> InputError:
-    cause = f"its JSON is nested more than {MOST_JSON_DEPTH} deep"
+    cause = f"its JSON is nested more than {MAX_JSON_DEPTH} deep"
     return bad_file(name, None, cause, "No benchmark or profiler writes that; check the file.")
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..._model.metric import Unit, parse_unit
-from ..._model.names import is_size, words
+from ..._model.names import is_size, split_words
 
 _TOKEN = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-zµμ]+\d*|\d+|[^\W\d_A-Za-z]+")
 _EDGE = " _-:,./"
@@ -131,9 +131,14 @@ def _take_unit(text: str) -> tuple[Unit | None, str]:
 
 def _plausible(unit: Unit, before: str, spelled: str, after: str) -> bool:
     if unit.kind == "memory":
-        return bool(_MEMORY_WORDS & set(words(before + " " + after))) and spelled.casefold() != "b"
+        return (
+            bool(_MEMORY_WORDS & set(split_words(before + " " + after)))
+            and spelled.casefold() != "b"
+        )
     if spelled.casefold() == "s":
-        timed = bool(_TIME_WORDS & set(words(before)) or _peel(before, set(), statistics=True)[1])
+        timed = bool(
+            _TIME_WORDS & set(split_words(before)) or _peel(before, set(), statistics=True)[1]
+        )
         apart = before.endswith(("_", " ", "(", "[", "/"))
         return apart and (timed or before.endswith("/") or (spelled == "s" and not is_size(before)))
     return unit.kind != "time" or not re.fullmatch(r"[nmu][\s_]s", spelled, re.IGNORECASE)

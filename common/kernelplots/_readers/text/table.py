@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._model.names import squash, unused
+from ..._model.names import name_key, unique_name
 
 Index = NDArray[np.intp]
 
@@ -95,7 +95,8 @@ class Table:
     def column(self, *keys: str) -> Column | None:
         """The first column whose squashed name is one of `keys`."""
         return next(
-            (column for key in keys for column in self.columns if squash(column.name) == key), None
+            (column for key in keys for column in self.columns if name_key(column.name) == key),
+            None,
         )
 
     def line(self, row: int) -> int:
@@ -113,7 +114,7 @@ class Table:
         return replace(self, columns=columns, lines=self.lines[keep])
 
     def with_dim(self, name: str, text: str) -> Self:
-        name = unused(name, [column.name for column in self.columns])
+        name = unique_name(name, [column.name for column in self.columns])
         column = Column(name, [text], np.zeros(len(self.lines), dtype=np.intp))
         return replace(self, columns=[column, *self.columns], dims=self.dims | {name})
 
@@ -121,7 +122,7 @@ class Table:
 class ColumnBuilder:
     """Collects a column a block of rows at a time, without keeping every cell's string."""
 
-    _MOST_REMEMBERED = 50_000
+    _MAX_REMEMBERED = 50_000
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -130,7 +131,7 @@ class ColumnBuilder:
         self._blocks = [np.zeros(0, dtype=np.intp)]
 
     def extend(self, cells: Sequence[str]) -> None:
-        if len(self._known) > self._MOST_REMEMBERED:
+        if len(self._known) > self._MAX_REMEMBERED:
             self._known = {}  # A huge dictionary is slow, and a text may safely be listed twice.
         new = [text for text in dict.fromkeys(cells) if text not in self._known]
         self._known.update(zip(new, count(len(self._texts))))
@@ -164,7 +165,7 @@ def table_of_records(file: str, records: Sequence[Record]) -> Table:
     """From (line, dimensions, other fields) triples, for formats that know which is which."""
     dims = list(dict.fromkeys(name for _, shape, _ in records for name in shape))
     fields = list(dict.fromkeys(name for _, _, values in records for name in values))
-    header = [unused(dim, fields) for dim in dims]
+    header = [unique_name(dim, fields) for dim in dims]
     rows = [
         (line, [*_cells(shape, dims), *_cells(values, fields)]) for line, shape, values in records
     ]

@@ -11,7 +11,7 @@ from samples import RESULTS, grid
 
 
 def times(comparison):
-    return [side.value for case in comparison.cases for side in case._sides]
+    return [side.value for case in comparison.cases for side in case.sides]
 
 
 @pytest.mark.parametrize("name", RESULTS)
@@ -94,7 +94,7 @@ def test_status_fails_or_warns(write):
 
 def test_repeats_become_samples(write):
     results = kp.read(write("n,impl,time_us\n1,a,10\n1,a,30\n1,a,11\n"))
-    assert results._rows[0].value == 11
+    assert results.rows[0].value == 11
     assert "2 rows repeating a case" in results.notes[0]
 
 

@@ -68,7 +68,7 @@ time = st.integers(1, 10**9).map(lambda hundredths: hundredths / 100)
 def test_any_form_reads_back(write, times, form):
     comparison = kp.compare(kp.read(write(saved(times, form))), baseline="old", candidate="new")
     read = {
-        next(iter(case.shape.values())): tuple(side.value for side in case._sides)
+        next(iter(case.shape.values())): tuple(side.value for side in case.sides)
         for case in comparison.cases
     }
     assert read == {size: pytest.approx(pair) for size, pair in times.items()}

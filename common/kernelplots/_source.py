@@ -103,7 +103,7 @@ class ProfileSource(_Files):
             replace(row, shape=shape)
             for row, shape in zip(breakdown.profiles, shapes.values(), strict=True)
         )
-        return replace(breakdown, _rows=rows, dims=dims_of(rows))
+        return replace(breakdown, rows=rows, dims=dims_of(rows))
 
 
 class MaskSource(_Files):

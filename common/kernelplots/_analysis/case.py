@@ -18,41 +18,41 @@ class Case:
     """
 
     shape: Shape
-    _sides: tuple[Measurement | None, Measurement | None] = field(repr=False)
+    sides: tuple[Measurement | None, Measurement | None] = field(repr=False)
     speedup: float = math.nan
     low: float | None = None
     high: float | None = None
     verdict: str = "missing"
-    _threshold: float = field(default=0.0, repr=False)
+    threshold: float = field(default=0.0, repr=False)
     reason: str = ""
 
     @property
     def origins(self) -> tuple[Origin, ...]:
-        baseline, candidate = self._sides
+        baseline, candidate = self.sides
         return (baseline.origins if baseline else ()) + (candidate.origins if candidate else ())
 
     @property
-    def _owner(self) -> object:
+    def series(self) -> object:
         """Cases with the same owner have the same dimensions, unless those vary."""
-        return self.shape.get("impl"), self._sides[0] is None, self._sides[1] is None
+        return self.shape.get("impl"), self.sides[0] is None, self.sides[1] is None
 
     @property
-    def _broke(self) -> bool:
+    def is_broken(self) -> bool:
         """The candidate's output is wrong, or it fails where the baseline works."""
-        baseline, candidate = self._sides
+        baseline, candidate = self.sides
         return bool(
             candidate and (candidate.wrong or (candidate.failure and baseline and baseline.ok))
         )
 
     @property
-    def _warning(self) -> str:
-        return next((side.warning for side in self._sides if side and side.warning), "")
+    def warning(self) -> str:
+        return next((side.warning for side in self.sides if side and side.warning), "")
 
     @property
-    def _sample_counts(self) -> list[int]:
-        return [len(side.samples) for side in self._sides if side and side.has_samples]
+    def sample_counts(self) -> list[int]:
+        return [len(side.samples) for side in self.sides if side and side.has_samples]
 
     @property
-    def _too_few_samples(self) -> bool:
-        counts = self._sample_counts if self.verdict == "inconclusive" else []
+    def has_too_few_samples(self) -> bool:
+        counts = self.sample_counts if self.verdict == "inconclusive" else []
         return len(counts) == 2 and not can_decide(*counts)

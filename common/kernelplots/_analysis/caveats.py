@@ -40,7 +40,7 @@ def find_caveats(rows: Sequence[Case], baseline: str, candidate: str) -> Iterato
 
 
 def _sides(cases: Sequence[Case]) -> list[list[Measurement]]:
-    return [[side for case in cases if (side := case._sides[index])] for index in (0, 1)]
+    return [[side for case in cases if (side := case.sides[index])] for index in (0, 1)]
 
 
 def _different_setups(cases: list[Case], names: tuple[str, str]) -> Iterator[str]:
@@ -57,17 +57,17 @@ def _different_setups(cases: list[Case], names: tuple[str, str]) -> Iterator[str
 
 
 def _unequal_totals(cases: list[Case]) -> Iterator[str]:
-    first = cases[0]._sides[0] if cases else None
+    first = cases[0].sides[0] if cases else None
     totals = first and any("total" in alias for alias in first.metric.aliases)
-    if totals and any(a and b and a.trials != b.trials for a, b in (case._sides for case in cases)):
+    if totals and any(a and b and a.trials != b.trials for a, b in (case.sides for case in cases)):
         yield "The times are totals over different numbers of iterations, so these ratios are not speedups."
 
 
 def _weak_evidence(cases: list[Case]) -> Iterator[str]:
     if lone := [case for case in cases if case.low is None]:
         which = "" if len(lone) == len(cases) else f" in {plural(len(lone), 'case')}"
-        yield f"Noise was not measured{which}, so verdicts rest on the {lone[0]._threshold * 100:g}% threshold alone."
-    counts = [case._sample_counts for case in cases if case.verdict == "inconclusive"]
+        yield f"Noise was not measured{which}, so verdicts rest on the {lone[0].threshold * 100:g}% threshold alone."
+    counts = [case.sample_counts for case in cases if case.verdict == "inconclusive"]
     if few := [
         pair for pair in counts if len(pair) == 2 and not can_decide(pair[0], pair[1], len(cases))
     ]:
@@ -90,7 +90,7 @@ def _dominant_case(cases: list[Case]) -> Iterator[str]:
 
 
 def _flat_runtime(cases: list[Case]) -> Iterator[str]:
-    if not cases or not (first := cases[0]._sides[0]) or first.metric.kind != "time":
+    if not cases or not (first := cases[0].sides[0]) or first.metric.kind != "time":
         return
     dims = independent_dims(cases)
     flat = {
@@ -100,7 +100,7 @@ def _flat_runtime(cases: list[Case]) -> Iterator[str]:
     }
     affected = {case for found in flat.values() for case in found}
     if len(affected) >= _FLAT_SHARE * len(cases):
-        fastest = min(side.value for case in affected for side in case._sides if side)
+        fastest = min(side.value for case in affected for side in case.sides if side)
         yield (
             f"Runtime is flat across {' and '.join(flat)} in {len(affected):,} of {plural(len(cases), 'case')} "
             f"(from {amount(fastest, 'µs')}), so launch overhead is probably what was measured there."

@@ -46,17 +46,17 @@ def compare(
             results = mark_wrong(results, error, tolerance)
         after = after and mark_wrong(after, error, tolerance)
     if after is None:
-        sides, notes = within(results, baseline, candidate, by), results._notes
+        sides, notes = within(results, baseline, candidate, by), results.recorded_notes
         if baseline is None and candidate is None and not customary_baseline([sides[0].name]):
             notes += (
                 f"No baseline was named, so {sides[0].name} was taken. --baseline chooses another.",
             )
     else:
         sides = across(results, spelled_like(after, results.dims), baseline, candidate, by)
-        notes = (*results._notes, *after._notes)
+        notes = (*results.recorded_notes, *after.recorded_notes)
     if tolerance is None:
         notes += tuple(unchecked_errors(after or results))
-    place = results._place + (f" and {after._place}" if after else "")
+    place = results.source + (f" and {after.source}" if after else "")
     first, second = ({row.metric.name: row.metric for row in side.rows} for side in sides)
     if not first.keys() & second.keys():
         raise InputError(
@@ -78,7 +78,11 @@ def compare(
         separate_runs=after is not None,
     )
     comparison = Comparison(
-        cases, dims_of(cases), *names, chosen, _notes=tuple(dict.fromkeys([*notes, *match_notes]))
+        cases,
+        dims_of(cases),
+        *names,
+        chosen,
+        recorded_notes=tuple(dict.fromkeys([*notes, *match_notes])),
     )
     if not comparison.cases and not comparison.regressions:
         if failed := [case for case in cases if case.verdict != "missing"]:

@@ -25,12 +25,12 @@ class Comparison(Dataset[Case]):
     @cached_property
     def cases(self) -> tuple[Case, ...]:
         """The cases with a valid measurement on both sides."""
-        return tuple(case for case in self._rows if case.verdict in VERDICTS)
+        return tuple(case for case in self.rows if case.verdict in VERDICTS)
 
     @cached_property
     def unmatched(self) -> tuple[Case, ...]:
         """The rest, whose verdict is `missing`, `failed` or `wrong`."""
-        return tuple(case for case in self._rows if case.verdict not in VERDICTS)
+        return tuple(case for case in self.rows if case.verdict not in VERDICTS)
 
     @cached_property
     def regressions(self) -> tuple[Case, ...]:
@@ -38,7 +38,7 @@ class Comparison(Dataset[Case]):
         slower = sorted(
             (case for case in self.cases if case.verdict == "slower"), key=lambda case: case.speedup
         )
-        return (*(case for case in self.unmatched if case._broke), *slower)
+        return (*(case for case in self.unmatched if case.is_broken), *slower)
 
     @cached_property
     def geomean(self) -> float | None:
@@ -68,14 +68,14 @@ class Comparison(Dataset[Case]):
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
-        return (*self._notes, *find_caveats(self._rows, self.baseline, self.candidate))
+        return (*self.recorded_notes, *find_caveats(self.rows, self.baseline, self.candidate))
 
     @property
     def headline(self) -> str:
         """One sentence that a reviewer can rely on."""
-        if 1 < len(each := self._by_impl) <= 4:
+        if 1 < len(each := self.by_impl) <= 4:
             return "; ".join(one.headline.removesuffix(".") for one in each.values()) + "."
-        broken = Counter(case.verdict for case in self.unmatched if case._broke)
+        broken = Counter(case.verdict for case in self.unmatched if case.is_broken)
         faults = [
             f"fails in {plural(broken['failed'], 'case')} where {self.baseline} works"
         ] * bool(broken["failed"])
@@ -93,8 +93,8 @@ class Comparison(Dataset[Case]):
         geomean, worst, counts, total = self.geomean, self.worst, self.counts, len(self.cases)
         if geomean is None or worst is None:
             return f"no case of {self.candidate} could be compared with {self.baseline}"
-        figures = f"geomean {self._geomean_text}" + (
-            f", worst {self._case_text(worst)}" if total > 1 else ""
+        figures = f"geomean {self.geomean_text}" + (
+            f", worst {self.case_text(worst)}" if total > 1 else ""
         )
         if counts["faster"] or counts["slower"]:
             better, worse = (
@@ -111,9 +111,9 @@ class Comparison(Dataset[Case]):
             )
             rest = f" and {otherwise} in {least:,}" if least else ""
             return f"{self.candidate} is {mostly} than {self.baseline} in {share}{rest}: {figures}"
-        moved = abs(math.log(geomean)) > math.log1p(max(case._threshold for case in self.cases))
-        untested = [case for case in self.cases if case._too_few_samples]
-        moved |= any(abs(math.log(case.speedup)) > math.log1p(case._threshold) for case in untested)
+        moved = abs(math.log(geomean)) > math.log1p(max(case.threshold for case in self.cases))
+        untested = [case for case in self.cases if case.has_too_few_samples]
+        moved |= any(abs(math.log(case.speedup)) > math.log1p(case.threshold) for case in untested)
         if moved or 2 * len(untested) > total:
             return f"{self.candidate} against {self.baseline} is inconclusive over {plural(total, 'case')}: {figures}"
         unclear = (
@@ -123,7 +123,7 @@ class Comparison(Dataset[Case]):
         return f"{self.candidate} shows no measurable change from {self.baseline} {over}: {figures}"
 
     @property
-    def _geomean_text(self) -> str:
+    def geomean_text(self) -> str:
         interval = (
             f" ({ratio(self.interval[0], '')} to {ratio(self.interval[1], '')})"
             if self.interval
@@ -131,31 +131,31 @@ class Comparison(Dataset[Case]):
         )
         return ratio(self.geomean) + interval if self.geomean else "none"
 
-    def _case_text(self, case: Case | None) -> str:
-        label = shorten(shape_label(case.shape, self._varying), 130) if case else ""
+    def case_text(self, case: Case | None) -> str:
+        label = shorten(shape_label(case.shape, self.varying_dims), 130) if case else ""
         return ratio(case.speedup) + (f" at {label}" if label else "") if case else "none"
 
     @cached_property
-    def _varying(self) -> list[str]:
-        return varying_dims(self._rows)
+    def varying_dims(self) -> list[str]:
+        return varying_dims(self.rows)
 
     @property
-    def _measurements(self) -> list[Measurement]:
-        return [side for case in self._rows for side in case._sides if side]
+    def measurements(self) -> list[Measurement]:
+        return [side for case in self.rows for side in case.sides if side]
 
     @cached_property
-    def _by_impl(self) -> dict[Value, "Comparison"]:
+    def by_impl(self) -> dict[Value, "Comparison"]:
         """Where two files hold several implementations, each one's own result."""
-        parts = self._split("impl") if "impl" in self._varying else {}
+        parts = self.split("impl") if "impl" in self.varying_dims else {}
         return {
             impl: replace(part, candidate=f"{impl} ({self.candidate})")
             for impl, part in parts.items()
         }
 
-    def _split(self, dim: str) -> dict[Value, "Comparison"]:
+    def split(self, dim: str) -> dict[Value, "Comparison"]:
         """One comparison for each value of `dim`. Verdicts stay as they were judged together."""
-        groups = group_by(self._rows, lambda case: case.shape.get(dim))
-        return {value: replace(self, _rows=tuple(groups[value])) for value in self.values(dim)}
+        groups = group_by(self.rows, lambda case: case.shape.get(dim))
+        return {value: replace(self, rows=tuple(groups[value])) for value in self.values(dim)}
 
 
 def _geomean(values: Iterable[float | None]) -> float | None:

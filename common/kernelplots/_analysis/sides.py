@@ -20,8 +20,8 @@ class Side(NamedTuple):
 def default_baseline(results: Results) -> str:
     """Never chosen by the order of rows, so that shuffling them changes nothing."""
     named = (
-        results._baseline
-        if results._baseline in results.impls
+        results.suggested_baseline
+        if results.suggested_baseline in results.impls
         else customary_baseline(results.impls)
     )
     return named or min(results.impls, key=str.casefold)
@@ -39,19 +39,21 @@ def within(
     )
     if first is None and second is None and len(present) == 2:
         first = default_baseline(results) if dim == "impl" else present[0]
-    if first is None and (second == results._baseline or results._baseline not in present):
+    if first is None and (
+        second == results.suggested_baseline or results.suggested_baseline not in present
+    ):
         first = _only([value for value in present if value != second])
-    first = results._baseline if first is None else first
+    first = results.suggested_baseline if first is None else first
     if second is None:
         second = _only([value for value in present if value != first])
     if len(present) < 2:
         raise InputError(
-            f"{results._place}: there is only one implementation, {quote(present[0])}. Give a second file, or name "
+            f"{results.source}: there is only one implementation, {quote(present[0])}. Give a second file, or name "
             "two values of a column with --baseline and --candidate (baseline= and candidate= in Python)."
         )
     if first is None or second is None or first == second:
         raise InputError(
-            f"{results._place}: it is not clear which two to compare. Give --baseline and --candidate "
+            f"{results.source}: it is not clear which two to compare. Give --baseline and --candidate "
             f"(baseline= and candidate= in Python) two different names from: {listing(present, 30)}."
         )
     return _side(results, dim, first), _side(results, dim, second)
@@ -60,7 +62,7 @@ def within(
 def across(
     before: Results, after: Results, baseline: Value | None, candidate: Value | None, by: str | None
 ) -> tuple[Side, Side]:
-    old, new = before._label or "before", after._label or "after"
+    old, new = before.label or "before", after.label or "after"
     named = [name for name in (baseline, candidate) if name is not None]
     if named:
         first, second = (
@@ -75,7 +77,7 @@ def across(
     if len(before.impls) == len(after.impls) == 1:
         same = find_name(after.impls[0], before.impls)
         names = (old, new) if same else (f"{before.impls[0]} ({old})", f"{after.impls[0]} ({new})")
-        return _named(names[0], before._rows), _named(names[1], after._rows)
+        return _named(names[0], before.rows), _named(names[1], after.rows)
     return _named(old, _with_impl_as_dim(before)), _named(new, _with_impl_as_dim(after))
 
 
@@ -85,11 +87,11 @@ def _named(name: str, rows: Iterable[Measurement]) -> Side:
 
 def _side(results: Results, dim: str, value: Value) -> Side:
     if dim == "impl":
-        return Side(str(value), [row for row in results._rows if row.impl == value])
+        return Side(str(value), [row for row in results.rows if row.impl == value])
     chosen = replace(
-        results, _rows=tuple(row for row in results._rows if row.shape.get(dim) == value)
+        results, rows=tuple(row for row in results.rows if row.shape.get(dim) == value)
     )
-    rows = _with_impl_as_dim(chosen) if len(chosen.impls) > 1 else chosen._rows
+    rows = _with_impl_as_dim(chosen) if len(chosen.impls) > 1 else chosen.rows
     name = value if isinstance(value, str) else f"{dim}={value}"
     return _named(
         name, (row._replace(shape={k: v for k, v in row.shape.items() if k != dim}) for row in rows)
@@ -97,12 +99,12 @@ def _side(results: Results, dim: str, value: Value) -> Side:
 
 
 def _with_impl_as_dim(results: Results) -> list[Measurement]:
-    return [row._replace(shape={"impl": row.impl, **row.shape}) for row in results._rows]
+    return [row._replace(shape={"impl": row.impl, **row.shape}) for row in results.rows]
 
 
 def _dimension_holding(results: Results, names: list[Value], by: str | None) -> str:
     if by is not None:
-        return results._dim(by)
+        return results.resolve_dim(by)
     if all(find_value(name, results.impls) is not None for name in names):
         return "impl"
     holding = [
@@ -112,7 +114,7 @@ def _dimension_holding(results: Results, names: list[Value], by: str | None) -> 
     ]
     if len(holding) > 1:
         raise InputError(
-            f"{results._place}: {listing(holding)} all hold {listing(names)}. Choose one with --impl (by= in Python)."
+            f"{results.source}: {listing(holding)} all hold {listing(names)}. Choose one with --impl (by= in Python)."
         )
     if holding:
         return holding[0]
@@ -129,7 +131,7 @@ def _value(results: Results, dim: str, name: Value) -> Value:
     found = find_value(name, results.values(dim))
     if found is None:
         raise InputError(
-            f"{results._place}: there is no {'implementation' if dim == 'impl' else dim} {quote(name)}. Choose from: "
+            f"{results.source}: there is no {'implementation' if dim == 'impl' else dim} {quote(name)}. Choose from: "
             f"{listing(results.values(dim), 30)}. `kernelplots inspect` shows how the file was understood."
         )
     return found

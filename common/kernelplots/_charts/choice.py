@@ -45,7 +45,7 @@ class Choice(NamedTuple):
 
 def for_comparison(comparison: Comparison) -> Choice:
     """A sweep for one dimension, a heatmap for two, panels for more, and sorted speedups for anything sparse."""
-    rows = comparison._rows
+    rows = comparison.rows
     values = _axes(rows)
     if values and all(dim in row.shape for row in rows for dim in values):
         if len(values) == 1:
@@ -82,7 +82,7 @@ def for_comparison(comparison: Comparison) -> Choice:
 
 def for_results(results: Results, *, grid: bool = False) -> Choice | None:
     """A sweep along a size, or else bars, with panels for the other dimensions. With `grid`, a heatmap of values."""
-    rows, values = results._rows, _axes(results._rows)
+    rows, values = results.rows, _axes(results.rows)
     everywhere = [dim for dim in values if all(dim in row.shape for row in rows)]
     if grid:
         fits = len(values) == len(everywhere) == 2 and len(values[everywhere[1]]) <= _MAX_COLUMNS

@@ -43,10 +43,10 @@ def merged(shown: Sequence[Plotted]) -> list[Plotted]:
     for first, *others in group_by(shown, subject).values():
         # A row that belongs to every panel, such as a reference line's, is the same object in each.
         rows: Any = tuple(
-            {id(row): row for one in (first, *others) for row in one.data._rows}.values()
+            {id(row): row for one in (first, *others) for row in one.data.rows}.values()
         )
         whole.append(
-            Plotted(replace(first.data, _rows=rows), first.baseline)
+            Plotted(replace(first.data, rows=rows), first.baseline)
             if others
             else first._replace(panel="")
         )

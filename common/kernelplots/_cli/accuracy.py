@@ -53,9 +53,9 @@ def accuracy(
             if len(errors) <= MAX_CELLS
             else {}
         )
-        output.save(out, opening, drawings, [table, *closing(errors, [], results._notes)])
+        output.save(out, opening, drawings, [table, *closing(errors, [], results.recorded_notes)])
     if as_json:
-        output.show_json(text.as_json(errors, results._notes))
+        output.show_json(text.as_json(errors, results.recorded_notes))
     else:
-        output.show([*opening, table, *caveats(results._notes)])
+        output.show([*opening, table, *caveats(results.recorded_notes)])
     return int(not all(map(passes, errors)))

@@ -149,7 +149,7 @@ def _drawings(found: "Breakdown", step: int | None) -> dict[str, Callable[[], ob
 
 def _suits_a_timeline(profile: "Profile") -> bool:
     """Without steps the whole trace is drawn, which shows nothing if the device is nearly always idle."""
-    starts = profile._launches["start"]
+    starts = profile.launches["start"]
     return len(starts) > 0 and (
         bool(profile.steps) or profile.total_us > 0.05 * float(starts.max() - starts.min())
     )

@@ -70,7 +70,7 @@ def compare(
         # A dimension that only one file has is selected in that file.
         having = [one for one in read if find_name(condition, ("impl", *one.dims))] or read
         read = [one.where(**{condition: values}) if one in having else one for one in read]
-    error = read[-1]._metric(roles["error"]).name if roles["error"] else None
+    error = read[-1].choose_metric(roles["error"]).name if roles["error"] else None
     comparison = compare_results(
         *read,
         baseline=baseline,
@@ -89,7 +89,7 @@ def compare(
     if as_json:
         output.show_json(text.as_json(comparison))
     else:
-        cases = comparison._rows
+        cases = comparison.rows
         if len(cases) > output.MAX_ROWS:
             worst_first = sorted(comparison.cases, key=lambda case: case.speedup)
             cases = tuple(
@@ -142,4 +142,4 @@ def _read(label: str, paths: Sequence[str], roles: Roles) -> "Results":
     from .._readers.read import read
 
     # The same file twice is still one run.
-    return replace(merge([read(path, **roles) for path in dict.fromkeys(paths)]), _label=label)
+    return replace(merge([read(path, **roles) for path in dict.fromkeys(paths)]), label=label)

@@ -48,7 +48,7 @@ def _contents(reading: "Reading") -> list[Block]:
     from .._model.shaped import devices_of, group_by, independent_dims, key_of
 
     results = reading.results
-    free, dims = independent_dims(results._rows), []
+    free, dims = independent_dims(results.rows), []
     for dim in results.dims:
         values = results.values(dim)
         kind = (
@@ -62,18 +62,18 @@ def _contents(reading: "Reading") -> list[Block]:
             metric.direction,
             "the worst of each case"
             if metric.kind == "error"
-            else describe_statistic(results._measuring(metric)),
+            else describe_statistic(results.rows_of(metric)),
         ]
         for metric in results.metrics
     ]
-    by_impl = group_by(results._rows, lambda row: row.impl).values()
+    by_impl = group_by(results.rows, lambda row: row.impl).values()
     cases = max(len({key_of(row.shape, results.dims) for row in rows}) for rows in by_impl)
     facts = [
         f"Format: {reading.format}",
         f"Cases: {cases:,}",
         f"Implementations: {listing(results.impls, 50)}",
     ]
-    facts.append(f"Device: {listing(devices_of(results._rows)) or 'not recorded'}")
+    facts.append(f"Device: {listing(devices_of(results.rows)) or 'not recorded'}")
     tables = [
         Rows(["Dimension", "", "Count", "Values"], dims, "llrl"),
         Rows(["Metric", "Unit", "Direction", "Samples"], metrics, "llll"),

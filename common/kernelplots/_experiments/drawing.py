@@ -89,7 +89,7 @@ def _draw(job: Job) -> Drawn | InputError:
         inputs = [experiment.data(source) for source in figure.sources]
         with experiment.running():
             png, shown = render(lambda: figure.function(*inputs), job.slots, pixels=job.pixels)
-        rows = [row for data in [one.data for one in shown] or inputs for row in data._rows]
+        rows = [row for data in [one.data for one in shown] or inputs for row in data.rows]
         return Drawn(png, markdown(beside(shown)).strip(), devices_of(rows))
     except InputError as error:
         return error

@@ -142,8 +142,8 @@ def revision_draft(folder: Path, revision: str, *, with_images: bool) -> Draft:
             else:
                 before = _read_earlier(earlier, revision)
                 comparison = compare(
-                    replace(before, _label=revision),
-                    replace(experiment.data(source), _label="this change"),
+                    replace(before, label=revision),
+                    replace(experiment.data(source), label="this change"),
                 )
                 own = (
                     comparison_drawings(comparison, f"{folder.resolve().name} {number + 1}")

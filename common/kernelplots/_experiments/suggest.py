@@ -168,12 +168,12 @@ def _all(
 
 def _by_kind(results: Results) -> Iterator[Suggestion]:
     """A file of unrelated benchmarks, each with axes of its own, gets figures for each."""
-    for dim in varying_dims(results._rows)[:1]:
+    for dim in varying_dims(results.rows)[:1]:
         for value in results.values(dim)[:_MAX_KINDS]:
             data = f"results.where(**{literal({dim: value})})"
             part = results.where(**{dim: value})
             for metric in _metrics(part)[:1]:
-                if varying_dims(part._rows) and (choice := for_results(_only(part, metric))):
+                if varying_dims(part.rows) and (choice := for_results(_only(part, metric))):
                     yield from _of_metric(part, data, f" {value}", metric, choice)
 
 
@@ -222,7 +222,7 @@ def _metrics(results: Results) -> list[Metric]:
 
 
 def _only(results: Results, metric: Metric) -> Results:
-    return replace(results, _rows=tuple(results._measuring(metric)))
+    return replace(results, rows=tuple(results.rows_of(metric)))
 
 
 def _of_metric(

@@ -21,20 +21,22 @@ def errors_of(results: Results, error: str | None, tolerance: float | None) -> l
     metrics = [metric for metric in results.metrics if metric.kind == "error"]
     if not metrics:
         raise InputError(
-            f"{results._place}: no column holds an error. Name one with --error (error= in a Source)."
+            f"{results.source}: no column holds an error. Name one with --error (error= in a Source)."
         )
     if error is None and len(metrics) > 1:
         names = listing(metric.name for metric in metrics)
         raise InputError(
-            f"{results._place}: several columns hold errors. Choose with --error (error=) from: {names}."
+            f"{results.source}: several columns hold errors. Choose with --error (error=) from: {names}."
         )
-    errors = results._measuring(
-        metrics[0] if error is None else choose_metric(metrics, error, results._place)
+    errors = results.rows_of(
+        metrics[0] if error is None else choose_metric(metrics, error, results.source)
     )
     # A run that failed has no output, which must not count as having no error.
-    recorded = {results._key(row) for row in errors}
+    recorded = {results.case_key(row) for row in errors}
     failed = {
-        results._key(row): row for row in results._rows if row.failure and row.metric.kind == "time"
+        results.case_key(row): row
+        for row in results.rows
+        if row.failure and row.metric.kind == "time"
     }
     stated = next((row.tolerance for row in errors if row.tolerance is not None), None)
     errors += [
@@ -50,7 +52,7 @@ def errors_of(results: Results, error: str | None, tolerance: float | None) -> l
         return [row._replace(tolerance=tolerance) for row in errors]
     if all(row.tolerance is None for row in errors):
         raise InputError(
-            f"{results._place}: no tolerance is stated. Give --tolerance (tolerance= in Python)."
+            f"{results.source}: no tolerance is stated. Give --tolerance (tolerance= in Python)."
         )
     return [row for row in errors if row.tolerance is not None]
 
@@ -59,28 +61,26 @@ def mark_wrong(
     results: Results, error: str | None = None, tolerance: float | None = None
 ) -> Results:
     """Mark each timing whose output is beyond the tolerance. This replaces the marks of an earlier tolerance."""
-    errors = {results._key(row): row for row in errors_of(results, error, tolerance)}
+    errors = {results.case_key(row): row for row in errors_of(results, error, tolerance)}
 
     def marked(row: Measurement) -> Measurement:
-        found = errors.get(results._key(row))
+        found = errors.get(results.case_key(row))
         if found is None or passes(found) or row.failure or row.metric.kind == "error":
             return row._replace(wrong="") if _BEYOND in row.wrong else row
         return row._replace(
             wrong=f"{found.metric.name} {number(found.value)}{_BEYOND}{exact_number(found.tolerance)}"
         )
 
-    timings = (row for row in results._rows if row.metric.kind != "error" and not row.failure)
-    unchecked = dict.fromkeys(row.impl for row in timings if results._key(row) not in errors)
+    timings = (row for row in results.rows if row.metric.kind != "error" and not row.failure)
+    unchecked = dict.fromkeys(row.impl for row in timings if results.case_key(row) not in errors)
     note = f"No error is recorded for some or all cases of {listing(unchecked)}, so those are unchecked."
-    notes = dict.fromkeys([*results._notes, *[note] * bool(unchecked)])
-    return replace(results, _rows=tuple(map(marked, results._rows)), _notes=tuple(notes))
+    notes = dict.fromkeys([*results.recorded_notes, *[note] * bool(unchecked)])
+    return replace(results, rows=tuple(map(marked, results.rows)), recorded_notes=tuple(notes))
 
 
 def unchecked_errors(results: Results) -> list[str]:
     """A note where errors that nobody judged include one that no tolerance would pass."""
-    unjudged = [
-        row for row in results._rows if row.metric.kind == "error" and row.tolerance is None
-    ]
+    unjudged = [row for row in results.rows if row.metric.kind == "error" and row.tolerance is None]
     if broken := [row for row in unjudged if not math.isfinite(row.value)]:
         where = (
             f"{plural(len(broken), 'case')} of {listing(dict.fromkeys(row.impl for row in broken))}"
@@ -94,4 +94,4 @@ def unchecked_errors(results: Results) -> list[str]:
 def timings_of(results: Results, metric: str | None) -> list[Measurement]:
     """The speeds to show beside the errors. A file may hold errors alone."""
     timed = metric or any(one.kind != "error" for one in results.metrics)
-    return results._measuring(results._metric(metric)) if timed else []
+    return results.rows_of(results.choose_metric(metric)) if timed else []

@@ -58,10 +58,10 @@ class Profile:
     shape: Shape = field(default_factory=dict)
     origins: tuple[Origin, ...] = field(default=(), repr=False)
     #: The kernels, counting only the launches that belong to a step.
-    _in_steps: tuple[Kernel, ...] = field(default=(), repr=False)
+    kernels_in_steps: tuple[Kernel, ...] = field(default=(), repr=False)
     #: The first launches, for the timeline. Their `name` indexes `_launch_names`.
-    _launches: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, LAUNCH), repr=False)
-    _launch_names: tuple[str, ...] = field(default=(), repr=False)
+    launches: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, LAUNCH), repr=False)
+    launch_names: tuple[str, ...] = field(default=(), repr=False)
 
     def _renamed(self, rename: Callable[[str], str]) -> Self:
         def merged(kernels: Iterable[Kernel]) -> tuple[Kernel, ...]:
@@ -79,9 +79,9 @@ class Profile:
             self,
             kernels=merged(self.kernels),
             steps=tuple(step._replace(kernels=merged(step.kernels)) for step in self.steps),
-            _in_steps=merged(self._in_steps),
-            _launch_names=tuple(
-                name if name in copies else rename(name) for name in self._launch_names
+            kernels_in_steps=merged(self.kernels_in_steps),
+            launch_names=tuple(
+                name if name in copies else rename(name) for name in self.launch_names
             ),
         )
 
@@ -90,12 +90,12 @@ class Profile:
 class Breakdown(Dataset[Profile]):
     """Profiles side by side. Get one from `read_profiles`, a `ProfileSource` or `parts`."""
 
-    _ungrouped: tuple[str, ...] = field(default=(), repr=False, kw_only=True)
-    _statistic: str = field(default="", repr=False, kw_only=True)
+    ungrouped: tuple[str, ...] = field(default=(), repr=False, kw_only=True)
+    statistic: str = field(default="", repr=False, kw_only=True)
 
     @property
     def profiles(self) -> tuple[Profile, ...]:
-        return self._rows
+        return self.rows
 
     def group(self, /, **patterns: str) -> Self:
         """Gather the kernels whose full name matches each regular expression. The first match wins."""
@@ -111,7 +111,7 @@ class Breakdown(Dataset[Profile]):
             kernel: next(
                 (name for name, pattern in compiled.items() if pattern.search(kernel)), None
             )
-            for kernel in self._names
+            for kernel in self.short_names
         }
         ungrouped = tuple(kernel for kernel, name in groups.items() if name is None)
         notes = [
@@ -121,18 +121,20 @@ class Breakdown(Dataset[Profile]):
         ]
         if ungrouped:
             notes.append(
-                f"{plural(len(ungrouped), 'kernel')} matched no group: {listing(map(self._names.get, ungrouped), 5)}."
+                f"{plural(len(ungrouped), 'kernel')} matched no group: {listing(map(self.short_names.get, ungrouped), 5)}."
             )
         rows = tuple(
-            profile._renamed(lambda kernel: groups.get(kernel) or kernel) for profile in self._rows
+            profile._renamed(lambda kernel: groups.get(kernel) or kernel) for profile in self.rows
         )
-        return replace(self, _rows=rows, _notes=(*self._notes, *notes), _ungrouped=ungrouped)
+        return replace(
+            self, rows=rows, recorded_notes=(*self.recorded_notes, *notes), ungrouped=ungrouped
+        )
 
     @cached_property
-    def _names(self) -> Mapping[str, str]:
+    def short_names(self) -> Mapping[str, str]:
         """Each kernel's short name, from the largest share of time to the smallest."""
         shares: dict[str, float] = {}
-        for profile in self._rows:
+        for profile in self.rows:
             for kernel in profile.kernels:
                 shares[kernel.name] = (
                     shares.get(kernel.name, 0.0) + kernel.time_us / profile.total_us
@@ -142,22 +144,24 @@ class Breakdown(Dataset[Profile]):
         )
 
     @cached_property
-    def _per_step(self) -> bool:
-        return all(profile.steps for profile in self._rows)
+    def per_step(self) -> bool:
+        return all(profile.steps for profile in self.rows)
 
-    def _comparable(self, profile: Profile) -> tuple[dict[str, float], float]:
+    def comparable_times(self, profile: Profile) -> tuple[dict[str, float], float]:
         """Kernel times and their total: a step's mean where every profile has steps, since their counts may differ."""
-        if not self._per_step:
+        if not self.per_step:
             return {kernel.name: kernel.time_us for kernel in profile.kernels}, profile.total_us
-        times = {kernel.name: kernel.time_us / len(profile.steps) for kernel in profile._in_steps}
+        times = {
+            kernel.name: kernel.time_us / len(profile.steps) for kernel in profile.kernels_in_steps
+        }
         return times, math.fsum(times.values())
 
-    def _label(self, profile: Profile) -> str:
-        return shape_label(profile.shape, self._varying) or profile.label
+    def label_of(self, profile: Profile) -> str:
+        return shape_label(profile.shape, self.varying_dims) or profile.label
 
     @cached_property
-    def _varying(self) -> list[str]:
-        return varying_dims(self._rows)
+    def varying_dims(self) -> list[str]:
+        return varying_dims(self.rows)
 
 
 def longest_first(kernels: Iterable[Kernel]) -> tuple[Kernel, ...]:
@@ -169,11 +173,11 @@ def parts(results: Results, *names: str, total: str | None = None) -> Breakdown:
 
     Where `total` was measured apart from them, what they leave of it is shown as the remainder.
     """
-    place, metric = results._place, results._metric("time")
+    place, metric = results.source, results.choose_metric("time")
     total = total and require_name(total, results.impls, "time column", place)
     chosen = [require_name(name, results.impls, "time column", place) for name in names]
     chosen = chosen or [impl for impl in results.impls if impl != total]
-    rows = [row for row in results._measuring(metric) if row.impl in (*chosen, total)]
+    rows = [row for row in results.rows_of(metric) if row.impl in (*chosen, total)]
     profiles, over, incomplete, dims = [], 0, 0, varying_dims(rows)
     for case in group_by(rows, lambda row: key_of(row.shape, results.dims)).values():
         times = {row.impl: row.value for row in case}
@@ -195,7 +199,7 @@ def parts(results: Results, *names: str, total: str | None = None) -> Breakdown:
         raise InputError(
             f"{place}: no case has a valid time for {listing(chosen)}. Run the benchmark again."
         )
-    notes = [*replace(results, _rows=tuple(rows)).notes]
+    notes = [*replace(results, rows=tuple(rows)).notes]
     notes += [f"Left out for a failed or missing time: {plural(incomplete, 'case')}."] * bool(
         incomplete
     )
@@ -203,7 +207,10 @@ def parts(results: Results, *names: str, total: str | None = None) -> Breakdown:
         f"In {plural(over, 'case')} the parts add up to more than {total}, which was measured apart."
     ] * bool(over)
     return Breakdown(
-        tuple(profiles), dims_of(profiles), _notes=tuple(notes), _statistic=describe_statistic(rows)
+        tuple(profiles),
+        dims_of(profiles),
+        recorded_notes=tuple(notes),
+        statistic=describe_statistic(rows),
     )
 
 

@@ -28,16 +28,16 @@ class MaskUsage(Dataset[Lanes]):
 
     @property
     def cases(self) -> tuple[Lanes, ...]:
-        return self._rows
+        return self.rows
 
     @property
     def usage(self) -> float:
         """True lanes over all lanes, so that a large mask counts for more than a small one."""
-        return sum(row.true for row in self._rows) / sum(row.total for row in self._rows)
+        return sum(row.true for row in self.rows) / sum(row.total for row in self.rows)
 
     def pool(self, *dims: str) -> Self:
         """Remove dimensions by adding up the lanes across them."""
-        gone = [self._dim(dim) for dim in dims]
+        gone = [self.resolve_dim(dim) for dim in dims]
         rest = tuple(dim for dim in self.dims if dim not in gone)
         rows = tuple(
             Lanes(
@@ -46,12 +46,12 @@ class MaskUsage(Dataset[Lanes]):
                 sum(row.total for row in alike),
                 tuple(origins_of(alike)),
             )
-            for alike in group_by(self._rows, lambda row: key_of(row.shape, rest)).values()
+            for alike in group_by(self.rows, lambda row: key_of(row.shape, rest)).values()
         )
         notes = [f"Lanes are pooled over {' and '.join(gone)}."] if gone else []
-        return replace(self, _rows=rows, dims=rest, _notes=(*self._notes, *notes))
+        return replace(self, rows=rows, dims=rest, recorded_notes=(*self.recorded_notes, *notes))
 
-    def _by_op(self) -> dict[str, Self]:
+    def by_op(self) -> dict[str, Self]:
         """Loads and stores apart, where the data tells them apart."""
         return (
             {str(op): self.where(op=op) for op in self.values("op")}
@@ -66,4 +66,4 @@ def side_by_side(files: Sequence[tuple[Shape, MaskUsage]]) -> MaskUsage:
         row._replace(shape={**shape, **row.shape}) for shape, usage in files for row in usage.cases
     )
     notes = dict.fromkeys(note for _, usage in files for note in usage.notes)
-    return MaskUsage(rows, dims_of(rows), _notes=tuple(notes)).pool()
+    return MaskUsage(rows, dims_of(rows), recorded_notes=tuple(notes)).pool()

@@ -47,7 +47,7 @@ class Measurement(NamedTuple):
         )
 
     @property
-    def _owner(self) -> object:
+    def series(self) -> object:
         return self.impl
 
     @property

@@ -32,21 +32,21 @@ class Results(Dataset[Measurement]):
     """Measurements by implementation, shape and metric. Get them from `read`, a `Source` or `from_frame`."""
 
     #: The implementation that the file's format, or the order of its columns, suggests as the baseline.
-    _baseline: str | None = field(default=None, repr=False, kw_only=True)
+    suggested_baseline: str | None = field(default=None, repr=False, kw_only=True)
     #: What to call these results when they are one side of a before-and-after comparison.
-    _label: str = field(default="", repr=False, kw_only=True)
+    label: str = field(default="", repr=False, kw_only=True)
 
     @cached_property
     def impls(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(row.impl for row in self._rows))
+        return tuple(dict.fromkeys(row.impl for row in self.rows))
 
     @cached_property
     def metrics(self) -> tuple[Metric, ...]:
-        return tuple({row.metric.name: row.metric for row in self._rows}.values())
+        return tuple({row.metric.name: row.metric for row in self.rows}.values())
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return (*self._notes, *row_notes(self._rows))
+        return (*self.recorded_notes, *row_notes(self.rows))
 
     def reduce(
         self, *dims: str, keep: Literal["best", "worst"] = "best", metric: str | None = None
@@ -54,22 +54,22 @@ class Results(Dataset[Measurement]):
         """Remove dimensions by keeping each implementation's best (or worst) value of them, and say so."""
         if keep not in ("best", "worst"):
             raise InputError(f"keep={keep!r} is not a way to reduce. Use 'best' or 'worst'.")
-        gone = [self._dim(dim) for dim in dims]
+        gone = [self.resolve_dim(dim) for dim in dims]
         rest = tuple(dim for dim in self.dims if dim not in gone)
-        chosen = self._metric(metric)
+        chosen = self.choose_metric(metric)
         sign = -1 if chosen.higher_is_better == (keep == "best") else 1
-        groups = group_by(self._measuring(chosen), lambda row: (row.impl, key_of(row.shape, rest)))
+        groups = group_by(self.rows_of(chosen), lambda row: (row.impl, key_of(row.shape, rest)))
         winners = [
             min(rows, key=lambda row: (not row.ok, sign * row.value)) for rows in groups.values()
         ]
-        kept = {self._key(row) for row in winners}
+        kept = {self.case_key(row) for row in winners}
         rows = tuple(
             row._replace(shape={dim: row.shape[dim] for dim in rest if dim in row.shape})
-            for row in self._rows
-            if self._key(row) in kept
+            for row in self.rows
+            if self.case_key(row) in kept
         )
         note = f"Each case shows its {keep} {' and '.join(gone)}, picked after measuring."
-        return replace(self, _rows=rows, dims=rest, _notes=(*self._notes, note))
+        return replace(self, rows=rows, dims=rest, recorded_notes=(*self.recorded_notes, note))
 
     # The two methods below import against the flow of data, so that pandas has one door and is loaded only there.
 
@@ -89,29 +89,31 @@ class Results(Dataset[Measurement]):
     def values(self, dim: str) -> list[Value]:
         return [*self.impls] if dim == "impl" else super().values(dim)
 
-    def _at(self, row: Measurement, dim: str) -> Value | None:
+    def value_of(self, row: Measurement, dim: str) -> Value | None:
         return row.impl if dim == "impl" else row.shape.get(dim)
 
-    def _dim(self, name: str) -> str:
-        return "impl" if name.casefold() == "impl" else super()._dim(name)
+    def resolve_dim(self, name: str) -> str:
+        return "impl" if name.casefold() == "impl" else super().resolve_dim(name)
 
-    def _narrow(self, dim: str, values: Collection[Value | None]) -> Self:
+    def narrow(self, dim: str, values: Collection[Value | None]) -> Self:
         # An implementation without this setting, such as torch beside a tuned kernel, belongs to every value of it.
-        concerned = {row.impl for row in self._rows if self._at(row, dim) is not None}
+        concerned = {row.impl for row in self.rows if self.value_of(row, dim) is not None}
         rows = tuple(
-            row for row in self._rows if row.impl not in concerned or self._at(row, dim) in values
+            row
+            for row in self.rows
+            if row.impl not in concerned or self.value_of(row, dim) in values
         )
-        return replace(self, _rows=rows)
+        return replace(self, rows=rows)
 
-    def _key(self, row: Measurement) -> tuple[str, tuple[Value | None, ...]]:
+    def case_key(self, row: Measurement) -> tuple[str, tuple[Value | None, ...]]:
         """What the metrics of one implementation on one shape have in common."""
         return row.impl, key_of(row.shape, self.dims)
 
-    def _measuring(self, metric: Metric) -> list[Measurement]:
-        return [row for row in self._rows if row.metric.name == metric.name]
+    def rows_of(self, metric: Metric) -> list[Measurement]:
+        return [row for row in self.rows if row.metric.name == metric.name]
 
-    def _metric(self, name: str | None) -> Metric:
-        return choose_metric(self.metrics, name, self._place)
+    def choose_metric(self, name: str | None) -> Metric:
+        return choose_metric(self.metrics, name, self.source)
 
 
 def choose_metric(metrics: Sequence[Metric], name: str | None, place: str) -> Metric:
@@ -183,7 +185,9 @@ def gather(
         else combine(repeats)._replace(impl=impl)
         for (impl, _, _), repeats in groups.items()
     )
-    return Results(pooled, dims, _notes=tuple(dict.fromkeys(notes)), _baseline=baseline)
+    return Results(
+        pooled, dims, recorded_notes=tuple(dict.fromkeys(notes)), suggested_baseline=baseline
+    )
 
 
 def merge(parts: Sequence[Results]) -> Results:
@@ -191,11 +195,13 @@ def merge(parts: Sequence[Results]) -> Results:
     if len(parts) == 1:
         return parts[0]
     aligned = [spelled_like(part, parts[0].dims) for part in parts]
-    notes = [note for part in parts for note in part._notes]
-    merged = gather((row for part in aligned for row in part._rows), notes, parts[0]._baseline)
-    if len(merged._rows) < sum(len(part._rows) for part in parts):
+    notes = [note for part in parts for note in part.recorded_notes]
+    merged = gather(
+        (row for part in aligned for row in part.rows), notes, parts[0].suggested_baseline
+    )
+    if len(merged.rows) < sum(len(part.rows) for part in parts):
         note = "Cases that occur in several files or tables are pooled as repeats."
-        return replace(merged, _notes=tuple(dict.fromkeys((*merged._notes, note))))
+        return replace(merged, recorded_notes=tuple(dict.fromkeys((*merged.recorded_notes, note))))
     return merged
 
 
@@ -207,9 +213,9 @@ def spelled_like(results: Results, dims: Sequence[str]) -> Results:
         return results
     rows = tuple(
         row._replace(shape={names[dim]: value for dim, value in row.shape.items()})
-        for row in results._rows
+        for row in results.rows
     )
-    return replace(results, _rows=rows, dims=tuple(names.values()))
+    return replace(results, rows=rows, dims=tuple(names.values()))
 
 
 def with_dims(results: Results, extra: dict[str, Value]) -> Results:
@@ -225,7 +231,7 @@ def with_dims(results: Results, extra: dict[str, Value]) -> Results:
     for own, dim in twins.items():
         if results.values(own) != [extra[dim]]:
             raise InputError(
-                f"{results._place}: {dim} has other values in the file than in its name. Rename the placeholder."
+                f"{results.source}: {dim} has other values in the file than in its name. Rename the placeholder."
             )
     shape = {dim: value for dim, value in extra.items() if dim != "impl"}
 
@@ -241,6 +247,6 @@ def with_dims(results: Results, extra: dict[str, Value]) -> Results:
             impl=impl(row.impl),
             shape=shape | {k: v for k, v in row.shape.items() if k not in twins},
         )
-        for row in results._rows
+        for row in results.rows
     )
-    return replace(results, _rows=rows, dims=dims_of(rows))
+    return replace(results, rows=rows, dims=dims_of(rows))

@@ -39,44 +39,46 @@ RowT = TypeVar("Row", bound=Row)
 class Dataset(Generic[RowT]):
     """Immutable rows. A dimension that does not apply to a row is absent from its shape."""
 
-    _rows: tuple[RowT, ...] = field(repr=False)
+    rows: tuple[RowT, ...] = field(repr=False)
     dims: tuple[str, ...]
-    _notes: tuple[str, ...] = field(default=(), repr=False, kw_only=True)
+    recorded_notes: tuple[str, ...] = field(default=(), repr=False, kw_only=True)
 
     @property
     def notes(self) -> tuple[str, ...]:
         """Caveats, which every figure and report repeats."""
-        return self._notes
+        return self.recorded_notes
 
     def values(self, dim: str) -> list[Value]:
         """The values that a dimension takes, in ascending order if they are numbers."""
-        dim = self._dim(dim)
-        return distinct_values(self._at(row, dim) for row in self._rows)
+        dim = self.resolve_dim(dim)
+        return distinct_values(self.value_of(row, dim) for row in self.rows)
 
     def where(self, /, **selection: object) -> Self:
         """The rows with these values. Each may be one value, a collection of values, or a predicate."""
         selected = self
         for name, wanted in selection.items():
-            dim = selected._dim(name)
-            selected = selected._narrow(
-                dim, _pick(selected.values(dim), wanted, dim, selected._place)
+            dim = selected.resolve_dim(name)
+            selected = selected.narrow(
+                dim, _pick(selected.values(dim), wanted, dim, selected.source)
             )
         return selected
 
-    def _narrow(self, dim: str, values: Collection[Value | None]) -> Self:
-        return replace(self, _rows=tuple(row for row in self._rows if self._at(row, dim) in values))
+    def narrow(self, dim: str, values: Collection[Value | None]) -> Self:
+        return replace(
+            self, rows=tuple(row for row in self.rows if self.value_of(row, dim) in values)
+        )
 
-    def _at(self, row: RowT, dim: str) -> Value | None:
+    def value_of(self, row: RowT, dim: str) -> Value | None:
         return row.shape.get(dim)
 
-    def _dim(self, name: str) -> str:
+    def resolve_dim(self, name: str) -> str:
         return (
-            name if name in self.dims else require_name(name, self.dims, "dimension", self._place)
+            name if name in self.dims else require_name(name, self.dims, "dimension", self.source)
         )
 
     @cached_property
-    def _place(self) -> str:
-        return listing(dict.fromkeys(origin.file for origin in origins_of(self._rows)), 3)
+    def source(self) -> str:
+        return listing(dict.fromkeys(origin.file for origin in origins_of(self.rows)), 3)
 
 
 def _pick(present: list[Value], wanted: object, dim: str, place: str) -> set[Value]:
@@ -158,7 +160,7 @@ def varying_dims(rows: Sequence[Row]) -> list[str]:
     """Having a dimension in only some rows is varying too, unless it is a setting that one implementation alone has."""
     layouts = dict.fromkeys([tuple(row.shape) for row in rows])
     dims = dict.fromkeys(chain.from_iterable(layouts))
-    kinds = {(getattr(row, "_owner", None), tuple(row.shape)) for row in rows if len(layouts) > 1}
+    kinds = {(getattr(row, "series", None), tuple(row.shape)) for row in rows if len(layouts) > 1}
     patchy = {
         dim
         for owner, own in kinds

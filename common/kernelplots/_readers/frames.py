@@ -31,9 +31,9 @@ _OWN_COLUMNS = (
 
 def to_frame(results: Results) -> pd.DataFrame:
     names = {dim: unique_name(dim, _OWN_COLUMNS) for dim in results.dims}
-    several_files = len(origins := origins_of(results._rows)) > 1
+    several_files = len(origins := origins_of(results.rows)) > 1
     records = []
-    for row in results._rows:
+    for row in results.rows:
         shape, metric = [row.shape.get(dim) for dim in names], row.metric
         kind = metric.name, metric.unit or "error", "higher" if metric.higher_is_better else "lower"
         failure = row.failure and f"failed: {row.failure.removeprefix('failed: ')}"
@@ -50,7 +50,10 @@ def to_frame(results: Results) -> pd.DataFrame:
                 for trial, value in enumerate(samples)
             ]
     frame = pd.DataFrame.from_records(records, columns=[*names.values(), *_OWN_COLUMNS])
-    frame.attrs["kernelplots"] = {"dims": list(names.values()), "notes": list(results._notes)}
+    frame.attrs["kernelplots"] = {
+        "dims": list(names.values()),
+        "notes": list(results.recorded_notes),
+    }
     for name in ("device", "timer"):
         frame.attrs["kernelplots"][name] = ", ".join(
             dict.fromkeys(getattr(origin, name) for origin in origins)

@@ -45,7 +45,7 @@ def read_masks(
         raise bad_file(
             document.name, None, "it counts no masked load or store", "Run a kernel that has one."
         )
-    return MaskUsage(tuple(rows), dims_of(rows), _notes=tuple(notes)).pool()
+    return MaskUsage(tuple(rows), dims_of(rows), recorded_notes=tuple(notes)).pool()
 
 
 def _lanes(table: Table, origin: Origin, given: dict[str, str | None]) -> Iterator[Lanes]:

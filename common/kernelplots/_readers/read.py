@@ -65,10 +65,10 @@ def read_tables(tables: list[Table], roles: Roles, origin: Origin) -> tuple[list
         field.unit for layout in layouts for field in layout.having("values")
     ):
         notes.append("The unit given was not used, as the file states its own.")
-    results = replace(results, _notes=(*results._notes, *notes))
+    results = replace(results, recorded_notes=(*results.recorded_notes, *notes))
     errors = {
         row.metric.name
-        for row in results._rows
+        for row in results.rows
         if row.metric.kind == "error" and row.tolerance is not None
     }
     return layouts, mark_wrong(results, errors.pop()) if len(errors) == 1 else results

@@ -13,14 +13,17 @@ def headline(breakdown: Breakdown) -> str:
     profiles = breakdown.profiles
     if len(profiles) == 1:
         top, total = profiles[0].kernels[0], profiles[0].total_us
-        share, name = percent(top.time_us / total), breakdown._names[top.name]
+        share, name = percent(top.time_us / total), breakdown.short_names[top.name]
         return f"Kernel time is {amount(total, 'µs')}, and {share} of it is in {name}."
     totals = sorted(
-        ((breakdown._comparable(profile)[1], breakdown._label(profile)) for profile in profiles),
+        (
+            (breakdown.comparable_times(profile)[1], breakdown.label_of(profile))
+            for profile in profiles
+        ),
         key=lambda pair: pair[0] * (len(profiles) > 2),
     )
     ends = [f"{amount(total, 'µs')} ({label})" for total, label in (totals[0], totals[-1])]
-    return f"Kernel time{' a step' * breakdown._per_step} goes from {ends[0]} to {ends[1]}."
+    return f"Kernel time{' a step' * breakdown.per_step} goes from {ends[0]} to {ends[1]}."
 
 
 def overview(breakdown: Breakdown) -> Rows:
@@ -30,7 +33,7 @@ def overview(breakdown: Breakdown) -> Rows:
         return _kernel_table(breakdown, breakdown.profiles[0])
     return (
         _side_by_side(breakdown)
-        if count <= _MAX_SIDE_BY_SIDE and breakdown._varying in ([], ["file"])
+        if count <= _MAX_SIDE_BY_SIDE and breakdown.varying_dims in ([], ["file"])
         else _row_each(breakdown)
     )
 
@@ -40,7 +43,7 @@ def details(breakdown: Breakdown) -> list[Block]:
     several = len(breakdown.profiles) > 1
     for profile in (one for one in breakdown.profiles if one.kernels[0].calls):
         blocks += [
-            Heading(breakdown._label(profile)),
+            Heading(breakdown.label_of(profile)),
             _kernel_table(breakdown, profile, "Kernels"),
         ] * several
         if profile.copies:
@@ -52,7 +55,7 @@ def details(breakdown: Breakdown) -> list[Block]:
                 Paragraph(f"Copies, which are not in the total: {listing(copies, 5, '; ')}.")
             )
         if profile.steps:
-            names = [kernel.name for kernel in profile._in_steps[: _MAX_KERNEL_COLUMNS - 2]]
+            names = [kernel.name for kernel in profile.kernels_in_steps[: _MAX_KERNEL_COLUMNS - 2]]
             rows = [
                 [
                     str(step.number),
@@ -63,7 +66,7 @@ def details(breakdown: Breakdown) -> list[Block]:
             ]
             blocks.append(
                 Rows(
-                    ["Step", "Total", *map(breakdown._names.__getitem__, names)],
+                    ["Step", "Total", *map(breakdown.short_names.__getitem__, names)],
                     rows,
                     "r" * (len(names) + 2),
                     "By step",
@@ -73,10 +76,12 @@ def details(breakdown: Breakdown) -> list[Block]:
 
 
 def _kernel_table(breakdown: Breakdown, profile: Profile, fold: str = "") -> Rows:
-    in_steps = {kernel.name: kernel.time_us / len(profile.steps) for kernel in profile._in_steps}
+    in_steps = {
+        kernel.name: kernel.time_us / len(profile.steps) for kernel in profile.kernels_in_steps
+    }
     rows = [
         [
-            breakdown._names[kernel.name],
+            breakdown.short_names[kernel.name],
             f"{kernel.calls:,}" if kernel.calls else "",
             amount(kernel.time_us, "µs"),
             percent(kernel.time_us / profile.total_us),
@@ -93,8 +98,8 @@ def _kernel_table(breakdown: Breakdown, profile: Profile, fold: str = "") -> Row
 
 
 def _side_by_side(breakdown: Breakdown) -> Rows:
-    labels = [breakdown._label(profile) for profile in breakdown.profiles]
-    columns = [breakdown._comparable(profile) for profile in breakdown.profiles]
+    labels = [breakdown.label_of(profile) for profile in breakdown.profiles]
+    columns = [breakdown.comparable_times(profile) for profile in breakdown.profiles]
 
     def row(name: str, times: list[float | None]) -> list[str]:
         cells = [
@@ -109,10 +114,10 @@ def _side_by_side(breakdown: Breakdown) -> Rows:
 
     rows = [
         row(short, [times.get(name) for times, _ in columns])
-        for name, short in breakdown._names.items()
+        for name, short in breakdown.short_names.items()
     ]
     header = [
-        "Kernel" + ", a step" * breakdown._per_step,
+        "Kernel" + ", a step" * breakdown.per_step,
         *labels,
         *(f"Speedup of {label}" for label in labels[1:]),
     ]
@@ -124,18 +129,18 @@ def _side_by_side(breakdown: Breakdown) -> Rows:
 
 
 def _row_each(breakdown: Breakdown) -> Rows:
-    names = list(breakdown._names)[:_MAX_KERNEL_COLUMNS]
+    names = list(breakdown.short_names)[:_MAX_KERNEL_COLUMNS]
     rows = []
     for profile in breakdown.profiles:
-        times, total = breakdown._comparable(profile)
+        times, total = breakdown.comparable_times(profile)
         kernels = [Kernel(name, None, time) for name, time in times.items()]
         rows.append(
-            [breakdown._label(profile), amount(total, "µs"), *_cells(kernels, names, total)]
+            [breakdown.label_of(profile), amount(total, "µs"), *_cells(kernels, names, total)]
         )
     header = [
         "Profile",
-        "Total" + " a step" * breakdown._per_step,
-        *map(breakdown._names.__getitem__, names),
+        "Total" + " a step" * breakdown.per_step,
+        *map(breakdown.short_names.__getitem__, names),
     ]
     return Rows(header, rows, "l" + "r" * (len(names) + 1))
 
@@ -149,17 +154,17 @@ def _cells(kernels: Sequence[Kernel], names: list[str], total: float) -> list[st
 
 
 def as_json(breakdown: Breakdown) -> dict[str, object]:
-    first, _ = breakdown._comparable(breakdown.profiles[0])
+    first, _ = breakdown.comparable_times(breakdown.profiles[0])
 
     def listed(kernels: Sequence[Kernel]) -> list[dict[str, object]]:
         return [kernel._asdict() for kernel in kernels]
 
     def profile_json(profile: Profile) -> dict[str, object]:
-        times, _ = breakdown._comparable(profile)
+        times, _ = breakdown.comparable_times(profile)
         kernels = [
             kernel._asdict()
             | {
-                "short_name": breakdown._names[kernel.name],
+                "short_name": breakdown.short_names[kernel.name],
                 "share": kernel.time_us / profile.total_us,
                 "speedup": first[kernel.name] / times[kernel.name]
                 if kernel.name in first and times.get(kernel.name)
@@ -182,6 +187,6 @@ def as_json(breakdown: Breakdown) -> dict[str, object]:
     return {
         "headline": headline(breakdown),
         "profiles": profiles,
-        "ungrouped": breakdown._ungrouped,
+        "ungrouped": breakdown.ungrouped,
         "notes": breakdown.notes,
     }

@@ -31,13 +31,13 @@ def summary_table(
     rows = []
     for label, one in comparisons:
         ends = [
-            one._case_text(case) if shapes or not case else ratio(case.speedup)
+            one.case_text(case) if shapes or not case else ratio(case.speedup)
             for case in (one.best, one.worst)
         ]
         rows.append(
             [
                 label,
-                one._geomean_text,
+                one.geomean_text,
                 *ends,
                 *map(str, one.counts.values()),
                 str(len(one.unmatched)),
@@ -52,7 +52,7 @@ def summary_table(
 
 
 def case_table(comparison: Comparison, cases: Sequence[Case], fold: str = "") -> Rows:
-    dims, unit = comparison._varying, comparison.metric.unit
+    dims, unit = comparison.varying_dims, comparison.metric.unit
     apart = 0 < len(dims) <= _MAX_SHAPE_COLUMNS
     intervals = any(case.low for case in cases)
     rows = []
@@ -64,13 +64,13 @@ def case_table(comparison: Comparison, cases: Sequence[Case], fold: str = "") ->
         )
         sides = [
             "" if not side else "failed" if side.failure else amount(side.value, unit)
-            for side in case._sides
+            for side in case.sides
         ]
         interval = (
             f"{ratio(case.low, '')} to {ratio(case.high, '')}" if case.low and case.high else ""
         )
         verdict = case.reason or case.verdict + (
-            f" (warning: {case._warning})" if case._warning else ""
+            f" (warning: {case.warning})" if case.warning else ""
         )
         rows.append(
             [
@@ -96,13 +96,13 @@ def case_table(comparison: Comparison, cases: Sequence[Case], fold: str = "") ->
 def groups(comparison: Comparison) -> dict[str, dict[Value, Comparison]]:
     """The comparison split by each dimension that names a kind of case, such as a dtype or an operator."""
     found, partitions = {}, set()
-    for dim in comparison._varying:
+    for dim in comparison.varying_dims:
         values = comparison.values(dim)
         kinds = all(isinstance(value, str) for value in values) and "shape" not in dim.casefold()
-        if dim == "impl" or (kinds and len(values) <= min(_MAX_GROUPS, len(comparison._rows) - 1)):
-            split = comparison._split(dim)
-            partition = frozenset(part._rows for part in split.values())
-            if sum(map(len, partition)) == len(comparison._rows) and partition not in partitions:
+        if dim == "impl" or (kinds and len(values) <= min(_MAX_GROUPS, len(comparison.rows) - 1)):
+            split = comparison.split(dim)
+            partition = frozenset(part.rows for part in split.values())
+            if sum(map(len, partition)) == len(comparison.rows) and partition not in partitions:
                 found[dim] = split
             partitions.add(partition)
     return found
@@ -110,7 +110,7 @@ def groups(comparison: Comparison) -> dict[str, dict[Value, Comparison]]:
 
 def answer(comparison: Comparison) -> list[Block]:
     """The headline, then the geomean overall and by group. Implementations are never pooled with each other."""
-    parts = {str(impl): part for impl, part in comparison._by_impl.items()}
+    parts = {str(impl): part for impl, part in comparison.by_impl.items()}
     by_group: dict[str, list[tuple[str, Comparison]]] = {}
     for impl, part in (parts or {"": comparison}).items():
         for dim, split in groups(part).items():
@@ -134,10 +134,10 @@ def _overall(comparison: Comparison) -> Bullets:
         if count or name in ("faster", "slower", "same")
     ]
     ends = [
-        f"Best: {comparison._case_text(comparison.best)}",
-        f"Worst: {comparison._case_text(comparison.worst)}",
+        f"Best: {comparison.case_text(comparison.best)}",
+        f"Worst: {comparison.case_text(comparison.worst)}",
     ]
-    return Bullets([f"Geomean: {comparison._geomean_text}", *ends, f"Cases: {', '.join(tally)}"])
+    return Bullets([f"Geomean: {comparison.geomean_text}", *ends, f"Cases: {', '.join(tally)}"])
 
 
 def details(comparison: Comparison) -> list[Block]:
@@ -148,16 +148,16 @@ def details(comparison: Comparison) -> list[Block]:
             Heading(f"Regressions ({len(regressions):,})"),
             case_table(comparison, regressions),
         ]
-    every = comparison._rows
+    every = comparison.rows
     blocks.append(case_table(comparison, every, f"All {plural(len(every), 'case')}"))
     thresholds = listing(
-        (f"{one * 100:g}%" for one in sorted({case._threshold for case in comparison.cases})),
+        (f"{one * 100:g}%" for one in sorted({case.threshold for case in comparison.cases})),
         joint=" or ",
     )
     metric = comparison.metric
     method = [
         f"Speedup is the ratio of {metric.name} ({metric.direction}); above 1× favours {comparison.candidate}.",
-        f"Values: {describe_statistic(comparison._measurements)}."
+        f"Values: {describe_statistic(comparison.measurements)}."
         + (f" A change must exceed {thresholds}." if thresholds else ""),
     ]
     return blocks + closing(every, method, comparison.notes)
@@ -204,6 +204,6 @@ def _summary_json(comparison: Comparison) -> dict[str, object]:
 
 
 def _case_json(case: Case) -> dict[str, object]:
-    baseline, candidate = (side and side.value for side in case._sides)
+    baseline, candidate = (side and side.value for side in case.sides)
     figures = {"speedup": case.speedup, "low": case.low, "high": case.high, "verdict": case.verdict}
     return {"shape": dict(case.shape), **figures, "baseline": baseline, "candidate": candidate}

@@ -20,7 +20,7 @@ Drawings = Mapping[str, Callable[[], object]]
 
 def comparison_drawings(comparison: Comparison, stem: str = "speedup") -> Drawings:
     """One figure, or where two files hold a few implementations, one for each."""
-    parts = {impl: part for impl, part in comparison._by_impl.items() if part.cases}
+    parts = {impl: part for impl, part in comparison.by_impl.items() if part.cases}
     if not (1 < len(parts) <= _MAX_FIGURES and len(comparison.cases) >= 2 * len(parts)):
         parts = {"": comparison}
     drawings: dict[str, Callable[[], object]] = {}

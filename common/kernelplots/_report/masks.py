@@ -8,7 +8,7 @@ from .blocks import Rows
 
 def headline(masks: MaskUsage) -> str:
     pooled = " and ".join(
-        f"{percent(part.usage)} of {op} lanes" for op, part in masks._by_op().items()
+        f"{percent(part.usage)} of {op} lanes" for op, part in masks.by_op().items()
     )
     worst, always = (
         min(masks.cases, key=lambda row: row.usage),
@@ -57,7 +57,7 @@ def as_json(masks: MaskUsage) -> dict[str, object]:
         }
         for row in masks.cases
     ]
-    ops = {op: pooled(part) for op, part in masks._by_op().items()}
+    ops = {op: pooled(part) for op, part in masks.by_op().items()}
     return {
         "headline": headline(masks),
         **pooled(masks),

@@ -28,7 +28,7 @@ def to_markdown(data: Data, *, tolerance: float | None = None, error: str | None
         blocks = [*comparison.answer(data), *comparison.details(data)]
     elif isinstance(data, Results):
         rows = (*errors_of(data, error, tolerance), *timings_of(data, None))
-        blocks = beside([Plotted(replace(data, _rows=rows))], fold=False)
+        blocks = beside([Plotted(replace(data, rows=rows))], fold=False)
     else:
         blocks = beside([Plotted(data)], fold=False)
     return fit_comment(blocks, "the data")[0]
@@ -53,10 +53,8 @@ def beside(shown: Sequence[Plotted], *, fold: bool = True) -> list[Block]:
         elif isinstance(data, MaskUsage):
             blocks += [Paragraph(masks.headline(data)), _folded(masks.table(data), fold)]
         elif isinstance(data, Results) and _is_accuracy(data):
-            errors = [row for row in data._rows if row.metric.kind == "error"]
-            table = accuracy.table(
-                errors, [row for row in data._rows if row.metric.kind != "error"]
-            )
+            errors = [row for row in data.rows if row.metric.kind == "error"]
+            table = accuracy.table(errors, [row for row in data.rows if row.metric.kind != "error"])
             blocks += [Paragraph(accuracy.headline(errors)), _folded(table, fold)]
         elif isinstance(data, Results) and not compared:
             blocks += _extremes(data)
@@ -73,7 +71,7 @@ def _is_accuracy(data: Data) -> bool:
     return (
         isinstance(data, Results)
         and data.metrics[0].kind == "error"
-        and data._rows[0].tolerance is not None
+        and data.rows[0].tolerance is not None
     )
 
 
@@ -94,8 +92,8 @@ def _comparisons(shown: Plotted) -> list[Comparison]:
 
 
 def _extremes(results: Results) -> list[Block]:
-    metric, dims = results.metrics[0], varying_dims(results._rows)
-    valid = [row for row in results._rows if row.ok]
+    metric, dims = results.metrics[0], varying_dims(results.rows)
+    valid = [row for row in results.rows if row.ok]
     ranked = sorted(valid, key=lambda row: row.value, reverse=metric.higher_is_better)
     ends = [
         f"{amount(row.value, metric.unit)} ({', '.join(filter(None, [row.impl, shape_label(row.shape, dims)]))})"

@@ -18,7 +18,7 @@ _MAX_NOTES = 4
 
 def subtitle(shown: Sequence[Plotted], placed: set[str]) -> str:
     """The dimensions that have no place on the figure: fixed ones, and those that follow from the others."""
-    rows: list[Any] = [row for one in shown for row in one.data._rows]
+    rows: list[Any] = [row for one in shown for row in one.data.rows]
     parts = []
     for dim, value in fixed_dims(rows).items():
         owners = distinct_values(getattr(row, "impl", None) for row in rows if dim in row.shape)
@@ -36,7 +36,7 @@ def subtitle(shown: Sequence[Plotted], placed: set[str]) -> str:
     ):
         parts.insert(
             0,
-            f"geomean {comparison._geomean_text}, worst {comparison._case_text(comparison.worst)}",
+            f"geomean {comparison.geomean_text}, worst {comparison.case_text(comparison.worst)}",
         )
     elif (
         len(whole) == 1
@@ -66,17 +66,17 @@ def _follower(rows: Sequence[Row], dim: str, placed: set[str]) -> str:
 def footer(shown: Sequence[Plotted], key: Sequence[str]) -> list[str]:
     """Paragraphs: the key, then the set-up, then the caveats."""
     whole = [one.data for one in merged(shown)]
-    rows: list[Any] = [row for data in whole for row in data._rows]
-    measurements = [row for data in whole if isinstance(data, Results) for row in data._rows]
+    rows: list[Any] = [row for data in whole for row in data.rows]
+    measurements = [row for data in whole if isinstance(data, Results) for row in data.rows]
     measurements += [
-        row for data in whole if isinstance(data, Comparison) for row in data._measurements
+        row for data in whole if isinstance(data, Comparison) for row in data.measurements
     ]
     timed = [row for row in measurements if row.metric.kind != "error"]
     setup = [
         listing(devices_of(timed or rows), 3) or "Device not recorded",
         listing(dict.fromkeys(origin.timer for origin in origins_of(rows) if origin.timer)),
         describe_statistic(timed),
-        *dict.fromkeys(data._statistic for data in whole if isinstance(data, Breakdown)),
+        *dict.fromkeys(data.statistic for data in whole if isinstance(data, Breakdown)),
     ]
     notes = list(dict.fromkeys(note for data in whole for note in data.notes))
     caveats = [shorten(note, 240) for note in notes[:_MAX_NOTES]]

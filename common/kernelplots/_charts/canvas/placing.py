@@ -53,16 +53,14 @@ def require_type(data: object, kind: type[Kind], chart: str, maker: str) -> Kind
 
 def measuring(results: Results, name: str | None, chart: str) -> tuple[Results, Metric]:
     """Results narrowed to one metric, with implementations in an order that does not depend on the rows'."""
-    metric = require_type(results, Results, chart, "read() or a Source")._metric(name)
-    rows: list[Measurement] = sorted(
-        results._measuring(metric), key=lambda row: row.impl.casefold()
-    )
-    return replace(results, _rows=tuple(rows)), metric
+    metric = require_type(results, Results, chart, "read() or a Source").choose_metric(name)
+    rows: list[Measurement] = sorted(results.rows_of(metric), key=lambda row: row.impl.casefold())
+    return replace(results, rows=tuple(rows)), metric
 
 
 def grouping(results: Results, x: str | None) -> str:
     """The dimension to group by, or none, since implementations stand side by side in any case."""
-    return "" if x is None or results._dim(x) == "impl" else results._dim(x)
+    return "" if x is None or results.resolve_dim(x) == "impl" else results.resolve_dim(x)
 
 
 def axis_label(metric: Metric) -> str:

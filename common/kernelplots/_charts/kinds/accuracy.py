@@ -49,7 +49,7 @@ def accuracy(
         title = "Error against the reference" + (
             f", beside {timings[0].metric.title.lower()}" if timings else ""
         )
-        sheet.show(ax, replace(results, _rows=(*errors, *timings)), title, dims)
+        sheet.show(ax, replace(results, rows=(*errors, *timings)), title, dims)
         panel = sheet.panel(ax)
         panel.least_width, panel.overhang = 4, 0.0 if not labelled else 0.55
         panel.height = (
@@ -67,11 +67,11 @@ def accuracy(
         _errors(
             sheet,
             ax,
-            [(places[results._key(row)], row) for row in errors],
+            [(places[results.case_key(row)], row) for row in errors],
             0.84 / len(impls),
             labelled,
         )
-        found = [(places.get(results._key(row)), row) for row in timings]
+        found = [(places.get(results.case_key(row)), row) for row in timings]
         if timings:
             _timings(
                 sheet,

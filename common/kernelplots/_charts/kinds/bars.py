@@ -24,7 +24,7 @@ def bars(
     results, chosen = measuring(results, metric, "bars")
     dim = grouping(results, x)
     found = index_by_position(
-        results._rows, lambda row: (row.impl, row.shape.get(dim)), results._place
+        results.rows, lambda row: (row.impl, row.shape.get(dim)), results.source
     )
     groups, impls = results.values(dim) if dim else [""], results.impls
     count, breadth = len(groups) * len(impls), 0.84 / len(impls)

@@ -22,11 +22,11 @@ def breakdown(profiles: Breakdown, *, percentages: bool = False, ax: Axes | None
         )
     with drawing(ax) as (sheet, ax):
         counted = any(kernel.calls for profile in profiles.profiles for kernel in profile.kernels)
-        sheet.show(ax, profiles, "Where the kernel time goes", profiles._varying)
+        sheet.show(ax, profiles, "Where the kernel time goes", profiles.varying_dims)
         if counted:
             sheet.explain(
                 "Mean of each profile's steps."
-                if profiles._per_step
+                if profiles.per_step
                 else "Sums over each whole profile."
             )
             sheet.explain("Copies and host time are not counted.")
@@ -38,7 +38,7 @@ def breakdown(profiles: Breakdown, *, percentages: bool = False, ax: Axes | None
 
 def kernel_colours(sheet: Sheet, breakdowns: list[Breakdown]) -> dict[str, tuple[str, str]]:
     """The legend entry and colour of each kernel. The largest have their own and the rest share one."""
-    names = {name: short for one in breakdowns for name, short in one._names.items()}
+    names = {name: short for one in breakdowns for name, short in one.short_names.items()}
     named = [name for name in names if name != REMAINDER]
     named = named if len(named) <= len(COLOURS) else named[: len(COLOURS) - 1]
     slots = [sheet.slot(name) % len(COLOURS) for name in named]
@@ -57,7 +57,9 @@ def _draw(
         return
     looks = kernel_colours(sheet, [one for _, one in items])
     sheet.legend |= {label: Patch(color=colour) for label, colour in looks.values()}
-    stacks = {profile: one._comparable(profile) for _, one in items for profile in one.profiles}
+    stacks = {
+        profile: one.comparable_times(profile) for _, one in items for profile in one.profiles
+    }
     lengths = {
         profile: max(total, sum(times.values())) / (total / 100 if percentages else 1)
         for profile, (times, total) in stacks.items()
@@ -101,19 +103,19 @@ def _draw(
         _frame(
             sheet,
             ax,
-            [one._label(profile) for profile in one.profiles],
+            [one.label_of(profile) for profile in one.profiles],
             reach,
             "%" if percentages else "µs",
-            one._per_step,
+            one.per_step,
         )
         sheet.panel(ax).overhang = 0.5
 
 
 def _kernels(sheet: Sheet, ax: Axes, one: Breakdown) -> None:
     (profile,) = one.profiles
-    times, total = one._comparable(profile)
+    times, total = one.comparable_times(profile)
     ranked = sorted(times.items(), key=lambda item: -item[1])
-    rows = [(one._names[name], time) for name, time in ranked[:_MAX_BARS]]
+    rows = [(one.short_names[name], time) for name, time in ranked[:_MAX_BARS]]
     if rest := ranked[_MAX_BARS:]:
         rows.append((plural(len(rest), "other kernel"), sum(time for _, time in rest)))
     ax.barh(
@@ -133,10 +135,8 @@ def _kernels(sheet: Sheet, ax: Axes, one: Breakdown) -> None:
             size=TICK_SIZE,
             annotation_clip=False,
         )
-    sheet.title = f"{sheet.title}: {one._label(profile)}, {amount(total, 'µs')}{' a step' if one._per_step else ''}"
-    _frame(
-        sheet, ax, [name for name, _ in rows], max(time for _, time in rows), "µs", one._per_step
-    )
+    sheet.title = f"{sheet.title}: {one.label_of(profile)}, {amount(total, 'µs')}{' a step' if one.per_step else ''}"
+    _frame(sheet, ax, [name for name, _ in rows], max(time for _, time in rows), "µs", one.per_step)
     sheet.panel(ax).overhang = 0.95
 
 

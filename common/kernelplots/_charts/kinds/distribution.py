@@ -28,12 +28,12 @@ def distribution(
     results, chosen = measuring(results, metric, "distribution")
     dim = grouping(results, x)
     found = index_by_position(
-        results._rows, lambda row: (row.impl, row.shape.get(dim)), results._place
+        results.rows, lambda row: (row.impl, row.shape.get(dim)), results.source
     )
     sampled = {key: row for key, row in found.items() if row.ok and row.has_samples}
     if not sampled:
         raise InputError(
-            f"{results._place}: there are no raw samples to draw. Keep a row for each trial, or use sweep()."
+            f"{results.source}: there are no raw samples to draw. Keep a row for each trial, or use sweep()."
         )
     impls = list(results.impls)
     groups: list[Value] = results.values(dim) if dim else [*impls]

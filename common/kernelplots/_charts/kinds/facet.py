@@ -28,22 +28,24 @@ def facet(
     Panels wrap and have one legend. They share their scales unless `share` is false.
     """
     require_type(data, Dataset, "facet", "read(), compare() or a source")
-    dims = [data._dim(name) for name in ([by] if isinstance(by, str) else by)]
-    rows: Sequence[Any] = data._rows
+    dims = [data.resolve_dim(name) for name in ([by] if isinstance(by, str) else by)]
+    rows: Sequence[Any] = data.rows
     if isinstance(data, Results):
         # An implementation without the dimension appears in every panel, so it needs none of its own.
         concerned = {
-            row.impl for row in data._rows if any(data._at(row, dim) is not None for dim in dims)
+            row.impl
+            for row in data.rows
+            if any(data.value_of(row, dim) is not None for dim in dims)
         }
         rows = [row for row in rows if row.impl in concerned]
-    keys = {tuple(data._at(row, dim) for dim in dims) for row in rows}
+    keys = {tuple(data.value_of(row, dim) for dim in dims) for row in rows}
     orders = [{value: rank for rank, value in enumerate([*data.values(dim), None])} for dim in dims]
     panels = sorted(
         keys, key=lambda key: [order[value] for order, value in zip(orders, key, strict=True)]
     )
     if not dims or not panels:
         raise InputError(
-            f"{data._place}: facet() has nothing to split by. Choose from: {listing(data.dims)}."
+            f"{data.source}: facet() has nothing to split by. Choose from: {listing(data.dims)}."
         )
     titles = [
         ", ".join(value_label(dim, value) for dim, value in zip(dims, key, strict=True))
@@ -55,7 +57,7 @@ def facet(
         for key, panel in zip(panels, sheet.panels, strict=True):
             part = data
             for dim, value in zip(dims, key, strict=True):
-                part = part._narrow(dim, {value})
+                part = part.narrow(dim, {value})
             chart(part, ax=panel.axes[0], **options)
         if share and not sheet.shown:
             for panel in sheet.panels[1:]:

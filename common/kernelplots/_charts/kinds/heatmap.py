@@ -55,20 +55,20 @@ def heatmap(
     if metric is not None:
         raise InputError("A comparison already has its metric. Give metric= to compare() instead.")
     scale = [scale] if isinstance(scale, Comparison) else scale
-    x, y = comparison._dim(x), comparison._dim(y)
-    rows = [case for case in comparison._rows if x in case.shape and y in case.shape]
-    if len(rows) < len(comparison._rows) and any(
-        case.verdict != "missing" for case in set(comparison._rows) - set(rows)
+    x, y = comparison.resolve_dim(x), comparison.resolve_dim(y)
+    rows = [case for case in comparison.rows if x in case.shape and y in case.shape]
+    if len(rows) < len(comparison.rows) and any(
+        case.verdict != "missing" for case in set(comparison.rows) - set(rows)
     ):
         raise InputError(
-            f"{comparison._place}: some cases have no {x} or no {y}. Select the others with where()."
+            f"{comparison.source}: some cases have no {x} or no {y}. Select the others with where()."
         )
     if isinstance(scale, int | float) and not 1 < scale < math.inf:
         raise InputError(
             f"scale={scale} is not a ratio above 1. Give the ratio at the end of the colour bar, such as 2."
         )
     cases = index_by_position(
-        rows, lambda case: (case.shape.get(x), case.shape.get(y)), comparison._place
+        rows, lambda case: (case.shape.get(x), case.shape.get(y)), comparison.source
     )
     with drawing(ax) as (sheet, ax):
         grid = Grid(sheet, ax, x, y, comparison.values(x), comparison.values(y))
@@ -111,7 +111,7 @@ def explain_marks(sheet: Sheet, cases: Sequence[Case]) -> None:
         sheet.explain("Grey: within noise, or too noisy to tell.")
     if "wrong" in verdicts:
         sheet.explain("Wrong: the output is beyond its tolerance, so its speed does not count.")
-    if any(case._warning for case in cases):
+    if any(case.warning for case in cases):
         sheet.explain("*: measured with a warning.")
 
 
@@ -126,7 +126,7 @@ def usual_reach(cases: Sequence[Case]) -> float:
 def _cell(case: Case, reach: float) -> Cell:
     if case.reason:
         return {"missing": MISSING, "failed": FAILED, "wrong": WRONG}[case.verdict]
-    label = ratio(case.speedup, "") + "*" * bool(case._warning)
+    label = ratio(case.speedup, "") + "*" * bool(case.warning)
     colour = _COLOURS(min(max(0.5 + math.log(case.speedup) / reach / 2, 0.0), 1.0))[:3]
     if case.verdict in ("faster", "slower"):
         return Cell(label, colour, INK)

@@ -32,7 +32,7 @@ def mask_usage(
         )
     with drawing(ax) as (sheet, ax):
         if x and y:
-            _grid(sheet, ax, masks, masks._dim(x), masks._dim(y))
+            _grid(sheet, ax, masks, masks.resolve_dim(x), masks.resolve_dim(y))
         else:
             _bars(sheet, ax, masks)
         sheet.explain("Lanes are counted and pooled, never averaged over masks.")
@@ -41,7 +41,7 @@ def mask_usage(
 
 def _grid(sheet: Sheet, ax: Axes, masks: MaskUsage, x: str, y: str) -> None:
     cases = index_by_position(
-        masks.cases, lambda row: (row.shape.get(x), row.shape.get(y)), masks._place, "pool"
+        masks.cases, lambda row: (row.shape.get(x), row.shape.get(y)), masks.source, "pool"
     )
     sheet.show(ax, masks, _TITLE, (x, y))
     Grid(sheet, ax, x, y, masks.values(x), masks.values(y)).fill(

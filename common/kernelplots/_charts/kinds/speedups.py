@@ -23,15 +23,17 @@ def speedups(comparison: Comparison, *, ax: Axes | None = None) -> Axes:
     require_type(comparison, Comparison, "speedups", "compare()")
     ranked = sorted(comparison.cases, key=lambda case: case.speedup)
     with drawing(ax) as (sheet, ax):
-        sheet.show(ax, comparison, speedup_title(comparison), comparison._varying)
+        sheet.show(ax, comparison, speedup_title(comparison), comparison.varying_dims)
         sheet.panel(ax).least_width = 5
         broken = [case for case in comparison.unmatched if case.verdict != "missing"]
         if len(broken) + len(ranked) > MAX_NAMED:
             _curve(sheet, ax, ranked)
         else:
-            _bars(sheet, ax, broken + ranked, case_labels([*broken, *ranked], comparison._varying))
+            _bars(
+                sheet, ax, broken + ranked, case_labels([*broken, *ranked], comparison.varying_dims)
+            )
         sheet.explain("Blue: faster. Red: slower.")
-        explain_marks(sheet, comparison._rows)
+        explain_marks(sheet, comparison.rows)
     return ax
 
 
@@ -68,7 +70,7 @@ def _bars(sheet: Sheet, ax: Axes, cases: list[Case], labels: list[str]) -> None:
     ax.hlines(rows, lows, highs, color=INK, linewidth=0.8)
     ax.axvline(1, color=GREY, linewidth=0.8)
     for row, case in enumerate(cases):
-        text = ratio(case.speedup) + "*" * bool(case._warning) if case.speedup > 0 else case.verdict
+        text = ratio(case.speedup) + "*" * bool(case.warning) if case.speedup > 0 else case.verdict
         colour = (
             INK if case.verdict in ("faster", "slower") else GREY if case.speedup > 0 else SLOWER
         )

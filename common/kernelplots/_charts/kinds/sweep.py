@@ -34,11 +34,14 @@ def sweep(
     `reference` is an implementation to draw dashed, such as a plain copy, or a fixed level in the metric's unit.
     """
     results, chosen = measuring(results, metric, "sweep")
-    x, hue = results._dim(x), None if hue is None or hue == "impl" else results._dim(hue)
+    x, hue = (
+        results.resolve_dim(x),
+        None if hue is None or hue == "impl" else results.resolve_dim(hue),
+    )
     baseline = results.where(impl=reference).impls[0] if isinstance(reference, str) else None
     with drawing(ax) as (sheet, ax):
         sheet.show(ax, results, f"{subject(results)} against {x}", (x, hue), baseline)
-        draw_lines(sheet, ax, results._rows, x, hue, baseline, results._place)
+        draw_lines(sheet, ax, results.rows, x, hue, baseline, results.source)
         if isinstance(reference, int | float):
             sheet.legend[amount(reference, chosen.unit)] = ax.axhline(
                 reference, color=GREY, linestyle="--", linewidth=1

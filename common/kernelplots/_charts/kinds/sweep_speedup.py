@@ -17,23 +17,23 @@ from .sweep import draw_lines, mark_failures, x_axis
 def sweep_speedup(comparison: Comparison, *, x: str, ax: Axes | None = None) -> Axes:
     """Returns the left Axes; the speedup is the next in `ax.figure.axes`. A given `ax` is split in two."""
     require_type(comparison, Comparison, "sweep_speedup", "compare()")
-    x = comparison._dim(x)
-    cases = index_by_position(comparison._rows, lambda case: case.shape.get(x), comparison._place)
+    x = comparison.resolve_dim(x)
+    cases = index_by_position(comparison.rows, lambda case: case.shape.get(x), comparison.source)
     with drawing(ax) as (sheet, ax):
         sheet.show(ax, comparison, speedup_title(comparison), (x,))
         sides = [
             side._replace(shape=case.shape)
             for index in (0, 1)
             for case in cases.values()
-            if (side := case._sides[index])
+            if (side := case.sides[index])
         ]
-        draw_lines(sheet, ax, sides, x, None, None, comparison._place)
+        draw_lines(sheet, ax, sides, x, None, None, comparison.source)
         gain = sheet.beside(ax)
         places = x_axis(sheet, gain, x, comparison.values(x))
         xs, line = list(places.values()), [cases[value] for value in places]
         speedups = [case.speedup for case in line]
         lows, highs = ([getattr(case, end) or math.nan for case in line] for end in ("low", "high"))
-        noise = 1 + max(case._threshold for case in line)
+        noise = 1 + max(case.threshold for case in line)
         gain.axhspan(1 / noise, noise, color=FAINT, linewidth=0)
         gain.axhline(1, color=GREY, linewidth=0.8)
         gain.plot(xs, speedups, color=GREY, linewidth=0.9)

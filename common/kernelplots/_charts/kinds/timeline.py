@@ -26,8 +26,8 @@ def timeline(profiles: Breakdown, *, step: int | None = None, ax: Axes | None = 
         sheet.show(
             ax,
             profiles,
-            "Timeline of one step" if profiles._per_step else "Timeline",
-            profiles._varying,
+            "Timeline of one step" if profiles.per_step else "Timeline",
+            profiles.varying_dims,
         )
         looks = kernel_colours(sheet, [profiles])
         labels: list[str] = []
@@ -36,9 +36,9 @@ def timeline(profiles: Breakdown, *, step: int | None = None, ax: Axes | None = 
             if len(launches) > MAX_CELLS:
                 launches = launches[:MAX_CELLS]
                 sheet.explain(f"Only the first {MAX_CELLS:,} launches are drawn.")
-            label = profiles._label(profile) + (f", step {number}" if number is not None else "")
+            label = profiles.label_of(profile) + (f", step {number}" if number is not None else "")
             kinds = [
-                looks.get(profile._launch_names[name], _COPY) for name in launches["name"].tolist()
+                looks.get(profile.launch_names[name], _COPY) for name in launches["name"].tolist()
             ]
             lanes = _draw(sheet, ax, launches, kinds, len(labels))
             ends.append(
@@ -76,7 +76,7 @@ def timeline(profiles: Breakdown, *, step: int | None = None, ax: Axes | None = 
 
 
 def _launches(profile: Profile, step: int | None) -> tuple[int | None, NDArray[np.void]]:
-    launches = np.sort(profile._launches, order="start")
+    launches = np.sort(profile.launches, order="start")
     if not len(launches):
         raise InputError(
             f"{profile.label}: it has no start times, so no timeline can be drawn. Give a trace."

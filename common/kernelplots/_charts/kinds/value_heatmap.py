@@ -19,9 +19,11 @@ _COLOURS = ListedColormap([colormaps["YlGn"](0.03 + 0.62 * step / 127) for step 
 
 def value_grid(results: Results, x: str, y: str, metric: str | None, ax: Axes | None) -> Axes:
     results, chosen = measuring(results, metric, "heatmap")
-    x, y = results._dim(x), results._dim(y)
+    x, y = results.resolve_dim(x), results.resolve_dim(y)
     rows = index_by_position(
-        results._rows, lambda row: (results._at(row, x), results._at(row, y)), results._place
+        results.rows,
+        lambda row: (results.value_of(row, x), results.value_of(row, y)),
+        results.source,
     )
     with drawing(ax) as (sheet, ax):
         grid = Grid(sheet, ax, x, y, results.values(x), results.values(y))

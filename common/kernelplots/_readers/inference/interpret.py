@@ -56,7 +56,12 @@ class _Interpreter:
         )
         if len(self.layout.series) == 1 and not self.layout.first("run"):
             # Each case is there once already, so the cost of looking for repeats is saved.
-            return Results(tuple(rows), dims_of(rows), _notes=tuple(self.notes), _baseline=baseline)
+            return Results(
+                tuple(rows),
+                dims_of(rows),
+                recorded_notes=tuple(self.notes),
+                suggested_baseline=baseline,
+            )
         return gather(rows, self.notes, baseline)
 
     def _shapes(self, dims: tuple[Field, ...]) -> tuple[Index, list[Shape]]:

@@ -56,7 +56,7 @@ def read_labelled(paths: Mapping[str, str | Path]) -> Breakdown:
         notes.append(
             "Kernels are called a different number of times in each profile, and the ratios are of sums."
         )
-    return Breakdown(tuple(profiles), (), _notes=tuple(notes))
+    return Breakdown(tuple(profiles), (), recorded_notes=tuple(notes))
 
 
 def labels_for(paths: list[str | Path]) -> dict[str, str | Path]:

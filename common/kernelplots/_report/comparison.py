@@ -152,7 +152,7 @@ def details(comparison: Comparison) -> list[Block]:
     blocks.append(case_table(comparison, every, f"All {plural(len(every), 'case')}"))
     thresholds = listing(
         (f"{one * 100:g}%" for one in sorted({case.threshold for case in comparison.cases})),
-        joint=" or ",
+        separator=" or ",
     )
     metric = comparison.metric
     method = [

@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterable, Mapping
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
-_TIME_STEPS = ((1e6, "s"), (1e3, "ms"), (1.0, "µs"), (1e-3, "ns"))
+#: Each unit's size in microseconds, from the largest.
+_TIME_UNITS = ((1e6, "s"), (1e3, "ms"), (1.0, "µs"), (1e-3, "ns"))
+_FLAG_VALUES = ("true", "false", "yes", "none")
 
 
 def printable(text: object) -> str:
@@ -18,7 +20,8 @@ def shorten(text: str, limit: int) -> str:
     if len(text) <= limit:
         return text
     tail = (limit - 1) // 3
-    return f"{text[: limit - 1 - tail]}…{text[len(text) - tail :]}"
+    head = limit - 1 - tail
+    return f"{text[:head]}…{text[len(text) - tail :]}"
 
 
 def quote(text: object) -> str:
@@ -26,14 +29,18 @@ def quote(text: object) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,} {noun}s"
 
 
-def listing(items: Iterable[object], most: int = 12, joint: str = ", ") -> str:
+def listing(items: Iterable[object], limit: int = 12, separator: str = ", ") -> str:
+    """The first `limit` items, and a count of the rest."""
     names = [shorten(printable(item), 100) for item in items]
-    return joint.join(names[:most]) + (
-        f" and {len(names) - most:,} more" if len(names) > most else ""
-    )
+    text = separator.join(names[:limit])
+    if len(names) > limit:
+        text += f" and {len(names) - limit:,} more"
+    return text
 
 
 def number(value: float) -> str:
@@ -43,53 +50,90 @@ def number(value: float) -> str:
     if not 1e-3 <= abs(value) < 1e9:
         mantissa, exponent = f"{value:.1e}".split("e")
         return f"{mantissa.removesuffix('.0')}e{int(exponent)}"
-    return f"{value:.{max(0, 2 - math.floor(math.log10(abs(float(f'{value:.3g}')))))}f}"
+
+    # Round first, so that 9.996 gets the decimals of 10.0.
+    rounded = float(f"{value:.3g}")
+    decimals = max(0, 2 - math.floor(math.log10(abs(rounded))))
+    return f"{value:.{decimals}f}"
+
+
+def exact_number(value: float | None) -> str:
+    """A number that the user chose, such as a tolerance, without rounding."""
+    if value is None:
+        return "none"
+    return f"{value:g}".replace("e-0", "e-")
 
 
 def ratio(value: float, sign: str = "×") -> str:
     if 0.1 <= value < 9.995:
         return f"{value:.2f}{sign}"
-    return f"{value:.2g}{sign}" if 1e-3 <= value < 0.1 else number(value) + sign
+    if 1e-3 <= value < 0.1:
+        return f"{value:.2g}{sign}"
+    return number(value) + sign
+
+
+def ratio_range(low: float, high: float) -> str:
+    return f"{ratio(low, '')} to {ratio(high, '')}"
+
+
+def ratio_with_interval(value: float | None, interval: tuple[float, float] | None) -> str:
+    """`1.30× (1.28 to 1.32)`."""
+    if value is None:
+        return "none"
+    if interval is None:
+        return ratio(value)
+    return f"{ratio(value)} ({ratio_range(*interval)})"
+
+
+def ratio_at(value: float, shape: Mapping[str, object], dims: Iterable[str]) -> str:
+    """`0.94× at batch=1, N=128`."""
+    label = shorten(shape_label(shape, dims), 130)
+    if not label:
+        return ratio(value)
+    return f"{ratio(value)} at {label}"
 
 
 def percent(fraction: float) -> str:
     """Never rounds to 0% or 100%, which would claim 'none' or 'all'."""
-    shown = min(max(fraction, 0.001), 0.999) if 0 < fraction < 1 else fraction
-    return "<0.1%" if 0 < fraction < 0.0005 else f"{shown * 100:.1f}".removesuffix(".0") + "%"
+    if 0 < fraction < 0.0005:
+        return "<0.1%"
+    if 0 < fraction < 1:
+        fraction = min(max(fraction, 0.001), 0.999)
+    return f"{fraction * 100:.1f}".removesuffix(".0") + "%"
 
 
 def time_unit(microseconds: float) -> tuple[float, str]:
     """The size in microseconds and the name of the unit that suits this time."""
-    return next(
-        (step for step in _TIME_STEPS if abs(microseconds) >= step[0] * 0.9995), _TIME_STEPS[-1]
-    )
+    for size, name in _TIME_UNITS:
+        # 999.6 µs would be printed as 1000 µs, so it is 1.00 ms already.
+        if abs(microseconds) >= size * 0.9995:
+            return size, name
+    return _TIME_UNITS[-1]
 
 
 def amount(value: float, unit: str) -> str:
+    """A value with its unit. Times move to the unit that suits them."""
     if unit == "µs" and value:
         size, unit = time_unit(value)
         value /= size
     return f"{number(value)} {unit}".strip()
 
 
+def duration(microseconds: float) -> str:
+    return amount(microseconds, "µs")
+
+
 def shape_label(shape: Mapping[str, object], dims: Iterable[str] | None = None) -> str:
-    return ", ".join(
-        f"{dim}={shape[dim]}" for dim in (shape if dims is None else dims) if dim in shape
-    )
+    """`batch=1, N=128`, for all of the shape or only for `dims`."""
+    if dims is None:
+        dims = shape
+    return ", ".join(f"{dim}={shape[dim]}" for dim in dims if dim in shape)
 
 
 def value_label(dim: str, value: object) -> str:
     """A name such as `float16` speaks for itself, whereas a number or a flag needs its dimension."""
     if value is None:
         return f"no {dim}"
-    speaks = (
-        isinstance(value, str)
-        and len(value) > 2
-        and value.lower() not in ("true", "false", "yes", "none")
-    )
-    return str(value) if speaks else f"{dim}={value}"
-
-
-def exact_number(value: float | None) -> str:
-    """A number that the user chose, such as a tolerance, without rounding."""
-    return "none" if value is None else f"{value:g}".replace("e-0", "e-")
+    if isinstance(value, str) and len(value) > 2 and value.lower() not in _FLAG_VALUES:
+        return value
+    return f"{dim}={value}"

@@ -2,7 +2,15 @@
 
 
 class InputError(ValueError):
-    """A file, name or argument cannot be used. The message gives the place, the cause and the fix."""
+    """A file, name or argument cannot be used. The message gives the place, the cause and the fix.
+
+    Example:
+        >>> try:
+        ...     kp.read("absent.csv")
+        ... except kp.InputError as error:
+        ...     print(error)
+        absent.csv: it cannot be read (No such file or directory). Check the path.
+    """
 
 
 def bad_file(file: object, line: int | None, cause: str, fix: str) -> InputError:

@@ -4,8 +4,9 @@ import math
 
 from .._errors import InputError
 from .._model.accuracy import mark_wrong, unchecked_errors
+from .._model.metric import choose_metric
 from .._model.names import customary_baseline
-from .._model.results import Results, choose_metric, spelled_like
+from .._model.results import Results, spelled_like
 from .._model.shaped import Value, dims_of
 from .._wording.text import listing, quote, shape_label
 from .case import Case

@@ -59,7 +59,7 @@ def _contents(reading: "Reading") -> list[Block]:
         [
             metric.name,
             metric.unit,
-            metric.direction,
+            f"{metric.better} is better",
             "the worst of each case"
             if metric.kind == "error"
             else describe_statistic(results.rows_of(metric)),

@@ -6,7 +6,8 @@ from dataclasses import replace
 from .._errors import InputError
 from .._wording.text import exact_number, listing, number, plural
 from .measurement import Measurement
-from .results import Results, choose_metric
+from .metric import choose_metric
+from .results import Results
 
 _BEYOND = ", tolerance "
 

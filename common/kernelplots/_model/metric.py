@@ -1,80 +1,105 @@
-"""Metrics, and the units that convert to them."""
+"""Measured quantities, and finding the one that a user means."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal
 
+from .._wording import refusals
+from .enums import MetricKind
+from .units import Unit, parse_unit
 
-class Unit(NamedTuple):
-    kind: str
-    symbol: str
-    scale: float
-    higher_is_better: bool
+_KIND_SYNONYMS = {
+    "latency": MetricKind.TIME,
+    "duration": MetricKind.TIME,
+    "runtime": MetricKind.TIME,
+    "speed": MetricKind.TIME,
+    "bw": MetricKind.BANDWIDTH,
+}
+_TITLE_NOUNS = {MetricKind.TIME: "runtime", MetricKind.COMPUTE: "throughput"}
 
 
 @dataclass(frozen=True)
 class Metric:
-    """A measured quantity. Values are converted to `unit` on reading."""
+    """A measured quantity."""
 
+    #: Unique among a file's metrics: `time`, or `fwd time` where there are several.
     name: str
+    #: What values were converted to on reading. Empty for an error.
     unit: str
     higher_is_better: bool
-    kind: str
+    kind: MetricKind
+    #: The names that select it, in lower case, such as the header of its column.
     aliases: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
 
     @property
-    def direction(self) -> str:
-        return f"{'higher' if self.higher_is_better else 'lower'} is better"
+    def is_error(self) -> bool:
+        return self.kind is MetricKind.ERROR
+
+    @property
+    def better(self) -> Literal["higher", "lower"]:
+        return "higher" if self.higher_is_better else "lower"
 
     @property
     def title(self) -> str:
-        noun = {"time": "runtime", "compute": "throughput"}.get(self.kind)
-        text = self.name.removesuffix(self.kind) + noun if noun else self.name
-        return (
-            "Throughput"
-            if self.name == self.unit and self.kind == "rate"
-            else text[:1].upper() + text[1:]
-        )
-
-
-ERROR = Unit("error", "", 1.0, False)
-
-_MICROSECONDS = {"n": 1e-3, "nano": 1e-3, "u": 1.0, "micro": 1.0, "m": 1e3, "milli": 1e3, "": 1e6}
-_PREFIXES = {"": 1.0, "k": 1e3, "m": 1e6, "g": 1e9, "t": 1e12, "p": 1e15}
-_PREFIXES |= {"ki": 2.0**10, "mi": 2.0**20, "gi": 2.0**30, "ti": 2.0**40}
-_PER_SECOND = r"(?:/|per)(?:s|sec|second)"
-_TIME = re.compile(
-    r"(?:(n|u|m|)s|(n|nano|u|micro|m|milli|)sec(?:ond)?s?|(nano|micro|milli)s)(?:(?:/|per)(?:op|iter|it|call|step))?"
-)
-_BANDWIDTH = re.compile(rf"([kmgt]i?)b(?:s|ps)|([kmgt]i?|)b(?:ytes?)?{_PER_SECOND}")
-_COMPUTE = re.compile(rf"([kmgtp]|)flop(?:s|s?{_PER_SECOND})")
-_MEMORY = re.compile(r"([kmgt]i?|)b(?:ytes?)?")
-_RATE = re.compile(
-    rf"([kmg]?(?:tok(?:en)?|item|elem(?:ent)?|sample|image|img|op|it|iter|req|row))s?{_PER_SECOND}"
-)
-
-
-def parse_unit(text: str) -> Unit | None:
-    """The unit that `text` spells, or None. Case, spaces and underscores do not matter."""
-    text = re.sub(r"[\s_]", "", text.casefold()).replace("μ", "u")
-    if found := _TIME.fullmatch(text):
-        return Unit("time", "µs", _MICROSECONDS[found[found.lastindex or 1]], False)
-    if found := _BANDWIDTH.fullmatch(text):
-        return Unit("bandwidth", "GB/s", _PREFIXES[found[found.lastindex or 1]] / 1e9, True)
-    if found := _COMPUTE.fullmatch(text):
-        return Unit("compute", "TFLOP/s", _PREFIXES[found[1]] / 1e12, True)
-    if found := _MEMORY.fullmatch(text):
-        return Unit("memory", "MB", _PREFIXES[found[1]] / 1e6, False)
-    if found := _RATE.fullmatch(text):
-        return Unit("rate", f"{'token' if found[1] == 'tok' else found[1]}s/s", 1.0, True)
-    if text in ("tops", "gops", "fps", "qps"):
-        return Unit("rate", text.upper(), 1.0, True)
-    return Unit("cycles", "cycles", 1.0, False) if text == "cycles" else None
+        """Its name on an axis or over a column."""
+        if self.kind is MetricKind.RATE and self.name == self.unit:
+            return "Throughput"
+        title = self.name
+        if self.kind in _TITLE_NOUNS:
+            title = title.removesuffix(self.kind) + _TITLE_NOUNS[self.kind]
+        return title[:1].upper() + title[1:]
 
 
 def metric_for(unit: Unit, qualifier: str = "", *aliases: str) -> Metric:
     """`qualifier` tells apart metrics of one kind, such as `fwd time` and `bwd time`."""
-    noun = unit.symbol if unit.kind in ("rate", "other") else unit.kind
-    name = qualifier if unit.kind == "error" and qualifier else f"{qualifier} {noun}".strip()
-    known_as = frozenset(alias.casefold() for alias in (name, qualifier, *aliases) if alias)
-    return Metric(name, unit.symbol, unit.higher_is_better, unit.kind, known_as)
+    if unit.kind is MetricKind.ERROR and qualifier:
+        name = qualifier
+    elif unit.kind in (MetricKind.RATE, MetricKind.OTHER):
+        name = f"{qualifier} {unit.symbol}".strip()
+    else:
+        name = f"{qualifier} {unit.kind}".strip()
+
+    return Metric(
+        name=name,
+        unit=unit.symbol,
+        higher_is_better=unit.higher_is_better,
+        kind=unit.kind,
+        aliases=frozenset(alias.casefold() for alias in (name, qualifier, *aliases) if alias),
+    )
+
+
+def choose_metric(metrics: Sequence[Metric], name: str | None, source: str) -> Metric:
+    """The metric called `name`; without a name, time where there is one."""
+    candidates = _of_default_kind(metrics) if name is None else _called(name, metrics)
+
+    # Plain `time` wins over `fwd time` and `bwd time`.
+    plain = [metric for metric in candidates if metric.name == metric.kind]
+    candidates = plain or candidates
+    if len(candidates) == 1:
+        return candidates[0]
+
+    choices = [metric.name for metric in candidates or metrics]
+    if name and not candidates:
+        raise refusals.unknown_metric(source, name, choices)
+    raise refusals.ambiguous_metric(source, choices)
+
+
+def _of_default_kind(metrics: Sequence[Metric]) -> list[Metric]:
+    for kind in MetricKind:
+        of_kind = [metric for metric in metrics if metric.kind is kind and not metric.is_error]
+        if of_kind:
+            return of_kind
+    return []
+
+
+def _called(name: str, metrics: Sequence[Metric]) -> list[Metric]:
+    """By one of its own names, or else by its kind or unit."""
+    wanted = name.strip().casefold()
+    by_alias = [metric for metric in metrics if wanted in metric.aliases]
+    if by_alias:
+        return by_alias
+
+    kind = _KIND_SYNONYMS.get(wanted, wanted)
+    unit = parse_unit(name)
+    symbol = unit.symbol if unit else None
+    return [metric for metric in metrics if metric.kind == kind or metric.unit == symbol]

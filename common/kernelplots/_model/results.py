@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal, Self, Unpack
 
 from .._errors import InputError
-from .._wording.text import listing, plural, quote, shape_label
+from .._wording.text import listing, plural, shape_label
 from .measurement import Measurement, combine
-from .metric import Metric, parse_unit
+from .metric import Metric, choose_metric
 from .names import find_name
 from .shaped import Dataset, Value, dims_of, group_by, key_of, varying_dims
 
@@ -114,32 +114,6 @@ class Results(Dataset[Measurement]):
 
     def choose_metric(self, name: str | None) -> Metric:
         return choose_metric(self.metrics, name, self.source)
-
-
-def choose_metric(metrics: Sequence[Metric], name: str | None, place: str) -> Metric:
-    """The metric called `name`; without a name, time where there is one."""
-    if name is None:
-        kinds = [
-            kind for kind in _KINDS_BY_PREFERENCE if any(metric.kind == kind for metric in metrics)
-        ]
-        found = [metric for metric in metrics if kinds and metric.kind == kinds[0]]
-    else:
-        unit, wanted = parse_unit(name), name.strip().casefold()
-        found = [metric for metric in metrics if wanted in metric.aliases] or [
-            metric
-            for metric in metrics
-            if metric.kind == _SYNONYMS.get(wanted, wanted) or (unit and unit.symbol == metric.unit)
-        ]
-    found = [metric for metric in found if metric.name == metric.kind] or found
-    if len(found) == 1:
-        return found[0]
-    cause = (
-        f"there is no metric {quote(name)}"
-        if name and not found
-        else "it is not clear which metric to use"
-    )
-    choices = listing(metric.name for metric in found or metrics)
-    raise InputError(f"{place}: {cause}. Choose with --metric (metric= in Python) from: {choices}.")
 
 
 def row_notes(rows: Sequence[Measurement]) -> list[str]:

@@ -156,7 +156,7 @@ def details(comparison: Comparison) -> list[Block]:
     )
     metric = comparison.metric
     method = [
-        f"Speedup is the ratio of {metric.name} ({metric.direction}); above 1× favours {comparison.candidate}.",
+        f"Speedup is the ratio of {metric.name} ({metric.better} is better); above 1× favours {comparison.candidate}.",
         f"Values: {describe_statistic(comparison.measurements)}."
         + (f" A change must exceed {thresholds}." if thresholds else ""),
     ]

@@ -43,7 +43,7 @@ def subtitle(shown: Sequence[Plotted], placed: set[str]) -> str:
         and isinstance(results := whole[0].data, Results)
         and len(results.metrics) == 1
     ):
-        parts.append(results.metrics[0].direction)
+        parts.append(f"{results.metrics[0].better} is better")
     return plain("  ·  ".join(parts), 420)
 
 

@@ -8,14 +8,15 @@ from numpy.typing import NDArray
 
 from ..._errors import bad_file
 from ..._model.measurement import Floats
-from ..._model.metric import ERROR, Metric, Unit, metric_for
+from ..._model.metric import Metric, metric_for
 from ..._model.names import split_words
+from ..._model.units import ERROR_UNIT, Unit, named_unit
 from ..._roles import Roles
 from ..._wording.text import listing, quote, shorten
 from ..text.headers import parse_header
 from ..text.table import Index, number_rows
 from .field import Field
-from .layout import Layout, NoMeasurements, Series, named_unit
+from .layout import Layout, NoMeasurements, Series
 
 _FINE = re.compile(
     r"(?i)|ok(ay)?|success(ful)?|succeeded|pass(ed)?|true|yes|done|valid|correct|measured|[✓✔✅]|none"
@@ -79,7 +80,7 @@ def read_cells(series: Series, layout: Layout, roles: Roles, notes: list[str]) -
     is_error = np.array([bool(metric and metric.kind == "error") for metric in metrics])[
         metric_codes
     ]
-    if series.unit is ERROR:
+    if series.unit is ERROR_UNIT:
         present &= ~column.flags(
             text.casefold() in ("n/a", "-", "–", "ref") for text in column.texts
         )
@@ -133,7 +134,7 @@ def _metrics(
     value = series.value
     rows, cell_units = (
         len(layout.table.lines),
-        None if series.unit is ERROR else value.numbers.units,
+        None if series.unit is ERROR_UNIT else value.numbers.units,
     )
     named, better = layout.first("metric"), layout.first("better")
     deciding = (
@@ -190,7 +191,7 @@ def _stated_in_row(
     else:
         unit = named_unit(units.at(row), direction)
     if units.at(row) == "error" or (not unit and "error" in split_words(alias)):
-        return ERROR, alias, alias
+        return ERROR_UNIT, alias, alias
     return unit, header.name if named else series.qualifier, alias
 
 

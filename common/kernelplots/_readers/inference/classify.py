@@ -2,8 +2,8 @@
 
 import re
 
-from ..._model.metric import Unit, parse_unit
 from ..._model.names import find_name, is_setting, is_size, name_key, split_words
+from ..._model.units import Unit, parse_unit
 from ..._roles import COLUMN_ROLES, Roles, columns_named
 from ..text.headers import parse_header
 from ..text.numbers import decimal_mark, looks_numeric

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..._model.metric import Unit
 from ..._model.names import split_words
+from ..._model.units import Unit
 from ..text.headers import Header
 from ..text.numbers import Numbers, looks_numeric, parse_numbers
 from ..text.table import Column

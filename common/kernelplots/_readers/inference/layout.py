@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from ..._errors import InputError, bad_file
-from ..._model.metric import ERROR, Unit, parse_unit
 from ..._model.names import UNNAMED, name_key, split_words
 from ..._model.shaped import group_by
+from ..._model.units import ERROR_UNIT, Unit, named_unit
 from ..._roles import Roles
 from ..._wording.text import listing, quote
 from ..text.table import Table
@@ -203,16 +203,11 @@ def _unit(column: Field, table: Table, roles: Roles) -> Unit | None:
     return unit
 
 
-def named_unit(spelled: str, better: str | None) -> Unit | None:
-    """Any text is a unit once its direction is stated."""
-    return parse_unit(spelled) or (
-        Unit("other", spelled, 1.0, better == "higher") if better and spelled else None
-    )
-
-
 def _name_implementations(layout: Layout) -> None:
     """In a long table a column names them; in a wide one the headers do."""
-    times = [one for one in layout.series if (one.unit or one.value.unit or ERROR).kind == "time"]
+    times = [
+        one for one in layout.series if (one.unit or one.value.unit or ERROR_UNIT).kind == "time"
+    ]
     names = {one.qualifier for one in times or layout.series}
     headers_name_them = (
         len(names) > 1
@@ -261,7 +256,7 @@ def _add_errors(layout: Layout, roles: Roles) -> None:
             column.ignore("another error was chosen")
         else:
             owners = [impl for impl in impls if layout.owner(column) in (None, impl)]
-            layout.series += [Series(column, impl, kind, ERROR) for impl in owners]
+            layout.series += [Series(column, impl, kind, ERROR_UNIT) for impl in owners]
 
 
 def _without(impl: str, name: str) -> str:

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..._errors import InputError, bad_file
 from ..._model.measurement import Floats
-from ..._model.metric import parse_unit
 from ..._model.names import name_key
+from ..._model.units import parse_unit
 from ..._wording.text import quote
 from ..text.delimited import read_delimited
 from ..text.document import Document

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._errors import InputError, bad_file
-from ..._model.metric import parse_unit
 from ..._model.names import is_size, name_key
+from ..._model.units import parse_unit
 from ..._wording.text import listing, plural
 from .bulk import regular_columns
 from .document import Document

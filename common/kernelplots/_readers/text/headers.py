@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..._model.metric import Unit, parse_unit
 from ..._model.names import is_size, split_words
+from ..._model.units import Unit, parse_unit, rate_unit
 
 _TOKEN = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-zµμ]+\d*|\d+|[^\W\d_A-Za-z]+")
 _EDGE = " _-:,./"
@@ -120,7 +120,7 @@ def _take_unit(text: str) -> tuple[Unit | None, str]:
             per = re.search(r"([^\W_]+)(?: ?/ ?|[_ ]per[_ ]|Per)$", before)
             if unit.kind == "time" and per and per[1].casefold() not in _TIME_WORDS:
                 unit, before = (
-                    Unit("rate", f"{per[1]}/{spelled.lower()}", 1.0, True),
+                    rate_unit(f"{per[1]}/{spelled.lower()}"),
                     before[: per.start()],
                 )
             if before.rstrip().endswith(("(", "[")) and after.lstrip().startswith((")", "]")):

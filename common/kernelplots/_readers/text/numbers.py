@@ -8,8 +8,8 @@ import numpy as np
 
 from ..._errors import bad_file
 from ..._model.measurement import Floats
-from ..._model.metric import Unit, parse_unit
 from ..._model.shaped import Value, as_value
+from ..._model.units import Unit, parse_unit
 from ..._wording.text import quote
 from .table import Column, NumberColumn, Table
 

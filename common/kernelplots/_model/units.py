@@ -1,0 +1,76 @@
+"""Units as people spell them, and how each converts to the one that Results hold."""
+
+import re
+from typing import NamedTuple
+
+from .enums import MetricKind
+
+
+class Unit(NamedTuple):
+    kind: MetricKind
+    #: The unit that values are converted to, such as `µs`.
+    symbol: str
+    #: What a value is multiplied by to be in `symbol`.
+    scale: float
+    higher_is_better: bool
+
+
+ERROR_UNIT = Unit(MetricKind.ERROR, "", 1.0, higher_is_better=False)
+
+_MICROSECONDS = {"n": 1e-3, "nano": 1e-3, "u": 1.0, "micro": 1.0, "m": 1e3, "milli": 1e3, "": 1e6}
+_PREFIXES = {"": 1.0, "k": 1e3, "m": 1e6, "g": 1e9, "t": 1e12, "p": 1e15}
+_PREFIXES |= {"ki": 2.0**10, "mi": 2.0**20, "gi": 2.0**30, "ti": 2.0**40}
+
+# Each pattern captures the unit's prefix, in whichever of its groups matched.
+_PER_SECOND = r"(?:/|per)(?:s|sec|second)"
+_TIME = re.compile(
+    r"(?:(n|u|m|)s|(n|nano|u|micro|m|milli|)sec(?:ond)?s?|(nano|micro|milli)s)"
+    r"(?:(?:/|per)(?:op|iter|it|call|step))?"
+)
+_BANDWIDTH = re.compile(rf"([kmgt]i?)b(?:s|ps)|([kmgt]i?|)b(?:ytes?)?{_PER_SECOND}")
+_COMPUTE = re.compile(rf"([kmgtp]|)flop(?:s|s?{_PER_SECOND})")
+_MEMORY = re.compile(r"([kmgt]i?|)b(?:ytes?)?")
+_RATE = re.compile(
+    rf"([kmg]?(?:tok(?:en)?|item|elem(?:ent)?|sample|image|img|op|it|iter|req|row))s?{_PER_SECOND}"
+)
+
+
+def parse_unit(text: str) -> Unit | None:
+    """The unit that `text` spells, or None. Case, spaces and underscores do not matter."""
+    text = re.sub(r"[\s_]", "", text.casefold()).replace("μ", "u")
+    if found := _TIME.fullmatch(text):
+        return Unit(MetricKind.TIME, "µs", _MICROSECONDS[_prefix(found)], higher_is_better=False)
+    if found := _BANDWIDTH.fullmatch(text):
+        scale = _PREFIXES[_prefix(found)] / 1e9
+        return Unit(MetricKind.BANDWIDTH, "GB/s", scale, higher_is_better=True)
+    if found := _COMPUTE.fullmatch(text):
+        scale = _PREFIXES[_prefix(found)] / 1e12
+        return Unit(MetricKind.COMPUTE, "TFLOP/s", scale, higher_is_better=True)
+    if found := _MEMORY.fullmatch(text):
+        scale = _PREFIXES[_prefix(found)] / 1e6
+        return Unit(MetricKind.MEMORY, "MB", scale, higher_is_better=False)
+    if found := _RATE.fullmatch(text):
+        item = "token" if found[1] == "tok" else found[1]
+        return rate_unit(f"{item}s/s")
+    if text in ("tops", "gops", "fps", "qps"):
+        return rate_unit(text.upper())
+    if text == "cycles":
+        return Unit(MetricKind.CYCLES, "cycles", 1.0, higher_is_better=False)
+    return None
+
+
+def rate_unit(symbol: str) -> Unit:
+    return Unit(MetricKind.RATE, symbol, 1.0, higher_is_better=True)
+
+
+def named_unit(text: str, better: str | None) -> Unit | None:
+    """Any text is a unit once its direction is stated, as `higher` or `lower`."""
+    if unit := parse_unit(text):
+        return unit
+    if text and better:
+        return Unit(MetricKind.OTHER, text, 1.0, higher_is_better=better == "higher")
+    return None
+
+
+def _prefix(found: re.Match[str]) -> str:
+    return found[found.lastindex or 1]

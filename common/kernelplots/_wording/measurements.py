@@ -1,0 +1,44 @@
+"""The phrases that say what a measurement is, or what went wrong with it."""
+
+from collections.abc import Sequence
+
+from .text import exact_number, number
+
+
+def sampled_statistic(sample_counts: Sequence[int]) -> str:
+    return f"median of {_count_range(sample_counts)} samples"
+
+
+def summary_statistic(statistic: str, trial_counts: Sequence[int]) -> str:
+    if not trial_counts:
+        return statistic
+    return f"{statistic} over {_count_range(trial_counts)} trials"
+
+
+LONE_NUMBER_STATISTIC = "one number a case, noise not measured"
+
+
+def _count_range(counts: Sequence[int]) -> str:
+    if min(counts) == max(counts):
+        return f"{min(counts):,}"
+    return f"{min(counts):,} to {max(counts):,}"
+
+
+def failed_repeat(failure: str) -> str:
+    return f"a repeat failed ({failure})"
+
+
+def error_beyond_tolerance(metric: str, error: float, tolerance: float | None) -> str:
+    return f"{metric} {number(error)}, tolerance {exact_number(tolerance)}"
+
+
+def side_is_wrong(side: str, reason: str) -> str:
+    return f"{side} is wrong: {reason}"
+
+
+def side_failed(side: str, reason: str) -> str:
+    return f"{side} failed: {reason}"
+
+
+def only_side(side: str) -> str:
+    return f"only {side} has it"

@@ -1,0 +1,132 @@
+"""Notes on how two sides were matched, and on how far their comparison can be trusted."""
+
+from dataclasses import dataclass
+
+from ..text import duration, listing, plural, ratio
+from . import Note
+
+
+@dataclass(frozen=True)
+class BaselineAssumed(Note):
+    baseline: str
+
+    def __str__(self) -> str:
+        return f"No baseline was named, so {self.baseline} was taken. --baseline chooses another."
+
+
+@dataclass(frozen=True)
+class OneSidedDimension(Note):
+    dim: str
+
+    def __str__(self) -> str:
+        return (
+            f"Only one side has {self.dim}, "
+            "so each of its values is set against the same measurement."
+        )
+
+
+@dataclass(frozen=True)
+class MatchedWithout(Note):
+    dim: str
+    baseline_values: tuple[object, ...]
+    candidate_values: tuple[object, ...]
+
+    def __str__(self) -> str:
+        return (
+            f"Cases were matched without {self.dim}, which differs between the sides: "
+            f"{listing(self.baseline_values, 3)} against {listing(self.candidate_values, 3)}."
+        )
+
+
+@dataclass(frozen=True)
+class UnmatchedCases(Note):
+    #: (shape, reason) for each.
+    cases: tuple[tuple[str, str], ...]
+
+    def __str__(self) -> str:
+        examples = [f"{shape} ({reason})" for shape, reason in self.cases]
+        return (
+            f"Left out as unmatched: {plural(len(examples), 'case')} that only one side has: "
+            f"{listing(examples, 3, '; ')}."
+        )
+
+
+@dataclass(frozen=True)
+class DifferentSetups(Note):
+    #: What differs, in the plural, such as `devices`.
+    what: str
+    baseline: str
+    baseline_setups: tuple[str, ...]
+    candidate: str
+    candidate_setups: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return (
+            f"The sides come from different {self.what}: "
+            f"{listing(self.baseline_setups)} ({self.baseline}) and "
+            f"{listing(self.candidate_setups)} ({self.candidate})."
+        )
+
+
+@dataclass(frozen=True)
+class UnequalTotals(Note):
+    def __str__(self) -> str:
+        return (
+            "The times are totals over different numbers of iterations, "
+            "so these ratios are not speedups."
+        )
+
+
+@dataclass(frozen=True)
+class NoiseNotMeasured(Note):
+    cases: int
+    all_cases: int
+    #: As a fraction.
+    threshold: float
+
+    def __str__(self) -> str:
+        extent = "" if self.cases == self.all_cases else f" in {plural(self.cases, 'case')}"
+        return (
+            f"Noise was not measured{extent}, "
+            f"so verdicts rest on the {self.threshold * 100:g}% threshold alone."
+        )
+
+
+@dataclass(frozen=True)
+class TooFewSamples(Note):
+    cases: int
+    samples_needed: int
+
+    def __str__(self) -> str:
+        return (
+            f"Too few samples for a verdict in {plural(self.cases, 'case')}: "
+            f"{self.samples_needed} a side would do."
+        )
+
+
+@dataclass(frozen=True)
+class DominantCase(Note):
+    shape: str
+    speedup: float
+    geomean_without: float
+
+    def __str__(self) -> str:
+        return (
+            f"One case moves the geomean by more than 10%: without {self.shape} "
+            f"({ratio(self.speedup)}) it is {ratio(self.geomean_without)}."
+        )
+
+
+@dataclass(frozen=True)
+class FlatRuntime(Note):
+    dims: tuple[str, ...]
+    cases: int
+    all_cases: int
+    fastest_us: float
+
+    def __str__(self) -> str:
+        return (
+            f"Runtime is flat across {' and '.join(self.dims)} in {self.cases:,} of "
+            f"{plural(self.all_cases, 'case')} (from {duration(self.fastest_us)}), "
+            "so launch overhead is probably what was measured there."
+        )

@@ -1,0 +1,112 @@
+"""Notes on what a profile's kernel time does and does not count."""
+
+from dataclasses import dataclass
+
+from ..text import duration, listing, percent, plural
+from . import Note
+
+
+@dataclass(frozen=True)
+class AboutProfile(Note):
+    """A note on one of several profiles."""
+
+    label: str
+    note: Note
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.note}"
+
+
+@dataclass(frozen=True)
+class UntimedRows(Note):
+    rows: int
+
+    def __str__(self) -> str:
+        return f"Left out for having no duration: {plural(self.rows, 'row')}."
+
+
+@dataclass(frozen=True)
+class CommunicationCounted(Note):
+    library: str
+    calls: int
+    share: float
+
+    def __str__(self) -> str:
+        return (
+            f"Communication ({self.library}) is counted: {plural(self.calls, 'call')}, "
+            f"{percent(self.share)} of the total, waiting included."
+        )
+
+
+@dataclass(frozen=True)
+class TimeOutsideSteps(Note):
+    time_us: float
+
+    def __str__(self) -> str:
+        return (
+            f"{duration(self.time_us)} of kernel time is outside every step: "
+            "it is in the sums, but in no step."
+        )
+
+
+@dataclass(frozen=True)
+class LaterStepsNotListed(Note):
+    listed_steps: int
+
+    def __str__(self) -> str:
+        return f"Only the first {plural(self.listed_steps, 'step')} list their kernels."
+
+
+@dataclass(frozen=True)
+class ProfilesFromDifferentDevices(Note):
+    devices: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"The profiles come from different devices: {', '.join(self.devices)}."
+
+
+@dataclass(frozen=True)
+class UnevenCalls(Note):
+    def __str__(self) -> str:
+        return (
+            "Kernels are called a different number of times in each profile, "
+            "and the ratios are of sums."
+        )
+
+
+@dataclass(frozen=True)
+class EmptyGroup(Note):
+    name: str
+    pattern: str
+
+    def __str__(self) -> str:
+        return f"Group {self.name} ({self.pattern}) matched no kernel."
+
+
+@dataclass(frozen=True)
+class UngroupedKernels(Note):
+    kernels: tuple[str, ...]
+
+    def __str__(self) -> str:
+        count = plural(len(self.kernels), "kernel")
+        return f"{count} matched no group: {listing(self.kernels, 5)}."
+
+
+@dataclass(frozen=True)
+class IncompleteCases(Note):
+    cases: int
+
+    def __str__(self) -> str:
+        return f"Left out for a failed or missing time: {plural(self.cases, 'case')}."
+
+
+@dataclass(frozen=True)
+class PartsExceedTotal(Note):
+    cases: int
+    total: str
+
+    def __str__(self) -> str:
+        return (
+            f"In {plural(self.cases, 'case')} the parts add up to more than {self.total}, "
+            "which was measured apart."
+        )

@@ -1,0 +1,117 @@
+"""Notes on how a file was read. `file` is a bare name, so that they do not depend on the folder."""
+
+from dataclasses import dataclass
+
+from ..text import listing, plural, quote
+from . import Note
+
+UNKNOWN_UNIT_FIX = (
+    "Give --better higher or --better lower, or --unit where there is none "
+    "(better= or unit= in a Source)."
+)
+
+
+@dataclass(frozen=True)
+class SkippedText(Note):
+    file: str
+    lines: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return f"{self.file}: text that is not a row was skipped on line {listing(self.lines, 5)}."
+
+
+@dataclass(frozen=True)
+class PossiblyTruncated(Note):
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return (
+            f"{self.file} ends without a line break in a short value on line {self.line}; "
+            "it may be truncated."
+        )
+
+
+@dataclass(frozen=True)
+class SummaryRowsLeftOut(Note):
+    file: str
+    lines: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return f"{self.file}: the summary on line {listing(self.lines, 5)} was left out."
+
+
+@dataclass(frozen=True)
+class RowsBecameSamples(Note):
+    file: str
+    #: The lines that repeat an earlier one's case.
+    lines: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return (
+            f"{self.file}: {plural(len(self.lines), 'row')} repeating a case "
+            f"(line {listing(self.lines, 3)}) became samples of it."
+        )
+
+
+@dataclass(frozen=True)
+class UnknownUnitsLeftOut(Note):
+    file: str
+    units: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return (
+            f"{self.file}: rows in {listing(map(quote, self.units))} were left out, "
+            f"as that is not a known unit. {UNKNOWN_UNIT_FIX}"
+        )
+
+
+@dataclass(frozen=True)
+class TableLeftOut(Note):
+    #: The message that the table would have been refused with, had it been alone.
+    refusal: str
+
+    def __str__(self) -> str:
+        return f"A table was left out. {self.refusal}"
+
+
+@dataclass(frozen=True)
+class UnitNotUsed(Note):
+    def __str__(self) -> str:
+        return "The unit given was not used, as the file states its own."
+
+
+@dataclass(frozen=True)
+class SkippedStates(Note):
+    states: int
+
+    def __str__(self) -> str:
+        return f"nvbench skipped {plural(self.states, 'state')}."
+
+
+@dataclass(frozen=True)
+class CarriedByFrame(Note):
+    """A note of the Results that a DataFrame was made from."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class BlockSampling(Note):
+    def __str__(self) -> str:
+        return (
+            "triton-viz counts one block of the grid unless "
+            "PROFILER_ENABLE_BLOCK_SAMPLING=0 was set."
+        )
+
+
+@dataclass(frozen=True)
+class LaunchesInferred(Note):
+    def __str__(self) -> str:
+        return (
+            "The output names no source lines, so rising counts were taken as launches of one "
+            "kernel."
+        )

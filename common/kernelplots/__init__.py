@@ -10,6 +10,7 @@ import typing as _typing
 if _typing.TYPE_CHECKING:
     from ._analysis.compare import compare as compare
     from ._analysis.comparison import Comparison as Comparison
+    from ._analysis.parts import parts as parts
     from ._bench.measure import Variant as Variant
     from ._bench.measure import measure as measure
     from ._bench.record import record as record
@@ -30,7 +31,6 @@ if _typing.TYPE_CHECKING:
     from ._cli.script import main as main
     from ._errors import InputError as InputError
     from ._model.breakdown import Breakdown as Breakdown
-    from ._model.breakdown import parts as parts
     from ._model.masks import MaskUsage as MaskUsage
     from ._model.results import Results as Results
     from ._readers.masks import read_masks as read_masks
@@ -62,7 +62,7 @@ _HOMES = {
     "timeline": "_charts.kinds.timeline",
     "main": "_cli.script",
     "Breakdown": "_model.breakdown",
-    "parts": "_model.breakdown",
+    "parts": "_analysis.parts",
     "compare": "_analysis.compare",
     "Comparison": "_analysis.comparison",
     "MaskUsage": "_model.masks",

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ._model.breakdown import Breakdown
     from ._model.masks import MaskUsage
     from ._model.results import Results
-    from ._model.shaped import Value
+    from ._model.shape import Value
 
 _PLACEHOLDER = re.compile(r"\{([A-Za-z_]\w*)\}")
 
@@ -60,7 +60,7 @@ class _Files:
         return files
 
     def _shapes(self) -> dict[Path, dict[str, "Value"]]:
-        from ._model.shaped import as_value
+        from ._model.shape import as_value
 
         return {
             path: {dim: as_value(text) for dim, text in named.items()}
@@ -80,11 +80,14 @@ class Source(_Files):
         self._roles = roles
 
     def read(self) -> "Results":
-        from ._model.results import merge, with_dims
+        from ._model.merging import merge, with_constant_dims
         from ._readers.read import read
 
         return merge(
-            [with_dims(read(path, **self._roles), shape) for path, shape in self._shapes().items()]
+            [
+                with_constant_dims(read(path, **self._roles), shape)
+                for path, shape in self._shapes().items()
+            ]
         )
 
 
@@ -94,7 +97,7 @@ class ProfileSource(_Files):
     def read(self) -> "Breakdown":
         from dataclasses import replace
 
-        from ._model.shaped import dims_of
+        from ._model.row import dims_of
         from ._readers.profiles import read_profiles
 
         shapes = self._shapes()
@@ -120,10 +123,10 @@ class MaskSource(_Files):
         self._columns = {"true": true, "false": false, "total": total}
 
     def read(self) -> "MaskUsage":
-        from ._model.masks import side_by_side
+        from ._model.masks import merge_masks
         from ._readers.masks import read_masks
 
-        return side_by_side(
+        return merge_masks(
             [(shape, read_masks(path, **self._columns)) for path, shape in self._shapes().items()]
         )
 

@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass, field
 
 from .._model.measurement import Measurement
-from .._model.shaped import Origin, Shape
+from .._model.row import Origin
+from .._model.shape import Shape
 from .stats import can_decide
 
 VERDICTS = ("faster", "slower", "same", "inconclusive")

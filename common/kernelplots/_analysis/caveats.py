@@ -3,18 +3,12 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from .._model.measurement import Measurement
+from .._collections import group_by
+from .._model.dimension import independent_dims, varying_dims
+from .._model.measurement import Measurement, flag_measurements
 from .._model.names import is_setting
-from .._model.results import row_notes
-from .._model.shaped import (
-    Value,
-    devices_of,
-    group_by,
-    independent_dims,
-    key_of,
-    origins_of,
-    varying_dims,
-)
+from .._model.row import devices_of, origins_of
+from .._model.shape import Value, key_of
 from .._wording.text import amount, listing, plural, ratio, shape_label
 from .case import VERDICTS, Case
 from .stats import can_decide, samples_needed
@@ -32,7 +26,7 @@ def find_caveats(rows: Sequence[Case], baseline: str, candidate: str) -> Iterato
             (f"{shape_label(case.shape, dims)} ({case.reason})" for case in missing), 3, "; "
         )
         yield f"Left out as unmatched: {plural(len(missing), 'case')} that only one side has: {examples}."
-    yield from row_notes([row for side in _sides(rows) for row in side])
+    yield from flag_measurements([row for side in _sides(rows) for row in side])
     yield from _unequal_totals(cases)
     yield from _weak_evidence(cases)
     yield from _dominant_case(cases)

@@ -3,11 +3,13 @@
 import math
 
 from .._errors import InputError
-from .._model.accuracy import mark_wrong, unchecked_errors
+from .._model.accuracy import flag_unjudged_errors, mark_wrong
+from .._model.merging import respell_dims
 from .._model.metric import choose_metric
 from .._model.names import customary_baseline
-from .._model.results import Results, spelled_like
-from .._model.shaped import Value, dims_of
+from .._model.results import Results
+from .._model.row import dims_of
+from .._model.shape import Value
 from .._wording.text import listing, quote, shape_label
 from .case import Case
 from .comparison import Comparison
@@ -53,10 +55,10 @@ def compare(
                 f"No baseline was named, so {sides[0].name} was taken. --baseline chooses another.",
             )
     else:
-        sides = across(results, spelled_like(after, results.dims), baseline, candidate, by)
+        sides = across(results, respell_dims(after, results.dims), baseline, candidate, by)
         notes = (*results.recorded_notes, *after.recorded_notes)
     if tolerance is None:
-        notes += tuple(unchecked_errors(after or results))
+        notes += tuple(flag_unjudged_errors(after or results))
     place = results.source + (f" and {after.source}" if after else "")
     first, second = ({row.metric.name: row.metric for row in side.rows} for side in sides)
     if not first.keys() & second.keys():
@@ -79,10 +81,11 @@ def compare(
         separate_runs=after is not None,
     )
     comparison = Comparison(
-        cases,
-        dims_of(cases),
-        *names,
-        chosen,
+        rows=cases,
+        dims=dims_of(cases),
+        baseline=names[0],
+        candidate=names[1],
+        metric=chosen,
         recorded_notes=tuple(dict.fromkeys([*notes, *match_notes])),
     )
     if not comparison.cases and not comparison.regressions:

@@ -6,15 +6,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from .._collections import group_by
+from .._model.dataset import Dataset
 from .._model.measurement import Measurement
 from .._model.metric import Metric
-from .._model.shaped import Dataset, Value, group_by, varying_dims
+from .._model.shape import Value
+from .._wording.notes import Note
 from .._wording.text import plural, ratio, shape_label, shorten
 from .case import VERDICTS, Case
 from .caveats import find_caveats
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Comparison(Dataset[Case]):
     """Speedups of `candidate` over `baseline`, where above 1 is always better. Get one from `compare`."""
 
@@ -67,7 +70,7 @@ class Comparison(Dataset[Case]):
         return {verdict: found[verdict] for verdict in VERDICTS}
 
     @cached_property
-    def notes(self) -> tuple[str, ...]:
+    def caveats(self) -> tuple[Note, ...]:
         return (*self.recorded_notes, *find_caveats(self.rows, self.baseline, self.candidate))
 
     @property
@@ -134,10 +137,6 @@ class Comparison(Dataset[Case]):
     def case_text(self, case: Case | None) -> str:
         label = shorten(shape_label(case.shape, self.varying_dims), 130) if case else ""
         return ratio(case.speedup) + (f" at {label}" if label else "") if case else "none"
-
-    @cached_property
-    def varying_dims(self) -> list[str]:
-        return varying_dims(self.rows)
 
     @property
     def measurements(self) -> list[Measurement]:

@@ -1,17 +1,18 @@
 """Pair the baseline's measurements with the candidate's."""
 
 from collections.abc import Sequence
-from types import MappingProxyType
 from typing import NamedTuple
 
+from .._collections import group_by
 from .._errors import InputError
+from .._model.dimension import varying_dims
 from .._model.measurement import Measurement
 from .._model.names import describes_problem, is_setting
-from .._model.shaped import Shape, Value, dims_of, distinct_values, group_by, key_of, varying_dims
+from .._model.row import dims_of
+from .._model.shape import Key, Shape, distinct_values, key_of
 from .._wording.text import listing
 
 Side = Sequence[Measurement]
-Key = tuple[Value | None, ...]
 
 
 class Match(NamedTuple):
@@ -86,7 +87,7 @@ def _shape(one: Measurement | None, other: Measurement | None, dropped: Sequence
     if one and other and one.shape is other.shape and not dropped:
         return one.shape
     both = {**(other.shape if other else {}), **(one.shape if one else {})}
-    return MappingProxyType({dim: value for dim, value in both.items() if dim not in dropped})
+    return Shape({dim: value for dim, value in both.items() if dim not in dropped})
 
 
 def _annotations(

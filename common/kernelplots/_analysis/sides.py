@@ -8,7 +8,7 @@ from .._errors import InputError
 from .._model.measurement import Measurement
 from .._model.names import customary_baseline, find_name
 from .._model.results import Results
-from .._model.shaped import Value, find_value
+from .._model.shape import Value, find_value
 from .._wording.text import listing, quote
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._collections import group_by
 from .._model.measurement import SEPARATE_RUNS, Measurement
-from .._model.shaped import group_by
 from .stats import can_decide, rank_compare, survives_correction
 
 WITHIN_RUN, ACROSS_RUNS = 0.02, 0.05

@@ -8,18 +8,13 @@ from typing import Any, NamedTuple
 import kernelplots
 
 from .._analysis.comparison import Comparison
+from .._collections import group_by
+from .._model.dimension import independent_dims, varying_dims
 from .._model.masks import MaskUsage
 from .._model.names import is_setting, is_size
 from .._model.results import Results
-from .._model.shaped import (
-    Row,
-    Value,
-    distinct_values,
-    group_by,
-    independent_dims,
-    key_of,
-    varying_dims,
-)
+from .._model.row import Row
+from .._model.shape import Value, distinct_values, key_of
 from .plotted import MAX_CELLS, MAX_PANELS
 
 _MIN_FILL = 0.6

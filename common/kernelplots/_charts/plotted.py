@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from .._analysis.comparison import Comparison
+from .._collections import group_by
 from .._model.breakdown import Breakdown
 from .._model.masks import MaskUsage
 from .._model.results import Results
-from .._model.shaped import group_by
 
 #: What one figure may hold.
 MAX_CELLS, MAX_PANELS = 10_000, 64

@@ -53,9 +53,14 @@ def accuracy(
             if len(errors) <= MAX_CELLS
             else {}
         )
-        output.save(out, opening, drawings, [table, *closing(errors, [], results.recorded_notes)])
+        output.save(
+            out,
+            opening,
+            drawings,
+            [table, *closing(errors, [], [str(note) for note in results.recorded_notes])],
+        )
     if as_json:
-        output.show_json(text.as_json(errors, results.recorded_notes))
+        output.show_json(text.as_json(errors, [str(note) for note in results.recorded_notes]))
     else:
-        output.show([*opening, table, *caveats(results.recorded_notes)])
+        output.show([*opening, table, *caveats([str(note) for note in results.recorded_notes])])
     return int(not all(map(passes, errors)))

@@ -11,7 +11,8 @@ from .._roles import Roles
 from . import options
 
 if TYPE_CHECKING:
-    from .._model.breakdown import Breakdown, Profile
+    from .._model.breakdown import Breakdown
+    from .._model.profile import Profile
 
 
 @click.command()
@@ -96,8 +97,8 @@ def breakdown(
 def _read(
     files: list[tuple[str, str]], names: Sequence[str], total: str | None, roles: Roles
 ) -> "Breakdown":
-    from .._model.breakdown import parts, usual_parts
-    from .._model.results import merge, with_dims
+    from .._analysis.parts import customary_parts, parts
+    from .._model.merging import merge, with_constant_dims
     from .._readers.profiles import NotAProfile, labels_for, read_labelled
     from .._readers.read import examine_document, read
 
@@ -118,7 +119,7 @@ def _read(
         except NotAProfile as refusal:
             try:
                 first = examine_document(refusal.document, files[0][1], roles).results
-                names, total = usual_parts(first.impls)
+                names, total = customary_parts(first.impls)
             except InputError:
                 raise refusal from None
             if not names:
@@ -126,7 +127,12 @@ def _read(
     if len(paths) == 1:
         return parts(first or read(files[0][1], **roles), *names, total=total)
     return parts(
-        merge([with_dims(read(path, **roles), {"file": label}) for label, path in paths.items()]),
+        merge(
+            [
+                with_constant_dims(read(path, **roles), {"file": label})
+                for label, path in paths.items()
+            ]
+        ),
         *names,
         total=total,
     )

@@ -138,7 +138,7 @@ def _sides(
 def _read(label: str, paths: Sequence[str], roles: Roles) -> "Results":
     from dataclasses import replace
 
-    from .._model.results import merge
+    from .._model.merging import merge
     from .._readers.read import read
 
     # The same file twice is still one run.

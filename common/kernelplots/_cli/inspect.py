@@ -44,8 +44,11 @@ def inspect(file: str, **roles: Any) -> None:
 
 
 def _contents(reading: "Reading") -> list[Block]:
+    from .._collections import group_by
+    from .._model.dimension import independent_dims
     from .._model.measurement import describe_statistic
-    from .._model.shaped import devices_of, group_by, independent_dims, key_of
+    from .._model.row import devices_of
+    from .._model.shape import key_of
 
     results = reading.results
     free, dims = independent_dims(results.rows), []

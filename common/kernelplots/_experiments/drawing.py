@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from .._charts.canvas.export import render
 from .._errors import InputError
-from .._model.shaped import devices_of
+from .._model.row import devices_of
 from .._report.markdown import render as markdown
 from .._report.summary import beside
 from .experiment import Experiment

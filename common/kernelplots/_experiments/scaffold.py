@@ -7,11 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from .._collections import group_by
 from .._errors import InputError, bad_file
 from .._files import meta_path, write_files
+from .._model.merging import merge, with_constant_dims
 from .._model.names import unique_name
-from .._model.results import Results, merge, with_dims
-from .._model.shaped import group_by
+from .._model.results import Results
 from .._readers.formats.pto import BLOCK_DIM
 from .._readers.masks import read_masks
 from .._readers.profiles import read_profiles
@@ -105,7 +106,7 @@ def _understand(
         block_dims = [int(BLOCK_DIM.findall(file.name)[0]) for file in files]
         results = merge(
             [
-                with_dims(read(file, **roles), {"block_dim": n})
+                with_constant_dims(read(file, **roles), {"block_dim": n})
                 for file, n in zip(files, block_dims, strict=True)
             ]
         )

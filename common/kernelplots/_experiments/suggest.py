@@ -6,16 +6,16 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from .._analysis.compare import compare
+from .._analysis.parts import customary_parts, parts
 from .._analysis.sides import default_baseline
 from .._charts.canvas.export import render
 from .._charts.choice import Choice, for_comparison, for_masks, for_results
 from .._errors import InputError
-from .._model.breakdown import parts, usual_parts
+from .._model.dimension import varying_dims
 from .._model.masks import MaskUsage
 from .._model.metric import Metric
 from .._model.names import customary_baseline, phase_of
 from .._model.results import Results
-from .._model.shaped import varying_dims
 
 _MAX_COMPARISONS, _MAX_METRICS, _MAX_KINDS = 4, 4, 12
 
@@ -140,7 +140,7 @@ def _all(
     named_baselines: Sequence[str],
     lines: bool = True,
 ) -> Iterator[Suggestion]:
-    names, total = usual_parts(results.impls)
+    names, total = customary_parts(results.impls)
     if names and _draws(Choice("breakdown", {}), parts(results, *names, total=total)):
         split = call("kp.parts", [data, *map(literal, names)], {"total": total})
         yield Suggestion(

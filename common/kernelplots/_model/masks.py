@@ -1,14 +1,22 @@
 """How many lanes of masked loads and stores are true."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from .shaped import Dataset, Origin, Shape, dims_of, group_by, key_of, origins_of
+from .._collections import unique
+from .._wording.notes import Note
+from .._wording.notes.results import LanesPooled
+from .dataset import Dataset
+from .row import Origin, dims_of, group_by_dims, origins_of
+from .shape import Shape
 
 
 class Lanes(NamedTuple):
+    """The lanes of all the masks of one shape."""
+
     shape: Shape
+    #: How many are true, and so do any work.
     true: int
     total: int
     origins: tuple[Origin, ...] = ()
@@ -21,10 +29,20 @@ class Lanes(NamedTuple):
     def always_true(self) -> bool:
         return self.true == self.total
 
+    @property
+    def series(self) -> object:
+        return None
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class MaskUsage(Dataset[Lanes]):
-    """Lane counts by shape. Get them from `read_masks` or a `MaskSource`."""
+    """Lane counts by shape. Get them from `read_masks` or a `MaskSource`.
+
+    Example:
+        >>> masks = kp.read_masks("masks.csv")
+        >>> masks.usage, masks.cases[0].always_true
+        (0.8, False)
+    """
 
     @property
     def cases(self) -> tuple[Lanes, ...]:
@@ -33,37 +51,52 @@ class MaskUsage(Dataset[Lanes]):
     @property
     def usage(self) -> float:
         """True lanes over all lanes, so that a large mask counts for more than a small one."""
-        return sum(row.true for row in self.rows) / sum(row.total for row in self.rows)
+        return sum_lanes(self.rows).usage
 
     def pool(self, *dims: str) -> Self:
-        """Remove dimensions by adding up the lanes across them."""
-        gone = [self.resolve_dim(dim) for dim in dims]
-        rest = tuple(dim for dim in self.dims if dim not in gone)
-        rows = tuple(
-            Lanes(
-                {dim: alike[0].shape[dim] for dim in rest if dim in alike[0].shape},
-                sum(row.true for row in alike),
-                sum(row.total for row in alike),
-                tuple(origins_of(alike)),
-            )
-            for alike in group_by(self.rows, lambda row: key_of(row.shape, rest)).values()
-        )
-        notes = [f"Lanes are pooled over {' and '.join(gone)}."] if gone else []
-        return replace(self, rows=rows, dims=rest, recorded_notes=(*self.recorded_notes, *notes))
+        """Remove dimensions by adding up the lanes across them.
+
+        Args:
+            *dims: The dimensions to remove.
+
+        Example:
+            >>> [case.total for case in kp.read_masks("masks.csv").pool("seq_len").cases]
+            [10]
+        """
+        removed = tuple(self.resolve_dim(dim) for dim in dims)
+        remaining = [dim for dim in self.dims if dim not in removed]
+        groups = group_by_dims(self.rows, remaining).values()
+        pooled = self.with_rows([sum_lanes(group, remaining) for group in groups], remaining)
+        if removed:
+            return pooled.with_notes(LanesPooled(removed))
+        return pooled
 
     def by_op(self) -> dict[str, Self]:
         """Loads and stores apart, where the data tells them apart."""
-        return (
-            {str(op): self.where(op=op) for op in self.values("op")}
-            if "op" in self.dims
-            else {"all": self}
-        )
+        if "op" not in self.dims:
+            return {"all": self}
+        return {str(op): self.where(op=op) for op in self.values("op")}
 
 
-def side_by_side(files: Sequence[tuple[Shape, MaskUsage]]) -> MaskUsage:
-    """Several files as one, each with the dimensions that its name gives it. Equal shapes add up."""
-    rows = tuple(
-        row._replace(shape={**shape, **row.shape}) for shape, usage in files for row in usage.cases
+def sum_lanes(rows: Sequence[Lanes], shared_dims: Sequence[str] = ()) -> Lanes:
+    return Lanes(
+        shape=rows[0].shape.only(shared_dims),
+        true=sum(row.true for row in rows),
+        total=sum(row.total for row in rows),
+        origins=origins_of(rows),
     )
-    notes = dict.fromkeys(note for _, usage in files for note in usage.notes)
-    return MaskUsage(rows, dims_of(rows), recorded_notes=tuple(notes)).pool()
+
+
+def gather_lanes(rows: Sequence[Lanes], notes: Iterable[Note]) -> MaskUsage:
+    """Equal shapes add up."""
+    return MaskUsage(rows=tuple(rows), dims=dims_of(rows), recorded_notes=unique(notes)).pool()
+
+
+def merge_masks(files: Iterable[tuple[Shape, MaskUsage]]) -> MaskUsage:
+    """Several files as one, each with the dimensions that its name gives it."""
+    rows = []
+    notes: list[Note] = []
+    for shape, masks in files:
+        rows += [row._replace(shape=Shape({**shape, **row.shape})) for row in masks.rows]
+        notes += masks.recorded_notes
+    return gather_lanes(rows, notes)

@@ -1,50 +1,88 @@
 """One implementation's result for one metric on one shape."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._collections import unique
+from .._wording.measurements import (
+    LONE_NUMBER_STATISTIC,
+    failed_repeat,
+    sampled_statistic,
+    summary_statistic,
+)
+from .._wording.notes import Note
+from .._wording.notes.results import FailedMeasurements, WarnedMeasurements, WrongOutputs
+from .._wording.text import shape_label
+from .dimension import varying_dims
 from .metric import Metric
-from .shaped import Origin, Shape
+from .row import Origin
+from .shape import Shape
 
 Floats = NDArray[np.float64]
 
 #: The run name for samples that each come from a run of their own.
 SEPARATE_RUNS = "*"
+#: The share of the samples that a band leaves out at each end.
+_BAND_TAIL = 0.1
 
 
 class Run(NamedTuple):
+    """The samples that one process measured."""
+
     origin: Origin
+    #: The value of the file's `run` column. Empty where it has none.
     name: str
+    #: The valid samples in trial order, read-only.
     samples: Floats
 
 
 class Measurement(NamedTuple):
-    """Samples, a summary (one value and a `spread`), or a lone number. `value` is NaN after a failure."""
+    """Raw samples, a summary (one value and its `spread`), or a lone number."""
 
     impl: str
     shape: Shape
     metric: Metric
+    #: The median of the samples, in the metric's unit. NaN after a failure.
     value: float
     runs: tuple[Run, ...]
+    #: The bounds that the file gives for a summary.
     spread: tuple[float, float] | None = None
+    #: What a summary's value and spread are, such as `mean ± its deviation`.
     statistic: str = ""
+    #: How many trials a summary stands for. 0 where that is not known.
     trials: int = 0
+    #: Why there is no value.
     failure: str = ""
+    #: Why the value, though valid, deserves a second look.
     warning: str = ""
+    #: For an error: the largest that passes.
     tolerance: float | None = None
-    wrong: str = ""
+    #: What the file's own check said of a wrong output, such as `correct is False`.
+    failed_check: str = ""
+    #: The error and the tolerance, where the output's error is beyond it.
+    beyond_tolerance: str = ""
+
+    @property
+    def wrong(self) -> str:
+        """Why the output is wrong, if it is."""
+        return self.beyond_tolerance or self.failed_check
+
+    @property
+    def ok(self) -> bool:
+        """Whether the value counts."""
+        return not (self.failure or self.beyond_tolerance or self.failed_check)
 
     @property
     def origins(self) -> tuple[Origin, ...]:
-        return (
-            (self.runs[0].origin,)
-            if len(self.runs) == 1
-            else tuple(run.origin for run in self.runs)
-        )
+        if len(self.runs) == 1:
+            return (self.runs[0].origin,)
+        return tuple(run.origin for run in self.runs)
 
     @property
     def series(self) -> object:
@@ -52,15 +90,9 @@ class Measurement(NamedTuple):
 
     @property
     def samples(self) -> Floats:
-        return (
-            self.runs[0].samples
-            if len(self.runs) == 1
-            else np.concatenate([run.samples for run in self.runs])
-        )
-
-    @property
-    def ok(self) -> bool:
-        return not (self.failure or self.wrong)
+        if len(self.runs) == 1:
+            return self.runs[0].samples
+        return np.concatenate([run.samples for run in self.runs])
 
     @property
     def has_samples(self) -> bool:
@@ -72,48 +104,89 @@ class Measurement(NamedTuple):
         if not self.has_samples:
             return self.spread
         ranked = np.sort(self.samples)
-        cut = round(0.1 * (len(ranked) - 1))
-        return float(ranked[cut]), float(ranked[-1 - cut])
+        tail = round(_BAND_TAIL * (len(ranked) - 1))
+        return float(ranked[tail]), float(ranked[-1 - tail])
 
 
-def combine(repeats: Sequence[Measurement]) -> Measurement:
-    """Pool repeated measurements. None overwrites another, and where half or more failed, so does the whole."""
-    valid = [one for one in repeats if not one.failure]
-    if len(repeats) == 1 or 2 * len(valid) <= len(repeats):
-        return next((one for one in repeats if one.failure), repeats[0])
-    if repeats[0].metric.kind == "error":
-        return max(valid, key=lambda one: math.inf if math.isnan(one.value) else one.value)
-    runs = tuple(run for one in valid for run in one.runs)
-    spreads = [one.spread or (float(one.samples.min()), float(one.samples.max())) for one in valid]
-    summarised = any(one.spread for one in valid)
-    warnings = [
-        f"a repeat failed ({one.failure})" if one.failure else one.warning for one in repeats
-    ]
+def pool_repeats(repeats: Sequence[Measurement]) -> Measurement:
+    """Make one measurement of several. None overwrites another."""
+    if len(repeats) == 1:
+        return repeats[0]
+
+    # Where half or more failed, so does the whole.
+    valid = [repeat for repeat in repeats if not repeat.failure]
+    if 2 * len(valid) <= len(repeats):
+        return next(repeat for repeat in repeats if repeat.failure)
+
+    # An output is only as accurate as its worst repeat.
+    if valid[0].metric.is_error:
+        return max(valid, key=lambda repeat: math.inf if math.isnan(repeat.value) else repeat.value)
+
+    runs = tuple(chain.from_iterable(repeat.runs for repeat in valid))
     return valid[0]._replace(
         value=float(np.median(np.concatenate([run.samples for run in runs]))),
         runs=runs,
-        spread=(min(low for low, _ in spreads), max(high for _, high in spreads))
-        if summarised
-        else None,
-        trials=sum(one.trials for one in valid),
-        warning=next(filter(None, warnings), ""),
-        wrong=next((one.wrong for one in repeats if one.wrong), ""),
+        spread=_pooled_spread(valid),
+        trials=sum(repeat.trials for repeat in valid),
+        warning=_first(map(_warning_of, repeats)),
+        failed_check=_first(repeat.failed_check for repeat in repeats),
+        beyond_tolerance=_first(repeat.beyond_tolerance for repeat in repeats),
     )
+
+
+def _pooled_spread(repeats: Sequence[Measurement]) -> tuple[float, float] | None:
+    """One summary among the repeats makes the whole a summary, whose spread covers them all."""
+    if not any(repeat.spread for repeat in repeats):
+        return None
+    bounds: list[float] = []
+    for repeat in repeats:
+        bounds += repeat.spread or repeat.samples.tolist()
+    return min(bounds), max(bounds)
+
+
+def _warning_of(repeat: Measurement) -> str:
+    return failed_repeat(repeat.failure) if repeat.failure else repeat.warning
+
+
+def _first(texts: Iterable[str]) -> str:
+    return next(filter(None, texts), "")
 
 
 def describe_statistic(measurements: Sequence[Measurement]) -> str:
     """What the numbers are, for a figure's footer and a report's set-up."""
-    valid = [one for one in measurements if not one.failure]
-    parts = []
-    if counts := [len(one.samples) for one in valid if one.has_samples]:
-        parts.append(f"median of {_span(counts)} samples")
-    for statistic in dict.fromkeys(one.statistic for one in valid if one.spread):
-        trials = [one.trials for one in valid if one.spread and one.trials]
-        parts.append(statistic + (f" over {_span(trials)} trials" if trials else ""))
-    if any(not one.spread and not one.has_samples for one in valid):
-        parts.append("one number a case, noise not measured")
-    return "; ".join(parts)
+    valid = [row for row in measurements if not row.failure]
+    summaries = [row for row in valid if row.spread]
+    sample_counts = [len(row.samples) for row in valid if row.has_samples]
+    trial_counts = [row.trials for row in summaries if row.trials]
+
+    phrases = []
+    if sample_counts:
+        phrases.append(sampled_statistic(sample_counts))
+    for statistic in unique(row.statistic for row in summaries):
+        phrases.append(summary_statistic(statistic, trial_counts))
+    if len(sample_counts) + len(summaries) < len(valid):
+        phrases.append(LONE_NUMBER_STATISTIC)
+    return "; ".join(phrases)
 
 
-def _span(counts: list[int]) -> str:
-    return f"{min(counts):,}" + (f" to {max(counts):,}" if max(counts) > min(counts) else "")
+def flag_measurements(rows: Sequence[Measurement]) -> list[Note]:
+    """Notes that name the measurements that failed, gave a wrong output or carry a warning."""
+    flagged = [row for row in rows if not row.ok or row.warning]
+    if not flagged:
+        return []
+
+    dims = varying_dims(rows)
+    notes: list[Note] = []
+    for note_type, reason_of in (
+        (FailedMeasurements, attrgetter("failure")),
+        (WrongOutputs, attrgetter("wrong")),
+        (WarnedMeasurements, attrgetter("warning")),
+    ):
+        # The metrics of one run share its fate, and are counted once.
+        reasons = {}
+        for row in filter(reason_of, flagged):
+            reasons[row.impl, shape_label(row.shape, dims)] = reason_of(row)
+        if reasons:
+            entries = tuple((impl, shape, reason) for (impl, shape), reason in reasons.items())
+            notes.append(note_type(entries))
+    return notes

@@ -1,110 +1,110 @@
-"""What a dimension's or implementation's name says about it."""
+"""What the name of a dimension or an implementation says about it, and how names are matched."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
-from .._errors import InputError
-from .._wording.text import listing, quote
+from .._wording import refusals
 
 #: The implementation of a table that names none.
 UNNAMED = "kernel"
 
 _SETTING = re.compile(
-    r"config|cfg|block|tile|warps?|stages?|swizzle|group|split|splitk|threads?|depth|algo|algorithm|kernel|path"
-    r"|solution|best|extra|notes?|comments?|remarks?|options|version|commit|bound|bottleneck"
+    r"config|cfg|block|tile|warps?|stages?|swizzle|group|split|splitk|threads?|depth|algo"
+    r"|algorithm|kernel|path|solution|best|extra|notes?|comments?|remarks?|options|version|commit"
+    r"|bound|bottleneck"
 )
 _SIZE = re.compile(
-    r"[a-z]|bs|[nq]?dim|hdim|size|[a-z]*len|lens|length|batch|seq|rows|cols|columns|ctx|context|tokens|hidden|n?heads?"
-    r"|elements|numel|bytes|count|width|height|vocab|channels|arg"
+    r"[a-z]|bs|[nq]?dim|hdim|size|[a-z]*len|lens|length|batch|seq|rows|cols|columns|ctx|context"
+    r"|tokens|hidden|n?heads?|elements|numel|bytes|count|width|height|vocab|channels|arg"
 )
 _IDENTITY = re.compile(
     r"shape|case|name|benchmark|test|table|op|operator|dtype|impl|model|mode|pass|phase"
 )
-_DEVICE = {"device", "devicename", "gpu", "gpuname", "npu", "hardware"}
-_BASELINES = [
-    *(
-        "baseline",
-        "base",
-        "before",
-        "old",
-        "original",
-        "orig",
-        "reference",
-        "ref",
-        "master",
-        "legacy",
-    ),
-    *("torch", "pytorch", "eager", "huggingface", "vendor", "cublas", "rocblas", "cudnn"),
+_DEVICE_NAMES = {"device", "devicename", "gpu", "gpuname", "npu", "hardware"}
+_PHASES = {"fwd", "bwd", "forward", "backward", "prefill", "decode"}
+#: From the surest sign of a baseline to the weakest.
+_BASELINE_WORDS = [
+    *("baseline", "base", "before", "old", "original", "orig", "reference", "ref", "master"),
+    *("legacy", "torch", "pytorch", "eager", "huggingface", "vendor", "cublas", "rocblas", "cudnn"),
     *("naive", "separate", "unfused", "single", "math", "copy", "main"),
 ]
 
 
 @lru_cache(maxsize=4096)
 def split_words(name: str) -> tuple[str, ...]:
+    """The words of `snake_case` or `CamelCase`, in lower case and without digits."""
     return tuple(word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name))
 
 
 def name_key(name: str) -> str:
-    """`Total Time (ns)` and `total_time_ns` become the same key."""
+    """`Total Time (ns)` and `total_time_ns` have the same key."""
     return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def _has_word(name: str, pattern: re.Pattern[str]) -> bool:
+    return any(pattern.fullmatch(word) for word in split_words(name))
 
 
 def is_setting(dim: str) -> bool:
     """How a kernel was run, which may differ between the sides, rather than what it was run on."""
-    return any(map(_SETTING.fullmatch, split_words(dim))) and not any(
-        map(_IDENTITY.fullmatch, split_words(dim))
-    )
+    return _has_word(dim, _SETTING) and not _has_word(dim, _IDENTITY)
 
 
 def is_size(dim: str) -> bool:
-    return any(map(_SIZE.fullmatch, split_words(dim))) and not is_setting(dim)
+    return _has_word(dim, _SIZE) and not is_setting(dim)
 
 
 def describes_problem(dim: str) -> bool:
-    return is_size(dim) or any(map(_IDENTITY.fullmatch, split_words(dim)))
+    """What a kernel was run on: a size, a dtype, or the name of the case."""
+    return is_size(dim) or _has_word(dim, _IDENTITY)
 
 
 def is_device(dim: str) -> bool:
-    return name_key(dim) in _DEVICE
+    return name_key(dim) in _DEVICE_NAMES
 
 
-def customary_baseline(names: Iterable[str]) -> str | None:
-    said = (
-        (name, "torch" if word.startswith("torch") else word)
-        for name in names
-        for word in split_words(name)
-    )
-    ranked = [
-        (_BASELINES.index(word), len(name), name) for name, word in said if word in _BASELINES
-    ]
-    return min(ranked)[2] if ranked else None
+def phase_of(impl: str) -> set[str]:
+    """Which part of the work a name such as `torch_bwd` stands for."""
+    return set(split_words(impl)) & _PHASES
+
+
+def customary_baseline(impls: Iterable[str]) -> str | None:
+    """The name that most looks like a baseline's, if any does. Of equals, the shortest."""
+    ranked = []
+    for impl in impls:
+        for word in split_words(impl):
+            if word.startswith("torch"):
+                word = "torch"
+            if word in _BASELINE_WORDS:
+                ranked.append((_BASELINE_WORDS.index(word), len(impl), impl))
+    if not ranked:
+        return None
+    _, _, baseline = min(ranked)
+    return baseline
 
 
 def find_name(wanted: str, names: Sequence[str]) -> str | None:
     """Case is ignored unless it is all that tells two names apart, as with `b` and `B`."""
     if wanted in names:
         return wanted
-    return next((name for name in names if name.casefold() == wanted.strip().casefold()), None)
+    for name in names:
+        if name.casefold() == wanted.strip().casefold():
+            return name
+    return None
 
 
-def require_name(wanted: str, names: Sequence[str], what: str, place: str) -> str:
-    found = find_name(wanted, names)
-    if found is None:
-        fix = f"Choose from: {listing(names, 30)}." if names else "It has none."
-        raise InputError(f"{place}: there is no {what} {quote(wanted)}. {fix}")
-    return found
+def require_name(wanted: str, names: Sequence[str], what: str, source: str) -> str:
+    name = find_name(wanted, names)
+    if name is None:
+        raise refusals.unknown_name(source, what, wanted, names)
+    return name
 
 
-def unique_name(name: str, taken: Sequence[str]) -> str:
+def unique_name(name: str, taken: Collection[str]) -> str:
     """`name`, numbered if it is taken."""
-    return next(
-        new
-        for new in (name, *(f"{name}_{i}" for i in range(2, len(taken) + 3)))
-        if new not in taken
-    )
-
-
-def phase_of(name: str) -> set[str]:
-    """Which part of the work a name such as `torch_bwd` stands for."""
-    return set(split_words(name)) & {"fwd", "bwd", "forward", "backward", "prefill", "decode"}
+    numbered, number = name, 1
+    while numbered in taken:
+        number += 1
+        numbered = f"{name}_{number}"
+    return numbered

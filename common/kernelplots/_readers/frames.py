@@ -9,7 +9,7 @@ import pandas as pd
 from .._errors import InputError
 from .._model.names import unique_name
 from .._model.results import Results
-from .._model.shaped import Origin, origins_of
+from .._model.row import Origin, origins_of
 from .._roles import Roles
 from .read import read_tables
 from .text.table import Table, column_of
@@ -52,7 +52,7 @@ def to_frame(results: Results) -> pd.DataFrame:
     frame = pd.DataFrame.from_records(records, columns=[*names.values(), *_OWN_COLUMNS])
     frame.attrs["kernelplots"] = {
         "dims": list(names.values()),
-        "notes": list(results.recorded_notes),
+        "notes": list([str(note) for note in results.recorded_notes]),
     }
     for name in ("device", "timer"):
         frame.attrs["kernelplots"][name] = ", ".join(

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .._errors import bad_file
-from .._model.masks import Lanes, MaskUsage
+from .._model.masks import Lanes, MaskUsage, gather_lanes
 from .._model.names import require_name, split_words
-from .._model.shaped import Origin, Value, dims_of
+from .._model.row import Origin
+from .._model.shape import Shape, Value
 from .._wording.text import listing, quote
 from . import triton_viz
 from .meta import read_origin
@@ -45,7 +46,7 @@ def read_masks(
         raise bad_file(
             document.name, None, "it counts no masked load or store", "Run a kernel that has one."
         )
-    return MaskUsage(tuple(rows), dims_of(rows), recorded_notes=tuple(notes)).pool()
+    return gather_lanes(rows, notes)
 
 
 def _lanes(table: Table, origin: Origin, given: dict[str, str | None]) -> Iterator[Lanes]:
@@ -77,7 +78,7 @@ def _lanes(table: Table, origin: Origin, given: dict[str, str | None]) -> Iterat
             if op or "op" in shape:
                 shape["op"] = op or _OPS.get(str(shape["op"]).lower(), shape["op"])
             if total:
-                yield Lanes(shape, true, total, (origin,))
+                yield Lanes(Shape(shape), true, total, (origin,))
 
 
 def _dim_name(column: Column) -> str:

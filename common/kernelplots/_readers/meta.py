@@ -4,7 +4,7 @@ from pathlib import Path
 
 from .._errors import bad_file
 from .._files import META_VERSION, meta_path
-from .._model.shaped import Origin
+from .._model.row import Origin
 from .text.document import load, name_of, parse_json
 
 

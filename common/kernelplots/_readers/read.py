@@ -6,9 +6,10 @@ from typing import NamedTuple, Unpack
 
 from .._errors import bad_file
 from .._model.accuracy import mark_wrong
+from .._model.merging import merge
 from .._model.names import find_name
-from .._model.results import Results, merge
-from .._model.shaped import Origin
+from .._model.results import Results
+from .._model.row import Origin
 from .._roles import COLUMN_ROLES, Roles, check_roles, columns_named
 from .._wording.text import listing, quote
 from .formats import detect

@@ -4,7 +4,8 @@ import re
 
 from .._errors import bad_file
 from .._model.masks import Lanes
-from .._model.shaped import Origin, Value
+from .._model.row import Origin
+from .._model.shape import Shape, Value
 from .text.document import Document
 
 _TITLE = re.compile(r"Mask (?:Ratio|Usage) Statistics")
@@ -48,7 +49,7 @@ def lanes(document: Document, origin: Origin, notes: list[str]) -> list[Lanes]:
         kernel: dict[str, Value] = {"kernel": number} if len(kernels) > 1 else {}
         for (op, site), (total, false) in _with_rest(counts).items():
             shape = {**kernel, "op": op, **({"site": site} if site else {})}
-            rows += [Lanes(shape, total - false, total, (origin,))] * (total > 0)
+            rows += [Lanes(Shape(shape), total - false, total, (origin,))] * (total > 0)
     return rows
 
 

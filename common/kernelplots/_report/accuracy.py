@@ -4,8 +4,10 @@ import math
 from collections.abc import Sequence
 
 from .._model.accuracy import passes
+from .._model.dimension import varying_dims
 from .._model.measurement import Measurement
-from .._model.shaped import dims_of, key_of, varying_dims
+from .._model.row import dims_of
+from .._model.shape import key_of
 from .._wording.text import amount, exact_number, number, plural, shape_label
 from .blocks import Rows
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from .._model.breakdown import Breakdown, Kernel, Profile
+from .._model.breakdown import Breakdown
+from .._model.profile import Kernel, Profile
 from .._wording.text import amount, listing, percent, plural, ratio
 from .blocks import Block, Heading, Paragraph, Rows
 
@@ -33,7 +34,7 @@ def overview(breakdown: Breakdown) -> Rows:
         return _kernel_table(breakdown, breakdown.profiles[0])
     return (
         _side_by_side(breakdown)
-        if count <= _MAX_SIDE_BY_SIDE and breakdown.varying_dims in ([], ["file"])
+        if count <= _MAX_SIDE_BY_SIDE and breakdown.varying_dims in ((), ("file",))
         else _row_each(breakdown)
     )
 

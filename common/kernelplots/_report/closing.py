@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from .._model.shaped import Row, fixed_dims, origins_of
+from .._model.dimension import fixed_dims
+from .._model.row import Row, origins_of
 from .._wording.text import shape_label
 from .blocks import Block, Bullets, Heading, caveats
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from .._analysis.case import Case
 from .._analysis.comparison import Comparison
 from .._model.measurement import describe_statistic
-from .._model.shaped import Value
+from .._model.shape import Value
 from .._wording.text import amount, listing, plural, ratio, shape_label
 from .blocks import Block, Bullets, Heading, Paragraph, Rows
 from .closing import closing

@@ -1,7 +1,7 @@
 """Mask usage in words, tables and JSON."""
 
+from .._model.dimension import varying_dims
 from .._model.masks import MaskUsage
-from .._model.shaped import varying_dims
 from .._wording.text import percent, plural, shape_label
 from .blocks import Rows
 

@@ -10,9 +10,9 @@ from .._charts.plotted import Data, Plotted, merged
 from .._errors import InputError
 from .._model.accuracy import errors_of, timings_of
 from .._model.breakdown import Breakdown
+from .._model.dimension import varying_dims
 from .._model.masks import MaskUsage
 from .._model.results import Results
-from .._model.shaped import varying_dims
 from .._wording.text import amount, shape_label
 from . import accuracy, breakdown, comparison, masks
 from .blocks import Block, Bullets, Paragraph, Rows

@@ -5,10 +5,12 @@ from typing import Any
 
 from ..._analysis.comparison import Comparison
 from ..._model.breakdown import Breakdown
+from ..._model.dimension import fixed_dims, varying_dims
 from ..._model.measurement import describe_statistic
 from ..._model.names import is_device
 from ..._model.results import Results
-from ..._model.shaped import Row, devices_of, distinct_values, fixed_dims, origins_of, varying_dims
+from ..._model.row import Row, devices_of, origins_of
+from ..._model.shape import distinct_values
 from ..._wording.text import listing, plural, shorten
 from ..plotted import Plotted, merged
 from .lettering import plain

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import Colormap, to_rgba
 
-from ..._model.shaped import Value
+from ..._model.shape import Value
 from .lettering import CellLabels, fit, plain, width
 from .scales import categories
 from .sheet import Sheet

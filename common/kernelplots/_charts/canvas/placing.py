@@ -4,22 +4,23 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from ..._collections import group_by
 from ..._errors import InputError
 from ..._model.measurement import Measurement
 from ..._model.metric import Metric
 from ..._model.names import UNNAMED
 from ..._model.results import Results
-from ..._model.shaped import Row, dims_of, distinct_values, group_by
+from ..._model.row import RowT, dims_of
+from ..._model.shape import distinct_values
 from ..._wording.text import listing
 
-RowT = TypeVar("Row", bound=Row)
-Key = TypeVar("Key")
+Position = TypeVar("Key")
 Kind = TypeVar("Kind")
 
 
 def index_by_position(
-    rows: Sequence[RowT], position: Callable[[RowT], Key], place: str, remove: str = "reduce"
-) -> dict[Key, RowT]:
+    rows: Sequence[RowT], position: Callable[[RowT], Position], place: str, remove: str = "reduce"
+) -> dict[Position, RowT]:
     """Each row by its position on the figure. Two in one position would hide each other, so that is an error."""
     groups = group_by(rows, position)
     if crowded := [alike for alike in groups.values() if len(alike) > 1]:

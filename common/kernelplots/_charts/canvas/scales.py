@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import FuncFormatter, Locator, MaxNLocator, NullLocator
 
-from ..._model.shaped import Value
+from ..._model.shape import Value
 from ..._wording.text import number, time_unit
 from .lettering import plain, width, wrap
 from .theme import TICK_SIZE

@@ -6,10 +6,12 @@ from dataclasses import replace
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from ..._collections import group_by
 from ..._model.accuracy import errors_of, mark_wrong, passes, timings_of
+from ..._model.dimension import varying_dims
 from ..._model.measurement import Measurement
 from ..._model.results import Results
-from ..._model.shaped import group_by, key_of, varying_dims
+from ..._model.shape import key_of
 from ..._wording.text import amount, exact_number, number
 from ..canvas.placing import axis_label, require_type
 from ..canvas.scales import amounts, categories

@@ -3,7 +3,8 @@
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from ..._model.breakdown import REMAINDER, Breakdown
+from ..._model.breakdown import Breakdown
+from ..._model.profile import REMAINDER
 from ..._wording.text import amount, percent, plural
 from ..canvas.placing import require_type
 from ..canvas.scales import amounts, categories

@@ -6,7 +6,7 @@ from matplotlib.lines import Line2D
 
 from ..._errors import InputError
 from ..._model.results import Results
-from ..._model.shaped import Value
+from ..._model.shape import Value
 from ..canvas.lettering import plain
 from ..canvas.placing import axis_label, grouping, index_by_position, measuring, subject
 from ..canvas.scales import amounts, categories

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 from matplotlib.figure import Figure
 
 from ..._errors import InputError
+from ..._model.dataset import Dataset
 from ..._model.results import Results
-from ..._model.shaped import Dataset
 from ..._wording.text import listing, value_label
 from ..canvas.placing import require_type
 from ..canvas.sheet import new_sheet

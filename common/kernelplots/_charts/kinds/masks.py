@@ -6,8 +6,8 @@ from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
 from ..._errors import InputError
+from ..._model.dimension import varying_dims
 from ..._model.masks import Lanes, MaskUsage
-from ..._model.shaped import varying_dims
 from ..._wording.text import percent
 from ..canvas.grid import Cell, Grid, colour_bar
 from ..canvas.placing import index_by_position, require_type

@@ -7,7 +7,8 @@ from matplotlib.axes import Axes
 
 from ..._analysis.case import Case
 from ..._analysis.comparison import Comparison
-from ..._model.shaped import Row, independent_dims
+from ..._model.dimension import independent_dims
+from ..._model.row import Row
 from ..._wording.text import ratio, value_label
 from ..canvas.placing import require_type
 from ..canvas.scales import amounts, categories, ratios

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from ..._collections import group_by
 from ..._errors import InputError
 from ..._model.measurement import Measurement
 from ..._model.results import Results
-from ..._model.shaped import Value, distinct_values, group_by
+from ..._model.shape import Value, distinct_values
 from ..._wording.text import amount
 from ..canvas.placing import axis_label, index_by_position, measuring, subject
 from ..canvas.scales import amounts, categories, sizes

@@ -6,7 +6,8 @@ from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
 from ..._errors import InputError
-from ..._model.breakdown import Breakdown, Profile
+from ..._model.breakdown import Breakdown
+from ..._model.profile import Profile
 from ..._wording.text import amount, listing
 from ..canvas.placing import require_type
 from ..canvas.scales import amounts, categories

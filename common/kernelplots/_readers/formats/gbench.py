@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ..._collections import group_by
 from ..._model.names import split_words
-from ..._model.shaped import group_by
 from ..text.document import Document, expecting
 from ..text.table import Record, Table, table_of_records
 

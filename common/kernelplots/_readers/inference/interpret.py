@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Iterator
-from types import MappingProxyType
 
 import numpy as np
 
 from ..._errors import bad_file
 from ..._model.measurement import SEPARATE_RUNS, Measurement, Run
+from ..._model.merging import gather
 from ..._model.names import UNNAMED, customary_baseline, unique_name
-from ..._model.results import Results, gather
-from ..._model.shaped import Origin, Shape, Value, dims_of
+from ..._model.results import Results
+from ..._model.row import Origin, dims_of
+from ..._model.shape import Shape, Value
 from ..._roles import Roles
 from ..._wording.text import listing, plural, quote
 from ..text.numbers import dimension_values
@@ -57,8 +58,8 @@ class _Interpreter:
         if len(self.layout.series) == 1 and not self.layout.first("run"):
             # Each case is there once already, so the cost of looking for repeats is saved.
             return Results(
-                tuple(rows),
-                dims_of(rows),
+                rows=tuple(rows),
+                dims=dims_of(rows),
                 recorded_notes=tuple(self.notes),
                 suggested_baseline=baseline,
             )
@@ -73,7 +74,7 @@ class _Interpreter:
             ]
             entries = zip(*columns, strict=True) if columns else [()]
             shapes: list[Shape] = [
-                MappingProxyType({k: v for k, v in entry if v is not None}) for entry in entries
+                Shape({k: v for k, v in entry if v is not None}) for entry in entries
             ]
             self.shapes[dims] = numbers, shapes
         return self.shapes[dims]

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
+from ..._collections import group_by
 from ..._errors import InputError, bad_file
 from ..._model.names import UNNAMED, name_key, split_words
-from ..._model.shaped import group_by
 from ..._model.units import ERROR_UNIT, Unit, named_unit
 from ..._roles import Roles
 from ..._wording.text import listing, quote

@@ -6,8 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..._errors import InputError, bad_file
-from ..._model.breakdown import Breakdown, Profile
+from ..._model.breakdown import Breakdown
 from ..._model.names import unique_name
+from ..._model.profile import Profile
 from ..meta import read_origin
 from ..text.delimited import read_delimited
 from ..text.document import Document, finish_loading, name_of, open_binary, wide_encoding
@@ -56,7 +57,7 @@ def read_labelled(paths: Mapping[str, str | Path]) -> Breakdown:
         notes.append(
             "Kernels are called a different number of times in each profile, and the ratios are of sums."
         )
-    return Breakdown(tuple(profiles), (), recorded_notes=tuple(notes))
+    return Breakdown(rows=tuple(profiles), dims=(), recorded_notes=tuple(notes))
 
 
 def labels_for(paths: list[str | Path]) -> dict[str, str | Path]:

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..._errors import bad_file
-from ..._model.breakdown import LAUNCH, NO_STEP
 from ..._model.measurement import Floats
 from ..._model.names import name_key
+from ..._model.profile import LAUNCH, NO_STEP
 from ..._model.units import parse_unit
 from ..._wording.text import plural, quote
 from ..text.headers import parse_header

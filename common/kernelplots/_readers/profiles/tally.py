@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._errors import bad_file
-from ..._model.breakdown import LAUNCH, NO_STEP, Kernel, Profile, Step, longest_first
 from ..._model.measurement import Floats
-from ..._model.shaped import Origin
+from ..._model.profile import LAUNCH, NO_STEP, Kernel, Profile, Step, longest_first
+from ..._model.row import Origin
 from ..._wording.text import amount, percent, plural
 
 Kind = Literal["kernel", "copy", "host"]
@@ -80,16 +80,15 @@ def tally(recording: Recording, origin: Origin) -> tuple[Profile, list[str]]:
         ),
     )
     profile = Profile(
-        "",
-        kernels,
-        total,
-        listed(sums, "copy"),
-        steps,
-        {},
-        origins,
-        listed(in_steps),
-        kept,
-        tuple(name for name, _ in names),
+        label="",
+        kernels=kernels,
+        total_us=total,
+        copies=listed(sums, "copy"),
+        steps=steps,
+        origins=origins,
+        kernels_in_steps=listed(in_steps),
+        launches=kept,
+        launch_names=tuple(name for name, _ in names),
     )
     notes = [*recording.notes, *_notes(profile)]
     notes += [f"Only the first {plural(detailed, 'step')} list their kernels."] * (

@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._errors import bad_file
-from ..._model.breakdown import LAUNCH, NO_STEP
 from ..._model.measurement import Floats
+from ..._model.profile import LAUNCH, NO_STEP
 from ..text.document import expecting
 from .json_stream import events
 from .tally import Kind, Recording

@@ -23,7 +23,7 @@ from .table import ColumnBuilder, Index, Table
 _SEPARATORS = ",;\t|"
 _LINES_TO_SNIFF, _ROWS_AT_ONCE = 300, 2048
 
-Row = list[str]
+CsvRow = list[str]
 
 
 class _Header(NamedTuple):
@@ -31,10 +31,10 @@ class _Header(NamedTuple):
     width: int
     line: int
     separator: str
-    cells: Row
+    cells: CsvRow
 
     @property
-    def names(self) -> Row:
+    def names(self) -> CsvRow:
         """Some programs write their header as a comment."""
         return [self.cells[0].lstrip("# ") or self.cells[0], *self.cells[1:]]
 
@@ -80,7 +80,7 @@ def _find_header(file: str, head: list[str], short_rows: bool) -> _Header:
 
 def _headers(head: list[str], separator: str) -> Iterator[_Header]:
     """The likeliest header for each width of row."""
-    by_width: dict[int, list[tuple[int, Row]]] = {}
+    by_width: dict[int, list[tuple[int, CsvRow]]] = {}
     for line, text in enumerate(head, 1):
         try:
             cells = [
@@ -166,7 +166,7 @@ class _Body:
             self.document.name, columns, np.concatenate(line_blocks), header.line, header.separator
         )
 
-    def _regular(self, rows: list[Row], line: int) -> tuple[list[Row], Index]:
+    def _regular(self, rows: list[CsvRow], line: int) -> tuple[list[CsvRow], Index]:
         kept, at, width = [], [], self.header.width
         for row in rows:
             text = self.header.separator.join(row)
@@ -188,13 +188,13 @@ class _Body:
             line += text.count("\n") + 1
         return kept, np.array(at, dtype=np.intp)
 
-    def _fits(self, row: Row, line: int) -> bool:
+    def _fits(self, row: CsvRow, line: int) -> bool:
         if len(row) >= self.header.width:
             return not "".join(row[self.header.width :]).strip()
         complete = line != self.last_line or self.document.text.endswith("\n")
         return not any(self.header.cells[len(row) :]) or (self.short_rows and complete)
 
-    def _check_quotes(self, row: Row, line: int) -> None:
+    def _check_quotes(self, row: CsvRow, line: int) -> None:
         inner = [part for cell in row for part in cell.split("\n")[1:]]
         unclosed = line + len(inner) > self.last_line
         if unclosed or any(
@@ -204,7 +204,7 @@ class _Body:
                 self.document.name, line, "a quote is opened and not closed", "Close or remove it."
             )
 
-    def _ragged(self, row: Row, line: int) -> InputError:
+    def _ragged(self, row: CsvRow, line: int) -> InputError:
         cause = f"the row has {plural(len(row), 'cell')} but the header on line {self.header.line} has {self.header.width}"
         if len(row) > self.header.width:
             fix = "Quote the cells that hold the separator, and keep one table to a file."
@@ -218,7 +218,7 @@ class _Body:
         return bad_file(self.document.name, line, cause, fix)
 
 
-def _is_comment(row: Row) -> bool:
+def _is_comment(row: CsvRow) -> bool:
     """A row may also start with a label such as `#1`, or a spreadsheet's `#DIV/0!`."""
     return row[0].startswith("#") and (row[0][1:2] in " #" or not any(map(looks_numeric, row[1:])))
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..._errors import bad_file
 from ..._model.measurement import Floats
-from ..._model.shaped import Value, as_value
+from ..._model.shape import Value, as_value
 from ..._model.units import Unit, parse_unit
 from ..._wording.text import quote
 from .table import Column, NumberColumn, Table

@@ -1,0 +1,116 @@
+"""The base of Results, Comparison, Breakdown and MaskUsage: immutable rows to select from."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Generic, Self, cast
+
+from .._collections import unique
+from .._wording import refusals
+from .._wording.notes import Note
+from .._wording.text import listing
+from .dimension import varying_dims
+from .names import require_name
+from .row import RowT, origins_of
+from .shape import Value, distinct_values, find_value
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Dataset(Generic[RowT]):
+    rows: tuple[RowT, ...] = field(repr=False)
+    #: Every dimension that a row may have, in the file's order.
+    dims: tuple[str, ...]
+    #: The notes on how the rows came about. Those that follow from the rows are in `caveats`.
+    recorded_notes: tuple[Note, ...] = field(default=(), repr=False)
+
+    @property
+    def caveats(self) -> tuple[Note, ...]:
+        """The recorded notes, and whatever else the present rows call for."""
+        return self.recorded_notes
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The caveats as sentences, which every figure and report repeats."""
+        return tuple(map(str, self.caveats))
+
+    def values(self, dim: str) -> list[Value]:
+        """The values that a dimension takes.
+
+        Args:
+            dim: The dimension's name, in any letter case.
+
+        Returns:
+            Numbers in ascending order, then text in the file's order.
+
+        Example:
+            >>> kp.read("results.csv").values("N")
+            [128, 1024, 8192]
+        """
+        dim = self.resolve_dim(dim)
+        return distinct_values([self.value_of(row, dim) for row in self.rows])
+
+    def where(self, /, **selection: object) -> Self:
+        """Keep the rows that have these values.
+
+        Args:
+            **selection: For each dimension, one value, a collection of values, or a predicate.
+
+        Example:
+            >>> kp.read("results.csv").where(batch=1, N=lambda n: n > 128).values("N")
+            [1024, 8192]
+        """
+        selected = self
+        for name, wanted in selection.items():
+            dim = selected.resolve_dim(name)
+            selected = selected.narrow(dim, selected._wanted_values(dim, wanted))
+        return selected
+
+    @cached_property
+    def source(self) -> str:
+        """The files that the rows came from, to open a message with."""
+        return listing(unique(origin.file for origin in origins_of(self.rows)), 3)
+
+    @cached_property
+    def varying_dims(self) -> tuple[str, ...]:
+        return tuple(varying_dims(self.rows))
+
+    def resolve_dim(self, name: str) -> str:
+        """The dimension that a user means, as the data spells it."""
+        if name in self.dims:
+            return name
+        return require_name(name, self.dims, "dimension", self.source)
+
+    def value_of(self, row: RowT, dim: str) -> Value | None:
+        return row.shape.get(dim)
+
+    def narrow(self, dim: str, values: Collection[Value | None]) -> Self:
+        """As `where`, for a dimension and values that are known to be present."""
+        return self.with_rows(row for row in self.rows if self.value_of(row, dim) in values)
+
+    def with_rows(self, rows: Iterable[RowT], dims: Iterable[str] | None = None) -> Self:
+        return replace(self, rows=tuple(rows), dims=self.dims if dims is None else tuple(dims))
+
+    def with_notes(self, *notes: Note) -> Self:
+        if not notes:
+            return self
+        return replace(self, recorded_notes=unique((*self.recorded_notes, *notes)))
+
+    def _wanted_values(self, dim: str, wanted: object) -> set[Value]:
+        values = self.values(dim)
+        if callable(wanted):
+            passing = set(filter(wanted, values))
+            if not passing:
+                raise refusals.no_value_passes(self.source, dim, values)
+            return passing
+
+        is_collection = isinstance(wanted, Iterable) and not isinstance(wanted, str)
+        names = cast(Iterable[object], wanted) if is_collection else [wanted]
+        found = set()
+        for name in names:
+            value = find_value(name, values)
+            if value is None:
+                raise refusals.unknown_value(self.source, dim, name, values)
+            found.add(value)
+        if not found:
+            raise refusals.empty_selection(self.source, dim, values)
+        return found

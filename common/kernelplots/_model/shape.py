@@ -1,0 +1,72 @@
+"""A shape says what a measurement is of, such as `batch=1, N=128`."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from typing import NoReturn
+
+#: One dimension's value.
+Value = int | float | str
+#: A shape's values for some dimensions, with None where it lacks one.
+Key = tuple[Value | None, ...]
+
+_NUMBER = re.compile(r"-?(0|[1-9]\d{0,30})(\.\d*)?([eE][-+]?\d{1,2})?", re.ASCII)
+
+
+class Shape(dict[str, Value]):
+    """A read-only dictionary. A dimension that does not apply is absent."""
+
+    __slots__ = ()
+
+    def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
+        raise TypeError("A shape cannot be changed.")
+
+    __setitem__ = __delitem__ = __ior__ = _refuse
+    clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[type["Shape"], tuple[dict[str, Value]]]:
+        # By default, pickle would fill in an empty one item by item.
+        return Shape, (dict(self),)
+
+    def only(self, dims: Iterable[str]) -> "Shape":
+        return Shape({dim: self[dim] for dim in dims if dim in self})
+
+    def without(self, dims: Collection[str]) -> "Shape":
+        return Shape({dim: value for dim, value in self.items() if dim not in dims})
+
+
+def key_of(shape: Shape, dims: Iterable[str]) -> Key:
+    return tuple(map(shape.get, dims))
+
+
+def as_value(text: str) -> Value:
+    """`4096.000` is the size 4096. Text that a number would not spell back, like `007`, stays text."""
+    if not _NUMBER.fullmatch(text):
+        return text
+    if text.lstrip("-").isdigit():
+        return int(text)
+    value = float(text)
+    return int(value) if value.is_integer() else value
+
+
+def find_value(wanted: object, values: Sequence[Value]) -> Value | None:
+    """The value that a user means, who may give a number as text, or leave out `torch.`."""
+    text = str(wanted).strip()
+    if as_value(text) in values:
+        return as_value(text)
+    spellings = (text.casefold(), f"torch.{text.casefold()}")
+    for value in values:
+        if str(value).casefold() in spellings:
+            return value
+    return None
+
+
+def distinct_values(values: Iterable[Value | None]) -> list[Value]:
+    """Numbers in ascending order, then text in the order given."""
+    distinct = dict.fromkeys(values)
+    numbers = [value for value in distinct if isinstance(value, int | float)]
+    texts = [value for value in distinct if isinstance(value, str)]
+    return [*sorted(numbers), *texts]
+
+
+def all_numbers(values: Iterable[Value]) -> bool:
+    return not any(isinstance(value, str) for value in values)

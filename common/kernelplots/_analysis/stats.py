@@ -1,7 +1,14 @@
-"""Rank statistics, computed for many cases at once."""
+"""Rank statistics, computed for many cases at once.
+
+Every array of samples has a row for each case. On logarithms a ratio is a difference, so both
+statistics come from the n * m differences between one side's samples and the other's: the
+Mann-Whitney U counts the positive ones, and the Hodges-Lehmann interval is two of them, picked by
+rank.
+"""
 
 import math
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,117 +16,182 @@ from numpy.typing import NDArray
 from .._model.measurement import Floats
 
 ALPHA = 0.05
+#: The normal quantile at 1 - ALPHA / 2.
 _Z = 1.959963984540054
 #: Up to this many pairs a case, all are listed and the test is exact.
-_FEW_PAIRS = 2500
-#: Logarithms are held as integers of this size, so that ties survive a change of unit.
-_STEP = 1e-9
+_MAX_EXACT_PAIRS = 2500
+#: Logarithms are held as integer multiples of this, so that ties survive a change of unit.
+_LOG_STEP = 1e-9
+#: Bisection stops at this many steps, which is a thousandth of a percent.
 _GRID = 10_000
+#: Differences are listed in batches that fit the processor's cache.
 _PAIRS_AT_ONCE = 2**15
 
 Ints = NDArray[np.int64]
 
 
-def rank_compare(x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
-    """For each row of `x` and `y`: the 95% Hodges-Lehmann interval of x/y, and the Mann-Whitney p-value.
+class RankTest(NamedTuple):
+    """One entry for each case."""
 
-    With too few samples for 95%, the interval is the whole range of ratios.
-    """
-    a, b = (np.sort(np.rint(np.log(side) / _STEP).astype(np.int64), axis=1) for side in (x, y))
-    n, m = a.shape[1], b.shape[1]
-    low, high, wins = (_by_listing if n * m <= _FEW_PAIRS else _by_searching)(
-        a, b, max(_rank_of_bound(n, m), 1)
-    )
-    return np.exp(low * _STEP), np.exp(high * _STEP), _p_values(wins, a, b)
+    #: The bounds of the 95% Hodges-Lehmann interval of the ratio.
+    low: Floats
+    high: Floats
+    #: Of the two-sided Mann-Whitney test.
+    p_value: Floats
+
+
+class _Differences(NamedTuple):
+    """What is needed of each case's pairwise differences."""
+
+    #: The one of the given rank from the bottom, and the one of that rank from the top.
+    low: Ints
+    high: Ints
+    #: How many are positive. A zero counts as a half.
+    u_statistic: Floats
+
+
+def rank_compare(x: Floats, y: Floats) -> RankTest:
+    """Test x / y. With too few samples for 95%, the interval is the whole range of ratios."""
+    log_x, log_y = _sorted_logs(x), _sorted_logs(y)
+    n, m = x.shape[1], y.shape[1]
+
+    if n * m <= _MAX_EXACT_PAIRS:
+        differences = _list_differences(log_x, log_y, max(_exact_rank(n, m), 1))
+        p_values = _exact_p_values(differences.u_statistic, n, m)
+    else:
+        differences = _search_differences(log_x, log_y, max(_approximate_rank(n, m), 1))
+        p_values = _approximate_p_values(differences.u_statistic, log_x, log_y)
+
+    low = np.exp(differences.low * _LOG_STEP)
+    high = np.exp(differences.high * _LOG_STEP)
+    return RankTest(low, high, p_values)
 
 
 def survives_correction(p_values: Floats) -> NDArray[np.bool_]:
     """Benjamini-Hochberg at a false discovery rate of 5%."""
     ranked = np.sort(p_values)
-    passing = ranked[ranked <= ALPHA * np.arange(1, len(ranked) + 1) / max(len(ranked), 1)]
-    return np.asarray(p_values <= passing.max(initial=-1.0))
+    limits = ALPHA * np.arange(1, len(ranked) + 1) / max(len(ranked), 1)
+    largest_passing = ranked[ranked <= limits].max(initial=-1.0)
+    return np.asarray(p_values <= largest_passing)
 
 
 @cache
 def can_decide(n: int, m: int, cases: int = 1) -> bool:
     """Whether n against m samples could show a change in just one of this many cases."""
-    return min(n, m) > 30 or 2 / math.comb(n + m, n) <= ALPHA / cases
+    if min(n, m) > 30:
+        return True
+    smallest_p_value = 2 / math.comb(n + m, n)
+    return smallest_p_value <= ALPHA / cases
 
 
 def samples_needed(cases: int) -> int:
-    return next(n for n in range(2, 32) if can_decide(n, n, cases))
+    """The fewest samples a side for which `can_decide` holds."""
+    samples = 2
+    while not can_decide(samples, samples, cases):
+        samples += 1
+    return samples
 
 
-def _by_listing(a: Ints, b: Ints, rank: int) -> tuple[Ints, Ints, Floats]:
-    parts = []
-    pairs = a.shape[1] * b.shape[1]
-    for start in range(0, len(a), _PAIRS_AT_ONCE // pairs):
-        rows = slice(start, start + _PAIRS_AT_ONCE // pairs)
-        differences = (a[rows, :, None] - b[rows, None, :]).reshape(-1, pairs)
+def _sorted_logs(samples: Floats) -> Ints:
+    return np.sort(np.rint(np.log(samples) / _LOG_STEP).astype(np.int64), axis=1)
+
+
+def _list_differences(x: Ints, y: Ints, rank: int) -> _Differences:
+    """By listing and sorting every difference."""
+    pairs = x.shape[1] * y.shape[1]
+    low, high = np.empty((2, len(x)), dtype=np.int64)
+    u_statistic = np.empty(len(x))
+
+    cases_at_once = _PAIRS_AT_ONCE // pairs
+    for start in range(0, len(x), cases_at_once):
+        batch = slice(start, start + cases_at_once)
+        differences = (x[batch, :, None] - y[batch, None, :]).reshape(-1, pairs)
         differences.sort(axis=1)
-        wins = (pairs + np.sign(differences).sum(axis=1)) / 2
-        parts.append((differences[:, rank - 1].copy(), differences[:, -rank].copy(), wins))
-    low, high, wins = map(np.concatenate, zip(*parts, strict=True))
-    return low, high, wins
+        low[batch] = differences[:, rank - 1]
+        high[batch] = differences[:, -rank]
+        u_statistic[batch] = (pairs + np.sign(differences).sum(axis=1)) / 2
+    return _Differences(low, high, u_statistic)
 
 
-def _by_searching(a: Ints, b: Ints, rank: int) -> tuple[Ints, Ints, Floats]:
-    """The same by bisection, in O(n log n), with the bounds rounded outwards to a thousandth of a percent.
+def _search_differences(x: Ints, y: Ints, rank: int) -> _Differences:
+    """By bisection, in O(n log n), with the bounds rounded outwards to the grid."""
+    cases, n = x.shape
+    pairs = n * y.shape[1]
 
-    Rows are moved apart so that one search serves them all.
-    """
-    (cases, n), m = a.shape, b.shape[1]
-    apart = (
-        4 * (int(max(a.max(), b.max()) - min(a.min(), b.min())) + _GRID) * np.arange(cases)[:, None]
-    )
-    flat_a, moved_b = (a + apart).ravel(), b + apart
+    # Move the cases far apart on one number line, so that one search serves them all.
+    span = int(max(x.max(), y.max()) - min(x.min(), y.min())) + _GRID
+    offsets = 4 * span * np.arange(cases)[:, None]
+    all_x = (x + offsets).ravel()
+    moved_y = y + offsets
 
-    def at_most(difference: Ints) -> Ints:
-        found = np.searchsorted(flat_a, moved_b + difference[:, None], side="right")
-        return np.asarray(found.sum(axis=1) - np.arange(cases) * n * m)
+    def count_up_to(limit: Ints) -> Ints:
+        """For each case, how many of its differences are at most its `limit`."""
+        positions = np.searchsorted(all_x, moved_y + limit[:, None], side="right")
+        in_earlier_cases = np.arange(cases) * pairs
+        return np.asarray(positions.sum(axis=1) - in_earlier_cases)
 
-    def first_grid_line(position: int, shift: int) -> Ints:
-        """The lowest multiple of the grid which, plus `shift`, has `position` differences at or below it."""
-        low, high = (a[:, 0] - b[:, -1]) // _GRID - 1, (a[:, -1] - b[:, 0]) // _GRID + 1
+    def first_grid_line(count: int, shift: int) -> Ints:
+        """The lowest multiple of the grid which, plus `shift`, has `count` differences up to it."""
+        low = (x[:, 0] - y[:, -1]) // _GRID - 1
+        high = (x[:, -1] - y[:, 0]) // _GRID + 1
         while (low < high).any():
             middle = (low + high) // 2
-            enough = at_most(middle * _GRID + shift) >= position
-            low, high = np.where(enough, low, middle + 1), np.where(enough, middle, high)
+            is_enough = count_up_to(middle * _GRID + shift) >= count
+            low = np.where(is_enough, low, middle + 1)
+            high = np.where(is_enough, middle, high)
         return np.asarray(low * _GRID)
 
     zero = np.zeros(cases, dtype=np.int64)
-    wins = n * m - (at_most(zero) + at_most(zero - 1)) / 2
-    return first_grid_line(rank, _GRID - 1), first_grid_line(n * m + 1 - rank, 0), wins
-
-
-def _p_values(wins: Floats, a: Ints, b: Ints) -> Floats:
-    n, m = a.shape[1], b.shape[1]
-    fewer = np.minimum(wins, n * m - wins)
-    if n * m <= _FEW_PAIRS:
-        # Rounding up makes the test a little conservative where samples tie.
-        return np.asarray(np.minimum(2 * _exact_cdf(n, m)[np.ceil(fewer).astype(int)], 1.0))
-    ties = np.array(
-        [np.sum(np.unique(row, return_counts=True)[1] ** 3.0) - n - m for row in np.hstack([a, b])]
+    return _Differences(
+        low=first_grid_line(rank, shift=_GRID - 1),
+        high=first_grid_line(pairs + 1 - rank, shift=0),
+        u_statistic=pairs - (count_up_to(zero) + count_up_to(zero - 1)) / 2,
     )
-    variance = n * m / 12 * (n + m + 1 - ties / ((n + m) * (n + m - 1)))
-    scores = np.maximum(n * m / 2 - fewer - 0.5, 0) / np.sqrt(np.maximum(variance, 1e-9))
-    return np.array([math.erfc(score / math.sqrt(2)) for score in scores])
 
 
-def _rank_of_bound(n: int, m: int) -> int:
-    if n * m <= _FEW_PAIRS:
-        return int(np.count_nonzero(_exact_cdf(n, m) <= ALPHA / 2 + 1e-12))
-    return math.floor(n * m / 2 + 0.5 - _Z * math.sqrt(n * m * (n + m + 1) / 12))
+def _exact_rank(n: int, m: int) -> int:
+    return int(np.count_nonzero(_exact_cdf(n, m) <= ALPHA / 2 + 1e-12))
+
+
+def _approximate_rank(n: int, m: int) -> int:
+    deviation = math.sqrt(n * m * (n + m + 1) / 12)
+    return math.floor(n * m / 2 + 0.5 - _Z * deviation)
+
+
+def _exact_p_values(u_statistic: Floats, n: int, m: int) -> Floats:
+    smaller_u = np.minimum(u_statistic, n * m - u_statistic)
+    # Rounding up makes the test a little conservative where samples tie.
+    one_sided = _exact_cdf(n, m)[np.ceil(smaller_u).astype(int)]
+    return np.asarray(np.minimum(2 * one_sided, 1.0))
+
+
+def _approximate_p_values(u_statistic: Floats, x: Ints, y: Ints) -> Floats:
+    """From the normal distribution, with corrections for ties and for continuity."""
+    n, m = x.shape[1], y.shape[1]
+    p_values = []
+    for u, samples in zip(u_statistic.tolist(), np.hstack([x, y]), strict=True):
+        _, tie_sizes = np.unique(samples, return_counts=True)
+        ties = np.sum(tie_sizes**3.0) - n - m
+        variance = n * m / 12 * (n + m + 1 - ties / ((n + m) * (n + m - 1)))
+        score = max(abs(u - n * m / 2) - 0.5, 0) / math.sqrt(max(variance, 1e-9))
+        p_values.append(math.erfc(score / math.sqrt(2)))
+    return np.array(p_values)
 
 
 @cache
 def _exact_cdf(n: int, m: int) -> Floats:
-    """P(U <= u), from the coefficients of the Gaussian binomial (n + m choose n)."""
+    """P(U <= u) for the lower half of U's range.
+
+    The number of orderings with each U is a coefficient of the Gaussian binomial (n + m choose n),
+    which is the product over i from 1 to n of (1 - q^(m + i)) / (1 - q^i).
+    """
     n, m = sorted((n, m))
-    ways = np.zeros(n * m // 2 + 2)
-    ways[0] = 1
+    orderings = np.zeros(n * m // 2 + 2)
+    orderings[0] = 1
     for i in range(1, n + 1):
-        ways[m + i :] -= ways[: max(len(ways) - m - i, 0)].copy()
+        # Multiply by the numerator.
+        orderings[m + i :] -= orderings[: max(len(orderings) - m - i, 0)].copy()
+        # Divide by the denominator.
         for start in range(i):
-            ways[start::i] = ways[start::i].cumsum()
-    return np.asarray(ways.cumsum() / float(math.comb(n + m, n)))
+            orderings[start::i] = orderings[start::i].cumsum()
+    return np.asarray(orderings.cumsum() / float(math.comb(n + m, n)))

@@ -1,4 +1,9 @@
-"""The rule that turns pairs of measurements into speedups, intervals and verdicts."""
+"""The rule that turns pairs of measurements into speedups, intervals and verdicts.
+
+A change must clear two bars. Its whole interval must lie beyond a threshold, since two runs of one
+kernel differ by more than a test allows for. And where there are samples, the rank test must still
+see it after the correction for testing many cases. docs/statistics.md has the reasons.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,89 +11,149 @@ from typing import NamedTuple
 import numpy as np
 
 from .._collections import group_by
-from .._model.measurement import SEPARATE_RUNS, Measurement
+from .._model.enums import Verdict
+from .._model.measurement import SEPARATE_RUNS, Floats, Measurement
 from .stats import can_decide, rank_compare, survives_correction
 
-WITHIN_RUN, ACROSS_RUNS = 0.02, 0.05
+#: The smallest change that counts, as a fraction, unless the user gives another.
+THRESHOLD_WITHIN_RUN = 0.02
+THRESHOLD_ACROSS_RUNS = 0.05
 
 Pair = tuple[Measurement, Measurement]
 
 
 class Judgement(NamedTuple):
     speedup: float
+    #: The speedup's interval. None where noise was not measured.
     low: float | None
     high: float | None
-    verdict: str
+    verdict: Verdict
+    #: The one that applied, as a fraction.
     threshold: float
+
+
+class _Evidence(NamedTuple):
+    """What the data says of one ratio, before any threshold."""
+
+    low: float
+    high: float
+    #: False where the bounds do not come from any measured noise.
+    has_noise: bool
+    #: Whether the rank test sees a difference. True where there is no test to make.
+    is_significant: bool = True
+    has_enough_samples: bool = True
 
 
 def judge(
     pairs: Sequence[Pair], threshold: float | None, *, separate_runs: bool
 ) -> list[Judgement]:
     """Judge (baseline, candidate) pairs together, since the correction runs across all of them."""
-    # With the side that is better when larger on top, every ratio is a speedup.
-    pairs = [pair[::-1] if pair[0].metric.higher_is_better else pair for pair in pairs]
-    tests = _rank_tests(pairs)
+    fractions = [_as_speedup(*pair) for pair in pairs]
+    tested = _test_samples(fractions)
+
     judgements = []
-    for index, (top, bottom) in enumerate(pairs):
-        speedup = top.value / bottom.value
-        measured = index in tests or bool(top.band and bottom.band)
-        one_run = measured and not separate_runs and _in_one_run(top, bottom)
-        limit = threshold if threshold is not None else WITHIN_RUN if one_run else ACROSS_RUNS
-        if index in tests:
-            low, high, significant = tests[index]
-            if len(top.runs) > 1 or len(bottom.runs) > 1:
-                between = _between_runs(top, bottom)
-                low, high = min(low, between[0]), max(high, between[1])
+    for index, (numerator, denominator) in enumerate(fractions):
+        evidence = tested.get(index) or _from_bands(numerator, denominator)
+
+        if threshold is not None:
+            applied = threshold
+        elif evidence.has_noise and not separate_runs and _in_one_run(numerator, denominator):
+            applied = THRESHOLD_WITHIN_RUN
         else:
-            above, below = (side.band or (side.value, side.value) for side in (top, bottom))
-            low, high, significant = above[0] / below[1], above[1] / below[0], True
-        low, high = min(low, speedup), max(high, speedup)
-        decidable = index not in tests or can_decide(len(top.samples), len(bottom.samples))
-        verdict = _verdict(low, high, limit, significant) if decidable else "inconclusive"
-        judgements.append(
-            Judgement(
-                speedup, low if measured else None, high if measured else None, verdict, limit
-            )
-        )
+            applied = THRESHOLD_ACROSS_RUNS
+
+        judgements.append(_decide(numerator.value / denominator.value, evidence, applied))
     return judgements
 
 
-def _verdict(low: float, high: float, threshold: float, significant: bool) -> str:
-    edge = (
-        1 + threshold + 1e-8
-    )  # A ratio that is exactly on the threshold is inside it, in any unit.
-    if 1 / edge <= low and high <= edge:
-        return "same"
-    if significant and low > edge:
-        return "faster"
-    return "slower" if significant and high < 1 / edge else "inconclusive"
+def _as_speedup(baseline: Measurement, candidate: Measurement) -> Pair:
+    """The numerator and denominator of a ratio that is above 1 where the candidate is better."""
+    if baseline.metric.higher_is_better:
+        return candidate, baseline
+    return baseline, candidate
 
 
-def _rank_tests(pairs: Sequence[Pair]) -> dict[int, tuple[float, float, bool]]:
-    sampled = [
-        index for index, (top, bottom) in enumerate(pairs) if top.has_samples and bottom.has_samples
-    ]
-    low, high, p_values = np.ones((3, len(pairs)))
-    samples = {index: (pairs[index][0].samples, pairs[index][1].samples) for index in sampled}
-    for alike in group_by(sampled, lambda index: tuple(map(len, samples[index]))).values():
-        tops, bottoms = (np.array([samples[index][side] for index in alike]) for side in (0, 1))
-        low[alike], high[alike], p_values[alike] = rank_compare(tops, bottoms)
-    significant = survives_correction(p_values[sampled])
-    columns = zip(low[sampled].tolist(), high[sampled].tolist(), significant.tolist(), strict=True)
-    return dict(zip(sampled, columns, strict=True))
+def _decide(speedup: float, evidence: _Evidence, threshold: float) -> Judgement:
+    # The ratio of the medians can fall just outside an interval that is made from pairs.
+    low = min(evidence.low, speedup)
+    high = max(evidence.high, speedup)
+
+    # A ratio that is exactly on the threshold is inside it, in any unit.
+    edge = 1 + threshold + 1e-8
+    if not evidence.has_enough_samples:
+        verdict = Verdict.INCONCLUSIVE
+    elif 1 / edge <= low and high <= edge:
+        verdict = Verdict.SAME
+    elif evidence.is_significant and low > edge:
+        verdict = Verdict.FASTER
+    elif evidence.is_significant and high < 1 / edge:
+        verdict = Verdict.SLOWER
+    else:
+        verdict = Verdict.INCONCLUSIVE
+
+    if evidence.has_noise:
+        return Judgement(speedup, low, high, verdict, threshold)
+    return Judgement(speedup, None, None, verdict, threshold)
 
 
-def _between_runs(top: Measurement, bottom: Measurement) -> tuple[float, float]:
-    tops, bottoms = (
-        np.array([[np.median(run.samples) for run in side.runs]]) for side in (top, bottom)
+def _from_bands(numerator: Measurement, denominator: Measurement) -> _Evidence:
+    """From the worst to the best pairing of the two spreads. A lone number is its own spread."""
+    top_band, bottom_band = numerator.band, denominator.band
+    top_low, top_high = top_band or (numerator.value, numerator.value)
+    bottom_low, bottom_high = bottom_band or (denominator.value, denominator.value)
+    return _Evidence(
+        low=top_low / bottom_high,
+        high=top_high / bottom_low,
+        has_noise=bool(top_band and bottom_band),
     )
-    low, high, _ = rank_compare(tops, bottoms)
-    return float(low[0]), float(high[0])
 
 
-def _in_one_run(top: Measurement, bottom: Measurement) -> bool:
-    first = top.runs[0]
-    return first.name != SEPARATE_RUNS and all(
-        run[:2] == first[:2] for run in top.runs[1:] + bottom.runs
-    )
+def _test_samples(fractions: Sequence[Pair]) -> dict[int, _Evidence]:
+    """The evidence of each fraction that has samples on both sides, by its index."""
+    samples = {}
+    for index, (numerator, denominator) in enumerate(fractions):
+        if numerator.has_samples and denominator.has_samples:
+            samples[index] = numerator.samples, denominator.samples
+
+    # Cases with the same numbers of samples are tested in one call.
+    low, high, p_values = np.ones((3, len(fractions)))
+    has_enough = np.zeros(len(fractions), dtype=bool)
+    batches = group_by(samples, lambda index: (len(samples[index][0]), len(samples[index][1])))
+    for sizes, batch in batches.items():
+        numerators = np.array([samples[index][0] for index in batch])
+        denominators = np.array([samples[index][1] for index in batch])
+        low[batch], high[batch], p_values[batch] = rank_compare(numerators, denominators)
+        has_enough[batch] = can_decide(*sizes)
+
+    tested = list(samples)
+    is_significant = survives_correction(p_values[tested]).tolist()
+    lows, highs, enough = low.tolist(), high.tolist(), has_enough.tolist()
+
+    evidence = {}
+    for index, significant in zip(tested, is_significant, strict=True):
+        bounds = _widen_for_runs(lows[index], highs[index], *fractions[index])
+        evidence[index] = _Evidence(
+            *bounds, has_noise=True, is_significant=significant, has_enough_samples=enough[index]
+        )
+    return evidence
+
+
+def _widen_for_runs(
+    low: float, high: float, numerator: Measurement, denominator: Measurement
+) -> tuple[float, float]:
+    """Runs differ by more than their samples do, so cover the interval of their medians too."""
+    if len(numerator.runs) == len(denominator.runs) == 1:
+        return low, high
+    between = rank_compare(_run_medians(numerator), _run_medians(denominator))
+    return min(low, float(between.low[0])), max(high, float(between.high[0]))
+
+
+def _run_medians(measurement: Measurement) -> Floats:
+    return np.array([[np.median(run.samples) for run in measurement.runs]])
+
+
+def _in_one_run(first: Measurement, second: Measurement) -> bool:
+    origin, name, _ = first.runs[0]
+    if name == SEPARATE_RUNS:
+        return False
+    return all(run.name == name and run.origin == origin for run in first.runs + second.runs)

@@ -1,59 +1,80 @@
 """One shape of a comparison."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from .._model.enums import COMPARED, Verdict
 from .._model.measurement import Measurement
 from .._model.row import Origin
 from .._model.shape import Shape
 from .stats import can_decide
 
-VERDICTS = ("faster", "slower", "same", "inconclusive")
 
-
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False, slots=True, kw_only=True)
 class Case:
-    """A speedup, its interval (None where noise was not measured) and a verdict.
-
-    An unmatched case has a NaN speedup, and `reason` says what happened to which side.
-    """
-
     shape: Shape
-    sides: tuple[Measurement | None, Measurement | None] = field(repr=False)
+    #: The two measurements. None where a side lacks the case.
+    baseline: Measurement | None = field(repr=False)
+    candidate: Measurement | None = field(repr=False)
+    #: Above 1 where the candidate is better. NaN where the case could not be compared.
     speedup: float = math.nan
+    #: The speedup's interval. None where noise was not measured.
     low: float | None = None
     high: float | None = None
-    verdict: str = "missing"
+    verdict: Verdict
+    #: The smallest change that counted, as a fraction.
     threshold: float = field(default=0.0, repr=False)
+    #: Where the case could not be compared: what happened to which side.
     reason: str = ""
 
     @property
+    def sides(self) -> tuple[Measurement | None, Measurement | None]:
+        return self.baseline, self.candidate
+
+    @property
     def origins(self) -> tuple[Origin, ...]:
-        baseline, candidate = self.sides
-        return (baseline.origins if baseline else ()) + (candidate.origins if candidate else ())
+        baseline_origins = self.baseline.origins if self.baseline else ()
+        candidate_origins = self.candidate.origins if self.candidate else ()
+        return baseline_origins + candidate_origins
 
     @property
     def series(self) -> object:
-        """Cases with the same owner have the same dimensions, unless those vary."""
-        return self.shape.get("impl"), self.sides[0] is None, self.sides[1] is None
+        # A case that lacks a side also lacks that side's settings.
+        return self.shape.get("impl"), self.baseline is None, self.candidate is None
+
+    @property
+    def is_compared(self) -> bool:
+        return self.verdict in COMPARED
 
     @property
     def is_broken(self) -> bool:
-        """The candidate's output is wrong, or it fails where the baseline works."""
-        baseline, candidate = self.sides
-        return bool(
-            candidate and (candidate.wrong or (candidate.failure and baseline and baseline.ok))
-        )
+        """Whether the candidate's output is wrong, or it fails where the baseline works."""
+        if self.candidate is None:
+            return False
+        if self.candidate.wrong:
+            return True
+        return bool(self.candidate.failure and self.baseline and self.baseline.ok)
 
     @property
     def warning(self) -> str:
-        return next((side.warning for side in self.sides if side and side.warning), "")
+        for side in self.sides:
+            if side and side.warning:
+                return side.warning
+        return ""
 
-    @property
-    def sample_counts(self) -> list[int]:
-        return [len(side.samples) for side in self.sides if side and side.has_samples]
+    def has_too_few_samples(self, cases: int = 1) -> bool:
+        """Whether it is inconclusive with samples that could show no change among this many cases."""
+        if self.verdict is not Verdict.INCONCLUSIVE or not (self.baseline and self.candidate):
+            return False
+        if not (self.baseline.has_samples and self.candidate.has_samples):
+            return False
+        return not can_decide(len(self.baseline.samples), len(self.candidate.samples), cases)
 
-    @property
-    def has_too_few_samples(self) -> bool:
-        counts = self.sample_counts if self.verdict == "inconclusive" else []
-        return len(counts) == 2 and not can_decide(*counts)
+
+def baselines_of(cases: Iterable[Case]) -> list[Measurement]:
+    return [case.baseline for case in cases if case.baseline]
+
+
+def candidates_of(cases: Iterable[Case]) -> list[Measurement]:
+    return [case.candidate for case in cases if case.candidate]

@@ -3,123 +3,132 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from .._collections import group_by
+from .._collections import unique
 from .._model.dimension import independent_dims, varying_dims
-from .._model.measurement import Measurement, flag_measurements
+from .._model.enums import MetricKind, Verdict
+from .._model.measurement import flag_measurements
 from .._model.names import is_setting
-from .._model.row import devices_of, origins_of
-from .._model.shape import Value, key_of
-from .._wording.text import amount, listing, plural, ratio, shape_label
-from .case import VERDICTS, Case
-from .stats import can_decide, samples_needed
+from .._model.row import devices_of, group_by_dims, timers_of
+from .._wording.notes import Note
+from .._wording.notes.comparison import (
+    DifferentSetups,
+    DominantCase,
+    FlatRuntime,
+    NoiseNotMeasured,
+    TooFewSamples,
+    UnequalTotals,
+    UnmatchedCases,
+)
+from .._wording.text import shape_label
+from .case import Case, baselines_of, candidates_of
+from .stats import samples_needed
 
-_LEVERAGE = 1.10
-_FLAT_OVER_SIZES, _FLAT_WITHIN, _FLAT_SHARE = 8, 1.25, 0.25
-
-
-def find_caveats(rows: Sequence[Case], baseline: str, candidate: str) -> Iterator[str]:
-    cases = [case for case in rows if case.verdict in VERDICTS]
-    yield from _different_setups(cases, (baseline, candidate))
-    if missing := [case for case in rows if case.verdict == "missing"]:
-        dims = varying_dims(rows)
-        examples = listing(
-            (f"{shape_label(case.shape, dims)} ({case.reason})" for case in missing), 3, "; "
-        )
-        yield f"Left out as unmatched: {plural(len(missing), 'case')} that only one side has: {examples}."
-    yield from flag_measurements([row for side in _sides(rows) for row in side])
-    yield from _unequal_totals(cases)
-    yield from _weak_evidence(cases)
-    yield from _dominant_case(cases)
-    yield from _flat_runtime(cases)
+#: A case dominates if leaving it out moves the geomean by more than this factor.
+_DOMINANT_FACTOR = 1.10
+#: Runtime is flat if it stays within one factor while a size grows by at least another.
+_FLAT_RUNTIME_FACTOR = 1.25
+_FLAT_SIZE_FACTOR = 8
+#: Flat runtime is worth a note once this share of the cases has it.
+_FLAT_SHARE = 0.25
 
 
-def _sides(cases: Sequence[Case]) -> list[list[Measurement]]:
-    return [[side for case in cases if (side := case.sides[index])] for index in (0, 1)]
-
-
-def _different_setups(cases: list[Case], names: tuple[str, str]) -> Iterator[str]:
-    sides = _sides(cases)
-    devices = [devices_of(side) for side in sides]
-    timers = [
-        list(dict.fromkeys(origin.timer for origin in origins_of(side) if origin.timer))
-        for side in sides
+def find_caveats(all_cases: Sequence[Case], baseline: str, candidate: str) -> list[Note]:
+    compared = [case for case in all_cases if case.is_compared]
+    return [
+        *_different_setups(compared, baseline, candidate),
+        *_unmatched(all_cases),
+        *flag_measurements(baselines_of(all_cases) + candidates_of(all_cases)),
+        *_unequal_totals(compared),
+        *_weak_evidence(compared),
+        *_dominant_case(compared),
+        *_flat_runtime(compared),
     ]
-    for what, (first, second) in (("devices", devices), ("timers", timers)):
-        if first and second and set(first) != set(second):
-            both = f"{listing(first)} ({names[0]}) and {listing(second)} ({names[1]})"
-            yield f"The sides come from different {what}: {both}."
 
 
-def _unequal_totals(cases: list[Case]) -> Iterator[str]:
-    first = cases[0].sides[0] if cases else None
-    totals = first and any("total" in alias for alias in first.metric.aliases)
-    if totals and any(a and b and a.trials != b.trials for a, b in (case.sides for case in cases)):
-        yield "The times are totals over different numbers of iterations, so these ratios are not speedups."
+def _different_setups(cases: list[Case], baseline: str, candidate: str) -> Iterator[Note]:
+    baseline_rows, candidate_rows = baselines_of(cases), candidates_of(cases)
+    for what, setups_of in (("devices", devices_of), ("timers", timers_of)):
+        old, new = setups_of(baseline_rows), setups_of(candidate_rows)
+        if old and new and set(old) != set(new):
+            yield DifferentSetups(what, baseline, old, candidate, new)
 
 
-def _weak_evidence(cases: list[Case]) -> Iterator[str]:
-    if lone := [case for case in cases if case.low is None]:
-        which = "" if len(lone) == len(cases) else f" in {plural(len(lone), 'case')}"
-        yield f"Noise was not measured{which}, so verdicts rest on the {lone[0].threshold * 100:g}% threshold alone."
-    counts = [case.sample_counts for case in cases if case.verdict == "inconclusive"]
-    if few := [
-        pair for pair in counts if len(pair) == 2 and not can_decide(pair[0], pair[1], len(cases))
-    ]:
-        needed = samples_needed(len(cases))
-        yield f"Too few samples for a verdict in {plural(len(few), 'case')}: {needed} a side would do."
+def _unmatched(cases: Sequence[Case]) -> Iterator[Note]:
+    missing = [case for case in cases if case.verdict is Verdict.MISSING]
+    if missing:
+        dims = varying_dims(cases)
+        yield UnmatchedCases(
+            tuple((shape_label(case.shape, dims), case.reason) for case in missing)
+        )
 
 
-def _dominant_case(cases: list[Case]) -> Iterator[str]:
+def _unequal_totals(cases: list[Case]) -> Iterator[Note]:
+    baselines = baselines_of(cases)
+    if not baselines or not any("total" in alias for alias in baselines[0].metric.aliases):
+        return
+    pairs = zip(baselines, candidates_of(cases), strict=True)
+    if any(baseline.trials != candidate.trials for baseline, candidate in pairs):
+        yield UnequalTotals()
+
+
+def _weak_evidence(cases: list[Case]) -> Iterator[Note]:
+    without_noise = [case for case in cases if case.low is None]
+    if without_noise:
+        yield NoiseNotMeasured(len(without_noise), len(cases), without_noise[0].threshold)
+
+    undersampled = [case for case in cases if case.has_too_few_samples(len(cases))]
+    if undersampled:
+        yield TooFewSamples(len(undersampled), samples_needed(len(cases)))
+
+
+def _dominant_case(cases: list[Case]) -> Iterator[Note]:
     if len(cases) < 2:
         return
-    total = math.fsum(math.log(case.speedup) for case in cases)
-    mean = total / len(cases)
-    furthest = max(cases, key=lambda case: abs(math.log(case.speedup) - mean))
-    without = (total - math.log(furthest.speedup)) / (len(cases) - 1)
-    if abs(without - mean) > math.log(_LEVERAGE):
-        yield (
-            f"One case moves the geomean by more than 10%: without {shape_label(furthest.shape, varying_dims(cases))} "
-            f"({ratio(furthest.speedup)}) it is {ratio(math.exp(without))}."
-        )
+    # The geomean is the mean of the logarithms, and the case furthest from it moves it most.
+    log_sum = math.fsum(math.log(case.speedup) for case in cases)
+    log_mean = log_sum / len(cases)
+    furthest = max(cases, key=lambda case: abs(math.log(case.speedup) - log_mean))
+    log_mean_without = (log_sum - math.log(furthest.speedup)) / (len(cases) - 1)
+
+    if abs(log_mean_without - log_mean) > math.log(_DOMINANT_FACTOR):
+        shape = shape_label(furthest.shape, varying_dims(cases))
+        yield DominantCase(shape, furthest.speedup, math.exp(log_mean_without))
 
 
-def _flat_runtime(cases: list[Case]) -> Iterator[str]:
-    if not cases or not (first := cases[0].sides[0]) or first.metric.kind != "time":
+def _flat_runtime(cases: list[Case]) -> Iterator[Note]:
+    """Where more work takes no more time, the time is probably the launch's."""
+    baselines = baselines_of(cases)
+    if not baselines or baselines[0].metric.kind is not MetricKind.TIME:
         return
+
     dims = independent_dims(cases)
-    flat = {
-        dim: found
-        for dim in dims
-        if not is_setting(dim) and (found := _flat_along(dim, dims, cases))
-    }
-    affected = {case for found in flat.values() for case in found}
-    if len(affected) >= _FLAT_SHARE * len(cases):
-        fastest = min(side.value for case in affected for side in case.sides if side)
-        yield (
-            f"Runtime is flat across {' and '.join(flat)} in {len(affected):,} of {plural(len(cases), 'case')} "
-            f"(from {amount(fastest, 'µs')}), so launch overhead is probably what was measured there."
-        )
+    flat_dims = []
+    flat_cases: set[Case] = set()
+    for dim in dims:
+        if is_setting(dim):
+            continue
+        other_dims = [other for other in dims if other != dim]
+        for line in group_by_dims(cases, other_dims).values():
+            if _is_flat(line) and _spans_sizes(line, dim):
+                flat_dims.append(dim)
+                flat_cases.update(line)
 
-
-def _flat_along(dim: str, dims: list[str], cases: list[Case]) -> list[Case]:
-    others = [other for other in dims if other != dim]
-    lines = group_by(cases, lambda case: key_of(case.shape, others)).values()
-    return [
-        case
-        for line in lines
-        if _is_flat(line) and _spans_sizes([c.shape.get(dim) for c in line])
-        for case in line
-    ]
-
-
-def _spans_sizes(values: list[Value | None]) -> bool:
-    sizes = [value for value in values if isinstance(value, int) and value > 0]
-    return len(sizes) == len(values) > 2 and max(sizes) >= _FLAT_OVER_SIZES * min(sizes)
+    if len(flat_cases) >= _FLAT_SHARE * len(cases):
+        fastest = min(row.value for row in baselines_of(flat_cases) + candidates_of(flat_cases))
+        yield FlatRuntime(unique(flat_dims), len(flat_cases), len(cases), fastest)
 
 
 def _is_flat(line: list[Case]) -> bool:
-    def narrow(cases: list[Case]) -> bool:
-        times = ([row.value for row in side] for side in _sides(cases))
-        return all(max(side) <= _FLAT_WITHIN * min(side) for side in times)
+    for rows in (baselines_of(line), candidates_of(line)):
+        times = [row.value for row in rows]
+        if max(times) > _FLAT_RUNTIME_FACTOR * min(times):
+            return False
+    return True
 
-    return narrow([line[0], line[-1]]) and narrow(line)
+
+def _spans_sizes(line: list[Case], dim: str) -> bool:
+    values = [case.shape.get(dim) for case in line]
+    sizes = [value for value in values if isinstance(value, int) and value > 0]
+    if len(sizes) < len(values) or len(sizes) < 3:
+        return False
+    return max(sizes) >= _FLAT_SIZE_FACTOR * min(sizes)

@@ -1,21 +1,28 @@
-"""`compare`: choose the two sides, match their cases and judge them."""
+"""Choose the two sides, match their cases and judge them."""
 
 import math
+from collections.abc import Sequence
+from functools import partial
 
+from .._collections import unique
 from .._errors import InputError
 from .._model.accuracy import flag_unjudged_errors, mark_wrong
+from .._model.enums import Verdict
 from .._model.merging import respell_dims
-from .._model.metric import choose_metric
+from .._model.metric import Metric, choose_metric
 from .._model.names import customary_baseline
 from .._model.results import Results
 from .._model.row import dims_of
 from .._model.shape import Value
-from .._wording.text import listing, quote, shape_label
+from .._wording import refusals
+from .._wording.measurements import only_side, side_failed, side_is_wrong
+from .._wording.notes.comparison import BaselineAssumed
+from .._wording.text import shape_label
 from .case import Case
 from .comparison import Comparison
-from .matching import Match, match
-from .sides import across, within
-from .verdicts import judge
+from .matching import Match, match_cases
+from .sides import Side, sides_across, sides_within
+from .verdicts import Judgement, judge
 
 
 def compare(
@@ -30,101 +37,130 @@ def compare(
     error: str | None = None,
     tolerance: float | None = None,
 ) -> Comparison:
-    """Compare two implementations in `results`, or each implementation in `results` with itself in `after`.
-
-    `baseline` and `candidate` are implementations, or values of the dimension `by`. `threshold` is in percent.
-    With a `tolerance`, cases whose `error` metric exceeds it are marked wrong and left out.
-    """
+    """The work of `kernelplots.compare`, where the arguments are described."""
     if not isinstance(results, Results) or not isinstance(after, Results | None):
-        raise InputError(
-            "compare() takes Results. Read each file first, as in compare(read(a), read(b))."
-        )
+        raise refusals.not_results()
     if threshold is not None and not 0 <= threshold < math.inf:
-        raise InputError(
-            f"The threshold is {threshold}. Give a percentage that is zero or more, such as 5."
-        )
+        raise refusals.bad_threshold(threshold)
     if tolerance is not None or error is not None:
-        # Results from before a check was added have no errors to judge.
-        if after is None or any(one.kind == "error" for one in results.metrics):
-            results = mark_wrong(results, error, tolerance)
-        after = after and mark_wrong(after, error, tolerance)
+        results, after = _check_outputs(results, after, error, tolerance)
+
+    # Choose the sides.
+    notes = list(results.recorded_notes)
     if after is None:
-        sides, notes = within(results, baseline, candidate, by), results.recorded_notes
+        source = results.source
+        sides = sides_within(results, baseline, candidate, by)
         if baseline is None and candidate is None and not customary_baseline([sides[0].name]):
-            notes += (
-                f"No baseline was named, so {sides[0].name} was taken. --baseline chooses another.",
-            )
+            notes.append(BaselineAssumed(sides[0].name))
     else:
-        sides = across(results, respell_dims(after, results.dims), baseline, candidate, by)
-        notes = (*results.recorded_notes, *after.recorded_notes)
+        source = f"{results.source} and {after.source}"
+        sides = sides_across(results, respell_dims(after, results.dims), baseline, candidate, by)
+        notes += after.recorded_notes
     if tolerance is None:
-        notes += tuple(flag_unjudged_errors(after or results))
-    place = results.source + (f" and {after.source}" if after else "")
-    first, second = ({row.metric.name: row.metric for row in side.rows} for side in sides)
-    if not first.keys() & second.keys():
-        raise InputError(
-            f"{place}: {sides[0].name} has {listing(first)} but {sides[1].name} has {listing(second)}. "
-            "Compare sides that measure the same thing."
-        )
-    chosen = choose_metric(
-        [one for name, one in first.items() if name in second and one.kind != "error"],
-        metric,
-        place,
-    )
-    measured = [[row for row in side.rows if row.metric.name == chosen.name] for side in sides]
-    matches, match_notes = match(measured[0], measured[1], place, separate_files=after is not None)
-    names = sides[0].name, sides[1].name
-    cases = _judged(
-        matches,
-        names,
-        None if threshold is None else threshold / 100,
-        separate_runs=after is not None,
-    )
+        notes += flag_unjudged_errors(after or results)
+
+    # Match their cases in one metric.
+    chosen = _shared_metric(*sides, metric, source)
+    old, new = (_in_metric(side, chosen) for side in sides)
+    separate_files = after is not None
+    matches, match_notes = match_cases(old.rows, new.rows, source, separate_files=separate_files)
+
+    fraction = None if threshold is None else threshold / 100
+    cases = _judge_matches(matches, old.name, new.name, fraction, separate_runs=separate_files)
     comparison = Comparison(
         rows=cases,
         dims=dims_of(cases),
-        baseline=names[0],
-        candidate=names[1],
+        recorded_notes=unique(notes + match_notes),
+        baseline=old.name,
+        candidate=new.name,
         metric=chosen,
-        recorded_notes=tuple(dict.fromkeys([*notes, *match_notes])),
     )
     if not comparison.cases and not comparison.regressions:
-        if failed := [case for case in cases if case.verdict != "missing"]:
-            where = shape_label(failed[0].shape) or "its only shape"
-            raise InputError(
-                f"{place}: no case is valid on both sides (at {where}, {failed[0].reason}). Measure again."
-            )
-        examples = " and ".join(
-            f"{name} has {quote(shape_label(rows[0].shape))}"
-            for name, rows in zip(names, measured, strict=True)
-        )
-        raise InputError(
-            f"{place}: no case has a valid measurement on both sides (for example, {examples}). "
-            "Measure the same shapes, or drop a column that differs with --ignore (ignore= in a Source)."
-        )
+        raise _nothing_compared(cases, old, new, source)
     return comparison
 
 
-def _judged(
-    matches: list[Match], names: tuple[str, str], threshold: float | None, separate_runs: bool
+def _check_outputs(
+    results: Results, after: Results | None, error: str | None, tolerance: float | None
+) -> tuple[Results, Results | None]:
+    if after is None:
+        return mark_wrong(results, error, tolerance), None
+    # Results from before a check was added have no errors to judge.
+    if any(metric.is_error for metric in results.metrics):
+        results = mark_wrong(results, error, tolerance)
+    return results, mark_wrong(after, error, tolerance)
+
+
+def _shared_metric(baseline: Side, candidate: Side, name: str | None, source: str) -> Metric:
+    baseline_metrics = {row.metric.name: row.metric for row in baseline.rows}
+    candidate_metrics = {row.metric.name: row.metric for row in candidate.rows}
+    shared = [metric for metric in baseline_metrics.values() if metric.name in candidate_metrics]
+    if not shared:
+        by_side = [(baseline.name, baseline_metrics), (candidate.name, candidate_metrics)]
+        raise refusals.no_shared_metric(source, by_side)
+    return choose_metric([metric for metric in shared if not metric.is_error], name, source)
+
+
+def _in_metric(side: Side, metric: Metric) -> Side:
+    return Side(side.name, [row for row in side.rows if row.metric.name == metric.name])
+
+
+def _judge_matches(
+    matches: list[Match],
+    baseline_name: str,
+    candidate_name: str,
+    threshold: float | None,
+    *,
+    separate_runs: bool,
 ) -> tuple[Case, ...]:
-    valid = {i: (a, b) for i, (_, a, b) in enumerate(matches) if a and b and a.ok and b.ok}
-    judgements = dict(
-        zip(valid, judge(list(valid.values()), threshold, separate_runs=separate_runs), strict=True)
-    )
-    return tuple(
-        Case(one.shape, (one.baseline, one.candidate), *judgements[i])
-        if i in valid
-        else _unmatched(one, names)
-        for i, one in enumerate(matches)
+    valid_pairs = {}
+    for index, (_, baseline, candidate) in enumerate(matches):
+        if baseline and candidate and baseline.ok and candidate.ok:
+            valid_pairs[index] = baseline, candidate
+    judged = judge(list(valid_pairs.values()), threshold, separate_runs=separate_runs)
+    judgements = dict(zip(valid_pairs, judged, strict=True))
+
+    cases = []
+    for index, match in enumerate(matches):
+        if index in judgements:
+            cases.append(_compared_case(match, judgements[index]))
+        else:
+            cases.append(_unmatched_case(match, baseline_name, candidate_name))
+    return tuple(cases)
+
+
+def _compared_case(match: Match, judgement: Judgement) -> Case:
+    return Case(
+        shape=match.shape,
+        baseline=match.baseline,
+        candidate=match.candidate,
+        speedup=judgement.speedup,
+        low=judgement.low,
+        high=judgement.high,
+        verdict=judgement.verdict,
+        threshold=judgement.threshold,
     )
 
 
-def _unmatched(one: Match, names: tuple[str, str]) -> Case:
-    sides = one.baseline, one.candidate
-    for name, side in zip(names[::-1], sides[::-1], strict=True):
+def _unmatched_case(match: Match, baseline_name: str, candidate_name: str) -> Case:
+    case = partial(Case, shape=match.shape, baseline=match.baseline, candidate=match.candidate)
+
+    # What happened to the candidate matters most, so it is looked at first.
+    for name, side in ((candidate_name, match.candidate), (baseline_name, match.baseline)):
         if side and side.wrong:
-            return Case(one.shape, sides, verdict="wrong", reason=f"{name} is wrong: {side.wrong}")
+            return case(verdict=Verdict.WRONG, reason=side_is_wrong(name, side.wrong))
         if side and side.failure:
-            return Case(one.shape, sides, verdict="failed", reason=f"{name} failed: {side.failure}")
-    return Case(one.shape, sides, reason=f"only {names[0] if one.baseline else names[1]} has it")
+            return case(verdict=Verdict.FAILED, reason=side_failed(name, side.failure))
+
+    present = baseline_name if match.baseline else candidate_name
+    return case(verdict=Verdict.MISSING, reason=only_side(present))
+
+
+def _nothing_compared(
+    cases: Sequence[Case], baseline: Side, candidate: Side, source: str
+) -> InputError:
+    for case in cases:
+        if case.verdict is not Verdict.MISSING:
+            return refusals.no_valid_case(source, shape_label(case.shape), case.reason)
+    examples = [(side.name, shape_label(side.rows[0].shape)) for side in (baseline, candidate)]
+    return refusals.no_shared_case(source, examples)

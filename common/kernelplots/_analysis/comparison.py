@@ -8,12 +8,13 @@ from functools import cached_property
 
 from .._collections import group_by
 from .._model.dataset import Dataset
+from .._model.enums import COMPARED
 from .._model.measurement import Measurement
 from .._model.metric import Metric
 from .._model.shape import Value
 from .._wording.notes import Note
 from .._wording.text import plural, ratio, shape_label, shorten
-from .case import VERDICTS, Case
+from .case import Case
 from .caveats import find_caveats
 
 
@@ -28,12 +29,12 @@ class Comparison(Dataset[Case]):
     @cached_property
     def cases(self) -> tuple[Case, ...]:
         """The cases with a valid measurement on both sides."""
-        return tuple(case for case in self.rows if case.verdict in VERDICTS)
+        return tuple(case for case in self.rows if case.verdict in COMPARED)
 
     @cached_property
     def unmatched(self) -> tuple[Case, ...]:
         """The rest, whose verdict is `missing`, `failed` or `wrong`."""
-        return tuple(case for case in self.rows if case.verdict not in VERDICTS)
+        return tuple(case for case in self.rows if case.verdict not in COMPARED)
 
     @cached_property
     def regressions(self) -> tuple[Case, ...]:
@@ -67,7 +68,7 @@ class Comparison(Dataset[Case]):
     @property
     def counts(self) -> dict[str, int]:
         found = Counter(case.verdict for case in self.cases)
-        return {verdict: found[verdict] for verdict in VERDICTS}
+        return {verdict: found[verdict] for verdict in COMPARED}
 
     @cached_property
     def caveats(self) -> tuple[Note, ...]:
@@ -115,7 +116,7 @@ class Comparison(Dataset[Case]):
             rest = f" and {otherwise} in {least:,}" if least else ""
             return f"{self.candidate} is {mostly} than {self.baseline} in {share}{rest}: {figures}"
         moved = abs(math.log(geomean)) > math.log1p(max(case.threshold for case in self.cases))
-        untested = [case for case in self.cases if case.has_too_few_samples]
+        untested = [case for case in self.cases if case.has_too_few_samples()]
         moved |= any(abs(math.log(case.speedup)) > math.log1p(case.threshold) for case in untested)
         if moved or 2 * len(untested) > total:
             return f"{self.candidate} against {self.baseline} is inconclusive over {plural(total, 'case')}: {figures}"

@@ -3,120 +3,139 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .._collections import group_by
-from .._errors import InputError
 from .._model.dimension import varying_dims
 from .._model.measurement import Measurement
 from .._model.names import describes_problem, is_setting
-from .._model.row import dims_of
-from .._model.shape import Key, Shape, distinct_values, key_of
-from .._wording.text import listing
+from .._model.row import dims_of, group_by_dims, values_of
+from .._model.shape import Key, Shape, Value, all_numbers
+from .._wording import refusals
+from .._wording.notes import Note
+from .._wording.notes.comparison import MatchedWithout, OneSidedDimension
 
-Side = Sequence[Measurement]
+_Rows = Sequence[Measurement]
 
 
 class Match(NamedTuple):
     shape: Shape
+    #: None where that side lacks the case.
     baseline: Measurement | None
     candidate: Measurement | None
 
 
-def match(
-    baseline: Side, candidate: Side, place: str, *, separate_files: bool
-) -> tuple[list[Match], list[str]]:
+def match_cases(
+    baseline: _Rows, candidate: _Rows, source: str, *, separate_files: bool
+) -> tuple[list[Match], list[Note]]:
     """Match on the dimensions that both sides have. A side without a setting meets each value of it."""
-    first, second = dims_of(baseline), dims_of(candidate)
-    shared = [dim for dim in first if dim in second]
-    own = [
-        [dim for dim in varying_dims(side) if dim not in shared]
-        for side in (baseline, candidate)
-        if first != second
-    ]
-    if own and all(own):
-        raise InputError(
-            f"{place}: one side varies in {listing(own[0])} and the other in {listing(own[1])}, so their cases "
-            "cannot be paired. Select one value with --where (where() in Python), or give the columns one name."
-        )
-    matches = _join(baseline, candidate, shared, ())
-    lopsided = [dim for dims in own for dim in dims if separate_files]
-    notes = [
-        f"Only one side has {dim}, so each of its values is set against the same measurement."
-        for dim in lopsided
-    ]
-    if all(one.baseline and one.candidate for one in matches):
+    candidate_dims = dims_of(candidate)
+    shared_dims = [dim for dim in dims_of(baseline) if dim in candidate_dims]
+
+    baseline_only = _own_varying_dims(baseline, shared_dims)
+    candidate_only = _own_varying_dims(candidate, shared_dims)
+    if baseline_only and candidate_only:
+        raise refusals.unpairable(source, baseline_only, candidate_only)
+
+    # In one file that is how a tuned kernel stands beside torch. Between files it is a surprise.
+    notes: list[Note] = []
+    if separate_files:
+        notes += map(OneSidedDimension, baseline_only + candidate_only)
+
+    matches = _join(baseline, candidate, shared_dims)
+    if all(match.baseline and match.candidate for match in matches):
         return matches, notes
-    annotations = _annotations(baseline, candidate, shared, separate_files)
-    notes += [
-        f"Cases were matched without {dim}, which differs between the sides: "
-        + " against ".join(
-            listing(distinct_values(row.shape.get(dim) for row in side), 3)
-            for side in (baseline, candidate)
-        )
-        + "."
-        for dim in annotations
-    ]
-    return _join(
-        baseline, candidate, [dim for dim in shared if dim not in annotations], annotations
-    ), notes
+
+    # Cases may have missed each other over a column that describes a side. Try without those.
+    annotations = _find_annotations(baseline, candidate, shared_dims, separate_files)
+    for dim in annotations:
+        baseline_values = tuple(values_of(baseline, dim))
+        candidate_values = tuple(values_of(candidate, dim))
+        notes.append(MatchedWithout(dim, baseline_values, candidate_values))
+    key_dims = [dim for dim in shared_dims if dim not in annotations]
+    return _join(baseline, candidate, key_dims, dropped_dims=annotations), notes
+
+
+def _own_varying_dims(rows: _Rows, shared_dims: list[str]) -> list[str]:
+    if len(dims_of(rows)) == len(shared_dims):
+        return []
+    return [dim for dim in varying_dims(rows) if dim not in shared_dims]
 
 
 def _join(
-    baseline: Side, candidate: Side, dims: Sequence[str], dropped: Sequence[str]
+    baseline: _Rows, candidate: _Rows, key_dims: Sequence[str], dropped_dims: Sequence[str] = ()
 ) -> list[Match]:
-    left, right = (
-        group_by(side, lambda row: key_of(row.shape, dims)) for side in (baseline, candidate)
-    )
+    """A full outer join, in the baseline's order."""
+    left = group_by_dims(baseline, key_dims)
+    right = group_by_dims(candidate, key_dims)
+
+    # Letter case is ignored, unless that would merge two cases of one side.
     if left.keys() != right.keys():
-        # Letter case is ignored, unless that would merge two cases of one side.
-        folded = [{_folded(key): rows for key, rows in side.items()} for side in (left, right)]
-        left, right = folded if list(map(len, folded)) == [len(left), len(right)] else (left, right)
+        folded_left = {_casefold(key): rows for key, rows in left.items()}
+        folded_right = {_casefold(key): rows for key, rows in right.items()}
+        if len(folded_left) == len(left) and len(folded_right) == len(right):
+            left, right = folded_left, folded_right
+
     absent: list[Measurement | None] = [None]
-    return [
-        Match(_shape(one, other, dropped), one, other)
-        for key in left | right
-        for one in left.get(key) or absent
-        for other in right.get(key) or absent
-    ]
+    matches = []
+    for key in left | right:
+        for baseline_row in left.get(key) or absent:
+            for candidate_row in right.get(key) or absent:
+                shape = _joint_shape(baseline_row, candidate_row, dropped_dims)
+                matches.append(Match(shape, baseline_row, candidate_row))
+    return matches
 
 
-def _folded(key: Key) -> Key:
+def _casefold(key: Key) -> Key:
     return tuple(value.casefold() if isinstance(value, str) else value for value in key)
 
 
-def _shape(one: Measurement | None, other: Measurement | None, dropped: Sequence[str]) -> Shape:
-    if one and other and one.shape is other.shape and not dropped:
-        return one.shape
-    both = {**(other.shape if other else {}), **(one.shape if one else {})}
-    return Shape({dim: value for dim, value in both.items() if dim not in dropped})
+def _joint_shape(
+    baseline: Measurement | None, candidate: Measurement | None, dropped_dims: Sequence[str]
+) -> Shape:
+    """Both sides' dimensions, spelled as the baseline has them."""
+    if baseline and candidate and baseline.shape is candidate.shape and not dropped_dims:
+        return baseline.shape
+    joint: dict[str, Value] = {}
+    for row in (candidate, baseline):
+        if row:
+            joint |= row.shape
+    return Shape(joint).without(dropped_dims)
 
 
-def _annotations(
-    baseline: Side, candidate: Side, shared: list[str], separate_files: bool
+def _find_annotations(
+    baseline: _Rows, candidate: _Rows, shared_dims: list[str], separate_files: bool
 ) -> list[str]:
-    """Columns that describe a side rather than the problem, such as the tile size that each one picked."""
-    sides = (baseline, candidate)
+    """Columns that describe a side rather than the problem, like the tile size that each picked."""
+    key_dims = _essential_dims(baseline, candidate, shared_dims)
+    pairs = [(old, new) for _, old, new in _join(baseline, candidate, key_dims) if old and new]
 
-    def cases(dims: list[str]) -> list[int]:
-        return [len({key_of(row.shape, dims) for row in side}) for side in sides]
+    def is_label(values: list[Value]) -> bool:
+        # Between files, a number of unknown meaning is more likely a parameter of the problem.
+        return not all_numbers(values) or (len(values) < 2 and not separate_files)
 
-    core, complete = shared, cases(shared)
-    for dim in shared[::-1]:
-        rest = [other for other in core if other != dim]
-        if not describes_problem(dim) and cases(rest) == complete:
-            core = rest
-    pairs = [(a, b) for _, a, b in _join(baseline, candidate, core, ()) if a and b]
-    found = []
-    for dim in shared:
-        differs = [
-            str(a.shape.get(dim)).casefold() != str(b.shape.get(dim)).casefold() for a, b in pairs
-        ]
-        if dim not in core and any(differs):
-            seen = [distinct_values(row.shape.get(dim) for row in side) for side in sides]
-            # Between files, a number of unknown meaning is more likely a parameter of the problem than of a side.
-            labels = all(
-                any(isinstance(v, str) for v in values) or (len(values) < 2 and not separate_files)
-                for values in seen
-            )
-            if is_setting(dim) or (all(differs) and labels):
-                found.append(dim)
-    return found
+    annotations = []
+    for dim in shared_dims:
+        differs = [_spelling(old, dim) != _spelling(new, dim) for old, new in pairs]
+        if dim in key_dims or not any(differs):
+            continue
+        holds_labels = is_label(values_of(baseline, dim)) and is_label(values_of(candidate, dim))
+        if is_setting(dim) or (all(differs) and holds_labels):
+            annotations.append(dim)
+    return annotations
+
+
+def _essential_dims(baseline: _Rows, candidate: _Rows, dims: list[str]) -> list[str]:
+    """Those that describe the problem, or without which two cases of one side would merge."""
+
+    def count_cases(key_dims: list[str]) -> tuple[int, int]:
+        return len(group_by_dims(baseline, key_dims)), len(group_by_dims(candidate, key_dims))
+
+    all_cases = count_cases(dims)
+    essential = dims
+    for dim in reversed(dims):
+        others = [other for other in essential if other != dim]
+        if not describes_problem(dim) and count_cases(others) == all_cases:
+            essential = others
+    return essential
+
+
+def _spelling(row: Measurement, dim: str) -> str:
+    return str(row.shape.get(dim)).casefold()

@@ -1,141 +1,143 @@
 """Decide which measurements are the baseline and which the candidate."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
-from .._errors import InputError
 from .._model.measurement import Measurement
 from .._model.names import customary_baseline, find_name
 from .._model.results import Results
-from .._model.shape import Value, find_value
-from .._wording.text import listing, quote
+from .._model.shape import Shape, Value, find_value
+from .._wording import refusals
 
 
 class Side(NamedTuple):
     name: str
+    #: Each has `name` as its implementation.
     rows: list[Measurement]
 
 
 def default_baseline(results: Results) -> str:
     """Never chosen by the order of rows, so that shuffling them changes nothing."""
-    named = (
-        results.suggested_baseline
-        if results.suggested_baseline in results.impls
-        else customary_baseline(results.impls)
-    )
-    return named or min(results.impls, key=str.casefold)
+    if results.suggested_baseline and results.suggested_baseline in results.impls:
+        return results.suggested_baseline
+    return customary_baseline(results.impls) or min(results.impls, key=str.casefold)
 
 
-def within(
+def sides_within(
     results: Results, baseline: Value | None, candidate: Value | None, by: str | None
 ) -> tuple[Side, Side]:
-    dim = _dimension_holding(
-        results, [name for name in (baseline, candidate) if name is not None], by
-    )
-    present = results.values(dim)
-    first, second = (
-        None if name is None else _value(results, dim, name) for name in (baseline, candidate)
-    )
-    if first is None and second is None and len(present) == 2:
-        first = default_baseline(results) if dim == "impl" else present[0]
-    if first is None and (
-        second == results.suggested_baseline or results.suggested_baseline not in present
-    ):
-        first = _only([value for value in present if value != second])
-    first = results.suggested_baseline if first is None else first
-    if second is None:
-        second = _only([value for value in present if value != first])
-    if len(present) < 2:
-        raise InputError(
-            f"{results.source}: there is only one implementation, {quote(present[0])}. Give a second file, or name "
-            "two values of a column with --baseline and --candidate (baseline= and candidate= in Python)."
-        )
-    if first is None or second is None or first == second:
-        raise InputError(
-            f"{results.source}: it is not clear which two to compare. Give --baseline and --candidate "
-            f"(baseline= and candidate= in Python) two different names from: {listing(present, 30)}."
-        )
-    return _side(results, dim, first), _side(results, dim, second)
+    """Two implementations of one file, or two values of one of its dimensions."""
+    names = [name for name in (baseline, candidate) if name is not None]
+    dim = _dim_holding(results, names, by)
+    values = results.values(dim)
+    if baseline is not None:
+        baseline = _resolve_value(results, dim, baseline)
+    if candidate is not None:
+        candidate = _resolve_value(results, dim, candidate)
+    if len(values) < 2:
+        raise refusals.only_one_side(results.source, values[0])
+
+    if baseline is None:
+        baseline = _implied_baseline(results, dim, candidate)
+    if candidate is None:
+        candidate = _only_other(values, baseline)
+    if baseline is None or candidate is None or baseline == candidate:
+        raise refusals.ambiguous_sides(results.source, values)
+    return _side(results, dim, baseline), _side(results, dim, candidate)
 
 
-def across(
+def sides_across(
     before: Results, after: Results, baseline: Value | None, candidate: Value | None, by: str | None
 ) -> tuple[Side, Side]:
-    old, new = before.label or "before", after.label or "after"
-    named = [name for name in (baseline, candidate) if name is not None]
-    if named:
-        first, second = (
-            _side(
-                results, dim := _dimension_holding(results, [name], by), _value(results, dim, name)
-            )
-            for results, name in ((before, named[0]), (after, named[-1]))
+    """The baseline from one file and the candidate from another."""
+    before_label = before.label or "before"
+    after_label = after.label or "after"
+
+    # One name is looked for in both files. Of two, each file has one.
+    names = [name for name in (baseline, candidate) if name is not None]
+    if names:
+        return (
+            _named_side(before, names[0], by, before_label),
+            _named_side(after, names[-1], by, after_label),
         )
-        return _named(f"{first.name} ({old})", first.rows), _named(
-            f"{second.name} ({new})", second.rows
+
+    # With several implementations, each is matched with itself as a dimension would be.
+    if len(before.impls) > 1 or len(after.impls) > 1:
+        return (
+            _renamed(before_label, _with_impl_as_dim(before.rows)),
+            _renamed(after_label, _with_impl_as_dim(after.rows)),
         )
-    if len(before.impls) == len(after.impls) == 1:
-        same = find_name(after.impls[0], before.impls)
-        names = (old, new) if same else (f"{before.impls[0]} ({old})", f"{after.impls[0]} ({new})")
-        return _named(names[0], before.rows), _named(names[1], after.rows)
-    return _named(old, _with_impl_as_dim(before)), _named(new, _with_impl_as_dim(after))
+
+    if not find_name(after.impls[0], before.impls):
+        before_label = f"{before.impls[0]} ({before_label})"
+        after_label = f"{after.impls[0]} ({after_label})"
+    return _renamed(before_label, before.rows), _renamed(after_label, after.rows)
 
 
-def _named(name: str, rows: Iterable[Measurement]) -> Side:
-    return Side(name, [row._replace(impl=name) for row in rows])
+def _implied_baseline(results: Results, dim: str, candidate: Value | None) -> Value | None:
+    values = results.values(dim)
+    if candidate is None and len(values) == 2:
+        return default_baseline(results) if dim == "impl" else values[0]
+    if results.suggested_baseline in values and results.suggested_baseline != candidate:
+        return results.suggested_baseline
+    return _only_other(values, candidate)
+
+
+def _only_other(values: list[Value], taken: Value | None) -> Value | None:
+    others = [value for value in values if value != taken]
+    return others[0] if len(others) == 1 else None
+
+
+def _named_side(results: Results, name: Value, by: str | None, label: str) -> Side:
+    dim = _dim_holding(results, [name], by)
+    side = _side(results, dim, _resolve_value(results, dim, name))
+    return _renamed(f"{side.name} ({label})", side.rows)
 
 
 def _side(results: Results, dim: str, value: Value) -> Side:
+    """The rows that have this value, less the dimension that holds it."""
+    rows = [row for row in results.rows if results.value_of(row, dim) == value]
     if dim == "impl":
-        return Side(str(value), [row for row in results.rows if row.impl == value])
-    chosen = replace(
-        results, rows=tuple(row for row in results.rows if row.shape.get(dim) == value)
-    )
-    rows = _with_impl_as_dim(chosen) if len(chosen.impls) > 1 else chosen.rows
+        return Side(str(value), rows)
+
+    if len({row.impl for row in rows}) > 1:
+        rows = _with_impl_as_dim(rows)
     name = value if isinstance(value, str) else f"{dim}={value}"
-    return _named(
-        name, (row._replace(shape={k: v for k, v in row.shape.items() if k != dim}) for row in rows)
-    )
+    return _renamed(name, [row._replace(shape=row.shape.without([dim])) for row in rows])
 
 
-def _with_impl_as_dim(results: Results) -> list[Measurement]:
-    return [row._replace(shape={"impl": row.impl, **row.shape}) for row in results.rows]
+def _renamed(name: str, rows: Iterable[Measurement]) -> Side:
+    return Side(name, [row._replace(impl=name) for row in rows])
 
 
-def _dimension_holding(results: Results, names: list[Value], by: str | None) -> str:
+def _with_impl_as_dim(rows: Iterable[Measurement]) -> list[Measurement]:
+    return [row._replace(shape=Shape({"impl": row.impl, **row.shape})) for row in rows]
+
+
+def _dim_holding(results: Results, names: list[Value], by: str | None) -> str:
+    """The dimension in which to look for the names of the sides."""
     if by is not None:
         return results.resolve_dim(by)
-    if all(find_value(name, results.impls) is not None for name in names):
+
+    def count_held(dim: str) -> int:
+        values = results.values(dim)
+        return sum(find_value(name, values) is not None for name in names)
+
+    if count_held("impl") == len(names):
         return "impl"
-    holding = [
-        dim
-        for dim in results.dims
-        if all(find_value(name, results.values(dim)) is not None for name in names)
-    ]
-    if len(holding) > 1:
-        raise InputError(
-            f"{results.source}: {listing(holding)} all hold {listing(names)}. Choose one with --impl (by= in Python)."
-        )
-    if holding:
-        return holding[0]
-    partly = (
-        dim
-        for dim in ("impl", *results.dims)
-        for name in names
-        if find_value(name, results.values(dim))
-    )
-    return next(partly, "impl")
+    holding_all = [dim for dim in results.dims if count_held(dim) == len(names)]
+    if len(holding_all) > 1:
+        raise refusals.ambiguous_side_column(results.source, holding_all, names)
+    if holding_all:
+        return holding_all[0]
+
+    # A name is misspelt. The dimension that has the other one lists the most useful choices.
+    return next(filter(count_held, ("impl", *results.dims)), "impl")
 
 
-def _value(results: Results, dim: str, name: Value) -> Value:
-    found = find_value(name, results.values(dim))
-    if found is None:
-        raise InputError(
-            f"{results.source}: there is no {'implementation' if dim == 'impl' else dim} {quote(name)}. Choose from: "
-            f"{listing(results.values(dim), 30)}. `kernelplots inspect` shows how the file was understood."
-        )
-    return found
-
-
-def _only(values: list[Value]) -> Value | None:
-    return values[0] if len(values) == 1 else None
+def _resolve_value(results: Results, dim: str, name: Value) -> Value:
+    values = results.values(dim)
+    value = find_value(name, values)
+    if value is None:
+        raise refusals.unknown_side(results.source, dim, name, values)
+    return value

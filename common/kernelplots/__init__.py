@@ -8,9 +8,11 @@ import importlib as _importlib
 import typing as _typing
 
 if _typing.TYPE_CHECKING:
-    from ._analysis.compare import compare as compare
-    from ._analysis.comparison import Comparison as Comparison
     from ._analysis.parts import parts as parts
+    from ._api.comparison import Comparison as Comparison
+    from ._api.comparison import compare as compare
+    from ._api.results import Results as Results
+    from ._api.results import read as read
     from ._bench.measure import Variant as Variant
     from ._bench.measure import measure as measure
     from ._bench.record import record as record
@@ -32,10 +34,8 @@ if _typing.TYPE_CHECKING:
     from ._errors import InputError as InputError
     from ._model.breakdown import Breakdown as Breakdown
     from ._model.masks import MaskUsage as MaskUsage
-    from ._model.results import Results as Results
     from ._readers.masks import read_masks as read_masks
     from ._readers.profiles import read_profiles as read_profiles
-    from ._readers.read import read as read
     from ._report.summary import to_markdown as to_markdown
     from ._source import MaskSource as MaskSource
     from ._source import ProfileSource as ProfileSource
@@ -63,14 +63,14 @@ _HOMES = {
     "main": "_cli.script",
     "Breakdown": "_model.breakdown",
     "parts": "_analysis.parts",
-    "compare": "_analysis.compare",
-    "Comparison": "_analysis.comparison",
+    "compare": "_api.comparison",
+    "Comparison": "_api.comparison",
     "MaskUsage": "_model.masks",
-    "Results": "_model.results",
+    "Results": "_api.results",
     "InputError": "_errors",
     "read_masks": "_readers.masks",
     "read_profiles": "_readers.profiles",
-    "read": "_readers.read",
+    "read": "_api.results",
     "to_markdown": "_report.summary",
     "MaskSource": "_source",
     "ProfileSource": "_source",

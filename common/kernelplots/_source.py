@@ -80,15 +80,15 @@ class Source(_Files):
         self._roles = roles
 
     def read(self) -> "Results":
+        from ._api.results import public_results
         from ._model.merging import merge, with_constant_dims
-        from ._readers.read import read
+        from ._readers.read import read_results
 
-        return merge(
-            [
-                with_constant_dims(read(path, **self._roles), shape)
-                for path, shape in self._shapes().items()
-            ]
-        )
+        shapes = self._shapes().items()
+        parts = [
+            with_constant_dims(read_results(path, self._roles), shape) for path, shape in shapes
+        ]
+        return public_results(merge(parts))
 
 
 class ProfileSource(_Files):
@@ -98,12 +98,13 @@ class ProfileSource(_Files):
         from dataclasses import replace
 
         from ._model.row import dims_of
+        from ._model.shape import Shape
         from ._readers.profiles import read_profiles
 
         shapes = self._shapes()
         breakdown = read_profiles(*shapes)
         rows = tuple(
-            replace(row, shape=shape)
+            replace(row, shape=Shape(shape))
             for row, shape in zip(breakdown.profiles, shapes.values(), strict=True)
         )
         return replace(breakdown, rows=rows, dims=dims_of(rows))

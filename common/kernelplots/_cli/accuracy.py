@@ -35,11 +35,11 @@ def accuracy(
       kernelplots accuracy results.csv --error max_abs_error --tolerance 1e-3
     """
     from .._model.accuracy import errors_of, passes, timings_of
-    from .._readers.read import read
+    from .._readers.read import read_results
     from .._report import accuracy as text
     from . import output
 
-    results = options.selected(read(file, **options.roles_from(roles)), where)
+    results = options.selected(read_results(file, options.roles_from(roles)), where)
     errors = errors_of(results, None, tolerance)
     opening: list[Block] = [Paragraph(text.headline(errors), strong=True)]
     table = text.table(errors, timings_of(results, metric))

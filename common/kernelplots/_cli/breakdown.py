@@ -100,7 +100,7 @@ def _read(
     from .._analysis.parts import customary_parts, parts
     from .._model.merging import merge, with_constant_dims
     from .._readers.profiles import NotAProfile, labels_for, read_labelled
-    from .._readers.read import examine_document, read
+    from .._readers.read import examine_document, read_results
 
     paths = {
         label or default: file
@@ -125,11 +125,11 @@ def _read(
             if not names:
                 raise
     if len(paths) == 1:
-        return parts(first or read(files[0][1], **roles), *names, total=total)
+        return parts(first or read_results(files[0][1], roles), *names, total=total)
     return parts(
         merge(
             [
-                with_constant_dims(read(path, **roles), {"file": label})
+                with_constant_dims(read_results(path, roles), {"file": label})
                 for label, path in paths.items()
             ]
         ),

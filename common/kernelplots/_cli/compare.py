@@ -139,7 +139,7 @@ def _read(label: str, paths: Sequence[str], roles: Roles) -> "Results":
     from dataclasses import replace
 
     from .._model.merging import merge
-    from .._readers.read import read
+    from .._readers.read import read_results
 
     # The same file twice is still one run.
-    return replace(merge([read(path, **roles) for path in dict.fromkeys(paths)]), label=label)
+    return replace(merge([read_results(path, roles) for path in dict.fromkeys(paths)]), label=label)

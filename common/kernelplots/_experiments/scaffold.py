@@ -16,7 +16,7 @@ from .._model.results import Results
 from .._readers.formats.pto import BLOCK_DIM
 from .._readers.masks import read_masks
 from .._readers.profiles import read_profiles
-from .._readers.read import Reading, examine, read
+from .._readers.read import Reading, examine, read_results
 from .._report.markdown import escape, templates
 from .._roles import Roles
 from .._wording.text import listing
@@ -106,7 +106,7 @@ def _understand(
         block_dims = [int(BLOCK_DIM.findall(file.name)[0]) for file in files]
         results = merge(
             [
-                with_constant_dims(read(file, **roles), {"block_dim": n})
+                with_constant_dims(read_results(file, roles), {"block_dim": n})
                 for file, n in zip(files, block_dims, strict=True)
             ]
         )

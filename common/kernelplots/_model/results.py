@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from .._collections import group_by, unique
 from .._wording import refusals
@@ -103,17 +103,6 @@ class Results(Dataset[Measurement]):
             if self.case_key(row) in winners
         ]
         return self.with_rows(rows, remaining).with_notes(Reduced(keep, removed))
-
-    def to_frame(self) -> Any:
-        from .._readers.frames import to_frame
-
-        return to_frame(self)
-
-    @classmethod
-    def from_frame(cls, frame: Any, **roles: Any) -> Any:
-        from .._readers.frames import from_frame
-
-        return from_frame(frame, **roles)
 
     def choose_metric(self, name: str | None) -> Metric:
         return choose_metric(self.metrics, name, self.source)

@@ -1,80 +1,56 @@
-"""Results to and from pandas."""
+"""Read a pandas DataFrame as a table."""
 
-from dataclasses import replace
-from typing import Unpack
+from typing import Any, TypedDict
 
 import numpy as np
 import pandas as pd
 
-from .._errors import InputError
-from .._model.names import unique_name
+from .._errors import bad_file
 from .._model.results import Results
-from .._model.row import Origin, origins_of
+from .._model.row import Origin
 from .._roles import Roles
+from .._wording.notes.reading import CarriedByFrame
 from .read import read_tables
-from .text.table import Table, column_of
+from .text.table import Column, Table, column_of
 
-_OWN_COLUMNS = (
-    "impl",
-    "run",
-    "trial",
-    "metric",
-    "unit",
-    "better",
-    "value",
-    "low",
-    "high",
-    "tolerance",
-    "status",
-)
+#: The key in `DataFrame.attrs` under which `Results.to_frame` leaves a FrameContext.
+FRAME_ATTRIBUTE = "kernelplots"
 
 
-def to_frame(results: Results) -> pd.DataFrame:
-    names = {dim: unique_name(dim, _OWN_COLUMNS) for dim in results.dims}
-    several_files = len(origins := origins_of(results.rows)) > 1
-    records = []
-    for row in results.rows:
-        shape, metric = [row.shape.get(dim) for dim in names], row.metric
-        kind = metric.name, metric.unit or "error", "higher" if metric.higher_is_better else "lower"
-        failure = row.failure and f"failed: {row.failure.removeprefix('failed: ')}"
-        tail = (
-            *(row.spread or (np.nan, np.nan)),
-            row.tolerance,
-            failure or (row.wrong and "wrong") or row.warning or "ok",
-        )
-        for run in row.runs:
-            name = f"{run.origin.file} {run.name}".strip() if several_files else run.name
-            samples = run.samples.tolist() or [np.nan]
-            records += [
-                (*shape, row.impl, name, trial, *kind, value, *tail)
-                for trial, value in enumerate(samples)
-            ]
-    frame = pd.DataFrame.from_records(records, columns=[*names.values(), *_OWN_COLUMNS])
-    frame.attrs["kernelplots"] = {
-        "dims": list(names.values()),
-        "notes": list([str(note) for note in results.recorded_notes]),
-    }
-    for name in ("device", "timer"):
-        frame.attrs["kernelplots"][name] = ", ".join(
-            dict.fromkeys(getattr(origin, name) for origin in origins)
-        )
-    return frame
+class FrameContext(TypedDict, total=False):
+    """What Results know that their frame has no column for."""
+
+    dims: list[str]
+    notes: list[str]
+    device: str
+    timer: str
 
 
-def from_frame(frame: pd.DataFrame, **roles: Unpack[Roles]) -> Results:
+def read_frame(frame: pd.DataFrame, roles: Roles, origin: Origin | None = None) -> Results:
+    """`origin` is the file that the frame was made from, if there is one."""
+    origin = origin or Origin("DataFrame")
     if frame.empty:
-        raise InputError("DataFrame: it has no rows. Give one with at least one measurement.")
-    carried = frame.attrs.get("kernelplots", {})
-    frame = frame.reset_index() if any(frame.index.names) else frame
-    columns = [
-        column_of(
-            str(name),
-            ["" if blank else str(cell) for cell, blank in zip(cells, cells.isna(), strict=True)],
+        raise bad_file(
+            origin.file, None, "it has no rows", "Give one with at least one measurement."
         )
-        for name, cells in frame.items()
-    ]
+
+    context: FrameContext = frame.attrs.get(FRAME_ATTRIBUTE, {})
+    if any(frame.index.names):
+        frame = frame.reset_index()
     table = Table(
-        "DataFrame", columns, np.arange(1, len(frame) + 1), dims=frozenset(carried.get("dims", ()))
+        file=origin.file,
+        columns=[_column(str(name), cells) for name, cells in frame.items()],
+        lines=np.arange(1, len(frame) + 1),
+        notes=tuple(map(CarriedByFrame, context.get("notes", ()))),
+        dims=frozenset(context.get("dims", ())),
     )
-    origin = Origin("DataFrame", carried.get("device", ""), carried.get("timer", ""))
-    return read_tables([replace(table, notes=tuple(carried.get("notes", ())))], roles, origin)[1]
+    origin = origin._replace(
+        device=origin.device or context.get("device", ""),
+        timer=origin.timer or context.get("timer", ""),
+    )
+    return read_tables([table], roles, origin, "DataFrame").results
+
+
+def _column(name: str, cells: "pd.Series[Any]") -> Column:
+    pairs = zip(cells, cells.isna(), strict=True)
+    return column_of(name, ["" if is_blank else str(cell) for cell, is_blank in pairs])

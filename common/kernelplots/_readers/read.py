@@ -1,9 +1,10 @@
-"""`read`: detect a file's format and return its Results."""
+"""Detect a file's format, and turn its tables into Results."""
 
-from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, Unpack
+from typing import NamedTuple
 
+from .._collections import unique
 from .._errors import bad_file
 from .._model.accuracy import mark_wrong
 from .._model.merging import merge
@@ -11,6 +12,8 @@ from .._model.names import find_name
 from .._model.results import Results
 from .._model.row import Origin
 from .._roles import COLUMN_ROLES, Roles, check_roles, columns_named
+from .._wording.notes import Note
+from .._wording.notes.reading import TableLeftOut, UnitNotUsed
 from .._wording.text import listing, quote
 from .formats import detect
 from .inference.interpret import interpret
@@ -22,13 +25,16 @@ from .text.totals import without_totals
 
 
 class Reading(NamedTuple):
+    """Results, and how they were arrived at."""
+
+    #: The name of the file's format.
     format: str
+    #: The roles of the columns, for each table that was read.
     layouts: list[Layout]
     results: Results
 
 
-def read(path: str | Path, **roles: Unpack[Roles]) -> Results:
-    """Read benchmark results in any supported format. `-` is standard input; `roles` settle what is ambiguous."""
+def read_results(path: str | Path, roles: Roles) -> Results:
     return examine(path, roles).results
 
 
@@ -38,53 +44,65 @@ def examine(path: str | Path, roles: Roles) -> Reading:
 
 def examine_document(document: Document, path: str | Path, roles: Roles) -> Reading:
     format_name, tables = detect(document)
-    return Reading(format_name, *read_tables(tables, roles, read_origin(path)))
+    return read_tables(tables, roles, read_origin(path), format_name)
 
 
-def read_tables(tables: list[Table], roles: Roles, origin: Origin) -> tuple[list[Layout], Results]:
+def read_tables(tables: list[Table], roles: Roles, origin: Origin, format_name: str) -> Reading:
     check_roles(roles)
-    layouts, parts, refusals = [], [], []
+
+    # A file may also hold tables that are not results, such as one of software versions.
+    layouts = []
+    parts = []
+    rejections = []
     for table in tables:
+        table_origin = origin._replace(device=origin.device or table.device)
         try:
             layout = lay_out(without_totals(table), roles)
-            parts.append(
-                interpret(layout, roles, origin._replace(device=origin.device or table.device))
-            )
-        except NoMeasurements as refusal:
-            refusals.append(refusal)
+            parts.append(interpret(layout, roles, table_origin))
+        except NoMeasurements as rejection:
+            rejections.append(rejection)
         else:
             layouts.append(layout)
-    _check_columns(tables, layouts, roles)
-    notable = [refusal for refusal in refusals if refusal.notable]
+
+    _check_named_columns(tables, layouts, roles)
+    notable = [rejection for rejection in rejections if rejection.notable]
     if not parts:
-        raise (notable or refusals)[0]
-    results = merge(parts)
-    notes = [
-        f"A table was left out. {why}".replace(origin.file, tables[0].short_name) for why in notable
-    ]
-    if "unit" in roles and all(
-        field.unit for layout in layouts for field in layout.having("values")
-    ):
-        notes.append("The unit given was not used, as the file states its own.")
-    results = replace(results, recorded_notes=(*results.recorded_notes, *notes))
-    errors = {
-        row.metric.name
-        for row in results.rows
-        if row.metric.kind == "error" and row.tolerance is not None
-    }
-    return layouts, mark_wrong(results, errors.pop()) if len(errors) == 1 else results
+        raise (notable or rejections)[0]
+
+    notes: list[Note] = []
+    for rejection in notable:
+        notes.append(TableLeftOut(str(rejection).replace(origin.file, tables[0].short_name)))
+    if "unit" in roles and all(map(_states_its_units, layouts)):
+        notes.append(UnitNotUsed())
+
+    results = _apply_stated_tolerance(merge(parts).with_notes(*notes))
+    return Reading(format_name, layouts, results)
 
 
-def _check_columns(tables: list[Table], layouts: list[Layout], roles: Roles) -> None:
-    names = list(dict.fromkeys(column.name for table in tables for column in table.columns))
-    found_error = any(layout.having("error") for layout in layouts)
+def _states_its_units(layout: Layout) -> bool:
+    return all(field.unit for field in layout.having("values"))
+
+
+def _apply_stated_tolerance(results: Results) -> Results:
+    """A tolerance column marks wrong outputs, where it is clear which error it is for."""
+    errors = {row.metric for row in results.rows if row.tolerance is not None}
+    names = [metric.name for metric in errors if metric.is_error]
+    if len(names) == 1:
+        return mark_wrong(results, names[0])
+    return results
+
+
+def _check_named_columns(tables: list[Table], layouts: list[Layout], roles: Roles) -> None:
+    """Each column that the user named must be in one of the tables."""
+    names = unique(chain.from_iterable(table.names for table in tables))
+
+    # In a wide table, `abs_error` stands for `torch_abs_error` and `mine_abs_error`.
+    has_error = any(layout.having("error") for layout in layouts)
     for role in COLUMN_ROLES:
+        if role == "error" and has_error:
+            continue
         for wanted in columns_named(roles, role):
-            if find_name(wanted, names) is None and not (role == "error" and found_error):
+            if find_name(wanted, names) is None:
                 cause = f"there is no column {quote(wanted)} to use as {role}"
-                raise bad_file(
-                    tables[0].file,
-                    tables[0].header_line,
-                    cause,
-                    f"Choose from: {listing(names, 40)}.",
-                )
+                fix = f"Choose from: {listing(names, 40)}."
+                raise bad_file(tables[0].file, tables[0].header_line, cause, fix)

@@ -9,6 +9,7 @@ from .._model.shape import Value
 from .._wording.text import amount, listing, plural, ratio, shape_label
 from .blocks import Block, Bullets, Heading, Paragraph, Rows
 from .closing import closing
+from .headline import comparison_headline
 
 _MAX_SHAPE_COLUMNS, _MAX_GROUPS = 6, 200
 
@@ -31,13 +32,13 @@ def summary_table(
     rows = []
     for label, one in comparisons:
         ends = [
-            one.case_text(case) if shapes or not case else ratio(case.speedup)
+            one.describe_case(case) if shapes or not case else ratio(case.speedup)
             for case in (one.best, one.worst)
         ]
         rows.append(
             [
                 label,
-                one.geomean_text,
+                one.describe_geomean(),
                 *ends,
                 *map(str, one.counts.values()),
                 str(len(one.unmatched)),
@@ -123,7 +124,7 @@ def answer(comparison: Comparison) -> list[Block]:
         else _overall(comparison)
     )
     tables = [summary_table(rows, dim, shapes=False) for dim, rows in by_group.items()]
-    return [Paragraph(comparison.headline, strong=True), overall, *tables]
+    return [Paragraph(comparison_headline(comparison), strong=True), overall, *tables]
 
 
 def _overall(comparison: Comparison) -> Bullets:
@@ -134,10 +135,12 @@ def _overall(comparison: Comparison) -> Bullets:
         if count or name in ("faster", "slower", "same")
     ]
     ends = [
-        f"Best: {comparison.case_text(comparison.best)}",
-        f"Worst: {comparison.case_text(comparison.worst)}",
+        f"Best: {comparison.describe_case(comparison.best)}",
+        f"Worst: {comparison.describe_case(comparison.worst)}",
     ]
-    return Bullets([f"Geomean: {comparison.geomean_text}", *ends, f"Cases: {', '.join(tally)}"])
+    return Bullets(
+        [f"Geomean: {comparison.describe_geomean()}", *ends, f"Cases: {', '.join(tally)}"]
+    )
 
 
 def details(comparison: Comparison) -> list[Block]:
@@ -166,7 +169,7 @@ def details(comparison: Comparison) -> list[Block]:
 def as_json(comparison: Comparison) -> dict[str, object]:
     metric = comparison.metric
     return {
-        "headline": comparison.headline,
+        "headline": comparison_headline(comparison),
         "baseline": comparison.baseline,
         "candidate": comparison.candidate,
         "metric": {

@@ -38,7 +38,7 @@ def subtitle(shown: Sequence[Plotted], placed: set[str]) -> str:
     ):
         parts.insert(
             0,
-            f"geomean {comparison.geomean_text}, worst {comparison.case_text(comparison.worst)}",
+            f"geomean {comparison.describe_geomean()}, worst {comparison.describe_case(comparison.worst)}",
         )
     elif (
         len(whole) == 1

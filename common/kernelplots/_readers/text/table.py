@@ -92,6 +92,10 @@ class Table:
         """For notes, which end up in committed figures and so must not depend on the working directory."""
         return PurePath(self.file).name
 
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
     def column(self, *keys: str) -> Column | None:
         """The first column whose squashed name is one of `keys`."""
         return next(

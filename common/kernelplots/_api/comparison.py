@@ -1,0 +1,95 @@
+"""The public `Comparison`, and `compare`."""
+
+from dataclasses import fields
+from typing import TYPE_CHECKING
+
+from .._analysis import comparison as analysis
+from .._analysis.compare import compare as compare_results
+from .._model.results import Results
+from .._model.shape import Value
+from .._report.headline import comparison_headline
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Comparison(analysis.Comparison):
+    """Speedups of `candidate` over `baseline`, where above 1 is better. Get one from `compare`.
+
+    It is immutable, can be pickled, and shows as a table in a notebook.
+
+    Example:
+        >>> comparison = kp.compare(kp.read("results.csv"))
+        >>> round(comparison.geomean, 1), comparison.worst.verdict
+        (1.5, 'faster')
+    """
+
+    @property
+    def headline(self) -> str:
+        """One sentence that a reviewer can rely on."""
+        return comparison_headline(self)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A table with a row for each case, compared or not.
+
+        Returns:
+            The dimensions, then `baseline`, `candidate`, `unit`, `speedup`, `low`, `high`,
+            `verdict` and `reason`. docs/api.md describes each.
+
+        Example:
+            >>> frame = kp.compare(kp.read("results.csv")).to_frame()
+            >>> frame["verdict"].value_counts().to_dict()
+            {'faster': 9}
+        """
+        from .frames import cases_frame
+
+        return cases_frame(self)
+
+    def _repr_html_(self) -> str:
+        from .frames import as_html
+
+        return as_html(self.headline, self.to_frame(), self.notes)
+
+
+def compare(
+    results: Results,
+    after: Results | None = None,
+    *,
+    baseline: Value | None = None,
+    candidate: Value | None = None,
+    by: str | None = None,
+    metric: str | None = None,
+    threshold: float | None = None,
+    error: str | None = None,
+    tolerance: float | None = None,
+) -> Comparison:
+    """Compare two implementations in `results`, or each one in `results` with itself in `after`.
+
+    Args:
+        results: Both sides, or with `after` the earlier measurements.
+        after: The later measurements.
+        baseline: The implementation to compare against. Default: the one with a customary name.
+        candidate: The implementation under test. Default: the only other one.
+        by: The dimension that `baseline` and `candidate` are values of, if several hold them.
+        metric: What to compare. Default: time, where there is one.
+        threshold: The smallest change that counts, in percent. Default: 2 in one run, else 5.
+        error: The metric that holds the error against a reference, if there are several.
+        tolerance: The largest error that passes. Cases beyond it are marked wrong and left out.
+
+    Example:
+        >>> kp.compare(kp.read("results.csv"), baseline="base", candidate="new").counts
+        {'faster': 9, 'slower': 0, 'same': 0, 'inconclusive': 0}
+    """
+    comparison = compare_results(
+        results,
+        after,
+        baseline=baseline,
+        candidate=candidate,
+        by=by,
+        metric=metric,
+        threshold=threshold,
+        error=error,
+        tolerance=tolerance,
+    )
+    members = {member.name: getattr(comparison, member.name) for member in fields(comparison)}
+    return Comparison(**members)

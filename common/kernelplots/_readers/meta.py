@@ -5,29 +5,31 @@ from pathlib import Path
 from .._errors import bad_file
 from .._files import META_VERSION, meta_path
 from .._model.row import Origin
-from .text.document import load, name_of, parse_json
+from .text.document import load, name_of
+from .text.json_text import parse_json
 
 
 def read_origin(path: str | Path) -> Origin:
     meta = meta_path(Path(path))
     if path == "-" or not meta.is_file():
         return Origin(name_of(path))
+
     entries = parse_json(load(meta).text.lstrip(), str(meta))
     if not isinstance(entries, dict):
-        raise bad_file(
-            meta, 1, "it is not a JSON object", 'Write it as {"device": "..."}, or delete it.'
-        )
+        fix = 'Write it as {"device": "..."}, or delete it.'
+        raise bad_file(meta, 1, "it is not a JSON object", fix)
     version = entries.pop("format_version", META_VERSION)
     if version != META_VERSION:
         cause = f"its format_version is {version!r}, and this kernelplots reads {META_VERSION}"
         raise bad_file(meta, None, cause, "Upgrade kernelplots.")
-    texts = {name: _text(value) for name, value in entries.items() if value}
-    return Origin(str(path), texts.pop("device", ""), texts.pop("timer", ""), tuple(texts.items()))
+
+    details = {name: _as_text(value) for name, value in entries.items() if value}
+    device = details.pop("device", "")
+    timer = details.pop("timer", "")
+    return Origin(str(path), device, timer, tuple(details.items()))
 
 
-def _text(value: object) -> str:
-    return (
-        ", ".join(f"{name} {part}" for name, part in value.items())
-        if isinstance(value, dict)
-        else str(value)
-    )
+def _as_text(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name} {part}" for name, part in value.items())
+    return str(value)

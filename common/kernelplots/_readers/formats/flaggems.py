@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..._errors import bad_file
-from ..text.document import Document, expecting, parse_json
+from ..text.document import Document
+from ..text.json_text import expecting, parse_json
 from ..text.table import Record, Table, table_of_records
 
 _TITLE = re.compile(

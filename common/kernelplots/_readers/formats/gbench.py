@@ -7,7 +7,8 @@ from typing import Any
 
 from ..._collections import group_by
 from ..._model.names import split_words
-from ..text.document import Document, expecting
+from ..text.document import Document
+from ..text.json_text import expecting
 from ..text.table import Record, Table, table_of_records
 
 _AGGREGATE = re.compile(r"(.*)_(mean|median|stddev|cv|BigO|RMS)")

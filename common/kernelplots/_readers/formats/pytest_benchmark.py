@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from ..._model.names import unique_name
-from ..text.document import Document, expecting
+from ..text.document import Document
+from ..text.json_text import expecting
 from ..text.table import Record, Table, table_of_records
 
 

@@ -10,8 +10,9 @@ from ..._model.breakdown import Breakdown
 from ..._model.names import unique_name
 from ..._model.profile import Profile
 from ..meta import read_origin
+from ..text.decoding import evident_encoding
 from ..text.delimited import read_delimited
-from ..text.document import Document, finish_loading, name_of, open_binary, wide_encoding
+from ..text.document import Document, finish_loading, name_of, open_binary
 from ..text.totals import without_totals
 from . import msprof, ncu, nsys, rocprof, trace
 from .json_stream import refuse_if_too_large
@@ -78,7 +79,7 @@ def _read(path: str | Path) -> tuple[Profile, list[str]]:
     origin = read_origin(path)
     with open_binary(path) as stream:
         head = stream.read(2**16)
-        encoding = wide_encoding(head) or "utf-8"
+        encoding = evident_encoding(head)
         if re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]])', head.decode(encoding, errors="replace")):
             refuse_if_too_large(origin.file, 0 if path == "-" else Path(path).stat().st_size)
             with trace.recording(stream, head, encoding, origin.file) as recording:

@@ -9,7 +9,7 @@ from typing import IO, Any
 import ijson
 
 from ..._errors import bad_file
-from ..text.document import MAX_JSON_DEPTH, too_deep
+from ..text.json_text import MAX_JSON_DEPTH, too_deep
 
 MAX_TRACE_BYTES = 8 * 2**30
 _CHUNK = 2**16

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from ..._errors import bad_file
 from ..._model.measurement import Floats
 from ..._model.profile import LAUNCH, NO_STEP
-from ..text.document import expecting
+from ..text.json_text import expecting
 from .json_stream import events
 from .tally import Kind, Recording
 

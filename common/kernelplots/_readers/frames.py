@@ -11,7 +11,8 @@ from .._model.row import Origin
 from .._roles import Roles
 from .._wording.notes.reading import CarriedByFrame
 from .read import read_tables
-from .text.table import Column, Table, column_of
+from .text.column import Column, column_of
+from .text.table import Table
 
 #: The key in `DataFrame.attrs` under which `Results.to_frame` leaves a FrameContext.
 FRAME_ATTRIBUTE = "kernelplots"

@@ -12,10 +12,11 @@ from .._model.shape import Shape, Value
 from .._wording.text import listing, quote
 from . import triton_viz
 from .meta import read_origin
+from .text.column import Column
 from .text.delimited import read_delimited
 from .text.document import load
 from .text.numbers import dimension_values, parse_numbers
-from .text.table import Column, Table
+from .text.table import Table
 
 _COUNTS = {
     "true": "true",

@@ -1,4 +1,6 @@
-"""Benchmark formats. Each module's `tables` returns nothing for a file that is not its own."""
+"""Benchmark formats. Each only makes tables, so that units, failures and repeats are handled once."""
+
+import re
 
 from ..._errors import bad_file
 from ..text.delimited import read_delimited
@@ -6,7 +8,8 @@ from ..text.document import Document
 from ..text.table import Table
 from . import flaggems, gbench, liger, markdown, nvbench, pto, pytest_benchmark, triton
 
-_BY_TEXT = {
+#: Tried in order on the text. Each gives no table for a file that is not its own.
+_TEXT_FORMATS = {
     "nvbench": nvbench.tables,
     "pytest-benchmark": pytest_benchmark.tables,
     "Google Benchmark JSON": gbench.tables,
@@ -15,7 +18,8 @@ _BY_TEXT = {
     "Markdown": markdown.tables,
     "Triton perf_report": triton.tables,
 }
-_BY_HEADER = {
+#: Then tried in order on a CSV. Each gives None for a table that is not its own.
+_CSV_FORMATS = {
     "Google Benchmark CSV": gbench.adapt,
     "Liger-Kernel": liger.adapt,
     "pto-kernels": pto.adapt,
@@ -26,26 +30,23 @@ def detect(document: Document) -> tuple[str, list[Table]]:
     """The format's name, and the file's content as tables."""
     head = document.text[:2000].lstrip()
     if '"traceEvents"' in head or (head.startswith("[") and '"ph"' in head):
-        raise bad_file(
-            document.name, None, "it is a profiler trace", "Read it with `kernelplots breakdown`."
-        )
-    for name, tables in _BY_TEXT.items():
-        if found := tables(document):
-            if not (filled := [table for table in found if len(table.lines)]):
-                raise bad_file(
-                    document.name,
-                    None,
-                    f"it is {name} output with no results",
-                    "Run the benchmark again.",
-                )
-            return name, filled
-    if document.json or head.replace(" ", "").replace("\n", "").startswith(
-        ("[{", "[[", "[]", "{}")
-    ):
+        fix = "Read it with `kernelplots breakdown`."
+        raise bad_file(document.name, None, "it is a profiler trace", fix)
+
+    for name, read_format in _TEXT_FORMATS.items():
+        if tables := read_format(document):
+            tables = [table for table in tables if table.row_count]
+            if not tables:
+                cause = f"it is {name} output with no results"
+                raise bad_file(document.name, None, cause, "Run the benchmark again.")
+            return name, tables
+
+    if document.json or re.sub("[ \n]", "", head).startswith(("[{", "[[", "[]", "{}")):
         cause = "it is JSON, but not from Google Benchmark, nvbench or pytest-benchmark"
         raise bad_file(document.name, None, cause, "Write the results as CSV.")
+
     table = read_delimited(document)
-    for name, adapt in _BY_HEADER.items():
+    for name, adapt in _CSV_FORMATS.items():
         if adapted := adapt(table):
             return name, [adapted]
     return "TSV" if table.separator == "\t" else "CSV", [table]

@@ -2,126 +2,157 @@
 
 import html
 import re
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
+from typing import NamedTuple
 
 from ..._errors import bad_file
 from ..._model.names import unique_name
 from ..._wording.text import plural
-from ..text.document import Document
+from ..text.column import column_of
+from ..text.document import Document, Line
 from ..text.headers import unit_in_title
 from ..text.numbers import looks_numeric
-from ..text.table import Table, column_of, table_of_rows
+from ..text.table import Table, table_of_rows
 
 _RULE = re.compile(r"[\s>]*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?\s*+)?\s*+")
-_HEADING = re.compile(r"\s*(#{1,6})\s+(.*)")
+_HEADING = re.compile(r"\s*(?P<level>#{1,6})\s+(?P<title>.*)")
 _DECORATION = re.compile(r"\*\*|`|~~|</?(?:b|i|em|strong|code)>|[✅🚀🟢🔴⚡🏆]")
+_EMPHASISED_NUMBER = re.compile(r"([*_]{1,2})(?P<text>[-+~]?\d[^*_]*)\1")
+_LINK = re.compile(r"\[(?P<text>[^\]]*)\]\([^)]*\)")
+
+
+class _Title(NamedTuple):
+    #: Those that the table stands under, from the outermost.
+    headings: list[str]
+    #: The last line of text over the table.
+    caption: str
 
 
 def tables(document: Document) -> list[Table]:
     if "|" not in document.text:
         return []
-    lines, found, titles = document.lines, [], []
-    headings: dict[int, str] = {}
-    caption, at = "", 0
-    while at < len(lines):
-        text = lines[at][1]
-        if at + 1 < len(lines) and "|" in text and _RULE.fullmatch(lines[at + 1][1]):
-            end = next(
-                (end for end in range(at + 2, len(lines)) if "|" not in lines[end][1]), len(lines)
-            )
-            title = [*headings.values(), caption]
-            unit = next(filter(None, map(unit_in_title, title[::-1])), "")
-            found.append(replace(_table(document, at, end), unit=unit))
-            titles.append(title)
-            at, caption = end, ""
-            continue
-        if heading := _HEADING.fullmatch(text):
-            headings = {
-                level: title for level, title in headings.items() if level < len(heading[1])
-            }
-            headings[len(heading[1])], caption = _plain(heading[2]).rstrip("# "), ""
-        elif text.strip():
-            caption = _plain(text).strip("> :")
-        at += 1
+
+    found = []
+    titles = []
+    for lines, title in _find_tables(document.lines):
+        found.append(replace(_table(document, lines), unit=_unit_in(title)))
+        titles.append(title)
     if len(found) < 2:
         return found
-    return [
-        table.with_dim("table", name) for table, name in zip(found, _names(titles), strict=True)
-    ]
+    names = _distinct_names(titles)
+    return [table.with_dim("table", name) for table, name in zip(found, names, strict=True)]
 
 
-def _table(document: Document, start: int, end: int) -> Table:
-    header_line, header_text = document.lines[start]
-    header = _cells(header_text)
+def _find_tables(lines: list[Line]) -> Iterator[tuple[list[Line], _Title]]:
+    """Each table's lines, from its header on, and its title."""
+    headings: dict[int, str] = {}
+    caption = ""
+    start = 0
+    while start < len(lines):
+        text = lines[start].text
+        end = start + 1
+        if "|" in text and end < len(lines) and _RULE.fullmatch(lines[end].text):
+            while end < len(lines) and "|" in lines[end].text:
+                end += 1
+            yield lines[start:end], _Title(list(headings.values()), caption)
+            caption = ""
+        elif heading := _HEADING.fullmatch(text):
+            level = len(heading["level"])
+            headings = {outer: title for outer, title in headings.items() if outer < level}
+            headings[level] = _plain_text(heading["title"]).rstrip("# ")
+            caption = ""
+        elif text.strip():
+            caption = _plain_text(text).strip("> :")
+        start = end
+
+
+def _unit_in(title: _Title) -> str:
+    """The one that is stated nearest to the table."""
+    for text in (title.caption, *reversed(title.headings)):
+        if unit := unit_in_title(text):
+            return unit
+    return ""
+
+
+def _table(document: Document, lines: list[Line]) -> Table:
+    header_line, _, *body = lines
+    header = _cells(header_line.text)
+    closes_rows = header_line.text.rstrip().endswith("|")
+
     rows: list[tuple[int, list[str]]] = []
-    sections, section = [], ""
-    for line, text in document.lines[start + 2 : end]:
+    sections = []
+    section = ""
+    for number, text in body:
+        if number == len(document.lines) and closes_rows and not text.rstrip().endswith("|"):
+            cause = "the last row is truncated"
+            raise bad_file(document.name, number, cause, "Complete or delete it.")
+
         cells = _cells(text)
-        if (
-            line == len(document.lines)
-            and header_text.rstrip().endswith("|")
-            and not text.rstrip().endswith("|")
-        ):
-            raise bad_file(
-                document.name, line, "the last row is truncated", "Complete or delete it."
-            )
         if _RULE.fullmatch(text) or cells == header or not any(cells):
             continue
+
+        # People write a group's name on a row of its own, or on its first row only.
         if not any(cells[1:]) and not looks_numeric(cells[0]):
             section = cells[0]
-        elif len(cells) < len(header) or any(cells[len(header) :]):
+            continue
+        if len(cells) < len(header) or any(cells[len(header) :]):
             cause = f"the row has {plural(len(cells), 'cell')} but the header has {len(header)}"
-            raise bad_file(
-                document.name,
-                line,
-                cause,
-                "Complete the row, and write a pipe inside a cell as \\|.",
-            )
-        else:
-            # People write a group's name on its first row only, or on a row of its own.
-            ditto = len(list(takewhile(lambda cell: not cell, cells))) if rows else 0
-            rows.append(
-                (line, [*(rows[-1][1][:ditto] if ditto else ()), *cells[ditto : len(header)]])
-            )
-            sections.append(section)
-    table = table_of_rows(document.name, header, rows, header_line)
+            fix = "Complete the row, and write a pipe inside a cell as \\|."
+            raise bad_file(document.name, number, cause, fix)
+        if rows:
+            _fill_leading_blanks(cells, rows[-1][1])
+        rows.append((number, cells[: len(header)]))
+        sections.append(section)
+
+    table = table_of_rows(document.name, header, rows, header_line.number)
     if len(set(sections)) < 2:
         return table
     name = unique_name("section", header)
-    return replace(
-        table, columns=[*table.columns, column_of(name, sections)], dims=frozenset([name])
-    )
+    columns = [*table.columns, column_of(name, sections)]
+    return replace(table, columns=columns, dims=frozenset([name]))
+
+
+def _fill_leading_blanks(cells: list[str], row_above: list[str]) -> None:
+    for position, above in enumerate(row_above):
+        if cells[position]:
+            break
+        cells[position] = above
 
 
 def _cells(text: str) -> list[str]:
-    inner = re.sub(r"^[\s>]*\||(?<!\\)\|\s*$", "", text)
-    return [_plain(cell) for cell in re.split(r"(?<!\\)\|", inner)]
+    between_borders = re.sub(r"^[\s>]*\||(?<!\\)\|\s*$", "", text)
+    return [_plain_text(cell) for cell in re.split(r"(?<!\\)\|", between_borders)]
 
 
-def _plain(text: str) -> str:
-    text = _DECORATION.sub("", re.sub(r"<br ?/?>", " ", text)).strip()
-    text = re.sub(r"^([*_]{1,2})([-+~]?\d[^*_]*)\1$|^\[([^\]]*)\]\([^)]*\)$", r"\2\3", text)
-    return html.unescape(re.sub(r"\\([|*_\[\]<>#])", r"\1", text))
+def _plain_text(markdown: str) -> str:
+    text = re.sub(r"<br ?/?>", " ", markdown)
+    text = _DECORATION.sub("", text).strip()
+    if wrapped := _EMPHASISED_NUMBER.fullmatch(text) or _LINK.fullmatch(text):
+        text = wrapped["text"]
+    text = re.sub(r"\\([|*_\[\]<>#])", r"\1", text)
+    return html.unescape(text)
 
 
-def _names(titles: list[list[str]]) -> list[str]:
-    """The nearest heading; where that is not unique, the headings above it, then the line over the table."""
-    options = [
-        [
-            title[-2] if title[:-1] else "",
-            " / ".join(title[1:-1]),
-            " / ".join(title[:-1]),
-            " / ".join(filter(None, title[-2:])),
-        ]
-        for title in titles
-    ]
+def _distinct_names(titles: list[_Title]) -> list[str]:
+    """For each table, the first of its possible names that no other table would get that way."""
+    options = [_possible_names(title) for title in titles]
+    uses = [Counter(names_of_one_kind) for names_of_one_kind in zip(*options, strict=True)]
+
     names: list[str] = []
-    for own in options:
-        unique = (
-            name
-            for i, name in enumerate(own)
-            if name and sum(other[i] == name for other in options) == 1
-        )
-        names.append(unique_name(next(unique, own[0] or "table"), names))
+    for possible in options:
+        unshared = [name for name, count in zip(possible, uses, strict=True) if count[name] == 1]
+        name = next(filter(None, unshared), possible[0] or "table")
+        names.append(unique_name(name, names))
     return names
+
+
+def _possible_names(title: _Title) -> list[str]:
+    nearest = title.headings[-1] if title.headings else ""
+    return [
+        nearest,
+        " / ".join(title.headings[1:]),
+        " / ".join(title.headings),
+        " / ".join(filter(None, [nearest, title.caption])),
+    ]

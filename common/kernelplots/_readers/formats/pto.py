@@ -4,32 +4,29 @@ import re
 from dataclasses import replace
 
 from ..._model.names import name_key
-from ..text.table import Column, Table
+from ..text.column import Column
+from ..text.table import Table
 
+#: The number in a file name such as `fht_pto_bd20.csv`.
 BLOCK_DIM = re.compile(r"(?<=_bd)\d+(?!\w)")
 
 
 def adapt(table: Table) -> Table | None:
-    adapted = _recognised(table)
+    keys = {name_key(name) for name in table.names}
+    is_matmul = {"customswizzle", "customtimeus"} <= keys
+    is_rotation = {"durationus", "torchmmdurationus"} <= keys
+    has_trial_statistics = "trials" in keys and any(key.endswith("cvpct") for key in keys)
+    if not (is_matmul or is_rotation or has_trial_statistics):
+        return None
+
+    if is_matmul:
+        table = replace(table, columns=[_in_gibibytes(column) for column in table.columns])
     block_dim = BLOCK_DIM.search(table.short_name)
-    if adapted and block_dim and not table.column("blockdim"):
-        return adapted.with_dim("block_dim", block_dim[0])
-    return adapted
+    if block_dim and "blockdim" not in keys:
+        table = table.with_dim("block_dim", block_dim[0])
+    return table
 
 
-def _recognised(table: Table) -> Table | None:
-    if table.column("customswizzle") and table.column("customtimeus"):
-        # The matmul script divides by 2**30 and calls the result gbs.
-        return replace(table, columns=[_renamed(column, "gbs", "gibs") for column in table.columns])
-    keys = [name_key(column.name) for column in table.columns]
-    if "trials" in keys and any(key.endswith("cvpct") for key in keys):
-        return table
-    return table if {"durationus", "torchmmdurationus"} <= set(keys) else None
-
-
-def _renamed(column: Column, old: str, new: str) -> Column:
-    return (
-        replace(column, name=column.name[: -len(old)] + new)
-        if column.name.lower().endswith(old)
-        else column
-    )
+def _in_gibibytes(column: Column) -> Column:
+    """The matmul script divides by 2**30 and calls the result gbs."""
+    return replace(column, name=re.sub("(?i)gbs$", "gibs", column.name))

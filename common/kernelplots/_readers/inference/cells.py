@@ -13,8 +13,8 @@ from ..._model.names import split_words
 from ..._model.units import ERROR_UNIT, Unit, named_unit
 from ..._roles import Roles
 from ..._wording.text import listing, quote, shorten
+from ..text.column import Index, factorize
 from ..text.headers import parse_header
-from ..text.table import Index, number_rows
 from .field import Field
 from .layout import Layout, NoMeasurements, Series
 
@@ -38,7 +38,7 @@ class Remarks(NamedTuple):
     texts: list[str]
 
     def add(self, column: Field, remarks: list[str], rows: NDArray[np.bool_] | bool = True) -> None:
-        new = np.flatnonzero(column.column.flags(remarks) & rows & (self.codes == 0))
+        new = np.flatnonzero(column.column.rows_where(remarks) & rows & (self.codes == 0))
         self.codes[new] = column.column.codes[new] + len(self.texts)
         self.texts.extend(remarks)
 
@@ -75,13 +75,13 @@ def read_cells(series: Series, layout: Layout, roles: Roles, notes: list[str]) -
             ],
         )
         warnings.add(status, [text if outcome == "warning" else "" for outcome, text in outcomes])
-        skipped = status.column.flags(outcome == "skipped" for outcome, _ in outcomes)
+        skipped = status.column.rows_where(outcome == "skipped" for outcome, _ in outcomes)
         present &= ~skipped | (values > 0)
     is_error = np.array([bool(metric and metric.kind == "error") for metric in metrics])[
         metric_codes
     ]
     if series.unit is ERROR_UNIT:
-        present &= ~column.flags(
+        present &= ~column.rows_where(
             text.casefold() in ("n/a", "-", "–", "ref") for text in column.texts
         )
     invalid = present & ~is_error & ~((values > _SMALLEST) & (values < _LARGEST))
@@ -146,7 +146,7 @@ def _metrics(
     if cell_units:
         distinct = {unit: code for code, unit in enumerate(dict.fromkeys(cell_units))}
         codes.append(np.array([distinct[unit] for unit in cell_units])[value.column.codes])
-    kinds, first_rows = number_rows(codes, rows)
+    kinds, first_rows = factorize(codes, rows)
     found: list[tuple[Unit | None, str, str]] = []
     for row in first_rows.tolist():
         unit, qualifier, alias = _stated_in_row(series, layout, roles, row)

@@ -1,7 +1,8 @@
 """Among the columns that hold no measurement, tell dimensions from by-products."""
 
 from ..._model.names import describes_problem, is_setting
-from ..text.table import Table, number_rows
+from ..text.column import factorize
+from ..text.table import Table
 from .field import Field
 
 
@@ -39,7 +40,7 @@ def _is_round(field: Field) -> bool:
 
 
 def _count_keys(fields: list[Field], table: Table) -> int:
-    return len(number_rows([field.column.codes for field in fields], len(table.lines))[1])
+    return len(factorize([field.column.codes for field in fields], len(table.lines))[1])
 
 
 def _keys(fields: list[Field]) -> list[Field]:

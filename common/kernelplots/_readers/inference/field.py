@@ -7,9 +7,9 @@ import numpy as np
 
 from ..._model.names import split_words
 from ..._model.units import Unit
+from ..text.column import Column
 from ..text.headers import Header
 from ..text.numbers import Numbers, looks_numeric, parse_numbers
-from ..text.table import Column
 
 
 @dataclass(eq=False)

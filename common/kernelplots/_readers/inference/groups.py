@@ -6,7 +6,7 @@ import numpy as np
 
 from ..._model.measurement import Floats
 from ..._wording.text import plural
-from ..text.table import Index
+from ..text.column import Index
 from .cells import Cells, Remarks
 
 

@@ -14,8 +14,8 @@ from ..._model.row import Origin, dims_of
 from ..._model.shape import Shape, Value
 from ..._roles import Roles
 from ..._wording.text import listing, plural, quote
+from ..text.column import Index, factorize
 from ..text.numbers import dimension_values
-from ..text.table import Index, number_rows
 from .cells import Cells, read_cells
 from .field import Field
 from .groups import Groups
@@ -67,7 +67,7 @@ class _Interpreter:
 
     def _shapes(self, dims: tuple[Field, ...]) -> tuple[Index, list[Shape]]:
         if dims not in self.shapes:
-            numbers, first = number_rows([self.dims[dim][2] for dim in dims], self.rows)
+            numbers, first = factorize([self.dims[dim][2] for dim in dims], self.rows)
             columns = [
                 [(name, values[code]) for code in codes[first].tolist()]
                 for name, values, codes in map(self.dims.__getitem__, dims)
@@ -116,9 +116,9 @@ class _Interpreter:
             codes if len(rows) == self.rows else codes[rows]
             for codes in (shape_of, impl_of, cells.metric_codes)
         ]
-        group, first = number_rows(keys, len(rows))
+        group, first = factorize(keys, len(rows))
         if len(runs) > 1:
-            by_run, first_by_run = number_rows([group, run_of[rows]], len(rows))
+            by_run, first_by_run = factorize([group, run_of[rows]], len(rows))
             if len(first_by_run) == len(rows) > len(first):
                 runs = [SEPARATE_RUNS] * len(runs)
             else:

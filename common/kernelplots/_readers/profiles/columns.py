@@ -11,9 +11,10 @@ from ..._model.names import name_key
 from ..._model.profile import LAUNCH, NO_STEP
 from ..._model.units import parse_unit
 from ..._wording.text import plural, quote
+from ..text.column import Column
 from ..text.headers import parse_header
 from ..text.numbers import decimal_mark, parse_numbers
-from ..text.table import Column, Table
+from ..text.table import Table
 from .tally import Kind, Recording
 
 _NO_VALUE = ("", "n/a", "na", "none", "nan")

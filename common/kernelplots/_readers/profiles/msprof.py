@@ -1,6 +1,7 @@
 """Ascend's kernel_details, op_summary and op_statistic tables, grouped by operator type."""
 
-from ..text.table import Table, column_of
+from ..text.column import column_of
+from ..text.table import Table
 from .columns import microseconds, recording_of, time_column
 from .tally import Recording
 

@@ -9,9 +9,10 @@ from ..._model.measurement import Floats
 from ..._model.names import name_key
 from ..._model.units import parse_unit
 from ..._wording.text import quote
+from ..text.column import Column, factorize
 from ..text.delimited import read_delimited
 from ..text.document import Document
-from ..text.table import Column, Table, number_rows
+from ..text.table import Table
 from .columns import microseconds, numbers, recording_of, time_column
 from .tally import Recording
 
@@ -43,13 +44,13 @@ def recording(document: Document) -> Recording | None:
 
 def _duration_rows(table: Table, metric: Column) -> Table:
     """One row a launch, though a report may give its duration under two names."""
-    table = table.only(metric.flags(name_key(text) in _DURATIONS for text in metric.texts))
+    table = table.only(metric.rows_where(name_key(text) in _DURATIONS for text in metric.texts))
     if not len(table.lines):
         raise _no_duration(table)
     launch = [
         column.codes for key in ("id", "processid", "kernelname") if (column := table.column(key))
     ]
-    first = number_rows(launch, len(table.lines))[1]
+    first = factorize(launch, len(table.lines))[1]
     return table.only(np.isin(np.arange(len(table.lines)), first))
 
 

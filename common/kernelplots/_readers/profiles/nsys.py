@@ -60,7 +60,7 @@ def _tables(document: Document) -> Iterator[Table]:
 
 def _recording(table: Table) -> Recording | None:
     if category := table.column("category"):
-        table = table.only(category.flags("API" not in text for text in category.texts))
+        table = table.only(category.rows_where("API" not in text for text in category.texts))
     name, start = table.column("name", "operation", "kernelname"), time_column(table, "start")
     duration = time_column(table, "totaltime", "duration", "time")
     if not (name and duration and len(table.lines)):

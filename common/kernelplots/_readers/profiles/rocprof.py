@@ -6,7 +6,8 @@ import numpy as np
 
 from ..._errors import bad_file
 from ..._wording.text import quote
-from ..text.table import Column, Table
+from ..text.column import Column
+from ..text.table import Table
 from .columns import microseconds, recording_of, time_column
 from .tally import Kind, Recording
 

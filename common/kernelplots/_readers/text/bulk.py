@@ -8,58 +8,80 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .table import Column, NumberColumn, number_rows
+from .column import Column, Index, NumberColumn, factorize
 
 _MIN_BYTES = 2**20
+_SAMPLE_BYTES = 2**14
+_WHOLE = re.compile(r"0|[1-9][0-9]*")
+_DECIMAL = re.compile(r"[0-9]+\.[0-9]+(e[-+]?[0-9]+)?")
 
 
 def regular_columns(body: bytes, names: Sequence[str], separator: str) -> list[Column] | None:
     """The columns, or None where anything about the rows needs the careful reader."""
+    # Semicolons come with decimal commas, and `#` may start a comment.
     if len(body) < _MIN_BYTES or separator == ";" or b'"' in body or b"#" in body:
         return None
-    sample = [
-        line.split(separator) for line in body[: 2**14].decode(errors="replace").split("\n")[:-1]
-    ]
+
+    # Guess each column's type from the first lines. A wrong guess fails below, and is never kept.
+    whole_lines = body[:_SAMPLE_BYTES].decode(errors="replace").split("\n")[:-1]
+    sample = [line.split(separator) for line in whole_lines]
     if {len(row) for row in sample} != {len(names)}:
         return None
-    kinds = [_kind(cells) for cells in zip(*sample, strict=True)]
+    dtypes = [_guess_dtype(cells) for cells in zip(*sample, strict=True)]
+
     # A number in every row is what rules out blank rows, titles and repeated headers.
-    if all(kind.startswith("S") for kind in kinds):
+    if all(dtype.startswith("S") for dtype in dtypes):
         return None
     try:
         # Latin-1 hands the bytes through unchanged.
         lines = io.TextIOWrapper(io.BytesIO(body), encoding="latin-1", newline="\n")
-        rows = np.loadtxt(lines, dtype=",".join(kinds), delimiter=separator, comments=None, ndmin=1)
+        rows = np.loadtxt(lines, ",".join(dtypes), comments=None, delimiter=separator, ndmin=1)
     except (ValueError, OverflowError):
         return None
-    if len(rows) != body.count(b"\n") + (not body.endswith(b"\n")):
-        return None  # Blank lines were skipped, which would shift the line numbers.
-    columns = [_column(name, rows[f"f{index}"].copy()) for index, name in enumerate(names)]
-    return [column for column in columns if column] if all(columns) else None
+
+    # numpy skips blank lines, which would shift the line numbers.
+    line_count = body.count(b"\n", 0, -1) + 1
+    if len(rows) != line_count:
+        return None
+
+    columns = []
+    for position, name in enumerate(names):
+        column = _as_column(name, rows[f"f{position}"].copy())
+        if column is None:
+            return None
+        columns.append(column)
+    return columns
 
 
-def _kind(cells: Sequence[str]) -> str:
-    whole = [bool(re.fullmatch(r"0|[1-9][0-9]*", cell)) for cell in cells]
-    decimal = [bool(re.fullmatch(r"[0-9]+\.[0-9]+(e[-+]?[0-9]+)?", cell)) for cell in cells]
-    text = f"S{(max(map(len, cells)) + 14) // 8 * 8}"
-    return "i8" if all(whole) else "f8" if sum(whole) + sum(decimal) == len(cells) else text
+def _guess_dtype(cells: Sequence[str]) -> str:
+    if all(_WHOLE.fullmatch(cell) for cell in cells):
+        return "i8"
+    if all(_WHOLE.fullmatch(cell) or _DECIMAL.fullmatch(cell) for cell in cells):
+        return "f8"
+    # Bytes, with room for longer texts further down, in a whole number of 8-byte words.
+    width = (max(map(len, cells)) + 14) // 8 * 8
+    return f"S{width}"
 
 
-def _column(name: str, cells: NDArray[Any]) -> Column | None:
+def _as_column(name: str, cells: NDArray[Any]) -> Column | None:
     if cells.dtype == np.float64:
         return NumberColumn.of(name, cells)
+
+    # Comparing integers is much faster than comparing strings, so view each cell as 8-byte words.
     words = cells.view(np.int64).reshape(len(cells), -1).T
-    small = [
-        word if word.min() >= 0 and word.max() < 2**40 else np.searchsorted(np.unique(word), word)
-        for word in words
-    ]
-    codes, first = number_rows(small, len(cells))
-    distinct = cells[first].tolist()
+    codes, first_rows = factorize([_as_codes(word) for word in words], len(cells))
+    distinct = cells[first_rows].tolist()
     if cells.dtype == np.int64:
         return Column(name, list(map(str, distinct)), codes)
-    may_be_cut = max(map(len, distinct)) == cells.itemsize
-    return (
-        None
-        if may_be_cut
-        else Column(name, [text.decode(errors="replace").strip() for text in distinct], codes)
-    )
+
+    # A text that fills its field may have been cut.
+    if max(map(len, distinct)) == cells.itemsize:
+        return None
+    return Column(name, [text.decode(errors="replace").strip() for text in distinct], codes)
+
+
+def _as_codes(words: NDArray[np.int64]) -> Index:
+    """Integers that are small enough for `factorize`, and equal where the words are."""
+    if words.min() >= 0 and words.max() < 2**40:
+        return words
+    return np.searchsorted(np.unique(words), words)

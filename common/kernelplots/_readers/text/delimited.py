@@ -15,10 +15,11 @@ from ..._model.names import is_size, name_key
 from ..._model.units import parse_unit
 from ..._wording.text import listing, plural
 from .bulk import regular_columns
+from .column import ColumnBuilder, Index
 from .document import Document
 from .headers import parse_header
 from .numbers import looks_numeric
-from .table import ColumnBuilder, Index, Table
+from .table import Table
 
 _SEPARATORS = ",;\t|"
 _LINES_TO_SNIFF, _ROWS_AT_ONCE = 300, 2048
@@ -48,7 +49,13 @@ def read_delimited(document: Document, *, short_rows: bool = False) -> Table:
     body_start = len("".join(head[: header.line]).encode())
     if columns := regular_columns(stream.getvalue()[body_start:], header.names, header.separator):
         lines = np.arange(len(columns[0].codes)) + header.line + 1
-        table = Table(document.name, columns, lines, header.line, header.separator)
+        table = Table(
+            file=document.name,
+            columns=columns,
+            lines=lines,
+            header_line=header.line,
+            separator=header.separator,
+        )
     else:
         stream.seek(body_start)
         body = _Body(document, header, set(map(name_key, head[: header.line])), short_rows)
@@ -163,7 +170,11 @@ class _Body:
                 builder.extend(cells)
         columns = [builder.build() for builder in builders]
         return Table(
-            self.document.name, columns, np.concatenate(line_blocks), header.line, header.separator
+            file=self.document.name,
+            columns=columns,
+            lines=np.concatenate(line_blocks),
+            header_line=header.line,
+            separator=header.separator,
         )
 
     def _regular(self, rows: list[CsvRow], line: int) -> tuple[list[CsvRow], Index]:
@@ -231,14 +242,14 @@ def _drop_furniture(table: Table, titles: set[str], skipped: list[int]) -> Table
         return not text[:1].isdigit() and (text.startswith("#") or name_key(text) in ("", *names))
 
     suspects = np.any(
-        [column.flags(map(is_odd, column.texts)) for column in table.columns[:2]], axis=0
+        [column.rows_where(map(is_odd, column.texts)) for column in table.columns[:2]], axis=0
     )
     if len(table.columns) > 2 and suspects.any():
         # A dimension may be blank in most rows, so a row is looked at only if it ends in no number either.
         last = table.columns[-1]
-        suspects &= last.flags(not text[:1].isdigit() for text in last.texts) | table.columns[
+        suspects &= last.rows_where(not text[:1].isdigit() for text in last.texts) | table.columns[
             0
-        ].flags(text.startswith("#") for text in table.columns[0].texts)
+        ].rows_where(text.startswith("#") for text in table.columns[0].texts)
     keep = np.ones(len(table.lines), dtype=bool)
     for row in np.flatnonzero(suspects).tolist():
         cells = [column.at(row) for column in table.columns]

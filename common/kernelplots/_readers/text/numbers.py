@@ -11,7 +11,8 @@ from ..._model.measurement import Floats
 from ..._model.shape import Value, as_value
 from ..._model.units import Unit, parse_unit
 from ..._wording.text import quote
-from .table import Column, NumberColumn, Table
+from .column import Column, NumberColumn
+from .table import Table
 
 _GAPS = " '’_\u00a0\u2009\u202f"
 _DIGITS = rf"[-+−]?(?:[0-9]+(?:[.,][0-9]+|[{_GAPS}][0-9]{{3}}(?![0-9]))*+[.,]?|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -41,7 +42,7 @@ def looks_numeric(text: str) -> bool:
 def parse_numbers(column: Column, mark: str) -> Numbers:
     if mark == "." and isinstance(column, NumberColumn):
         return Numbers(column.values)
-    if mark == "." and not column.holds("_"):
+    if mark == "." and not column.contains("_"):
         try:
             return Numbers(np.array([float(text or "nan") for text in column.texts]))
         except ValueError:
@@ -80,7 +81,7 @@ def decimal_mark(table: Table, measured: Sequence[Column]) -> str:
     if (
         table.separator != ";"
         and not grouped_by_points
-        and not any(column.holds(",") for column in measured)
+        and not any(column.contains(",") for column in measured)
     ):
         return "."
     proofs = _proofs(measured)

@@ -1,42 +1,59 @@
 """Rows that sum up a table, which are no part of its data."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 
-from ..._wording.text import listing
+from ..._wording.notes.reading import SummaryRowsLeftOut
+from .column import Column
 from .numbers import looks_numeric
 from .table import Table
 
-_LABEL = re.compile(
-    r"(?i)(grand |overall )?(total|sum|mean|average|avg|geo(metric)?[ _.]?mean|overall|median)\b.{0,20}"
+_SUMMARY_LABEL = re.compile(
+    r"(?i)(grand |overall )?(total|sum|mean|average|avg|geo(metric)?[ _.]?mean|overall|median)"
+    r"\b.{0,20}"
 )
+_NEVER_AN_OPERATOR = ("geo", "total", "grand", "overall", "average")
 
 
 def without_totals(table: Table) -> Table:
     """`Average` under a column of sizes is no case, whereas `mean` among other operators is one."""
-    first = next(
-        (one for one in table.columns if one.name not in table.dims or len(one.texts) > 1),
-        table.columns[0],
-    )
-    keep = np.ones(len(table.lines), dtype=bool)
-    labels = [text for text in first.texts if _LABEL.fullmatch(text)]
-    others = [text for text in first.texts if text and text not in labels] if labels else []
-    for text in labels if others else ():
-        row = first.first_row(text)
-        closes_table = row >= len(keep) - len(labels)
-        has_gaps = any(
-            not column.at(row) and all(map(column.at, range(min(row, 50))))
-            for column in table.columns[1:]
-        )
-        stands_out = text[0].isupper() and not all(other[0].isupper() for other in others)
-        never_an_operator = text.lower().startswith(("geo", "total", "grand", "overall", "average"))
-        if all(map(looks_numeric, others)) or (
-            closes_table and (has_gaps or stands_out or never_an_operator)
-        ):
-            keep &= first.codes != first.codes[row]
+    column = _label_column(table)
+    labels = [text for text in column.texts if _SUMMARY_LABEL.fullmatch(text)]
+    if not labels:
+        return table
+    others = [text for text in column.texts if text and text not in labels]
+    if not others:
+        return table
+
+    keep = np.ones(table.row_count, dtype=bool)
+    among_numbers = all(map(looks_numeric, others))
+    for label in labels:
+        row = column.first_row(label)
+        closes_table = row >= table.row_count - len(labels)
+        if among_numbers or (closes_table and _stands_out(table, row, label, others)):
+            keep &= column.codes != column.codes[row]
     if keep.all():
         return table
-    note = f"{table.short_name}: the summary on line {listing(table.lines[~keep].tolist(), 5)} was left out."
-    return replace(table.only(keep), notes=(*table.notes, note))
+    note = SummaryRowsLeftOut(table.short_name, tuple(table.lines[~keep].tolist()))
+    return table.only(keep).with_notes(note)
+
+
+def _label_column(table: Table) -> Column:
+    """The first of the file's own, after any that a reader put in front of it."""
+    for column in table.columns:
+        if column.name not in table.dims or len(column.texts) > 1:
+            return column
+    return table.columns[0]
+
+
+def _stands_out(table: Table, row: int, label: str, other_labels: list[str]) -> bool:
+    if label.lower().startswith(_NEVER_AN_OPERATOR):
+        return True
+    if label[0].isupper() and not all(other[0].isupper() for other in other_labels):
+        return True
+    # A summary leaves blank the columns that cannot be summed.
+    for column in table.columns[1:]:
+        if not column.at(row) and all(map(column.at, range(min(row, 50)))):
+            return True
+    return False

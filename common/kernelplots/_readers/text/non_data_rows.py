@@ -1,0 +1,91 @@
+"""Rows that are as wide as the header but hold no data: blanks, comments, titles and units."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..._model.names import name_key
+from ..._model.units import parse_unit
+from .column import Mask
+from .headers import parse_header
+from .numbers import looks_numeric
+from .table import Table
+
+
+def is_comment(row: Sequence[str]) -> bool:
+    """A row of data may also start with a label such as `#1`, or a spreadsheet's `#DIV/0!`."""
+    if not row[0].startswith("#"):
+        return False
+    return row[0][1:2] in " #" or not any(map(looks_numeric, row[1:]))
+
+
+def drop_non_data_rows(table: Table, preamble: set[str]) -> tuple[Table, list[int]]:
+    """Also gives the lines that held text of their own, which the user should be told of.
+
+    `preamble` has the `name_key` of each line down to the header.
+    """
+    header_keys = [name_key(name) for name in table.names]
+    keep = np.ones(table.row_count, dtype=bool)
+    text_lines = []
+    for row in np.flatnonzero(_suspect_rows(table, header_keys)).tolist():
+        cells = [column.at(row) for column in table.columns]
+        if _is_another_header(cells, header_keys):
+            cause = f"a second header differs from the one on line {table.header_line}"
+            raise table.bad_row(row, cause, "Keep one table to a file.")
+
+        key = name_key("".join(cells))
+        if not key or key in preamble or is_comment(cells):
+            keep[row] = False
+        elif not any(cells[1:]) and not looks_numeric(cells[0]):
+            keep[row] = False
+            text_lines.append(table.line(row))
+    return table.only(keep), text_lines
+
+
+def _suspect_rows(table: Table, header_keys: list[str]) -> Mask:
+    """The few rows that are worth a look, found from the distinct texts of three columns."""
+
+    def is_odd(text: str) -> bool:
+        if text[:1].isdigit():
+            return False
+        return text.startswith("#") or name_key(text) in ("", *header_keys)
+
+    suspects = np.zeros(table.row_count, dtype=bool)
+    for column in table.columns[:2]:
+        suspects |= column.rows_where(map(is_odd, column.texts))
+
+    # A dimension may be blank in most rows, so a row that ends in a number is cleared again.
+    if len(table.columns) > 2 and suspects.any():
+        first, last = table.columns[0], table.columns[-1]
+        ends_in_number = last.rows_where(text[:1].isdigit() for text in last.texts)
+        is_commented = first.rows_where(text.startswith("#") for text in first.texts)
+        suspects &= ~ends_in_number | is_commented
+    return suspects
+
+
+def _is_another_header(cells: list[str], header_keys: list[str]) -> bool:
+    keys = [name_key(cell) for cell in cells]
+    if keys == header_keys or any(map(looks_numeric, cells)):
+        return False
+    shared_names = sum(key in header_keys for key in keys if key)
+    return shared_names > len(header_keys) / 2
+
+
+def merge_unit_row(table: Table) -> Table:
+    """A row of units under the header becomes part of it."""
+    if not table.row_count:
+        return table
+    cells = [column.at(0) for column in table.columns]
+    units = [cell.strip("()[]") for cell in cells]
+    starts_with_label = cells[0] not in ("", "-") and not parse_unit(units[0])
+    if not any(map(parse_unit, units)) or any(map(looks_numeric, cells)) or starts_with_label:
+        return table
+
+    table = table.only(np.arange(table.row_count) > 0)
+    columns = []
+    for column, unit in zip(table.columns, units, strict=True):
+        if parse_unit(unit) and not parse_header(column.name).unit:
+            column = replace(column, name=f"{column.name} ({unit})")
+        columns.append(column)
+    return replace(table, columns=columns)

@@ -5,8 +5,9 @@ import re
 from ..._model.names import find_name, is_setting, is_size, name_key, split_words
 from ..._model.units import Unit, parse_unit
 from ..._roles import COLUMN_ROLES, Roles, columns_named
+from ..text.decimal_mark import decimal_mark
 from ..text.headers import parse_header
-from ..text.numbers import decimal_mark, looks_numeric
+from ..text.numbers import looks_numeric
 from ..text.table import Table
 from .dimensions import find_dimensions
 from .field import Field

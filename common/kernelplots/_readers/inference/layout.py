@@ -138,7 +138,7 @@ def _series(fields: list[Field], table: Table, roles: Roles) -> list[Series]:
         if _rank(central) > 2 and not shared and not unnamed_minimum:
             # With no median or mean to describe, the word belongs to the name, as in `max_pool_us`.
             series += [
-                Series(one, None, one.header.whole_name, _unit(one, table, roles))
+                Series(one, None, one.header.name_with_statistic, _unit(one, table, roles))
                 for one in columns
             ]
             continue

@@ -12,8 +12,9 @@ from ..._model.profile import LAUNCH, NO_STEP
 from ..._model.units import parse_unit
 from ..._wording.text import plural, quote
 from ..text.column import Column
+from ..text.decimal_mark import decimal_mark
 from ..text.headers import parse_header
-from ..text.numbers import decimal_mark, parse_numbers
+from ..text.numbers import parse_numbers
 from ..text.table import Table
 from .tally import Kind, Recording
 

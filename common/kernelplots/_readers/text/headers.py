@@ -1,52 +1,28 @@
-"""Split a column header into a name, a unit and a statistic."""
+"""Split a column header such as `fused_duration_min_us` into a name, a statistic and a unit."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..._model.enums import MetricKind
 from ..._model.names import is_size, split_words
 from ..._model.units import Unit, parse_unit, rate_unit
 
+#: A word of snake_case or CamelCase with any digits after it, a number, or a run of other letters.
 _TOKEN = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-zµμ]+\d*|\d+|[^\W\d_A-Za-z]+")
-_EDGE = " _-:,./"
-_TIME_WORDS = {
-    "time",
-    "times",
-    "duration",
-    "dur",
-    "latency",
-    "lat",
-    "runtime",
-    "elapsed",
-    "timing",
-    "耗时",
-    "时间",
-}
+_PUNCTUATION = " _-:,./"
+_MAX_TOKENS_IN_UNIT = 5
+
+_TIME_WORDS = {"time", "times", "duration", "dur", "latency", "lat", "runtime", "elapsed", "timing"}
+_TIME_WORDS |= {"耗时", "时间"}
 _MEMORY_WORDS = {"memory", "mem", "vram", "rss"}
-_QUANTITY_WORDS = {
-    "bandwidth",
-    "bw",
-    "throughput",
-    "perf",
-    "performance",
-    "speed",
-    "value",
-    "score",
-    "measurement",
-}
-_QUANTITY_WORDS |= _TIME_WORDS | _MEMORY_WORDS
-_FILLERS = {
-    "effective",
-    "achieved",
-    "exec",
-    "execution",
-    "in",
-    "pct",
-    "percent",
-    "dev",
-    "deviation",
-    "usage",
-}
+_QUANTITY_WORDS = {"bandwidth", "bw", "throughput", "perf", "performance", "speed"}
+_QUANTITY_WORDS |= {"value", "score", "measurement"} | _TIME_WORDS | _MEMORY_WORDS
+_FILLER_WORDS = {"effective", "achieved", "exec", "execution", "in", "usage"}
+_FILLER_WORDS |= {"pct", "percent", "dev", "deviation"}
+
+#: The statistic that each word stands for. `other` is a measure of spread that has no use here.
 _STATISTICS = {
     **dict.fromkeys(("median", "med", "p50", "q50", "q2"), "median"),
     **dict.fromkeys(("mean", "avg", "average"), "mean"),
@@ -56,117 +32,165 @@ _STATISTICS = {
     **dict.fromkeys(("max", "maximum"), "max"),
     **dict.fromkeys(("low", "lo", "lower"), "low"),
     **dict.fromkeys(("high", "hi", "upper"), "high"),
-    **dict.fromkeys(
-        ("var", "variance", "sem", "stderr", "iqr", "mad", "ci", "ci95", "err", "error"), "other"
-    ),
+    **dict.fromkeys(("var", "variance", "sem", "stderr", "iqr", "mad"), "other"),
+    **dict.fromkeys(("ci", "ci95", "err", "error"), "other"),
     "q1": "p25",
     "q3": "p75",
 }
-_GLUED = re.compile(
-    f"({'|'.join(_STATISTICS)})?({'|'.join(sorted(_QUANTITY_WORDS, key=len, reverse=True))})([a-z]{{2,6}})"
+_RUN_TOGETHER = re.compile(
+    f"({'|'.join(_STATISTICS)})?"
+    f"({'|'.join(sorted(_QUANTITY_WORDS, key=len, reverse=True))})"
+    "(?P<unit>[a-z]{2,6})"
 )
 
 
 class Header(NamedTuple):
-    """`name` is an implementation in a wide table, and tells metrics of one kind apart in a long one."""
-
+    #: An implementation in a wide table. In a long one it tells metrics of one kind apart.
     name: str
     unit: Unit | None
+    #: A value of `_STATISTICS`, a percentile such as `p20`, or empty.
     statistic: str
     #: The name with the statistic's word left in, for a kernel that is called `max_pool`.
-    whole_name: str
+    name_with_statistic: str
+    #: Whether it has a word such as `time` or `score`.
     names_a_quantity: bool
 
 
 @lru_cache(maxsize=4096)
 def parse_header(text: str) -> Header:
-    unit, rest = _take_unit(_unglued(text[:300]))
-    quantity = any(token.casefold() in _QUANTITY_WORDS for token in _TOKEN.findall(rest))
-    noise = (
-        _QUANTITY_WORDS | _FILLERS | ({"peak", "max"} if unit and unit.kind == "memory" else set())
+    unit, rest = _take_unit(_separate_words(text[:300]))
+
+    generic_words = _QUANTITY_WORDS | _FILLER_WORDS
+    if unit and unit.kind is MetricKind.MEMORY:
+        generic_words |= {"peak", "max"}
+    name, statistic = _strip_words(rest, generic_words, take_statistic=True)
+    name_with_statistic, _ = _strip_words(rest, generic_words, take_statistic=False)
+
+    return Header(
+        name=name,
+        unit=unit,
+        statistic=statistic,
+        name_with_statistic=name_with_statistic,
+        names_a_quantity=any(token.casefold() in _QUANTITY_WORDS for token in _TOKEN.findall(rest)),
     )
-    whole_name, _ = _peel(rest, noise, statistics=False)
-    name, statistic = _peel(rest, noise, statistics=True)
-    return Header(name, unit, statistic, whole_name, quantity)
-
-
-def _unglued(text: str) -> str:
-    """`AVGTIMEMS` has lost the capitals that told its words apart."""
-    found = _GLUED.fullmatch(text.lower()) if text.isupper() or text.islower() else None
-    return "_".join(filter(None, found.groups())) if found and parse_unit(found[3]) else text
 
 
 def unit_in_title(title: str) -> str:
     """The unit in a title such as `Forward (mean time in ms)`, if it states exactly one."""
-    spelled = re.findall(r"(?:\bin |[(\[]|, )([^\s()\[\],]+)(?=[)\],:]|$)", title)
-    units = {
-        text
-        for text in spelled
-        if (unit := parse_unit(text)) and unit.kind != "memory" and text != "S"
-    }
+    units = set()
+    for text in re.findall(r"(?:\bin |[(\[]|, )([^\s()\[\],]+)(?=[)\],:]|$)", title):
+        # In a title, `B` and `S` are a batch and a sequence length, and `MB` is a size.
+        unit = parse_unit(text)
+        if unit and unit.kind is not MetricKind.MEMORY and text != "S":
+            units.add(text)
     return units.pop() if len(units) == 1 else ""
+
+
+def _separate_words(text: str) -> str:
+    """`AVGTIMEMS` has lost the capitals that told its words apart."""
+    if text.isupper() or text.islower():
+        found = _RUN_TOGETHER.fullmatch(text.lower())
+        if found and parse_unit(found["unit"]):
+            return "_".join(filter(None, found.groups()))
+    return text
 
 
 def _take_unit(text: str) -> tuple[Unit | None, str]:
     """The last unit in the text, at its longest, and the text without it."""
-    tokens = list(_TOKEN.finditer(text))
-    for last in reversed(range(len(tokens))):
-        for first in range(max(last - 4, 0), last + 1):
-            start, end = tokens[first].start(), tokens[last].end()
-            before, spelled, after = text[:start], text[start:end], text[end:]
-            unit = parse_unit(spelled)
-            if unit is None or not _plausible(unit, before, spelled, after):
-                continue
-            per = re.search(r"([^\W_]+)(?: ?/ ?|[_ ]per[_ ]|Per)$", before)
-            if unit.kind == "time" and per and per[1].casefold() not in _TIME_WORDS:
-                unit, before = (
-                    rate_unit(f"{per[1]}/{spelled.lower()}"),
-                    before[: per.start()],
-                )
-            if before.rstrip().endswith(("(", "[")) and after.lstrip().startswith((")", "]")):
-                before, after = before.rstrip()[:-1], after.lstrip()[1:]
-            return unit, before + after
+    for start, end in _token_spans(text):
+        before, spelled, after = text[:start], text[start:end], text[end:]
+        unit = parse_unit(spelled)
+        if unit is None or not _is_meant_as_unit(unit, before, spelled, after):
+            continue
+
+        # `frames/s` is a rate, whereas `time/s` is a time in seconds.
+        per = re.search(r"(?P<item>[^\W_]+)(?: ?/ ?|[_ ]per[_ ]|Per)$", before)
+        if unit.kind is MetricKind.TIME and per and per["item"].casefold() not in _TIME_WORDS:
+            unit = rate_unit(f"{per['item']}/{spelled.lower()}")
+            before = before[: per.start()]
+
+        if before.rstrip().endswith(("(", "[")) and after.lstrip().startswith((")", "]")):
+            before, after = before.rstrip()[:-1], after.lstrip()[1:]
+        return unit, before + after
     return None, text
 
 
-def _plausible(unit: Unit, before: str, spelled: str, after: str) -> bool:
-    if unit.kind == "memory":
-        return (
-            bool(_MEMORY_WORDS & set(split_words(before + " " + after)))
-            and spelled.casefold() != "b"
-        )
+def _token_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Each run of tokens that could be a unit: those that end last first, and of those the longest."""
+    tokens = list(_TOKEN.finditer(text))
+    for last in reversed(range(len(tokens))):
+        for first in range(max(last + 1 - _MAX_TOKENS_IN_UNIT, 0), last + 1):
+            yield tokens[first].start(), tokens[last].end()
+
+
+def _is_meant_as_unit(unit: Unit, before: str, spelled: str, after: str) -> bool:
+    # `size_mb` is a dimension, and `peak_mem_mb` a measurement.
+    if unit.kind is MetricKind.MEMORY:
+        says_memory = not _MEMORY_WORDS.isdisjoint(split_words(f"{before} {after}"))
+        return says_memory and spelled.casefold() != "b"
+
     if spelled.casefold() == "s":
-        timed = bool(
-            _TIME_WORDS & set(split_words(before)) or _peel(before, set(), statistics=True)[1]
-        )
-        apart = before.endswith(("_", " ", "(", "[", "/"))
-        return apart and (timed or before.endswith("/") or (spelled == "s" and not is_size(before)))
-    return unit.kind != "time" or not re.fullmatch(r"[nmu][\s_]s", spelled, re.IGNORECASE)
+        return _s_means_seconds(before, spelled)
+
+    # `M_S` names two sizes.
+    return unit.kind is not MetricKind.TIME or not re.fullmatch(r"(?i)[nmu][\s_]s", spelled)
 
 
-def _peel(text: str, noise: set[str], statistics: bool) -> tuple[str, str]:
-    """Take known words off both ends. What is left keeps its own spelling, such as `TE/CK` or `gemm<half>`."""
+def _s_means_seconds(before: str, spelled: str) -> bool:
+    """It could also be a sequence length."""
+    if not before.endswith(("_", " ", "(", "[", "/")):
+        return False
+    _, statistic = _strip_words(before, set(), take_statistic=True)
+    if statistic or before.endswith("/") or not _TIME_WORDS.isdisjoint(split_words(before)):
+        return True
+    return spelled == "s" and not is_size(before)
+
+
+def _strip_words(text: str, words: set[str], take_statistic: bool) -> tuple[str, str]:
+    """Take `words`, and perhaps a statistic, off both ends. Gives what is left and the statistic.
+
+    What is left keeps its own spelling, such as `TE/CK` or `gemm<half>`.
+    """
     statistic = ""
-    for end in (-1, 0):
-        while tokens := list(_TOKEN.finditer(text := _trim(text))):
-            token = tokens[end]
-            word, outside = (
-                token[0].casefold(),
-                text[token.end() :] if end else text[: token.start()],
-            )
-            rest = text[: token.start()] if end else text[token.end() :]
-            found = _STATISTICS.get(word) or (
-                f"p{word[1:]}" if re.fullmatch(r"[pq]\d\d", word) else ""
-            )
-            if outside.strip(_EDGE + ")]%" if end else _EDGE) or (rest.endswith(".") and end):
-                break
-            if word not in noise:
-                if not (statistics and found and statistic in ("", "other")):
+    for split_off in (_split_last_word, _split_first_word):
+        while split := split_off(_trim(text)):
+            word, rest = split
+            if word not in words:
+                # One statistic is taken, though `ci` or `err` may have another beside it.
+                may_take = take_statistic and statistic in ("", "other")
+                if not (may_take and _statistic_of(word)):
                     break
-                statistic = statistic or found
+                statistic = statistic or _statistic_of(word)
             text = rest
+        text = _trim(text)
     return _trim(text), statistic
 
 
+def _split_last_word(text: str) -> tuple[str, str] | None:
+    """None unless the word stands free. In `torch.max` and `gemm<max>` it belongs to the name."""
+    tokens = list(_TOKEN.finditer(text))
+    if not tokens:
+        return None
+    before, after = text[: tokens[-1].start()], text[tokens[-1].end() :]
+    if after.strip(_PUNCTUATION + ")]%") or before.endswith("."):
+        return None
+    return tokens[-1][0].casefold(), before
+
+
+def _split_first_word(text: str) -> tuple[str, str] | None:
+    token = _TOKEN.search(text)
+    if not token or text[: token.start()].strip(_PUNCTUATION):
+        return None
+    return token[0].casefold(), text[token.end() :]
+
+
+def _statistic_of(word: str) -> str:
+    if word in _STATISTICS:
+        return _STATISTICS[word]
+    return f"p{word[1:]}" if re.fullmatch(r"[pq]\d\d", word) else ""
+
+
 def _trim(text: str) -> str:
-    return re.sub(r"[(\[]\s*%?\s*[)\]]?$", "", text.strip(_EDGE)).strip(_EDGE)
+    """Remove punctuation at the ends, and the brackets that a unit has been taken out of."""
+    text = text.strip(_PUNCTUATION)
+    return re.sub(r"[(\[]\s*%?\s*[)\]]?$", "", text).strip(_PUNCTUATION)

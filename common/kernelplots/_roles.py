@@ -1,62 +1,56 @@
-"""What a user can say about a table where inference cannot know. Each entry is also a command-line flag."""
+"""What a user can say about a table where inference cannot know. Each is also a flag."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, TypedDict
 
 from ._errors import InputError
 
 
 class Roles(TypedDict, total=False):
+    #: The column that names the implementation.
     impl: str
+    #: Columns that are dimensions, beside any that are inferred.
     dims: Sequence[str]
+    #: The only columns that hold measurements.
     values: Sequence[str]
+    #: The columns that number samples, tell runs apart and say whether a row succeeded.
     trial: str
     run: str
     status: str
+    #: The columns that hold the spread of the first measurement.
     low: str
     high: str
     std: str
+    #: The column that holds the error against a reference.
     error: str
+    #: Columns that are not to be read.
     ignore: Sequence[str]
+    #: The unit of values that state none, and its direction if it is not a known one.
     unit: str
     better: Literal["higher", "lower"]
+    #: The decimal mark.
     decimal: Literal[".", ","]
 
 
-COLUMN_ROLES = (
-    "impl",
-    "dims",
-    "values",
-    "trial",
-    "run",
-    "status",
-    "low",
-    "high",
-    "std",
-    "error",
-    "ignore",
-)
+_NOT_COLUMNS = ("unit", "better", "decimal")
 _CHOICES = {"better": ("higher", "lower"), "decimal": (".", ",")}
 
 
 def check_roles(roles: Mapping[str, object]) -> None:
     for role, value in roles.items():
         if role not in Roles.__annotations__:
-            raise InputError(
-                f"{role}= is not a column role. Choose from: {', '.join(Roles.__annotations__)}."
-            )
-        if value not in _CHOICES.get(role, (value,)):
-            raise InputError(
-                f"{role}={value!r} is not understood. Use {' or '.join(map(repr, _CHOICES[role]))}."
-            )
+            known = ", ".join(Roles.__annotations__)
+            raise InputError(f"{role}= is not a column role. Choose from: {known}.")
+        if role in _CHOICES and value not in _CHOICES[role]:
+            choices = " or ".join(map(repr, _CHOICES[role]))
+            raise InputError(f"{role}={value!r} is not understood. Use {choices}.")
 
 
-def columns_named(roles: Mapping[str, object], role: str) -> list[str]:
-    given = roles.get(role, ())
-    return (
-        [given]
-        if isinstance(given, str)
-        else [str(name) for name in given]
-        if isinstance(given, Sequence)
-        else []
-    )
+def named_columns(roles: Mapping[str, object]) -> Iterator[tuple[str, str]]:
+    """(role, column) for each column that the user named."""
+    for role in Roles.__annotations__:
+        given = roles.get(role)
+        if role in _NOT_COLUMNS or not isinstance(given, Sequence):
+            continue
+        for column in [given] if isinstance(given, str) else given:
+            yield role, str(column)

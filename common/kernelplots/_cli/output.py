@@ -18,7 +18,7 @@ def show_json(content: Mapping[str, object]) -> None:
     click.echo(json.dumps(content, allow_nan=False, check_circular=False))
 
 
-def show(blocks: Sequence[Block], most_rows: int = MAX_ROWS) -> None:
+def show(blocks: Sequence[Block], max_rows: int = MAX_ROWS) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -49,14 +49,14 @@ def show(blocks: Sequence[Block], most_rows: int = MAX_ROWS) -> None:
                     justify="right" if side == "r" else "left",
                     overflow="fold",
                 )
-            for row in block.rows[:most_rows]:
+            for row in block.rows[:max_rows]:
                 table.add_row(
                     *(Text(shorten(printable(cell), 110), _STYLES.get(cell, "")) for cell in row)
                 )
             console.print(table)
-            if len(block.rows) > most_rows:
+            if len(block.rows) > max_rows:
                 console.print(
-                    f"and {len(block.rows) - most_rows:,} more; --json and --out have them all",
+                    f"and {len(block.rows) - max_rows:,} more; --json and --out have them all",
                     style="dim",
                 )
 

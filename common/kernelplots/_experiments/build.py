@@ -22,7 +22,7 @@ Progress = Callable[[int, int], None]
 
 
 @dataclass
-class Outcome:
+class BuildOutcome:
     figures: int = 0
     drawn: int = 0
     #: Files that did not match the data. A build has rewritten them; a check has not.
@@ -41,7 +41,7 @@ class Outcome:
 class _Plan:
     """One experiment: what its manifest should say, and which figures that takes drawing."""
 
-    def __init__(self, folder: Path, outcome: Outcome) -> None:
+    def __init__(self, folder: Path, outcome: BuildOutcome) -> None:
         self.experiment, self.folder = Experiment(folder), folder
         self.manifest = manifests.read_manifest(folder)
         self.digests: dict[_Files, str] = {}
@@ -118,8 +118,8 @@ def build(
     check: bool = False,
     jobs: int | None = None,
     progress: Progress | None = None,
-) -> Outcome:
-    outcome, plans = Outcome(), []
+) -> BuildOutcome:
+    outcome, plans = BuildOutcome(), []
     for folder in find_experiments(folders):
         with outcome.surviving():
             plans.append(_Plan(folder, outcome))
@@ -142,7 +142,7 @@ def build(
 
 def _draw(
     wanted: list[tuple[_Plan, Declared]],
-    outcome: Outcome,
+    outcome: BuildOutcome,
     check: bool,
     workers: int,
     progress: Progress | None,
@@ -175,7 +175,7 @@ def _draw(
             progress(done, len(jobs))
 
 
-def _write_text(plans: list[_Plan], outcome: Outcome, check: bool) -> None:
+def _write_text(plans: list[_Plan], outcome: BuildOutcome, check: bool) -> None:
     def update(path: Path, text: str | None) -> None:
         if text is None:
             return

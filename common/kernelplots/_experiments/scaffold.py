@@ -14,6 +14,7 @@ from .._model.merging import merge, with_constant_dims
 from .._model.names import unique_name
 from .._model.results import Results
 from .._readers.formats.pto import BLOCK_DIM
+from .._readers.inference.field import Role
 from .._readers.masks import read_masks
 from .._readers.profiles import read_profiles
 from .._readers.read import Reading, examine, read_results
@@ -127,7 +128,7 @@ def _written_out(reading: Reading) -> dict[str, object]:
     for role in (
         ("impl", "dims", "values", "trial", "run") if len(reading.layouts) == 1 else ("values",)
     ):
-        fields = [field for layout in reading.layouts for field in layout.having(role)]
+        fields = [field for layout in reading.layouts for field in layout.having(Role(role))]
         if names := list(
             dict.fromkeys(field.name for field in fields if field.name not in ("", "block_dim"))
         ):

@@ -5,19 +5,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .._collections import unique
-from .._errors import bad_file
 from .._model.accuracy import mark_wrong
 from .._model.merging import merge
 from .._model.names import find_name
 from .._model.results import Results
 from .._model.row import Origin
-from .._roles import COLUMN_ROLES, Roles, check_roles, columns_named
+from .._roles import Roles, check_roles, named_columns
 from .._wording.notes import Note
 from .._wording.notes.reading import TableLeftOut, UnitNotUsed
 from .._wording.text import listing, quote
 from .formats import detect
+from .inference.field import Role
 from .inference.interpret import interpret
-from .inference.layout import Layout, NoMeasurements, lay_out
+from .inference.layout import Layout, lay_out
+from .inference.series import NoMeasurements
 from .meta import read_origin
 from .text.document import Document, load
 from .text.table import Table
@@ -65,7 +66,7 @@ def read_tables(tables: list[Table], roles: Roles, origin: Origin, format_name: 
             layouts.append(layout)
 
     _check_named_columns(tables, layouts, roles)
-    notable = [rejection for rejection in rejections if rejection.notable]
+    notable = [rejection for rejection in rejections if rejection.is_notable]
     if not parts:
         raise (notable or rejections)[0]
 
@@ -80,7 +81,7 @@ def read_tables(tables: list[Table], roles: Roles, origin: Origin, format_name: 
 
 
 def _states_its_units(layout: Layout) -> bool:
-    return all(field.unit for field in layout.having("values"))
+    return all(field.unit for field in layout.having(Role.MEASUREMENT))
 
 
 def _apply_stated_tolerance(results: Results) -> Results:
@@ -97,12 +98,8 @@ def _check_named_columns(tables: list[Table], layouts: list[Layout], roles: Role
     names = unique(chain.from_iterable(table.names for table in tables))
 
     # In a wide table, `abs_error` stands for `torch_abs_error` and `mine_abs_error`.
-    has_error = any(layout.having("error") for layout in layouts)
-    for role in COLUMN_ROLES:
-        if role == "error" and has_error:
-            continue
-        for wanted in columns_named(roles, role):
-            if find_name(wanted, names) is None:
-                cause = f"there is no column {quote(wanted)} to use as {role}"
-                fix = f"Choose from: {listing(names, 40)}."
-                raise bad_file(tables[0].file, tables[0].header_line, cause, fix)
+    has_error = any(layout.having(Role.ERROR) for layout in layouts)
+    for role, wanted in named_columns(roles):
+        if find_name(wanted, names) is None and not (role == "error" and has_error):
+            cause = f"there is no column {quote(wanted)} to use as {role}"
+            raise tables[0].bad_header(cause, f"Choose from: {listing(names, 40)}.")

@@ -20,7 +20,7 @@ def adapt(table: Table) -> Table | None:
 
     columns = []
     dims = set()
-    ignored = {}
+    bookkeeping = set()
     for column in table.columns:
         key = name_key(column.name)
         if column is x_value:
@@ -33,8 +33,8 @@ def adapt(table: Table) -> Table | None:
         else:
             columns.append(replace(column, name=_QUANTILES.get(key, column.name)))
             if key in _BOOKKEEPING:
-                ignored[column.name] = "bookkeeping"
-    return replace(table, columns=columns, ignored=ignored, dims=frozenset(dims))
+                bookkeeping.add(column.name)
+    return replace(table, columns=columns, bookkeeping=frozenset(bookkeeping), dims=frozenset(dims))
 
 
 def _axis_columns(names: Column, values: Column, taken: list[str]) -> list[Column]:

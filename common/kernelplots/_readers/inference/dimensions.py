@@ -3,89 +3,82 @@
 from ..._model.names import describes_problem, is_setting
 from ..text.column import factorize
 from ..text.table import Table
-from .field import Field
+from .field import Field, IgnoreReason, Role, with_role
+
+_KEY_ROLES = (Role.DIMENSION, Role.IMPL, Role.TRIAL, Role.RUN, Role.METRIC_NAME)
 
 
 def find_dimensions(fields: list[Field], table: Table) -> None:
-    """Dimensions are written before the measurements, so numbers after them have to look like parameters."""
-    first = next((i for i, field in enumerate(fields) if field.role == "values"), len(fields))
-    by_position = first > 0 and not all(
-        field.fractional and not _is_round(field) for field in fields[:first]
-    )
-    for position, field in enumerate(fields):
-        if field.role:
-            continue
-        leading = by_position and position < first
-        if not field.filled:
-            field.ignore("empty")
-        elif field.numeric and field.header.names_a_quantity and not leading:
-            field.ignore("it has no unit; give --unit to read it")
-        elif field.is_share and not (leading and _is_round(field)):
-            field.ignore("a stored ratio or share")
-        elif field.fractional and not (
-            leading or (field.is_parameter and _separates_rows(field, fields, table))
-        ):
-            field.ignore("numbers without a unit; give --dim if it is a dimension")
+    """Dimensions are written before the measurements, so numbers after them need more evidence."""
+    measurements = with_role(fields, Role.MEASUREMENT)
+    first_measurement = fields.index(measurements[0]) if measurements else len(fields)
+    leading = fields[:first_measurement]
+
+    # Where the table opens with nothing but measured-looking numbers, position says nothing.
+    position_counts = not all(field.is_fractional and not field.is_round for field in leading)
+    for field in with_role(fields, None):
+        reason = _why_no_dimension(field, fields, position_counts and field in leading)
+        if reason:
+            field.ignore(reason)
         else:
-            field.role = "dims"
-    _settle_doubtful(fields, table, first)
+            field.role = Role.DIMENSION
+
+    # From the right, so that of two columns that say the same, the earlier one stays.
+    for field in reversed(fields):
+        if not field.is_explicit and field.name not in table.dims:
+            _reconsider(field, fields, field in leading)
 
 
-def _is_round(field: Field) -> bool:
-    return all(
-        float(f"{value:.3g}") == value
-        for value in field.numbers.values[:200].tolist()
-        if value == value
-    )
+def _why_no_dimension(field: Field, fields: list[Field], is_leading: bool) -> IgnoreReason | None:
+    if not field.examples:
+        return IgnoreReason.EMPTY
+    if field.is_numeric and field.header.names_a_quantity and not is_leading:
+        return IgnoreReason.QUANTITY_WITHOUT_UNIT
+    if field.is_named_as_share and not (is_leading and field.is_round):
+        return IgnoreReason.STORED_SHARE
+    if field.is_fractional and not is_leading:
+        is_swept = field.is_parameter and _separates_rows(field, fields)
+        return None if is_swept else IgnoreReason.NUMBERS_WITHOUT_UNIT
+    return None
 
 
-def _count_keys(fields: list[Field], table: Table) -> int:
-    return len(factorize([field.column.codes for field in fields], len(table.lines))[1])
+def _reconsider(field: Field, fields: list[Field], is_leading: bool) -> None:
+    """Settle the roles that depend on what the other columns turned out to be."""
+    if field.role is Role.TRIAL_COUNT:
+        # `iterations` may be what was swept.
+        if is_leading and _separates_rows(field, fields):
+            field.role = Role.DIMENSION
+    elif field.role is Role.INDEX:
+        if field.name and not with_role(fields, Role.DIMENSION, Role.TRIAL):
+            field.role = Role.DIMENSION
+        else:
+            field.ignore(IgnoreReason.ROW_INDEX)
+    elif field.role is Role.DIMENSION and not is_leading and _is_by_product(field, fields):
+        field.ignore(IgnoreReason.DERIVED)
 
 
-def _keys(fields: list[Field]) -> list[Field]:
-    undecided = [field for field in fields if not field.role and not field.fractional]
-    return [
-        field for field in fields if field.role in ("dims", "impl", "trial", "run", "metric")
-    ] + undecided
+def _is_by_product(field: Field, fields: list[Field]) -> bool:
+    """Whether a column after the measurements is an outcome of the run, such as a register count."""
+    others = [other for other in with_role(fields, Role.DIMENSION, Role.IMPL) if other is not field]
+    if describes_problem(field.name) or not others or _separates_rows(field, fields):
+        return False
+    if field.is_numeric and not is_setting(field.name) and not field.is_parameter:
+        return True
+
+    # What changes from sample to sample, such as a clock, must not split a case.
+    has_samples = any(len(trial.column.texts) > 1 for trial in with_role(fields, Role.TRIAL))
+    return has_samples and _splits_groups(field, others)
 
 
-def _separates_rows(field: Field, fields: list[Field], table: Table) -> bool:
-    others = [other for other in _keys(fields) if other is not field]
-    return _count_keys([*others, field], table) > _count_keys(others, table)
+def _separates_rows(field: Field, fields: list[Field]) -> bool:
+    """Whether it tells apart rows that no other column of the key would."""
+    undecided = [other for other in with_role(fields, None) if not other.is_fractional]
+    key = with_role(fields, *_KEY_ROLES) + undecided
+    return _splits_groups(field, [other for other in key if other is not field])
 
 
-def _settle_doubtful(fields: list[Field], table: Table, first_measurement: int) -> None:
-    sampled = any(field.role == "trial" and len(field.column.texts) > 1 for field in fields)
-    for position, field in reversed(list(enumerate(fields))):
-        if field.explicit or field.name in table.dims:
-            continue
-        if (
-            field.role == "trials"
-            and position < first_measurement
-            and _separates_rows(field, fields, table)
-        ):
-            field.role = "dims"
-        elif field.role == "index":
-            if any(other.role in ("dims", "trial") for other in fields) or not field.name:
-                field.ignore("a row index")
-            else:
-                field.role = "dims"
-        elif (
-            field.role == "dims"
-            and position > first_measurement
-            and not describes_problem(field.name)
-        ):
-            others = [
-                other for other in fields if other.role in ("dims", "impl") and other is not field
-            ]
-            splits_samples = sampled and _count_keys([*others, field], table) > _count_keys(
-                others, table
-            )
-            measured = field.numeric and not is_setting(field.name) and not field.is_parameter
-            if (
-                (splits_samples or measured)
-                and others
-                and not _separates_rows(field, fields, table)
-            ):
-                field.ignore("it follows from the other columns")
+def _splits_groups(field: Field, others: list[Field]) -> bool:
+    rows = len(field.column.codes)
+    without = factorize([other.column.codes for other in others], rows)
+    with_field = factorize([without.group, field.column.codes], rows)
+    return with_field.groups > without.groups

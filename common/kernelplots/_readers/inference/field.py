@@ -1,28 +1,88 @@
 """A column on its way to having a role."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
 
 import numpy as np
 
+from ..._model.measurement import Floats
 from ..._model.names import split_words
 from ..._model.units import Unit
 from ..text.column import Column
 from ..text.headers import Header
 from ..text.numbers import Numbers, looks_numeric, parse_numbers
 
+_SHARE_WORDS = {"ratio", "pct", "percent", "util", "utilization", "efficiency"}
+
+
+class Role(Enum):
+    """What a column is for. Those that a user can assign have their keyword as their value."""
+
+    IMPL = "impl"
+    DIMENSION = "dims"
+    MEASUREMENT = "values"
+    #: Numbers the samples of a case.
+    TRIAL = "trial"
+    #: Tells apart the processes that measured.
+    RUN = "run"
+    #: Says whether the row succeeded, or whether its output was right.
+    STATUS = "status"
+    LOW = "low"
+    HIGH = "high"
+    STD = "std"
+    #: The distance from a reference output.
+    ERROR = "error"
+    IGNORED = "ignore"
+
+    #: A bound or a deviation that was found by its header.
+    SPREAD = "spread"
+    #: How many trials a summary stands for.
+    TRIAL_COUNT = "trials"
+    TOLERANCE = "tolerance"
+    #: Text that is there only when the row failed.
+    FAILURE_REASON = "reason"
+    #: In a table with one column of values: each row's metric, unit and direction.
+    METRIC_NAME = "metric"
+    UNIT = "unit"
+    DIRECTION = "better"
+    #: Numbers the rows. It ends as a dimension or is ignored.
+    INDEX = "index"
+
+
+class IgnoreReason(Enum):
+    AS_ASKED = "as asked"
+    BOOKKEEPING = "bookkeeping"
+    EMPTY = "empty"
+    ROW_INDEX = "a row index"
+    STORED_RATIO = "a stored ratio or difference; speedups are recomputed"
+    STORED_SHARE = "a stored ratio or share"
+    DERIVED = "it follows from the other columns"
+    QUANTITY_WITHOUT_UNIT = "it has no unit; give --unit to read it"
+    NUMBERS_WITHOUT_UNIT = "numbers without a unit; give --dim if it is a dimension"
+    NOT_CHOSEN = "not among the chosen values"
+    CHOSEN_ELSEWHERE = "the chosen values are in another table"
+    OTHER_ERROR_CHOSEN = "another error was chosen"
+    LONE_SPREAD = "a spread with no value beside it"
+    SPARE_STATISTIC = "a statistic that is not needed"
+    NO_IMPLEMENTATION = "its header names no implementation"
+
 
 @dataclass(eq=False)
 class Field:
-    """A column with its role. `reason` says why one is ignored."""
-
     column: Column
     header: Header
-    mark: str = "."
-    role: str = ""
-    reason: str = ""
-    explicit: bool = False
+    #: The table's decimal mark. It must be set before `numbers` is first used.
+    decimal_mark: str = "."
+    #: None until a step of the inference settles it.
+    role: Role | None = None
+    ignore_reason: IgnoreReason | None = None
+    #: Whether the user gave the role.
+    is_explicit: bool = False
+    #: The unit in the header, or else the first in the cells.
     unit: Unit | None = None
+    #: The column that holds each row's unit, where there is one.
     unit_column: Column | None = None
 
     @property
@@ -30,41 +90,61 @@ class Field:
         return self.column.name
 
     @cached_property
-    def filled(self) -> list[str]:
-        """A sample of the cells that are not empty."""
+    def examples(self) -> list[str]:
+        """Some of the distinct cells that are not empty."""
         return [text for text in self.column.texts[:500] if text]
 
     @cached_property
     def numbers(self) -> Numbers:
-        return parse_numbers(self.column, self.mark)
+        return parse_numbers(self.column, self.decimal_mark)
+
+    def row_numbers(self) -> Floats:
+        """Each row's number, or NaN."""
+        return self.numbers.values[self.column.codes]
 
     @cached_property
-    def numeric(self) -> bool:
+    def is_numeric(self) -> bool:
+        """Half is enough, as the rest may be failures such as `OOM`."""
         count = sum(
-            looks_numeric(text) or text.casefold() in ("nan", "inf") for text in self.filled
+            looks_numeric(text) or text.casefold() in ("nan", "inf") for text in self.examples
         )
-        return count > 0 and 2 * count >= len(self.filled)
+        return count > 0 and 2 * count >= len(self.examples)
 
     @cached_property
-    def fractional(self) -> bool:
-        return self.numeric and bool(
-            (self.numbers.values[np.isfinite(self.numbers.values)] % 1 != 0).any()
+    def is_fractional(self) -> bool:
+        return self.is_numeric and bool((self._finite_numbers() % 1 != 0).any())
+
+    @property
+    def is_round(self) -> bool:
+        """Whether its numbers have at most three digits, as those that a person chose do."""
+        return all(
+            float(f"{value:.3g}") == value for value in self._finite_numbers()[:200].tolist()
         )
 
     @property
     def is_parameter(self) -> bool:
         """A few round values that recur, like a dropout rate, and unlike anything measured."""
-        values = self.numbers.values[np.isfinite(self.numbers.values)]
-        distinct = set(values[:200].tolist())
-        rounded = all(float(f"{value:.2g}") == value or value % 0.125 == 0 for value in distinct)
-        return rounded and 2 * len(distinct) <= len(self.column.codes) and len(distinct) < 50
+        values = set(self._finite_numbers()[:200].tolist())
+        if len(values) >= 50 or 2 * len(values) > len(self.column.codes):
+            return False
+        return all(float(f"{value:.2g}") == value or value % 0.125 == 0 for value in values)
 
     @property
-    def is_share(self) -> bool:
-        return bool(
-            set(split_words(self.name))
-            & {"ratio", "pct", "percent", "util", "utilization", "efficiency"}
-        )
+    def is_named_as_share(self) -> bool:
+        return not _SHARE_WORDS.isdisjoint(split_words(self.name))
 
-    def ignore(self, reason: str) -> None:
-        self.role, self.reason = "ignore", reason
+    @property
+    def is_central(self) -> bool:
+        """Whether its header speaks of the value itself, and not of its spread."""
+        return self.header.statistic in ("", "median", "mean")
+
+    def ignore(self, reason: IgnoreReason) -> None:
+        self.role = Role.IGNORED
+        self.ignore_reason = reason
+
+    def _finite_numbers(self) -> Floats:
+        return self.numbers.values[np.isfinite(self.numbers.values)]
+
+
+def with_role(fields: Iterable[Field], *roles: Role | None) -> list[Field]:
+    return [field for field in fields if field.role in roles]

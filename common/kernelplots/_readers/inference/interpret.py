@@ -5,215 +5,177 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..._errors import bad_file
-from ..._model.measurement import SEPARATE_RUNS, Measurement, Run
+from ..._model.measurement import SEPARATE_RUNS, Floats, Measurement, Run
 from ..._model.merging import gather
-from ..._model.names import UNNAMED, customary_baseline, unique_name
+from ..._model.names import UNNAMED, customary_baseline
 from ..._model.results import Results
 from ..._model.row import Origin, dims_of
-from ..._model.shape import Shape, Value
 from ..._roles import Roles
-from ..._wording.text import listing, plural, quote
-from ..text.column import Index, factorize
-from ..text.numbers import dimension_values
+from ..._wording.notes.reading import RowsBecameSamples
+from ..._wording.text import quote
+from ..text.column import Factors, Index, factorize
 from .cells import Cells, read_cells
-from .field import Field
-from .groups import Groups
-from .layout import Layout, Series
+from .field import Role
+from .keys import Coded, Meaning, RowKeys
+from .layout import Layout
+from .samples import SampleGroups
+from .series import Series
+
+
+def interpret(layout: Layout, roles: Roles, origin: Origin) -> Results:
+    interpreter = _Interpreter(layout, roles, origin)
+    measurements: list[Measurement] = []
+    # Invalid cells become NaN or infinite on the way, and end as failures.
+    with np.errstate(all="ignore"):
+        for series in layout.series:
+            measurements += interpreter.read(series)
+    if not measurements:
+        raise layout.table.bad_header("every measurement is empty", "Run the benchmark again.")
+
+    baseline = _suggest_baseline(layout)
+    if len(layout.series) > 1 or layout.first(Role.RUN):
+        return gather(measurements, interpreter.notes, baseline)
+    # Each case is there once already, so the cost of looking for repeats is saved.
+    return Results(
+        rows=tuple(measurements),
+        dims=dims_of(measurements),
+        recorded_notes=tuple(interpreter.notes),
+        suggested_baseline=baseline,
+    )
+
+
+def _suggest_baseline(layout: Layout) -> str | None:
+    """The format's, or in a wide table the one with a customary name, or else the first."""
+    in_headers = [series.impl for series in layout.series if series.impl and series.impl != UNNAMED]
+    return layout.table.baseline or customary_baseline(in_headers) or next(iter(in_headers), None)
 
 
 class _Interpreter:
     def __init__(self, layout: Layout, roles: Roles, origin: Origin) -> None:
-        self.layout, self.roles, self.origin = layout, roles, origin
-        self.rows = len(layout.table.lines)
+        self.layout = layout
+        self.roles = roles
+        self.origin = origin
+        self.keys = RowKeys(layout)
         self.notes = list(layout.table.notes)
-        self.dims: dict[Field, tuple[str, list[Value | None], Index]] = {}
-        for field in layout.having("dims"):
-            name = unique_name(
-                field.name or "name", ["impl", *(name for name, _, _ in self.dims.values())]
-            )
-            self.dims[field] = (
-                name,
-                *_canonical(dimension_values(field.column, field.mark), field),
-            )
-        self.shapes: dict[tuple[Field, ...], tuple[Index, list[Shape]]] = {}
 
-    def results(self) -> Results:
-        with np.errstate(all="ignore"):
-            rows = [one for series in self.layout.series for one in self._measurements(series)]
-        if not rows:
-            table = self.layout.table
-            raise bad_file(
-                table.file,
-                table.header_line,
-                "every measurement is empty",
-                "Run the benchmark again.",
-            )
-        in_headers = [one.impl for one in self.layout.series if one.impl and one.impl != UNNAMED]
-        baseline = (
-            self.layout.table.baseline
-            or customary_baseline(in_headers)
-            or next(iter(in_headers), None)
-        )
-        if len(self.layout.series) == 1 and not self.layout.first("run"):
-            # Each case is there once already, so the cost of looking for repeats is saved.
-            return Results(
-                rows=tuple(rows),
-                dims=dims_of(rows),
-                recorded_notes=tuple(self.notes),
-                suggested_baseline=baseline,
-            )
-        return gather(rows, self.notes, baseline)
-
-    def _shapes(self, dims: tuple[Field, ...]) -> tuple[Index, list[Shape]]:
-        if dims not in self.shapes:
-            numbers, first = factorize([self.dims[dim][2] for dim in dims], self.rows)
-            columns = [
-                [(name, values[code]) for code in codes[first].tolist()]
-                for name, values, codes in map(self.dims.__getitem__, dims)
-            ]
-            entries = zip(*columns, strict=True) if columns else [()]
-            shapes: list[Shape] = [
-                Shape({k: v for k, v in entry if v is not None}) for entry in entries
-            ]
-            self.shapes[dims] = numbers, shapes
-        return self.shapes[dims]
-
-    def _shapes_for(self, series: Series, cells: Cells) -> tuple[Index, list[Shape]]:
-        """A baseline copied into each of another kernel's tuning rows does not depend on that kernel's settings."""
-        own = tuple(dim for dim in self.dims if self.layout.owner(dim) in (None, series.impl))
-        if len(own) < len(self.dims):
-            numbers, shapes = self._shapes(own)
-            value_of = np.zeros(len(shapes))
-            value_of[numbers[cells.present]] = cells.values[cells.present]
-            if np.array_equal(
-                value_of[numbers][cells.present], cells.values[cells.present], equal_nan=True
-            ):
-                return numbers, shapes
-        return self._shapes(tuple(self.dims))
-
-    def _labels(self, role: str, default: str) -> tuple[list[str], Index]:
-        field = self.layout.first(role)
-        if field is None:
-            return [default], np.zeros(self.rows, dtype=np.intp)
-        spelling: dict[str, str] = {}
-        values, codes = _canonical(
-            [spelling.setdefault(text.casefold(), text) for text in field.column.texts], field
-        )
-        return [str(value) for value in values], codes
-
-    def _measurements(self, series: Series) -> Iterator[Measurement]:
-        cells = read_cells(series, self.layout, self.roles, self.notes)
-        shape_of, shapes = self._shapes_for(series, cells)
-        (impls, impl_of), (runs, run_of) = (
-            self._labels("impl", series.impl or ""),
-            self._labels("run", ""),
-        )
-        rows = self._rows_of(series, cells, impls, impl_of)
+    def read(self, series: Series) -> Iterator[Measurement]:
+        cells = read_cells(series, self.layout, self.roles)
+        self.notes += cells.metrics.notes
+        shapes = self.keys.shapes(series, cells)
+        impls = self.keys.impls(series)
+        rows = self._rows_of(series, cells, impls)
         if not len(rows):
             return
-        keys = [
-            codes if len(rows) == self.rows else codes[rows]
-            for codes in (shape_of, impl_of, cells.metric_codes)
-        ]
-        group, first = factorize(keys, len(rows))
-        if len(runs) > 1:
-            by_run, first_by_run = factorize([group, run_of[rows]], len(rows))
-            if len(first_by_run) == len(rows) > len(first):
-                runs = [SEPARATE_RUNS] * len(runs)
-            else:
-                group, first = by_run, first_by_run
-        groups = Groups(cells, rows, group, len(first))
-        copies = self._are_copies(series, groups)
-        tolerances, trials = (self._numbers(role, rows[first]) for role in ("tolerance", "trials"))
-        at = zip(
-            *(
-                codes[rows[first]].tolist()
-                for codes in (shape_of, impl_of, cells.metric_codes, run_of)
-            ),
+
+        # Group the rows by case, and within a case by run.
+        case_codes = [shapes.codes[rows], impls.codes[rows], cells.metrics.codes[rows]]
+        groups, runs = _split_by_run(factorize(case_codes, len(rows)), self.keys.runs(), rows)
+        sample_groups = SampleGroups(cells, rows, groups, self._numbers_in(Role.TRIAL))
+        are_copies = self._repeats_are_copies(series, sample_groups)
+
+        # A group's first row says what it is a measurement of.
+        firsts = rows[groups.first_row]
+        keys = zip(
+            _labels_at(firsts, impls),
+            _labels_at(firsts, shapes),
+            _labels_at(firsts, Coded(cells.metrics.metrics, cells.metrics.codes)),
+            _labels_at(firsts, runs),
+            self._trial_counts(firsts),
+            self._tolerances(firsts),
             strict=True,
         )
-        for index, (shape, impl, metric_code, run) in enumerate(at):
-            metric = cells.metrics[metric_code]
-            assert metric
-            samples, value, failure, warning = groups.outcome(index)
-            if metric.kind == "error":
-                value, failure, warning = (
-                    float(np.abs(samples).max()) if len(samples) else math.nan,
-                    "",
-                    "",
-                )
-                samples = np.array([value])
-            yield Measurement(
-                impls[impl],
-                shapes[shape],
-                metric,
-                value,
-                (Run(self.origin, runs[run], samples[:1] if copies else samples),),
-                groups.spreads.get(index),
-                cells.statistic,
-                int(trials[index]) if 0 < trials[index] < 1e15 else 0,
-                failure,
-                warning,
-                tolerances[index] if 0 <= tolerances[index] < math.inf else None,
-                "" if metric.kind == "error" else groups.wrongs.get(index, ""),
+        statistic = cells.bounds.statistic if cells.bounds else ""
+        for group, (impl, shape, metric, run, trials, tolerance) in enumerate(keys):
+            assert metric, "Rows of an unknown unit are not present."
+            samples, median, failure, warning = sample_groups[group]
+            measurement = Measurement(
+                impl=impl,
+                shape=shape,
+                metric=metric,
+                value=median,
+                runs=(Run(self.origin, run, samples[:1] if are_copies else samples),),
+                spread=sample_groups.spreads.get(group),
+                statistic=statistic,
+                trials=trials,
+                failure=failure,
+                warning=warning,
+                tolerance=tolerance,
+                failed_check=sample_groups.failed_checks.get(group, ""),
             )
+            yield _as_error(measurement) if metric.is_error else measurement
 
-    def _rows_of(self, series: Series, cells: Cells, impls: list[str], impl_of: Index) -> Index:
-        """The rows that hold this series. In a long table, a row with no value at all is a failed run."""
-        named = np.array([bool(name) for name in impls])[impl_of]
-        if (nameless := np.flatnonzero(cells.present & ~named)).size:
-            table, cause = (
-                self.layout.table,
-                f"{quote(series.value.name)} has a value but no implementation is named",
-            )
-            raise bad_file(
-                table.file,
-                table.line(int(nameless[0])),
-                cause,
-                "Fill in the name, or delete the row.",
-            )
-        if series.impl is None and series is self.layout.series[0] and not cells.present.all():
-            columns = [one.value.column for one in self.layout.series] + [
-                one.column for one in series.statuses
-            ]
-            empty = named & np.all([~column.filled() for column in columns], axis=0)
-            empty &= np.array([metric is not None for metric in cells.metrics])[cells.metric_codes]
-            cells.failures.add(
-                series.value, ["it has no value"] * len(series.value.column.texts), empty
-            )
-            return np.flatnonzero(cells.present | empty)
-        return np.flatnonzero(cells.present)
+    def _rows_of(self, series: Series, cells: Cells, impls: Coded[str]) -> Index:
+        """The rows that hold this series."""
+        is_named = np.array([bool(name) for name in impls.labels])[impls.codes]
+        nameless = np.flatnonzero(cells.present & ~is_named)
+        if len(nameless):
+            cause = f"{quote(series.value.name)} has a value but no implementation is named"
+            fix = "Fill in the name, or delete the row."
+            raise self.layout.table.bad_row(int(nameless[0]), cause, fix)
 
-    def _are_copies(self, series: Series, groups: Groups) -> bool:
-        declared = self.layout.having("trial", "run")
-        if not groups.repeats or series.value.role == "error" or (declared and series.impl is None):
+        is_long_table = series.impl is None
+        if not is_long_table or series is not self.layout.series[0] or cells.present.all():
+            return np.flatnonzero(cells.present)
+
+        # In a long table, a row that names a case and says nothing more is a failed run.
+        is_empty = is_named & cells.metrics.known()
+        for field in [other.value for other in self.layout.series] + series.statuses:
+            is_empty &= ~field.column.filled()
+        column = series.value.column
+        cells.failures.add(column, ["it has no value" for _ in column.texts], is_empty)
+        return np.flatnonzero(cells.present | is_empty)
+
+    def _repeats_are_copies(self, series: Series, groups: SampleGroups) -> bool:
+        """Identical repeats count once. Others are samples, with a note unless they were declared."""
+        if not groups.has_repeats or series.value.role is Role.ERROR:
             return False
-        if not declared and not groups.repeats_are_identical:
-            lines = listing(self.layout.table.lines[groups.repeated_rows()].tolist(), 3)
-            note = f"{self.layout.table.short_name}: {plural(groups.repeats, 'row')} repeating a case (line {lines})"
-            if not any(other.endswith("became samples of it.") for other in self.notes):
-                self.notes.append(f"{note} became samples of it.")
-        return groups.repeats_are_identical
+        are_declared = bool(self.layout.having(Role.TRIAL, Role.RUN))
+        # A long table has no other series' rows to be copied into.
+        if are_declared and series.impl is None:
+            return False
+        if groups.repeats_are_identical:
+            return True
 
-    def _numbers(self, role: str, rows: Index) -> list[float]:
+        is_noted = any(isinstance(note, RowsBecameSamples) for note in self.notes)
+        if not are_declared and not is_noted:
+            lines = self.layout.table.lines[groups.repeated_rows()].tolist()
+            self.notes.append(RowsBecameSamples(self.layout.table.short_name, tuple(lines)))
+        return False
+
+    def _numbers_in(self, role: Role) -> Floats | None:
         field = self.layout.first(role)
-        return (
-            field.numbers.values[field.column.codes[rows]].tolist()
-            if field
-            else [math.nan] * len(rows)
-        )
+        return field.row_numbers() if field else None
+
+    def _trial_counts(self, rows: Index) -> list[int]:
+        counts = self._numbers_in(Role.TRIAL_COUNT)
+        if counts is None:
+            return [0] * len(rows)
+        return [int(count) if 0 < count < 1e15 else 0 for count in counts[rows].tolist()]
+
+    def _tolerances(self, rows: Index) -> list[float | None]:
+        limits = self._numbers_in(Role.TOLERANCE)
+        if limits is None:
+            return [None] * len(rows)
+        return [limit if 0 <= limit < math.inf else None for limit in limits[rows].tolist()]
 
 
-def _canonical(
-    per_text: list[Value | None] | list[str], field: Field
-) -> tuple[list[Value | None], Index]:
-    """Texts that mean the same value, such as `64` and `64.0`, get one code."""
-    codes = {value: code for code, value in enumerate(dict.fromkeys(per_text))}
-    return list(codes), np.array([codes[value] for value in per_text], dtype=np.intp)[
-        field.column.codes
-    ]
+def _split_by_run(cases: Factors, runs: Coded[str], rows: Index) -> tuple[Factors, Coded[str]]:
+    if len(runs.labels) == 1:
+        return cases, runs
+    by_run = factorize([cases.group, runs.codes[rows]], len(rows))
+    # With one row to each run, the runs are the samples.
+    if by_run.groups == len(rows) > cases.groups:
+        return cases, Coded([SEPARATE_RUNS], np.zeros_like(runs.codes))
+    return by_run, runs
 
 
-def interpret(layout: Layout, roles: Roles, origin: Origin) -> Results:
-    return _Interpreter(layout, roles, origin).results()
+def _labels_at(rows: Index, coded: Coded[Meaning]) -> list[Meaning]:
+    return [coded.labels[code] for code in coded.codes[rows].tolist()]
+
+
+def _as_error(measurement: Measurement) -> Measurement:
+    """An error is the worst of its samples. That its run failed shows as NaN."""
+    (run,) = measurement.runs
+    worst = float(np.abs(run.samples).max()) if len(run.samples) else math.nan
+    runs = (run._replace(samples=np.array([worst])),)
+    return measurement._replace(value=worst, runs=runs, failure="", warning="", failed_check="")

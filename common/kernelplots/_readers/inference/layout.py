@@ -1,66 +1,29 @@
-"""Arrange classified columns: which implementation each belongs to, and which spread goes with which value."""
+"""Arrange a table's series: which implementation each is of, and which columns are about which."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from ..._collections import group_by
-from ..._errors import InputError, bad_file
+from ..._collections import unique
+from ..._model.enums import MetricKind
 from ..._model.names import UNNAMED, name_key, split_words
-from ..._model.units import ERROR_UNIT, Unit, named_unit
+from ..._model.units import ERROR_UNIT
 from ..._roles import Roles
-from ..._wording.text import listing, quote
+from ..._wording.text import listing
 from ..text.table import Table
 from .classify import classify
-from .field import Field
+from .field import Field, IgnoreReason, Role, with_role
+from .series import NoMeasurements, Series, find_series
 
+#: By `name_key`: columns that name the implementation, and those that do unless the headers do.
 _ALWAYS_IMPL = ("impl", "implementation", "provider", "kernelprovider", "implname", "providername")
-_OFTEN_IMPL = [
-    "backend",
-    "variant",
-    "method",
-    "library",
-    "lib",
-    "framework",
-    "engine",
-    "kernel",
-    "kernelname",
-]
-_OFTEN_IMPL += ["algorithm", "algo", "version"]
-_PHASES = {
-    "fwd",
-    "bwd",
-    "forward",
-    "backward",
-    "total",
-    "prefill",
-    "decode",
-    "compile",
-    "e",
-    "wall",
-    "real",
-    "step",
-}
-_PHASES |= {"cpu", "gpu", "host", "device", "kernel", "h", "d", "warm", "cold"}
-
-
-class NoMeasurements(InputError):
-    """This table cannot be read as results, though others in its file may be."""
-
-    #: Whether it holds numbers that look measured, so that leaving it out must be said.
-    notable = True
-
-
-@dataclass(eq=False)
-class Series:
-    """A column of values and the columns that describe it. `impl` is None where a column names it."""
-
-    value: Field
-    impl: str | None
-    qualifier: str
-    unit: Unit | None
-    statistic: str = ""
-    spread: dict[str, Field] = field(default_factory=dict)
-    statuses: list[Field] = field(default_factory=list)
+_OFTEN_IMPL = (
+    *("backend", "variant", "method", "library", "lib", "framework", "engine"),
+    *("kernel", "kernelname", "algorithm", "algo", "version"),
+)
+#: `fwd_ms` and `bwd_ms` are two metrics, and not two implementations. `e2e` and `h2d` lose their 2.
+_PHASE_WORDS = {"fwd", "bwd", "forward", "backward", "total", "prefill", "decode", "compile", "e"}
+_PHASE_WORDS |= {"wall", "real", "step", "cpu", "gpu", "host", "device", "kernel", "h", "d"}
+_PHASE_WORDS |= {"warm", "cold"}
 
 
 @dataclass(eq=False)
@@ -68,197 +31,132 @@ class Layout:
     table: Table
     fields: list[Field]
     series: list[Series]
-    _owners: dict[Field, str | None] = field(default_factory=dict)
 
-    def having(self, *roles: str) -> list[Field]:
-        return [one for one in self.fields if one.role in roles]
+    def having(self, *roles: Role) -> list[Field]:
+        return with_role(self.fields, *roles)
 
-    def first(self, role: str) -> Field | None:
+    def first(self, role: Role) -> Field | None:
         return next(iter(self.having(role)), None)
 
-    def owner(self, column: Field) -> str | None:
-        """The implementation of a wide table that a column such as `custom_swizzle` or `err_ck` is about."""
-        if column not in self._owners:
-            impls = {
-                one.impl
-                for one in self.series
-                if one.impl and one.impl.casefold() in column.name.casefold()
-            }
-            owning = (impl for impl in impls if _without(impl, column.name) != column.name)
-            self._owners[column] = max(owning, key=lambda impl: (len(impl), impl), default=None)
-        return self._owners[column]
+    def owner(self, field: Field) -> str | None:
+        """The implementation of a wide table that a column like `custom_swizzle` is about."""
+        owners = [
+            series.impl
+            for series in self.series
+            if series.impl and _without_impl(field.name, series.impl) != field.name
+        ]
+        # `torch_compile_err` is not about `torch`.
+        return max(owners, key=lambda impl: (len(impl), impl), default=None)
 
 
 def lay_out(table: Table, roles: Roles) -> Layout:
     fields = classify(table, roles)
-    layout = Layout(
-        table, fields, _series([one for one in fields if one.role == "values"], table, roles)
-    )
+    layout = Layout(table, fields, find_series(with_role(fields, Role.MEASUREMENT), table, roles))
     _name_implementations(layout)
-    for role in ("low", "high", "std"):
-        for given in layout.having(role):
-            for one in layout.series[:1]:
-                one.spread = {k: v for k, v in one.spread.items() if v.explicit} | {role: given}
-    for status in layout.having("status", "reason"):
-        for one in layout.series:
-            one.statuses += [status] if layout.owner(status) in (None, one.impl) else []
-    _add_errors(layout, roles)
+    _attach_given_spread(layout)
+    _attach_statuses(layout)
+    _add_error_series(layout, roles)
+
     if not layout.series:
-        cause = f"none of the columns ({listing(one.name for one in fields)}) holds measurements"
+        cause = f"none of the columns ({listing(table.names)}) holds measurements"
         fix = "Name them with --value and give --unit (values= and unit= in a Source)."
-        refusal = NoMeasurements(bad_file(table.file, table.header_line, cause, fix))
-        refusal.notable = any(one.fractional and one.role == "dims" for one in fields)
-        raise refusal
+        looks_measured = any(field.is_fractional for field in layout.having(Role.DIMENSION))
+        raise NoMeasurements(table.bad_header(cause, fix), is_notable=looks_measured)
     return layout
-
-
-def _series(fields: list[Field], table: Table, roles: Roles) -> list[Series]:
-    def quantity(one: Field) -> tuple[str, object]:
-        return one.header.name.casefold(), one.unit.symbol if one.unit else one.unit_column
-
-    groups = group_by(fields, quantity)
-    for (name, unit), columns in list(groups.items()):
-        described = [key for key in groups if key[0] == name and key[1] is not None]
-        if unit is None and described and not any(_rank(one) < 3 for one in columns):
-            groups[min(described, key=lambda key: key[1] != "µs")] += groups.pop((name, unit))
-    series = []
-    for columns in groups.values():
-        central = min(columns, key=_rank)
-        if (
-            central.header.statistic in ("std", "cv", "other")
-            and not central.explicit
-            and not central.header.name
-        ):
-            central.ignore("a spread with no value beside it")
-            continue
-        shared = sum(one.header.statistic == central.header.statistic for one in fields) > 1
-        unnamed_minimum = not central.header.name and (
-            len(columns) == 1 or central.header.statistic == "min"
-        )
-        if _rank(central) > 2 and not shared and not unnamed_minimum:
-            # With no median or mean to describe, the word belongs to the name, as in `max_pool_us`.
-            series += [
-                Series(one, None, one.header.name_with_statistic, _unit(one, table, roles))
-                for one in columns
-            ]
-            continue
-        twins = [one for one in columns if one.header.statistic == central.header.statistic]
-        for number, one in enumerate(twins, 1):
-            name = one.header.name if number == 1 else f"{one.header.name or UNNAMED} #{number}"
-            series.append(Series(one, None, name, _unit(one, table, roles), one.header.statistic))
-        series[-len(twins)].spread = _spread([one for one in columns if one not in twins])
-    return series
-
-
-def _rank(column: Field) -> int:
-    order = ("", "median", "mean", "min")
-    return (
-        -1
-        if column.explicit
-        else order.index(column.header.statistic)
-        if column.header.statistic in order
-        else 9
-    )
-
-
-def _spread(columns: list[Field]) -> dict[str, Field]:
-    """The most robust spread on offer: bounds, quantiles, minimum and maximum, or else a deviation."""
-    by_statistic = {one.header.statistic: one for one in columns}
-    quantiles = sorted(name for name in by_statistic if re.fullmatch(r"p\d\d", name))
-    inner = (
-        *[name for name in quantiles if name < "p50"][-1:],
-        *[name for name in quantiles if name > "p50"][:1],
-    )
-    chosen: dict[str, Field] = {}
-    for pair in (("low", "high"), inner, ("min", "max")):
-        if not chosen and len(pair) == 2 and set(pair) <= by_statistic.keys():
-            chosen = {"low": by_statistic[pair[0]], "high": by_statistic[pair[1]]}
-    chosen = chosen or {
-        name: by_statistic[name] for name in [n for n in ("std", "cv") if n in by_statistic][:1]
-    }
-    for one in columns:
-        one.role, one.reason = (
-            ("spread", "")
-            if one in chosen.values()
-            else ("ignore", "a statistic that is not needed")
-        )
-    return chosen
-
-
-def _unit(column: Field, table: Table, roles: Roles) -> Unit | None:
-    if column.header.unit or column.unit_column:
-        return column.header.unit
-    spelled = roles.get("unit") or table.unit
-    if not spelled:
-        if column.unit:
-            return None
-        fix = "Give it with --unit, as in --unit us or --unit GB/s (unit= in a Source)."
-        raise NoMeasurements(
-            bad_file(table.file, table.header_line, f"column {quote(column.name)} has no unit", fix)
-        )
-    unit = named_unit(spelled, roles.get("better"))
-    if unit is None:
-        fix = "Use one such as us, ms, GB/s or TFLOPS, or add --better higher or --better lower (better= in a Source)."
-        raise bad_file(table.file, None, f"the unit {quote(spelled)} is not known", fix)
-    return unit
 
 
 def _name_implementations(layout: Layout) -> None:
     """In a long table a column names them; in a wide one the headers do."""
-    times = [
-        one for one in layout.series if (one.unit or one.value.unit or ERROR_UNIT).kind == "time"
-    ]
-    names = {one.qualifier for one in times or layout.series}
-    headers_name_them = (
-        len(names) > 1
-        and "" not in names
-        and not all(set(split_words(name)) <= _PHASES for name in names)
-    )
-    dims = {
-        name_key(one.name): one
-        for one in layout.having("dims")
-        if not one.explicit and not one.numeric
-    }
-    likely = [dims[key] for key in _OFTEN_IMPL if key in dims and len(set(dims[key].filled)) > 1]
-    found = layout.having("impl") + [
-        one
-        for one in layout.having("dims")
-        if name_key(one.name) in _ALWAYS_IMPL and not one.explicit
-    ]
-    found += [] if headers_name_them else likely
-    if found:
-        found[0].role = "impl"
-        if len({one.qualifier for one in layout.series if one in times}) == 1:
+    times = [series for series in layout.series if _is_time(series)]
+    header_names = {series.qualifier for series in times or layout.series}
+
+    if impl_column := _find_impl_column(layout, header_names):
+        impl_column.role = Role.IMPL
+        # The only time needs nothing to tell it from others: `kernel_us` is just `time`.
+        if times and len(header_names) == 1:
             times[0].qualifier = ""
         return
-    for one in list(layout.series):
-        if not one.qualifier and "" not in names and len(names) > 1:
-            layout.series.remove(one)
-            one.value.ignore("its header names no implementation")
-        one.impl, one.qualifier = (
-            one.qualifier or (min(names) if len(names) == 1 else "") or UNNAMED,
-            "",
-        )
 
-
-def _add_errors(layout: Layout, roles: Roles) -> None:
-    impls = list(dict.fromkeys(one.impl for one in layout.series)) or [
-        None if layout.first("impl") else UNNAMED
-    ]
-    kinds = {one: _without(layout.owner(one) or "", one.name) for one in layout.having("error")}
-    if not layout.series:
-        kinds = {one: one.name for one in kinds}
-    wanted = {kind.casefold() for one, kind in kinds.items() if one.explicit} or {
-        roles.get("error", "").casefold()
-    }
-    for column, kind in kinds.items():
-        if "error" in roles and kind.casefold() not in wanted:
-            column.ignore("another error was chosen")
+    for series in list(layout.series):
+        if series.qualifier or "" in header_names or not header_names:
+            series.impl = series.qualifier or UNNAMED
+        elif len(header_names) == 1:
+            # In `mine_us, tflops` the rate is mine too.
+            (series.impl,) = header_names
         else:
-            owners = [impl for impl in impls if layout.owner(column) in (None, impl)]
-            layout.series += [Series(column, impl, kind, ERROR_UNIT) for impl in owners]
+            layout.series.remove(series)
+            series.value.ignore(IgnoreReason.NO_IMPLEMENTATION)
+        series.qualifier = ""
 
 
-def _without(impl: str, name: str) -> str:
-    spelled = re.escape(impl)
-    return re.sub(rf"(?i)^{spelled}[\W_]+|[\W_]+{spelled}\W*$", "", name, count=1) if impl else name
+def _is_time(series: Series) -> bool:
+    unit = series.unit or series.value.unit
+    return unit is not None and unit.kind is MetricKind.TIME
+
+
+def _find_impl_column(layout: Layout, header_names: set[str]) -> Field | None:
+    if given := layout.first(Role.IMPL):
+        return given
+
+    dims = [field for field in layout.having(Role.DIMENSION) if not field.is_explicit]
+    for dim in dims:
+        if name_key(dim.name) in _ALWAYS_IMPL:
+            return dim
+
+    are_phases = all(set(split_words(name)) <= _PHASE_WORDS for name in header_names)
+    if len(header_names) > 1 and "" not in header_names and not are_phases:
+        return None
+    text_dims = {name_key(dim.name): dim for dim in dims if not dim.is_numeric}
+    for key in _OFTEN_IMPL:
+        if key in text_dims and len(set(text_dims[key].examples)) > 1:
+            return text_dims[key]
+    return None
+
+
+def _attach_given_spread(layout: Layout) -> None:
+    """The user's columns replace any that were found, for the first series."""
+    given = {}
+    for role in (Role.LOW, Role.HIGH, Role.STD):
+        for column in layout.having(role):
+            given[role.value] = column
+    if given and layout.series:
+        layout.series[0].spread = given
+
+
+def _attach_statuses(layout: Layout) -> None:
+    for status in layout.having(Role.STATUS, Role.FAILURE_REASON):
+        owner = layout.owner(status)
+        for series in layout.series:
+            if owner in (None, series.impl):
+                series.statuses.append(status)
+
+
+def _add_error_series(layout: Layout, roles: Roles) -> None:
+    """An error column that is about no implementation in particular is about each."""
+    impls = unique(series.impl for series in layout.series)
+    if not impls:
+        impls = (None,) if layout.first(Role.IMPL) else (UNNAMED,)
+
+    # `mine_abs_error` and `torch_abs_error` hold one metric, `abs_error`.
+    owners = {column: layout.owner(column) for column in layout.having(Role.ERROR)}
+    metrics = {column: _without_impl(column.name, owner) for column, owner in owners.items()}
+    chosen = {metric.casefold() for column, metric in metrics.items() if column.is_explicit}
+    if "error" in roles and not chosen:
+        chosen = {roles["error"].casefold()}
+
+    for column, metric in metrics.items():
+        if chosen and metric.casefold() not in chosen:
+            column.ignore(IgnoreReason.OTHER_ERROR_CHOSEN)
+            continue
+        for impl in impls:
+            if owners[column] in (None, impl):
+                series = Series(value=column, impl=impl, qualifier=metric, unit=ERROR_UNIT)
+                layout.series.append(series)
+
+
+def _without_impl(name: str, impl: str | None) -> str:
+    """A column's name, less an implementation's at its start or its end."""
+    if not impl or impl.casefold() not in name.casefold():
+        return name
+    escaped = re.escape(impl)
+    return re.sub(rf"(?i)^{escaped}[\W_]+|[\W_]+{escaped}\W*$", "", name, count=1)

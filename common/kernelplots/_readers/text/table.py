@@ -1,7 +1,7 @@
 """The table of text cells that every format is read into."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import PurePath
 from typing import NamedTuple, Self
@@ -31,8 +31,8 @@ class Table:
 
     #: The columns that are dimensions.
     dims: frozenset[str] = frozenset()
-    #: The columns that are not to be read, each with the reason.
-    ignored: Mapping[str, str] = field(default_factory=dict)
+    #: The columns that are not to be read.
+    bookkeeping: frozenset[str] = frozenset()
     #: The unit of columns that state none, from a title.
     unit: str = ""
     device: str = ""

@@ -1,0 +1,109 @@
+"""Find the columns that hold measurements, and where the unit of each stands."""
+
+import re
+
+from ..._collections import unique
+from ..._model.enums import MetricKind
+from ..._model.names import is_setting, is_size, name_key
+from ..._model.units import Unit
+from ..._roles import Roles
+from ..text.numbers import looks_numeric
+from .field import Field, IgnoreReason, Role, with_role
+
+
+def find_measurements(fields: list[Field], roles: Roles) -> None:
+    chosen = with_role(fields, Role.MEASUREMENT)
+    candidates = with_role(fields, Role.MEASUREMENT, None)
+    _find_units(candidates, fields)
+
+    # Bare numbers count where the user gave their unit, or where nothing else does.
+    found = [field for field in candidates if field.unit or field.unit_column]
+    if roles.get("unit") or not any(field.is_central for field in found):
+        bare = [field for field in candidates if field not in found]
+        found += _bare_measurements(bare, are_the_only_ones=not found)
+
+    for field in unique(found + chosen):
+        if not field.examples and not field.header.unit:
+            field.ignore(IgnoreReason.EMPTY)
+        elif "values" in roles and not field.is_explicit and field.is_central:
+            field.ignore(IgnoreReason.NOT_CHOSEN if chosen else IgnoreReason.CHOSEN_ELSEWHERE)
+        else:
+            field.role = Role.MEASUREMENT
+
+    # A spread such as `torch_std` takes its unit from the column that it describes.
+    names = {field.header.name.casefold() for field in with_role(fields, Role.MEASUREMENT)}
+    for field in with_role(fields, None):
+        if field.is_numeric and not field.is_central and field.header.name.casefold() in names:
+            field.role = Role.MEASUREMENT
+
+
+def _find_units(candidates: list[Field], fields: list[Field]) -> None:
+    for field in candidates:
+        field.unit = field.header.unit or _unit_in_cells(field)
+
+    # Without a column of units, the metrics' names may hold them, as `latency (ms)` does.
+    for units in with_role(fields, Role.UNIT) or with_role(fields, Role.METRIC_NAME):
+        for field in _described_by(units, candidates, fields):
+            field.unit_column = units.column
+
+
+def _unit_in_cells(field: Field) -> Unit | None:
+    if not field.is_numeric and not any(map(looks_numeric, field.examples)):
+        return None
+    unit = next(filter(None, field.numbers.units or ()), None)
+    # Under `size`, a cell of `4 MB` is a label.
+    if unit and unit.kind is MetricKind.MEMORY and not field.header.names_a_quantity:
+        return None
+    return unit
+
+
+def _described_by(units: Field, candidates: list[Field], fields: list[Field]) -> list[Field]:
+    """The columns whose unit stands in the column `units`."""
+    bare = [field for field in candidates if not field.unit]
+    bare = [field for field in bare if field.is_numeric or field.is_explicit]
+
+    # `time_unit` is about `real_time`.
+    stem = re.sub("units?", "", name_key(units.name))
+    if stem and (named := [field for field in bare if stem in name_key(field.name)]):
+        return named
+    if values := [field for field in bare if _is_named_as_value(field)]:
+        return values
+    if units.role is not Role.UNIT:
+        return []
+    if fractional := [field for field in bare if field.is_fractional]:
+        return fractional
+    return [field for field in bare if fields.index(field) == fields.index(units) - 1]
+
+
+def _is_named_as_value(field: Field) -> bool:
+    if field.is_explicit or field.header.names_a_quantity:
+        return True
+    return not field.header.name or name_key(field.name) == "result"
+
+
+def _bare_measurements(fields: list[Field], are_the_only_ones: bool) -> list[Field]:
+    """Numeric columns that are not sizes. Reading them needs a unit from the title or the user."""
+    keys = {name_key(field.name) for field in fields}
+    numeric = []
+    for field in fields:
+        is_quotient = "/" in field.name and set(map(name_key, field.name.split("/"))) <= keys
+        if field.is_numeric and not field.is_named_as_share and not is_quotient:
+            numeric.append(field)
+
+    named = [field for field in numeric if field.header.names_a_quantity]
+    if named or not are_the_only_ones:
+        return named
+
+    # The first column is what was swept.
+    if len(numeric) > 1 and numeric[0] is fields[0]:
+        numeric = numeric[1:]
+
+    # Measurements run to the end from the first column that is surely one. Whole numbers just
+    # before it belong to them, back to the last column that looks like a dimension.
+    start = 0
+    for position, field in enumerate(numeric):
+        if field.is_fractional and not field.is_parameter:
+            break
+        if is_size(field.name) or is_setting(field.name) or field.is_parameter:
+            start = position + 1
+    return numeric[start:]

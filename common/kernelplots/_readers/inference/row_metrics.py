@@ -1,0 +1,144 @@
+"""Each row's metric. The unit may stand in the cell, in a column of its own or in the header."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._collections import unique
+from ..._model.measurement import Floats
+from ..._model.metric import Metric, metric_for
+from ..._model.names import split_words
+from ..._model.units import ERROR_UNIT, Unit, named_unit
+from ..._roles import Roles
+from ..._wording.notes import Note
+from ..._wording.notes.reading import UNKNOWN_UNIT_FIX, UnknownUnitsLeftOut
+from ..._wording.text import listing, quote
+from ..text.column import Column, Index, Mask, factorize
+from ..text.headers import parse_header
+from ..text.table import Table
+from .field import Field, Role
+from .layout import Layout
+from .series import NoMeasurements, Series
+
+
+class RowMetrics(NamedTuple):
+    """Row i measures `metrics[codes[i]]`."""
+
+    #: None for rows whose unit is not known.
+    metrics: list[Metric | None]
+    codes: Index
+    #: For each row, what brings its number into the metric's unit.
+    scales: Floats
+    notes: list[Note]
+
+    def rows_where(self, test: Callable[[Metric], bool]) -> Mask:
+        return np.array([metric is not None and test(metric) for metric in self.metrics])[
+            self.codes
+        ]
+
+    def known(self) -> Mask:
+        return self.rows_where(lambda _: True)
+
+
+class _Spelling(NamedTuple):
+    """What a row says of its metric, as `metric_for` takes it."""
+
+    unit: Unit | None
+    qualifier: str
+    alias: str
+
+
+def read_row_metrics(series: Series, layout: Layout, roles: Roles) -> RowMetrics:
+    # Rows that spell their metric alike are worked out once.
+    groups = factorize(_deciding_codes(series, layout), layout.table.row_count)
+    spellings = [_spelling_in(row, series, layout, roles) for row in groups.first_row.tolist()]
+    units = [spelling.unit for spelling in spellings if spelling.unit]
+
+    notes = []
+    lacks_unit = np.array([spelling.unit is None for spelling in spellings])[groups.group]
+    unreadable = np.flatnonzero(lacks_unit & ~np.isnan(series.value.row_numbers()))
+    if len(unreadable):
+        notes.append(_leave_out_or_refuse(unreadable, series.value, layout.table, bool(units)))
+
+    # A cell such as `OOM` has no unit. It is a failure in the metric of the other cells.
+    fallback = units[0] if units and not series.value.unit_column else None
+    metrics: list[Metric | None] = []
+    scales = []
+    for unit, qualifier, alias in spellings:
+        unit = unit or fallback
+        metrics.append(metric_for(unit, qualifier, alias) if unit else None)
+        scales.append(unit.scale if unit else 1.0)
+
+    # `ms` and `us` are two spellings of one metric, and get one code.
+    code_of = {metric: code for code, metric in enumerate(metrics)}
+    codes = np.array([code_of[metric] for metric in metrics])
+    return RowMetrics(metrics, codes[groups.group], np.array(scales)[groups.group], notes)
+
+
+def _cell_units(series: Series) -> list[Unit | None] | None:
+    return None if series.unit is ERROR_UNIT else series.value.numbers.units
+
+
+def _deciding_codes(series: Series, layout: Layout) -> list[Index]:
+    """The codes of everything that a row's metric depends on."""
+    codes = []
+    if series.value.unit_column:
+        codes.append(series.value.unit_column.codes)
+        codes += [field.column.codes for field in layout.having(Role.METRIC_NAME, Role.DIRECTION)]
+    if cell_units := _cell_units(series):
+        code_of = {unit: code for code, unit in enumerate(unique(cell_units))}
+        codes.append(np.array([code_of[unit] for unit in cell_units])[series.value.column.codes])
+    return codes
+
+
+def _spelling_in(row: int, series: Series, layout: Layout, roles: Roles) -> _Spelling:
+    spelling = _Spelling(series.unit, series.qualifier, series.value.name)
+    if series.value.unit_column:
+        spelling = _spelling_in_columns(row, series.value.unit_column, spelling, layout, roles)
+
+    # A unit in the cell itself wins.
+    cell_units = _cell_units(series)
+    if cell_units and (unit := cell_units[int(series.value.column.codes[row])]):
+        return spelling._replace(unit=unit)
+    return spelling
+
+
+def _spelling_in_columns(
+    row: int, units: Column, of_header: _Spelling, layout: Layout, roles: Roles
+) -> _Spelling:
+    names = layout.first(Role.METRIC_NAME)
+    directions = layout.first(Role.DIRECTION)
+    better = directions.column.at(row) if directions else roles.get("better")
+
+    _, qualifier, alias = of_header
+    if names:
+        alias = names.column.at(row)
+        qualifier = parse_header(alias).name
+
+    if names and units is names.column:
+        unit = parse_header(alias).unit or named_unit(roles.get("unit", ""), better)
+    else:
+        unit = named_unit(units.at(row), better)
+
+    if units.at(row) == "error" or (unit is None and "error" in split_words(alias)):
+        return _Spelling(ERROR_UNIT, alias, alias)
+    return _Spelling(unit, qualifier, alias)
+
+
+def _leave_out_or_refuse(rows: Index, value: Field, table: Table, others_are_known: bool) -> Note:
+    """For rows that have a number but no known unit."""
+    first = int(rows[0])
+    if not value.unit_column:
+        cause = (
+            f"{quote(value.column.at(first))} has no unit, "
+            f"though other cells of {quote(value.name)} have one"
+        )
+        raise table.bad_row(first, cause, "Add it, or give --unit (unit= in a Source).")
+
+    codes = np.unique(value.unit_column.codes[rows]).tolist()
+    units = tuple(value.unit_column.texts[code] for code in codes)
+    if not others_are_known or "" in units:
+        cause = f"{listing(map(quote, units))} is not a known unit"
+        raise NoMeasurements(table.bad_row(first, cause, UNKNOWN_UNIT_FIX))
+    return UnknownUnitsLeftOut(table.short_name, units)

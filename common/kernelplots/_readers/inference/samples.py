@@ -1,0 +1,108 @@
+"""Collect the rows of each case into samples, for all cases at once."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._model.measurement import Floats
+from ..._wording.text import plural
+from ..text.column import Factors, Index
+from .cells import Bounds, Cells, Remarks
+
+
+class GroupSamples(NamedTuple):
+    """What one group of rows comes to."""
+
+    #: The valid ones, in trial order. None are kept where half or more failed.
+    samples: Floats
+    #: NaN after a failure.
+    median: float
+    failure: str
+    warning: str
+
+
+class SampleGroups:
+    """The valid values of each group of rows, with what went wrong in the rest."""
+
+    def __init__(self, cells: Cells, rows: Index, groups: Factors, trials: Floats | None) -> None:
+        """`groups` numbers the `rows` that are to be read. `trials` is for all the table's rows."""
+        self._failures = _first_remarks(cells.failures, rows, groups.group)
+        self._warnings = _first_remarks(cells.warnings, rows, groups.group)
+        self.failed_checks = _first_remarks(cells.failed_checks, rows, groups.group)
+
+        has_failed = cells.failures.codes[rows] > 0
+        self._failed_counts = np.bincount(groups.group[has_failed], minlength=groups.groups)
+        self._rows = rows[~has_failed]
+        self._group = groups.group[~has_failed]
+
+        # Lay all samples end to end, so that each group's are a slice.
+        order = _trial_order(self._group, None if trials is None else trials[self._rows])
+        self._samples = cells.values[self._rows[order]]
+        self._samples.flags.writeable = False
+        sizes = np.bincount(self._group, minlength=groups.groups)
+        ends = sizes.cumsum()
+        starts = ends - sizes
+        self._starts, self._ends = starts.tolist(), ends.tolist()
+
+        # The NaN at the end gives an empty last group something to index.
+        ranked = np.append(_sort_each(self._samples, sizes), np.nan)
+        lower_middle, upper_middle = starts + (sizes - 1) // 2, starts + sizes // 2
+        self._medians = ((ranked[lower_middle] + ranked[upper_middle]) / 2).tolist()
+
+        self.has_repeats = bool((sizes > 1).any())
+        self.repeats_are_identical = bool((ranked[starts] == ranked[ends - 1])[sizes > 1].all())
+        self.spreads = self._widest_bounds(cells.bounds, groups.groups) if cells.bounds else {}
+
+    def __getitem__(self, group: int) -> GroupSamples:
+        samples = self._samples[self._starts[group] : self._ends[group]]
+        failure = self._failures.get(group)
+        if not failure:
+            return GroupSamples(samples, self._medians[group], "", self._warnings.get(group, ""))
+        if not len(samples):
+            return GroupSamples(samples, math.nan, failure, "")
+
+        failed_count = int(self._failed_counts[group])
+        remark = f"{plural(failed_count, 'sample')} failed: {failure}"
+        if failed_count >= len(samples):
+            return GroupSamples(samples[:0], math.nan, failure=remark, warning="")
+        return GroupSamples(samples, self._medians[group], failure="", warning=remark)
+
+    def repeated_rows(self) -> Index:
+        """The valid rows that are not the first of their group."""
+        _, firsts = np.unique(self._group, return_index=True)
+        return np.delete(self._rows, firsts)
+
+    def _widest_bounds(self, bounds: Bounds, groups: int) -> dict[int, tuple[float, float]]:
+        low, high = np.full((2, groups), np.nan)
+        np.fmin.at(low, self._group, bounds.low[self._rows])
+        np.fmax.at(high, self._group, bounds.high[self._rows])
+        usable = np.flatnonzero((low > 0) & (high < 1e60)).tolist()
+        return {group: (float(low[group]), float(high[group])) for group in usable}
+
+
+def _first_remarks(remarks: Remarks, rows: Index, group: Index) -> dict[int, str]:
+    codes = remarks.codes[rows]
+    first: dict[int, str] = {}
+    for position in np.flatnonzero(codes).tolist():
+        first.setdefault(int(group[position]), remarks.texts[codes[position]])
+    return first
+
+
+def _trial_order(group: Index, trials: Floats | None) -> Index:
+    """By group, and within each by trial number, or without one as in the file."""
+    order = np.argsort(group, kind="stable")
+    if trials is None:
+        return order
+    # Most files are in trial order already, and sorting by two keys is slow.
+    steps_back = (np.diff(trials[order]) < 0) & (np.diff(group[order]) == 0)
+    return np.lexsort((trials, group)) if steps_back.any() else order
+
+
+def _sort_each(samples: Floats, sizes: Index) -> Floats:
+    """Sort within each group, where the groups lie end to end."""
+    # Groups of one size are the usual case, and ten times faster.
+    if sizes.min() == sizes.max() > 0:
+        return np.sort(samples.reshape(len(sizes), -1), axis=1).ravel()
+    group = np.repeat(np.arange(len(sizes)), sizes)
+    return samples[np.lexsort((samples, group))]

@@ -1,0 +1,94 @@
+"""How a results file was understood."""
+
+from collections import Counter
+
+from .._collections import unique
+from .._model.dimension import independent_dims
+from .._model.measurement import describe_statistic
+from .._model.results import Results
+from .._model.row import devices_of
+from .._readers.inference.field import Field, Role
+from .._readers.inference.layout import Layout
+from .._readers.read import Reading
+from .._wording.text import listing
+from .blocks import Block, Bullets, Rows, caveats
+
+#: For the roles whose keyword does not explain itself.
+_ROLE_NAMES = {
+    Role.IMPL: "implementation",
+    Role.DIMENSION: "dimension",
+    Role.MEASUREMENT: "measurement",
+    Role.TRIAL_COUNT: "number of trials",
+    Role.FAILURE_REASON: "reason for a failure",
+    Role.METRIC_NAME: "metric's name",
+    Role.DIRECTION: "direction",
+}
+
+
+def inspection_blocks(reading: Reading) -> list[Block]:
+    results = reading.results
+    blocks: list[Block] = [_facts(reading)]
+    if results.dims:
+        blocks.append(_dimension_table(results))
+    blocks += [_metric_table(results), _column_table(reading.layouts)]
+    return blocks + caveats(results.notes)
+
+
+def _facts(reading: Reading) -> Bullets:
+    results = reading.results
+    shapes_by_impl = Counter(impl for impl, _ in set(map(results.case_key, results.rows)))
+    return Bullets(
+        [
+            f"Format: {reading.format}",
+            f"Cases: {max(shapes_by_impl.values()):,}",
+            f"Implementations: {listing(results.impls, 50)}",
+            f"Device: {listing(devices_of(results.rows)) or 'not recorded'}",
+        ]
+    )
+
+
+def _dimension_table(results: Results) -> Rows:
+    independent = independent_dims(results.rows)
+    rows = []
+    for dim in results.dims:
+        values = results.values(dim)
+        if len(values) == 1:
+            behaviour = "fixed"
+        elif dim in independent:
+            behaviour = "varies"
+        else:
+            behaviour = "follows from the others"
+        rows.append([dim, behaviour, str(len(values)), listing(values, 8)])
+    return Rows(["Dimension", "", "Count", "Values"], rows, "llrl")
+
+
+def _metric_table(results: Results) -> Rows:
+    rows = []
+    for metric in results.metrics:
+        if metric.is_error:
+            statistic = "the worst of each case"
+        else:
+            statistic = describe_statistic(results.rows_of(metric))
+        rows.append([metric.name, metric.unit, f"{metric.better} is better", statistic])
+    return Rows(["Metric", "Unit", "Direction", "Samples"], rows, "llll")
+
+
+def _column_table(layouts: list[Layout]) -> Rows:
+    rows = []
+    for layout in layouts:
+        rows += [(field.name or "(unnamed)", _role_text(field, layout)) for field in layout.fields]
+    return Rows(["Column", "Role"], unique(rows), "ll")
+
+
+def _role_text(field: Field, layout: Layout) -> str:
+    assert field.role, "Inference leaves no role open."
+    if field.ignore_reason:
+        return f"ignored: {field.ignore_reason.value}"
+
+    role = _ROLE_NAMES.get(field.role, field.role.value)
+    impls = [
+        series.impl
+        for series in layout.series
+        if series.impl and field in (series.value, *series.spread.values())
+    ]
+    return f"{role} of {listing(impls)}" if impls else role

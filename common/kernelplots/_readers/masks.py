@@ -1,7 +1,6 @@
-"""`read_masks`: lane counts from a CSV or from triton-viz's profiler."""
+"""Lane counts from a CSV, or from triton-viz's profiler."""
 
-import re
-from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from .._errors import bad_file
@@ -9,7 +8,7 @@ from .._model.masks import Lanes, MaskUsage, gather_lanes
 from .._model.names import require_name, split_words
 from .._model.row import Origin
 from .._model.shape import Shape, Value
-from .._wording.text import listing, quote
+from .._wording.text import listing
 from . import triton_viz
 from .meta import read_origin
 from .text.column import Column
@@ -18,7 +17,8 @@ from .text.document import load
 from .text.numbers import dimension_values, parse_numbers
 from .text.table import Table
 
-_COUNTS = {
+#: The count that each word of a header stands for. The first that a header has decides.
+_COUNT_WORDS = {
     "true": "true",
     "active": "true",
     "unmasked": "true",
@@ -27,106 +27,140 @@ _COUNTS = {
     "masked": "false",
     "total": "total",
 }
-_NOT_A_DIMENSION = {"pct", "percent", "percentage", "usage", "ratio", "trial", "timestamp"}
+_BY_PRODUCT_WORDS = {"pct", "percent", "percentage", "usage", "ratio", "trial", "timestamp"}
 _OPS = {"load": "load", "loads": "load", "store": "store", "stores": "store"}
+
+#: The columns of `true`, `false` and `total` lanes, of which there are at least two.
+_CountColumns = dict[str, Column]
 
 
 def read_masks(
     path: str | Path, *, true: str | None = None, false: str | None = None, total: str | None = None
 ) -> MaskUsage:
-    """Any two of the true, false and total counts will do; name their columns where the headers do not say."""
-    document, origin = load(path), read_origin(path)
-    notes: list[str] = []
+    """Read lane counts from a CSV, or from the output of triton-viz's profiler.
+
+    A CSV needs any two of the three counts. Name their columns only where the headers do not.
+
+    Args:
+        path: The file. `-` is standard input.
+        true: The column that counts true lanes.
+        false: The column that counts false lanes.
+        total: The column that counts all lanes.
+
+    Example:
+        >>> kp.read_masks("masks.csv", true="true_lanes", total="total_lanes").usage
+        0.8
+    """
+    document = load(path)
+    origin = read_origin(path)
     if triton_viz.recognises(document):
-        rows = triton_viz.lanes(document, origin, notes)
+        rows, notes = triton_viz.read_lanes(document, origin)
     else:
         table = read_delimited(document)
-        notes += table.notes
-        rows = list(_lanes(table, origin, {"true": true, "false": false, "total": total}))
+        rows = _table_lanes(table, origin, {"true": true, "false": false, "total": total})
+        notes = list(table.notes)
+
     if not rows:
-        raise bad_file(
-            document.name, None, "it counts no masked load or store", "Run a kernel that has one."
-        )
+        cause = "it counts no masked load or store"
+        raise bad_file(document.name, None, cause, "Run a kernel that has one.")
     return gather_lanes(rows, notes)
 
 
-def _lanes(table: Table, origin: Origin, given: dict[str, str | None]) -> Iterator[Lanes]:
-    counts = _count_columns(table, given)
-    used = [column for columns in counts.values() for column in columns.values()]
-    dims = {
-        _dim_name(column): [values[code] for code in column.codes.tolist()]
-        for column in table.columns
-        if column.name
-        and column not in used
-        and not set(split_words(column.name)) & _NOT_A_DIMENSION
-        and "%" not in column.name
-        for values in [dimension_values(column, ".")]
-    }
-    for op, columns in counts.items():
-        numbers = {kind: _whole_numbers(table, column) for kind, column in columns.items()}
-        for row in range(len(table.lines)):
-            count = {kind: values[row] for kind, values in numbers.items()}
-            total = count["total"] if "total" in count else count["true"] + count["false"]
-            true = count["true"] if "true" in count else total - count["false"]
-            if not 0 <= true <= total or count.get("false", total - true) != total - true:
-                cause = f"the counts do not add up ({listing(f'{kind} {value}' for kind, value in count.items())})"
-                raise bad_file(
-                    table.file, table.line(row), cause, "True and false lanes must make the total."
-                )
-            shape: dict[str, Value] = {
-                name: value for name, values in dims.items() if (value := values[row]) is not None
-            }
-            if op or "op" in shape:
-                shape["op"] = op or _OPS.get(str(shape["op"]).lower(), shape["op"])
+def _table_lanes(table: Table, origin: Origin, given: dict[str, str | None]) -> list[Lanes]:
+    columns_by_op = _find_count_columns(table, given)
+    count_columns = list(chain.from_iterable(map(dict.values, columns_by_op.values())))
+    shapes = _row_shapes(table, count_columns)
+
+    lanes = []
+    for op, columns in columns_by_op.items():
+        counts = {kind: _whole_numbers(table, column) for kind, column in columns.items()}
+        for row, shape in enumerate(shapes):
+            true, total = _true_and_total(table, row, {kind: counts[kind][row] for kind in counts})
             if total:
-                yield Lanes(Shape(shape), true, total, (origin,))
+                lanes.append(Lanes(_with_op(shape, op), true, total, (origin,)))
+    return lanes
 
 
-def _dim_name(column: Column) -> str:
-    return "op" if all(text.lower() in _OPS for text in column.texts) else column.name
-
-
-def _count_columns(table: Table, given: dict[str, str | None]) -> dict[str, dict[str, Column]]:
-    """For loads, stores or both together: the columns of true, false and total lanes."""
+def _find_count_columns(table: Table, given: dict[str, str | None]) -> dict[str, _CountColumns]:
+    """By the operation that their headers name, which is empty where they name none."""
     by_name = {column.name: column for column in table.columns}
-    named = {
-        kind: by_name[require_name(name, list(by_name), "column", table.file)]
-        for kind, name in given.items()
-        if name
-    }
-    counts: dict[str, dict[str, Column]] = {"": named}
-    for column in table.columns if len(named) < 2 else ():
-        said = split_words(column.name)
-        kind = next(
-            (_COUNTS[word] for word in _COUNTS if word in said),
-            "total" if said[-1:] == ("lanes",) else None,
+    named = {}
+    for kind, name in given.items():
+        if name:
+            named[kind] = by_name[require_name(name, list(by_name), "column", table.file)]
+    if len(named) >= 2:
+        return {"": named}
+
+    by_op = {"": named}
+    for column in table.columns:
+        if column not in named.values() and (found_kind := _count_kind(column.name)):
+            ops = [_OPS[word] for word in split_words(column.name) if word in _OPS]
+            by_op.setdefault(ops[0] if ops else "", {}).setdefault(found_kind, column)
+
+    by_op = {op: columns for op, columns in by_op.items() if len(columns) >= 2}
+    if not by_op:
+        cause = (
+            f"the columns ({listing(by_name)}) do not hold two of the true, false and total "
+            "lane counts"
         )
-        if (
-            kind
-            and column not in named.values()
-            and not set(said) & _NOT_A_DIMENSION
-            and not re.search("%|time", column.name)
-        ):
-            counts.setdefault(
-                next((_OPS[word] for word in said if word in _OPS), ""), {}
-            ).setdefault(kind, column)
-    counts = {op: columns for op, columns in counts.items() if len(columns) > 1}
-    if not counts:
-        cause = f"the columns ({listing(by_name)}) do not hold two of the true, false and total lane counts"
-        fix = "Name them with --true, --false or --total (the same in Python). Percentages cannot be pooled."
-        raise bad_file(table.file, table.header_line, cause, fix)
-    return counts
+        fix = (
+            "Name them with --true, --false or --total (the same in Python). "
+            "Percentages cannot be pooled."
+        )
+        raise table.bad_header(cause, fix)
+    return by_op
+
+
+def _count_kind(name: str) -> str | None:
+    if _is_by_product(name) or "time" in name:
+        return None
+    words = split_words(name)
+    for word, kind in _COUNT_WORDS.items():
+        if word in words:
+            return kind
+    return "total" if words[-1:] == ("lanes",) else None
+
+
+def _is_by_product(name: str) -> bool:
+    return "%" in name or not _BY_PRODUCT_WORDS.isdisjoint(split_words(name))
+
+
+def _row_shapes(table: Table, count_columns: list[Column]) -> list[Shape]:
+    shapes: list[dict[str, Value]] = [{} for _ in range(table.row_count)]
+    for column in table.columns:
+        if not column.name or column in count_columns or _is_by_product(column.name):
+            continue
+        holds_ops = all(text.lower() in _OPS for text in column.texts)
+        dim = "op" if holds_ops else column.name
+        values = dimension_values(column, ".")
+        for shape, code in zip(shapes, column.codes.tolist(), strict=True):
+            if (value := values[code]) is not None:
+                shape[dim] = value
+    return list(map(Shape, shapes))
+
+
+def _with_op(shape: Shape, header_op: str) -> Shape:
+    """The operation is the header's, or else the row's own in its usual spelling."""
+    op = header_op or _OPS.get(str(shape.get("op")).lower())
+    return Shape({**shape, "op": op}) if op else shape
+
+
+def _true_and_total(table: Table, row: int, counts: dict[str, int]) -> tuple[int, int]:
+    total = counts["total"] if "total" in counts else counts["true"] + counts["false"]
+    true = counts["true"] if "true" in counts else total - counts["false"]
+    false = counts.get("false", total - true)
+    if true < 0 or false < 0 or true + false != total:
+        stated = listing(f"{kind} {count}" for kind, count in counts.items())
+        cause = f"the counts do not add up ({stated})"
+        raise table.bad_row(row, cause, "True and false lanes must make the total.")
+    return true, total
 
 
 def _whole_numbers(table: Table, column: Column) -> list[int]:
-    values = parse_numbers(column, "," if table.separator == ";" else ".").values.tolist()
+    # Counts have no decimals, so any mark groups thousands. With semicolons, that is the point.
+    decimal_mark = "," if table.separator == ";" else "."
+    values = parse_numbers(column, decimal_mark).values.tolist()
     for text, value in zip(column.texts, values, strict=True):
         if not (0 <= value < 2**63 and value % 1 == 0):
-            cause = f"{quote(text)} under {quote(column.name)} is not a count"
-            raise bad_file(
-                table.file,
-                table.line(column.first_row(text)),
-                cause,
-                "Write a whole number of lanes.",
-            )
+            raise table.bad_cell(column, text, "a count", "Write a whole number of lanes.")
     return [int(values[code]) for code in column.codes.tolist()]

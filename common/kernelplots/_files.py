@@ -1,4 +1,4 @@
-"""Atomic writes, and where a data file's metadata lives."""
+"""Atomic writes, and the names of the files that go with data and figures."""
 
 import os
 import shutil
@@ -6,11 +6,21 @@ from collections.abc import Mapping
 from pathlib import Path
 
 META_VERSION = 1
+#: The one place that says which format figures are written in.
+FIGURE_FORMAT = "png"
+
+
+def figure_file(name: str) -> str:
+    return f"{name}.{FIGURE_FORMAT}"
+
+
+def data_stem(data: Path) -> str:
+    """`x`, of both `x.csv` and `x.csv.gz`."""
+    return Path(data.name.removesuffix(".gz")).stem
 
 
 def meta_path(data: Path) -> Path:
-    """`x.csv` and `x.csv.gz` are both described by `x.meta.json`."""
-    return data.with_name(Path(data.name.removesuffix(".gz")).stem + ".meta.json")
+    return data.with_name(f"{data_stem(data)}.meta.json")
 
 
 def write_files(contents: Mapping[Path, bytes | str]) -> None:
@@ -22,11 +32,13 @@ def write_files(contents: Mapping[Path, bytes | str]) -> None:
             data = content.encode(errors="surrogateescape") if isinstance(content, str) else content
             if path.is_file() and path.read_bytes() == data:
                 continue
+
             path.parent.mkdir(parents=True, exist_ok=True)
             staged[path] = path.with_name(f".{path.name}.{os.getpid()}.tmp")
             staged[path].write_bytes(data)
             if path.exists():
                 shutil.copymode(path, staged[path])
+
         for path, temporary in staged.items():
             temporary.replace(path)
     finally:

@@ -99,13 +99,13 @@ def _read(
 ) -> "Breakdown":
     from .._analysis.parts import customary_parts, parts
     from .._model.merging import merge, with_constant_dims
-    from .._readers.profiles import NotAProfile, labels_for, read_labelled
+    from .._readers.profiles import NotAProfile, default_labels, read_labelled
     from .._readers.read import examine_document, read_results
 
     paths = {
         label or default: file
         for (label, file), default in zip(
-            files, labels_for([file for _, file in files]), strict=True
+            files, default_labels([file for _, file in files]), strict=True
         )
     }
     if len(paths) < len(files):

@@ -1,14 +1,18 @@
-"""`read_profiles`: detect each profiler's format and sum its device kernels."""
+"""Detect each profiler's format, and sum its device kernels."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ..._errors import InputError, bad_file
+from ..._files import data_stem
 from ..._model.breakdown import Breakdown
 from ..._model.names import unique_name
 from ..._model.profile import Profile
+from ..._model.row import devices_of
+from ..._wording.notes import Note
+from ..._wording.notes.profiles import AboutProfile, ProfilesFromDifferentDevices, UnevenCalls
 from ..meta import read_origin
 from ..text.decoding import evident_encoding
 from ..text.delimited import read_delimited
@@ -16,7 +20,12 @@ from ..text.document import Document, finish_loading, name_of, open_binary
 from ..text.totals import without_totals
 from . import msprof, ncu, nsys, rocprof, trace
 from .json_stream import refuse_if_too_large
-from .tally import Recording, tally
+from .recording import Recording
+from .sums import sum_launches
+
+_HEAD_BYTES = 2**16
+_JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
+_PROFILER_WORDS = re.compile("(?i)duration|timestamp|total.time")
 
 
 class NotAProfile(InputError):
@@ -34,67 +43,89 @@ class NotAProfile(InputError):
 
 
 def read_profiles(*paths: str | Path, **labelled: str | Path) -> Breakdown:
-    """Read profiles side by side, each labelled by its keyword or else by its file name."""
-    return read_labelled({**labels_for(list(paths)), **labelled})
+    """Read PyTorch traces, or the tables of msprof, nsys, ncu or rocprof, side by side.
+
+    Args:
+        *paths: Files, which are labelled by their names.
+        **labelled: Files, which are labelled by their keywords.
+
+    Example:
+        >>> breakdown = kp.read_profiles(before="trace.json", after="trace.json")
+        >>> [(profile.label, profile.total_us) for profile in breakdown.profiles]
+        [('before', 40.0), ('after', 40.0)]
+    """
+    by_name = dict(zip(default_labels(paths), paths, strict=True))
+    return read_labelled(by_name | labelled)
 
 
 def read_labelled(paths: Mapping[str, str | Path]) -> Breakdown:
     if not paths:
         raise InputError("No profile was given. Name at least one file.")
-    profiles, notes = [], []
+
+    profiles = []
+    notes: list[Note] = []
     for label, path in paths.items():
-        profile, own = _read(path)
+        profile, own_notes = _read_profile(path)
         profiles.append(replace(profile, label=label))
-        notes += [f"{label}: {note}" if len(paths) > 1 else note for note in own]
-    devices = dict.fromkeys(
-        origin.device for profile in profiles for origin in profile.origins if origin.device
-    )
-    notes += [f"The profiles come from different devices: {', '.join(devices)}."] * (
-        len(devices) > 1
-    )
-    calls = [{kernel.name: kernel.calls for kernel in profile.kernels} for profile in profiles]
-    uneven = any(calls[0].get(name, count) != count for own in calls for name, count in own.items())
-    if uneven and not all(profile.steps for profile in profiles):
-        notes.append(
-            "Kernels are called a different number of times in each profile, and the ratios are of sums."
-        )
+        if len(paths) > 1:
+            own_notes = [AboutProfile(label, note) for note in own_notes]
+        notes += own_notes
+
+    devices = devices_of(profiles)
+    if len(devices) > 1:
+        notes.append(ProfilesFromDifferentDevices(devices))
+    if _calls_differ(profiles) and not all(profile.steps for profile in profiles):
+        notes.append(UnevenCalls())
     return Breakdown(rows=tuple(profiles), dims=(), recorded_notes=tuple(notes))
 
 
-def labels_for(paths: list[str | Path]) -> dict[str, str | Path]:
-    """File names, or the folders' names where the files are all called the same."""
-    stems = [Path(Path(name_of(path)).name.removesuffix(".gz")).stem for path in paths]
-    if len(set(stems)) < len(stems):
-        stems = [
-            f"{Path(path).parent.name}/{stem}".lstrip("/")
-            for path, stem in zip(paths, stems, strict=True)
-        ]
-    labelled: dict[str, str | Path] = {}
-    for stem, path in zip(stems, paths, strict=True):
-        labelled[unique_name(stem, list(labelled))] = path
-    return labelled
+def default_labels(paths: Sequence[str | Path]) -> list[str]:
+    """File names, with their folders' where some files are called the same."""
+    stems = [data_stem(Path(name_of(path))) for path in paths]
+    are_distinct = len(set(stems)) == len(stems)
+
+    labels: list[str] = []
+    for path, stem in zip(paths, stems, strict=True):
+        label = stem if are_distinct else f"{Path(path).parent.name}/{stem}".lstrip("/")
+        labels.append(unique_name(label, labels))
+    return labels
 
 
-def _read(path: str | Path) -> tuple[Profile, list[str]]:
+def _calls_differ(profiles: list[Profile]) -> bool:
+    """Whether a kernel of the first profile has another count in a later one."""
+    first_calls = {kernel.name: kernel.calls for kernel in profiles[0].kernels}
+    for profile in profiles[1:]:
+        for kernel in profile.kernels:
+            if kernel.name in first_calls and kernel.calls != first_calls[kernel.name]:
+                return True
+    return False
+
+
+def _read_profile(path: str | Path) -> tuple[Profile, list[Note]]:
     origin = read_origin(path)
     with open_binary(path) as stream:
-        head = stream.read(2**16)
+        head = stream.read(_HEAD_BYTES)
         encoding = evident_encoding(head)
-        if re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]])', head.decode(encoding, errors="replace")):
-            refuse_if_too_large(origin.file, 0 if path == "-" else Path(path).stat().st_size)
+
+        # A trace is streamed, since it may be larger than memory.
+        if _JSON_START.match(head.decode(encoding, errors="replace")):
+            if path != "-":
+                refuse_if_too_large(origin.file, Path(path).stat().st_size)
             with trace.recording(stream, head, encoding, origin.file) as recording:
-                return tally(recording, origin)
+                return sum_launches(recording, origin)
         document = finish_loading(path, stream, head)
-    return tally(_from_table(document), origin)
+    return sum_launches(_table_recording(document), origin)
 
 
-def _from_table(document: Document) -> Recording:
+def _table_recording(document: Document) -> Recording:
     if recording := ncu.recording(document) or nsys.recording(document):
         return recording
+
     try:
         table = without_totals(read_delimited(document))
     except InputError:
-        if re.search("(?i)duration|timestamp|total.time", document.text[:5000]):
+        # A broken profile deserves the message about what is broken in it.
+        if _PROFILER_WORDS.search(document.text[:5000]):
             raise
         raise NotAProfile(document) from None
     if recording := msprof.recording(table) or rocprof.recording(table):

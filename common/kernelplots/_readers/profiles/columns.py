@@ -5,98 +5,103 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..._errors import bad_file
+from ..._model.enums import MetricKind
 from ..._model.measurement import Floats
 from ..._model.names import name_key
 from ..._model.profile import LAUNCH, NO_STEP
 from ..._model.units import parse_unit
-from ..._wording.text import plural, quote
-from ..text.column import Column
+from ..._wording.notes.profiles import UntimedRows
+from ..._wording.text import quote
+from ..text.column import Column, Index
 from ..text.decimal_mark import decimal_mark
 from ..text.headers import parse_header
 from ..text.numbers import parse_numbers
 from ..text.table import Table
-from .tally import Kind, Recording
+from .recording import Activity, Recording
 
+EXPORT_AGAIN = "Export the profile again."
 _NO_VALUE = ("", "n/a", "na", "none", "nan")
+_LARGEST_EXACT = 2**53
 
 
 def time_column(table: Table, *stems: str) -> Column | None:
-    """The first column that is called one of `stems` followed by a unit of time."""
+    """The first column whose `name_key` is one of `stems` followed by a unit of time."""
     for stem in stems:
         for column in table.columns:
             key = name_key(column.name)
-            if (
-                key.startswith(stem)
-                and (unit := parse_unit(key.removeprefix(stem)))
-                and unit.kind == "time"
-            ):
+            unit = parse_unit(key.removeprefix(stem)) if key.startswith(stem) else None
+            if unit and unit.kind is MetricKind.TIME:
                 return column
     return None
 
 
-def numbers(table: Table, column: Column, *, whole: bool = False) -> Floats:
+def column_numbers(table: Table, column: Column, *, whole: bool = False) -> Floats:
     """Each row's number, or NaN where the tool wrote none. Counts and nanoseconds are `whole`."""
-    # These tools group thousands with commas, so only a spreadsheet's semicolons leave `1,234` in doubt.
-    context = (
-        table
-        if table.separator == ";" and not whole
-        else replace(table, columns=[column], separator="")
-    )
+    # These tools group thousands with commas, so only a spreadsheet's semicolons leave `1,234` in
+    # doubt. Otherwise the column is judged alone, as a program's output.
+    context = table
+    if whole or table.separator != ";":
+        context = replace(table, columns=[column], separator="")
     values = parse_numbers(column, decimal_mark(context, [column])).values
-    for index in np.flatnonzero(~((values >= 0) & (values < 1e30))).tolist():
-        if (text := column.texts[index]).casefold() not in _NO_VALUE:
-            cause = f"{quote(text)} under {quote(column.name)} is not a time or a count"
-            raise bad_file(
-                table.file, table.line(column.first_row(text)), cause, "Export the profile again."
-            )
+
+    is_valid = (values >= 0) & (values < 1e30)
+    for index in np.flatnonzero(~is_valid).tolist():
+        text = column.texts[index]
+        if text.casefold() not in _NO_VALUE:
+            raise table.bad_cell(column, text, "a time or a count", EXPORT_AGAIN)
     return values[column.codes]
 
 
 def microseconds(table: Table, column: Column) -> Floats:
     unit = parse_header(column.name).unit
-    if unit is None or unit.kind != "time":
-        raise bad_file(
-            table.file,
-            table.header_line,
-            f"column {quote(column.name)} has no unit of time",
-            "Export the profile again.",
-        )
-    return numbers(table, column, whole=unit.scale < 1) * unit.scale
+    if unit is None or unit.kind is not MetricKind.TIME:
+        raise table.bad_header(f"column {quote(column.name)} has no unit of time", EXPORT_AGAIN)
+    return column_numbers(table, column, whole=unit.scale < 1) * unit.scale
 
 
 def recording_of(
     table: Table,
     name: Column,
     times: Floats,
-    kind: Callable[[str], Kind] = lambda _: "kernel",
+    activity_of: Callable[[str], Activity] = lambda _: Activity.KERNEL,
     *,
     calls: Column | None = None,
     starts: Floats | None = None,
     lane: Column | None = None,
     step: Column | None = None,
 ) -> Recording:
+    """A launch for each row. `times` and `starts` are in microseconds."""
     if "" in name.texts:
-        line = table.line(name.first_row(""))
-        raise bad_file(
-            table.file, line, "the row names no kernel", "Fill in the name, or delete the row."
-        )
-    launches = np.zeros(len(table.lines), LAUNCH)
-    launches["name"], launches["time"] = name.codes, times
-    launches["calls"] = (
-        np.clip(np.nan_to_num(numbers(table, calls, whole=True)), 1, 2**53) if calls else 1
-    )
-    launches["start"], launches["lane"] = (
-        np.nan if starts is None else starts,
-        lane.codes if lane else 0,
-    )
-    marked = np.clip(numbers(table, step), 0, 2**53) if step else np.full(len(launches), np.nan)
-    steps = np.unique(marked[~np.isnan(marked)])
-    launches["step"] = np.where(np.isnan(marked), NO_STEP, np.searchsorted(steps, marked))
-    untimed = int(np.isnan(times).sum())
-    notes = [
-        *table.notes,
-        *[f"Left out for having no duration: {plural(untimed, 'row')}."] * bool(untimed),
-    ]
-    names = [(text, kind(text)) for text in name.texts]
-    return Recording(names, [launches[~np.isnan(times)]], steps.astype(int).tolist(), notes=notes)
+        fix = "Fill in the name, or delete the row."
+        raise table.bad_row(name.first_row(""), "the row names no kernel", fix)
+
+    launches = np.zeros(table.row_count, LAUNCH)
+    launches["name"] = name.codes
+    launches["time"] = times
+    launches["start"] = np.nan if starts is None else starts
+    launches["lane"] = lane.codes if lane else 0
+    launches["calls"] = _call_counts(table, calls) if calls else 1
+    launches["step"] = NO_STEP
+    step_numbers: list[int] = []
+    if step:
+        step_numbers, launches["step"] = _number_steps(table, step)
+
+    is_untimed = np.isnan(times)
+    notes = list(table.notes)
+    if is_untimed.any():
+        notes.append(UntimedRows(int(is_untimed.sum())))
+    names = [(text, activity_of(text)) for text in name.texts]
+    return Recording(names, [launches[~is_untimed]], step_numbers, notes=notes)
+
+
+def _call_counts(table: Table, column: Column) -> Floats:
+    counts = np.nan_to_num(column_numbers(table, column, whole=True))
+    return np.clip(counts, 1, _LARGEST_EXACT)
+
+
+def _number_steps(table: Table, column: Column) -> tuple[list[int], Index]:
+    """The distinct step numbers, and each row's index into them."""
+    numbers = np.clip(column_numbers(table, column), 0, _LARGEST_EXACT)
+    distinct = np.unique(numbers[~np.isnan(numbers)])
+    indices = np.where(np.isnan(numbers), NO_STEP, np.searchsorted(distinct, numbers))
+    return distinct.astype(int).tolist(), indices

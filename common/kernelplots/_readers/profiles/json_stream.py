@@ -8,57 +8,42 @@ from typing import IO, Any
 
 import ijson
 
-from ..._errors import bad_file
+from ..._errors import InputError, bad_file
 from ..text.json_text import MAX_JSON_DEPTH, too_deep
 
 MAX_TRACE_BYTES = 8 * 2**30
 _CHUNK = 2**16
-_BRACKETS_ALIKE = bytes.maketrans(b"{}", b"[]")
-_UNREADABLE = re.compile(
-    rb'(":\s*|[,\[]\s*(?=\d))(?:-?(?:inf|nan|Infinity|NaN)|\d{20,}|9[2-9]\d{17})(?=\s*(?:[,}\]]|$))'
+_BRACES_AS_BRACKETS = bytes.maketrans(b"{}", b"[]")
+_ALL_BUT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"[]{}")
+#: Profilers write `inf`, `nan` and unsigned 64-bit numbers into arguments, where the parser stops.
+_UNREADABLE_VALUE = re.compile(
+    rb'(?P<before>":\s*|[,\[]\s*(?=\d))'
+    rb"(?:-?(?:inf|nan|Infinity|NaN)|\d{20,}|9[2-9]\d{17})"
+    rb"(?=\s*(?:[,}\]]|$))"
 )
-_NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"[]{}")
 
 
-class _Guarded:
-    """Hands the parser UTF-8 that it can read, and refuses what is past the limits before the parser sees it."""
+def stream_events(stream: IO[bytes], head: bytes, encoding: str, name: str) -> Iterator[Any]:
+    """`head` is what has been read of the stream already."""
+    is_bare_list = head.decode(encoding, errors="replace").lstrip().startswith("[")
+    prefix = "item" if is_bare_list else "traceEvents.item"
 
-    def __init__(
-        self, stream: IO[bytes], head: bytes, encoding: str, name: str, mend: bool
-    ) -> None:
-        self.stream, self.head, self.name, self.mend = stream, head, name, mend
-        self.decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
-        self.is_utf8 = encoding == "utf-8"
-        self.size, self.brackets, self.held = 0, b"", b""
-
-    def read(self, size: int) -> bytes:
-        if not size:
-            return b""
-        chunk, self.head = self.head or self.stream.read(size), b""
-        self.size += len(chunk)
-        refuse_if_too_large(self.name, self.size)
-        if not chunk:
-            chunk, self.held = self.held, b""
-            return _mended(chunk)
-        if not (self.is_utf8 and chunk.isascii()):
-            chunk = self.decoder.decode(chunk).encode()
-        self.brackets = self.brackets[-MAX_JSON_DEPTH:] + chunk.translate(
-            _BRACKETS_ALIKE, _NOT_BRACKETS
-        )
-        if b"[" * (MAX_JSON_DEPTH + 1) in self.brackets:
-            raise too_deep(self.name)
-        if not self.mend:
-            return chunk or self.read(size)
-        # What follows the last comma waits for the next chunk, so that no value is split.
-        chunk = self.held + chunk
-        cut = chunk.rfind(b",") if b"," in chunk[1:] else len(chunk)
-        self.held = chunk[cut:]
-        return _mended(chunk[:cut]) or self.read(size)
-
-
-def _mended(chunk: bytes) -> bytes:
-    """Profilers write `inf`, `nan` and unsigned 64-bit numbers into their arguments, where the parser stops."""
-    return _UNREADABLE.sub(rb"\1null", chunk)
+    # Mending is slow and seldom needed, so a file that can be read again is first tried without.
+    can_rewind = getattr(stream, "fileobj", stream).seekable()
+    attempts = (False, True) if can_rewind else (True,)
+    delivered = 0
+    for mend in attempts:
+        source = _GuardedStream(stream, head, encoding, name, mend)
+        events = ijson.items(source, prefix, use_float=True, buf_size=_CHUNK)
+        try:
+            for event in islice(events, delivered, None):
+                delivered += 1
+                yield event
+            return
+        except (ijson.JSONError, UnicodeError) as error:
+            if mend:
+                raise _broken_trace(name, source.bytes_read, error) from None
+            stream.seek(len(head))
 
 
 def refuse_if_too_large(name: str, size: int) -> None:
@@ -66,26 +51,69 @@ def refuse_if_too_large(name: str, size: int) -> None:
         raise bad_file(name, None, "the trace is over the limit of 8 GiB", "Profile fewer steps.")
 
 
-def events(stream: IO[bytes], head: bytes, encoding: str, name: str) -> Iterator[Any]:
-    prefix = (
-        "item"
-        if head.decode(encoding, errors="replace").lstrip().startswith("[")
-        else "traceEvents.item"
-    )
-    given = 0
-    # Mending is slow and seldom needed, so a file that can be read again is tried without it first.
-    for mend in (False, True) if getattr(stream, "fileobj", stream).seekable() else (True,):
-        source = _Guarded(stream, head, encoding, name, mend)
-        try:
-            for event in islice(
-                ijson.items(source, prefix, use_float=True, buf_size=_CHUNK), given, None
-            ):
-                given += 1
-                yield event
-            return
-        except (ijson.JSONError, UnicodeError) as error:
-            if mend:
-                problem = str(error).partition("\n")[0][:80]
-                cause = f"the JSON is broken or cut short within its first {source.size:,} bytes ({problem})"
-                raise bad_file(name, None, cause, "Export the trace again.") from None
-            stream.seek(len(head))
+def _broken_trace(name: str, bytes_read: int, error: Exception) -> InputError:
+    problem = str(error).partition("\n")[0][:80]
+    cause = f"the JSON is broken or cut short within its first {bytes_read:,} bytes ({problem})"
+    return bad_file(name, None, cause, "Export the trace again.")
+
+
+class _GuardedStream:
+    """Hands the parser UTF-8 that it can read, and first refuses what is past the limits."""
+
+    def __init__(
+        self, stream: IO[bytes], head: bytes, encoding: str, name: str, mend: bool
+    ) -> None:
+        self.bytes_read = 0
+        self._stream = stream
+        self._head = head
+        self._name = name
+        self._mend = mend
+        self._is_utf8 = encoding == "utf-8"
+        self._decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
+        self._recent_brackets = b""
+        #: What followed the last comma, which waits for the next chunk so that no value is split.
+        self._held = b""
+
+    def read(self, size: int) -> bytes:
+        if not size:
+            return b""
+
+        # To the parser, no bytes mean the end, so read on until there are some.
+        while raw := self._next_raw(size):
+            chunk = self._as_utf8(raw)
+            self._check_depth(chunk)
+            if self._mend:
+                chunk = _mend_values(self._up_to_last_comma(chunk))
+            if chunk:
+                return chunk
+        rest, self._held = self._held, b""
+        return _mend_values(rest)
+
+    def _next_raw(self, size: int) -> bytes:
+        raw = self._head or self._stream.read(size)
+        self._head = b""
+        self.bytes_read += len(raw)
+        refuse_if_too_large(self._name, self.bytes_read)
+        return raw
+
+    def _as_utf8(self, raw: bytes) -> bytes:
+        if self._is_utf8 and raw.isascii():
+            return raw
+        return self._decoder.decode(raw).encode()
+
+    def _check_depth(self, chunk: bytes) -> None:
+        brackets = chunk.translate(_BRACES_AS_BRACKETS, _ALL_BUT_BRACKETS)
+        self._recent_brackets = self._recent_brackets[-MAX_JSON_DEPTH:] + brackets
+        if b"[" * (MAX_JSON_DEPTH + 1) in self._recent_brackets:
+            raise too_deep(self._name)
+
+    def _up_to_last_comma(self, chunk: bytes) -> bytes:
+        chunk = self._held + chunk
+        last_comma = chunk.rfind(b",")
+        cut = last_comma if last_comma > 0 else len(chunk)
+        self._held = chunk[cut:]
+        return chunk[:cut]
+
+
+def _mend_values(chunk: bytes) -> bytes:
+    return _UNREADABLE_VALUE.sub(rb"\g<before>null", chunk)

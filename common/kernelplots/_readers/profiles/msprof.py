@@ -3,26 +3,27 @@
 from ..text.column import column_of
 from ..text.table import Table
 from .columns import microseconds, recording_of, time_column
-from .tally import Recording
+from .recording import Recording
 
-_CORE_KINDS = {"mix", "vector", "cube"}
+#: What stands under Op Type where there is none. OpBasicInfo.csv puts the kind of core there.
+_NOT_A_TYPE = ("", "n/a", "mix", "vector", "cube")
 
 
 def recording(table: Table) -> Recording | None:
-    kind, name = table.column("optype", "type"), table.column("opname", "name")
+    op_type = table.column("optype", "type")
     duration = time_column(table, "taskduration", "duration", "totaltime")
-    if not (kind and duration):
+    if not (op_type and duration):
         return None
-    if name:
-        # OpBasicInfo.csv puts the kind of core under Op Type.
-        pairs = zip(kind.cells(), name.cells(), strict=True)
-        kind = column_of(
-            "", [own if of.lower() in ("", "n/a", *_CORE_KINDS) else of for of, own in pairs]
-        )
+
+    if op_name := table.column("opname", "name"):
+        pairs = zip(op_type.cells(), op_name.cells(), strict=True)
+        types = [name if kind.lower() in _NOT_A_TYPE else kind for kind, name in pairs]
+        op_type = column_of(op_type.name, types)
+
     start = time_column(table, "taskstarttime", "starttime")
     return recording_of(
         table,
-        kind,
+        op_type,
         microseconds(table, duration),
         calls=table.column("count"),
         starts=microseconds(table, start) if start else None,

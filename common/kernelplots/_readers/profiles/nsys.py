@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ..._errors import bad_file
 from ..text.aligned import ruled_tables
@@ -10,71 +11,78 @@ from ..text.document import Document
 from ..text.table import Table
 from ..text.totals import without_totals
 from .columns import microseconds, recording_of, time_column
-from .tally import Kind, Recording
+from .recording import Activity, Recording
 
 _HEADER = re.compile(
-    r"^(?=.*(?:Time ?\(%\)|\bStart ?\(\w+\)))(?=.*(?:Total Time|Instances|CorrId)).*", re.M | re.I
+    r"(?im)^(?=.*(?:Time ?\(%\)|\bStart ?\(\w+\)))(?=.*(?:Total Time|Instances|CorrId)).*"
 )
-_END = re.compile(r"^(?:Processing |Generating |SKIPPED| ?\*\* |Report |NOTICE)", re.MULTILINE)
+_NEXT_REPORT = re.compile(r"(?m)^(?:Processing |Generating |SKIPPED| ?\*\* |Report |NOTICE)")
 
 
 def recording(document: Document) -> Recording | None:
-    tables = list(_tables(document))
-    if not tables:
+    reports = list(_reports(document))
+    if not reports:
         return None
-    # Reports overlap, so one gives the kernels. A trace also has their order, and the copies.
-    kernels = [
-        table
-        for key in ("grdx", "instances")
-        for table in tables
-        if table.column(key) and not table.column("range")
-    ]
-    found = next(filter(None, map(_recording, kernels)), None)
-    if found is None:
-        raise bad_file(
-            document.name,
-            None,
-            "it has no report of kernels",
-            "Run nsys stats with -r cuda_gpu_kern_sum.",
-        )
-    copies = [
-        one
-        for table in tables
-        if table.column("count", "operations") and (one := _recording(table))
-    ]
-    if not copies or any(kind == "copy" for _, kind in found.names):
-        return found
-    blocks = list(copies[0].blocks)
-    blocks[0]["name"] += len(found.names)
-    return found._replace(names=[*found.names, *copies[0].names], blocks=[*found.blocks, *blocks])
+
+    # Reports overlap, so only one gives the kernels. A trace is best, as it also has their order.
+    # NVTX ranges have instances too, but are no kernels.
+    not_of_ranges = [report for report in reports if not report.column("range")]
+    traces = [report for report in not_of_ranges if report.column("grdx")]
+    summaries = [report for report in not_of_ranges if report.column("instances")]
+    kernels = _first_recording(traces + summaries)
+    if kernels is None:
+        fix = "Run nsys stats with -r cuda_gpu_kern_sum."
+        raise bad_file(document.name, None, "it has no report of kernels", fix)
+
+    copies = _first_recording(
+        [report for report in reports if report.column("count", "operations")]
+    )
+    has_copies = any(activity is Activity.COPY for _, activity in kernels.names)
+    if copies is None or has_copies:
+        return kernels
+    return _joined(kernels, copies)
 
 
-def _tables(document: Document) -> Iterator[Table]:
-    headers = list(_HEADER.finditer(document.text))
-    for header, following in zip(headers, [*headers[1:], None], strict=False):
-        limit = following.start() if following else len(document.text)
-        end = _END.search(document.text, header.end(), limit)
-        part = document.part(header.start(), end.start() if end else limit)
-        yield without_totals(next(ruled_tables(part), None) or read_delimited(part))
+def _reports(document: Document) -> Iterator[Table]:
+    starts = [header.start() for header in _HEADER.finditer(document.text)]
+    for start, next_start in pairwise([*starts, len(document.text)]):
+        ending = _NEXT_REPORT.search(document.text, start + 1, next_start)
+        part = document.part(start, ending.start() if ending else next_start)
+        printed = next(ruled_tables(part), None)
+        yield without_totals(printed or read_delimited(part))
 
 
-def _recording(table: Table) -> Recording | None:
+def _first_recording(reports: list[Table]) -> Recording | None:
+    return next(filter(None, map(_report_recording, reports)), None)
+
+
+def _report_recording(table: Table) -> Recording | None:
     if category := table.column("category"):
         table = table.only(category.rows_where("API" not in text for text in category.texts))
-    name, start = table.column("name", "operation", "kernelname"), time_column(table, "start")
+    name = table.column("name", "operation", "kernelname")
     duration = time_column(table, "totaltime", "duration", "time")
-    if not (name and duration and len(table.lines)):
+    if not (name and duration and table.row_count):
         return None
+
+    start = time_column(table, "start")
     return recording_of(
         table,
         name,
         microseconds(table, duration),
-        _kind,
+        _activity,
         calls=table.column("instances", "count", "operations"),
         starts=microseconds(table, start) if start else None,
         lane=table.column("strm"),
     )
 
 
-def _kind(name: str) -> Kind:
-    return "copy" if name.startswith("[CUDA ") else "kernel"
+def _joined(first: Recording, second: Recording) -> Recording:
+    blocks = list(first.blocks)
+    for block in second.blocks:
+        block["name"] += len(first.names)
+        blocks.append(block)
+    return first._replace(names=[*first.names, *second.names], blocks=blocks)
+
+
+def _activity(name: str) -> Activity:
+    return Activity.COPY if name.startswith("[CUDA ") else Activity.KERNEL

@@ -4,72 +4,81 @@ import re
 
 import numpy as np
 
-from ..._errors import bad_file
-from ..._wording.text import quote
 from ..text.column import Column
 from ..text.table import Table
-from .columns import microseconds, recording_of, time_column
-from .tally import Kind, Recording
+from .columns import EXPORT_AGAIN, microseconds, recording_of, time_column
+from .recording import Activity, Recording
 
 _API_CALL = re.compile(r"(?:__)?hip[A-Z]\w*|hsa_\w+")
 _COPY = re.compile(
-    r"(?:MEMORY_COPY_)?(?:HOST|DEVICE)_TO_(?:HOST|DEVICE)|Copy(?:Host|Device)To(?:Host|Device)|FillBuffer|async-copy"
+    r"(?:MEMORY_COPY_)?(?:HOST|DEVICE)_TO_(?:HOST|DEVICE)|Copy(?:Host|Device)To(?:Host|Device)"
+    r"|FillBuffer|async-copy"
 )
+#: A spreadsheet may have grouped the digits, or added `.00`.
+_TIMESTAMP = re.compile(r"(?P<digits>[1-9][0-9]{0,2}(?:[,. ]?[0-9]{3}){0,8})(?:\.0{1,2})?")
 
 
 def recording(table: Table) -> Recording | None:
-    name, total = table.column("kernelname", "name"), time_column(table, "totalduration")
-    start, end = table.column("starttimestamp", "beginns"), table.column("endtimestamp", "endns")
-    if name and total:
-        return recording_of(
-            table, name, microseconds(table, total), _kind, calls=table.column("calls")
-        )
-    if name and start and end:
-        if dispatch := table.column("countername") and table.column("dispatchid"):
-            # A counter table repeats each dispatch for every counter.
-            first = np.unique(dispatch.codes, return_index=True)[1]
-            if len(first) < len(table.lines):
-                return recording(table.only(np.isin(np.arange(len(table.lines)), first)))
-        starts, ends = _nanoseconds(table, start), _nanoseconds(table, end)
-        for row in (row for row in range(len(starts)) if ends[row] < starts[row]):
-            raise bad_file(
-                table.file,
-                table.line(row),
-                "the kernel ends before it starts",
-                "Export the profile again.",
-            )
-        origin = min(starts)
-        times = np.array([b - a for a, b in zip(starts, ends, strict=True)], dtype=float) / 1e3
-        offsets = np.array([a - origin for a in starts], dtype=float) / 1e3
-        return recording_of(table, name, times, _kind, starts=offsets, lane=table.column("queueid"))
-    if name and (duration := time_column(table, "duration")):
-        return recording_of(table, name, microseconds(table, duration), _kind)
-    if name and table.column("gpuid"):
-        raise bad_file(
-            table.file,
-            table.header_line,
-            "it has no timestamps",
-            "Run rocprof with --timestamp on or --stats.",
-        )
+    name = table.column("kernelname", "name")
+    if not name:
+        return None
+
+    if total := time_column(table, "totalduration"):
+        times = microseconds(table, total)
+        return recording_of(table, name, times, _activity, calls=table.column("calls"))
+
+    # A table of counters repeats each dispatch for every counter.
+    dispatch = table.column("dispatchid")
+    if dispatch and table.column("countername") and len(dispatch.texts) < table.row_count:
+        return recording(table.first_of_each(dispatch))
+
+    start = table.column("starttimestamp", "beginns")
+    end = table.column("endtimestamp", "endns")
+    if start and end:
+        return _from_timestamps(table, name, start, end)
+    if duration := time_column(table, "duration"):
+        return recording_of(table, name, microseconds(table, duration), _activity)
+    if table.column("gpuid"):
+        fix = "Run rocprof with --timestamp on or --stats."
+        raise table.bad_header("it has no timestamps", fix)
     return None
 
 
+def _from_timestamps(table: Table, name: Column, start: Column, end: Column) -> Recording:
+    starts, ends = _nanoseconds(table, start), _nanoseconds(table, end)
+    first_start = min(starts)
+    durations = []
+    offsets = []
+    for row, (start_ns, end_ns) in enumerate(zip(starts, ends, strict=True)):
+        if end_ns < start_ns:
+            raise table.bad_row(row, "the kernel ends before it starts", EXPORT_AGAIN)
+        durations.append(end_ns - start_ns)
+        offsets.append(start_ns - first_start)
+
+    return recording_of(
+        table,
+        name,
+        np.array(durations, dtype=float) / 1e3,
+        _activity,
+        starts=np.array(offsets, dtype=float) / 1e3,
+        lane=table.column("queueid"),
+    )
+
+
 def _nanoseconds(table: Table, column: Column) -> list[int]:
-    """Whole numbers, since these timestamps have more digits than a float."""
-    stamps = []
+    """Python integers, since these timestamps have more digits than a float."""
+    timestamps = []
     for text in column.texts:
-        found = re.fullmatch(r"([1-9][0-9]{0,2}(?:[,. ]?[0-9]{3}){0,8})(?:\.0{1,2})?", text)
+        found = _TIMESTAMP.fullmatch(text)
         if not found:
-            cause = f"{quote(text)} under {quote(column.name)} is not a timestamp"
-            raise bad_file(
-                table.file,
-                table.line(column.first_row(text)),
-                cause,
-                "Give the file as rocprof wrote it.",
-            )
-        stamps.append(int(re.sub(r"\D", "", found[1])))
-    return [stamps[code] for code in column.codes.tolist()]
+            raise table.bad_cell(column, text, "a timestamp", "Give the file as rocprof wrote it.")
+        timestamps.append(int(re.sub(r"\D", "", found["digits"])))
+    return [timestamps[code] for code in column.codes.tolist()]
 
 
-def _kind(name: str) -> Kind:
-    return "host" if _API_CALL.fullmatch(name) else "copy" if _COPY.fullmatch(name) else "kernel"
+def _activity(name: str) -> Activity:
+    if _API_CALL.fullmatch(name):
+        return Activity.HOST
+    if _COPY.fullmatch(name):
+        return Activity.COPY
+    return Activity.KERNEL

@@ -2,14 +2,17 @@
 
 Events may come in any order, and steps are known only at the end, so the few numbers that matter
 are spooled to a temporary file and read back in blocks.
+
+A kernel belongs to the step that launched it, though it may run long after that step's host code.
+A key ties the two together: the correlation id on CUDA and ROCm, the kernel's start on Ascend. Keys
+rise with time, so each step has a range of them, which is all that needs to be remembered.
 """
 
+import math
 import re
 import tempfile
-from array import array
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from math import inf, nan
 from typing import IO, Any
 
 import numpy as np
@@ -18,143 +21,159 @@ from numpy.typing import NDArray
 from ..._errors import bad_file
 from ..._model.measurement import Floats
 from ..._model.profile import LAUNCH, NO_STEP
+from ..text.column import Index, Mask
 from ..text.json_text import expecting
-from .json_stream import events
-from .tally import Kind, Recording
+from .json_stream import stream_events
+from .recording import Activity, Recording
+from .spool import Spool
 
-_DEVICE_KINDS: dict[object, Kind] = {"kernel": "kernel", "Kernel": "kernel"}
-_DEVICE_KINDS |= dict.fromkeys(("gpu_memcpy", "gpu_memset", "Memcpy", "Memset"), "copy")
-_LAUNCHES = {"cuda_runtime", "cuda_driver", "Runtime"}
-_ASCEND = "Ascend Hardware"
+_ACTIVITY_BY_CATEGORY: dict[object, Activity] = {
+    **dict.fromkeys(("kernel", "Kernel"), Activity.KERNEL),
+    **dict.fromkeys(("gpu_memcpy", "gpu_memset", "Memcpy", "Memset"), Activity.COPY),
+}
+_LAUNCH_CATEGORIES = {"cuda_runtime", "cuda_driver", "Runtime"}
+_STEP_NAME = re.compile(r"ProfilerStep#(\d{1,15})")
+_DEVICE_NAME = re.compile(r'"deviceProperties"\s*:\s*\[\s*\{[^{}]*?"name"\s*:\s*"([^"]*)"')
+
+#: Ascend's device events have no category, and are known by the name of their process.
+_ASCEND_PROCESS = "Ascend Hardware"
 _ASCEND_COPY = re.compile(r"MEMCPY|MEM_ASYNC|SDMA|PCIE_DMA")
 _ASCEND_CONTROL = re.compile(
-    r"(PROFILING|PROFILER|EVENT|NOTIFY|MODEL|STREAM|LABEL|CAPTURE|MEM_W[A-Z]+|WRITE)_[A-Z_]+$|PLACE_HOLDER|MSTX"
+    r"(PROFILING|PROFILER|EVENT|NOTIFY|MODEL|STREAM|LABEL|CAPTURE|MEM_W[A-Z]+|WRITE)_[A-Z_]+$"
+    r"|PLACE_HOLDER|MSTX"
 )
-_STEP = re.compile(r"ProfilerStep#(\d{1,15})")
-_BLOCK = 2**15
+#: Ascend's keys are microseconds since 1970, which a float holds only to a quarter.
+_KEY_SLACK = 0.3
 
 
-class _Spool:
-    """Rows of floats, kept on disk."""
-
-    def __init__(self, file: IO[bytes], width: int) -> None:
-        self.file, self.width, self.pending = file, width, array("d")
-
-    def add(self, *row: float) -> None:
-        self.pending.extend(row)
-        if len(self.pending) >= _BLOCK:
-            self.file.write(self.pending)
-            del self.pending[:]
-
-    def blocks(self) -> Iterator[Floats]:
-        self.file.seek(0)
-        while data := self.file.read(8 * self.width * _BLOCK):
-            yield np.frombuffer(data).reshape(-1, self.width)
-        yield np.array(self.pending).reshape(-1, self.width)
+@contextmanager
+def recording(stream: IO[bytes], head: bytes, encoding: str, name: str) -> Iterator[Recording]:
+    """The recording's blocks can be read only while the context is open."""
+    device = _DEVICE_NAME.search(head.decode(encoding, errors="replace"))
+    with tempfile.TemporaryFile() as device_file, tempfile.TemporaryFile() as launch_file:
+        trace = _Trace(name, device_file, launch_file)
+        with expecting("a PyTorch trace", name):
+            trace.scan(stream_events(stream, head, encoding, name))
+        yield trace.recording(device[1] if device else "")
 
 
 class _Trace:
     def __init__(self, name: str, device_file: IO[bytes], launch_file: IO[bytes]) -> None:
         self.name = name
-        self.on_device = _Spool(
-            device_file, 5
-        )  # name, lane, start, duration, and the key that ties it to its launch
-        self.launches = _Spool(launch_file, 2)  # host time and key
-        self.names: dict[tuple[str, Kind, object], int] = {}
+        self.device_events = Spool(device_file, "name", "lane", "start", "time", "key")
+        self.launches = Spool(launch_file, "host_time", "key")
+        #: Numbers for (name, activity, process), where the process is None unless it must be Ascend's.
+        self.names: dict[tuple[str, Activity, object], int] = {}
+        #: Numbers for (process, thread).
         self.lanes: dict[tuple[object, object], int] = {}
-        self.processes: dict[object, str] = {}
+        self.process_names: dict[object, str] = {}
+        #: The start and end on the host, by step number.
         self.steps: dict[int, tuple[float, float]] = {}
 
-    def scan(self, stream: Iterable[Any]) -> None:
-        for event in stream:
+    def scan(self, events: Iterable[Any]) -> None:
+        # This loop runs millions of times, so it calls as little as it can.
+        for event in events:
             phase = event.get("ph")
             if phase == "X":
                 category = event.get("cat")
-                if category in _DEVICE_KINDS:
-                    self._add(event, _DEVICE_KINDS[category], None, _correlation(event))
-                elif category in _LAUNCHES:
+                if category in _ACTIVITY_BY_CATEGORY:
+                    activity = _ACTIVITY_BY_CATEGORY[category]
+                    self._add_device_event(event, activity, None, _correlation(event))
+                elif category in _LAUNCH_CATEGORIES:
                     self.launches.add(float(event["ts"]), _correlation(event))
                 elif event.get("name", "").startswith("ProfilerStep#"):
-                    self._mark_step(event, category)
-                elif not category and self.processes.get(event.get("pid"), _ASCEND) == _ASCEND:
-                    task = str((event.get("args") or {}).get("Task Type", event.get("name")))
-                    kind: Kind = (
-                        "host"
-                        if _ASCEND_CONTROL.match(task)
-                        else "copy"
-                        if _ASCEND_COPY.match(task)
-                        else "kernel"
-                    )
-                    self._add(event, kind, event.get("pid", ""), float(event["ts"]))
+                    self._add_step(event, category)
+                elif not category:
+                    self._add_if_on_ascend(event)
             elif phase == "s" and event.get("cat") == "async_npu":
-                # Ascend numbers the flow from an operator to its kernel with the kernel's start in nanoseconds.
+                # The flow from an operator to its kernel has the kernel's start, in ns, as its id.
                 self.launches.add(float(event["ts"]), int(event["id"]) / 1000)
             elif phase == "M" and event.get("name") == "process_name":
-                self.processes[event.get("pid")] = event["args"]["name"]
-
-    def _add(self, event: Any, kind: Kind, process: object, key: float) -> None:
-        name = self.names.setdefault((str(event["name"]), kind, process), len(self.names))
-        lane = self.lanes.setdefault((event.get("pid"), event.get("tid")), len(self.lanes))
-        self.on_device.add(name, lane, float(event["ts"]), float(event.get("dur", nan)), key)
-
-    def _mark_step(self, event: Any, category: object) -> None:
-        if category != "gpu_user_annotation" and (found := _STEP.match(event["name"])):
-            self.steps[int(found[1])] = float(event["ts"]), float(event["ts"]) + float(event["dur"])
+                self.process_names[event.get("pid")] = event["args"]["name"]
 
     def recording(self, device: str) -> Recording:
-        names: list[tuple[str, Kind]] = [
-            (name, kind if process is None or self.processes.get(process) == _ASCEND else "host")
-            for name, kind, process in self.names
-        ]
-        steps = sorted(self.steps, key=self.steps.__getitem__)
-        times = np.array([self.steps[step] for step in steps]).reshape(-1, 2)
-        counted = np.array([kind != "host" for _, kind in names], dtype=bool)
-        return Recording(names, self._blocks(times, counted), steps, device)
+        names = []
+        for name, activity, process in self.names:
+            if process is not None and self.process_names.get(process) != _ASCEND_PROCESS:
+                activity = Activity.HOST
+            names.append((name, activity))
 
-    def _blocks(self, times: Floats, counted: NDArray[np.bool_]) -> Iterator[NDArray[np.void]]:
-        """A kernel belongs to the step that launched it, though it may run long after that step's host code."""
-        keys = np.tile([inf, -inf], (len(times), 1))
-        for block in self.launches.blocks():
-            step = _containing(times, block[:, 0])
-            np.fmin.at(keys[:, 0], step[step != NO_STEP], block[step != NO_STEP, 1] - 0.3)
-            np.fmax.at(keys[:, 1], step[step != NO_STEP], block[step != NO_STEP, 1] + 0.3)
-        for block in self.on_device.blocks():
-            block = block[counted[block[:, 0].astype(int)]]
-            if not ((block[:, 3] >= 0) & (block[:, 3] < 1e30)).all():
-                raise bad_file(
-                    self.name,
-                    None,
-                    "a device event has a negative or missing duration",
-                    "Export the trace again.",
-                )
-            launches = np.ones(len(block), LAUNCH)
-            launches["name"], launches["lane"], launches["start"], launches["time"] = block.T[:4]
-            by_launch = np.isfinite(block[:, 4]) & np.isfinite(keys).any()
+        steps = sorted(self.steps, key=lambda step: self.steps[step])
+        step_times = np.array([self.steps[step] for step in steps]).reshape(-1, 2)
+        on_device = np.array([activity is not Activity.HOST for _, activity in names], dtype=bool)
+        blocks = self._launch_blocks(step_times, on_device)
+        return Recording(names, blocks, steps, device=device, timer="PyTorch profiler")
+
+    def _add_device_event(
+        self, event: Any, activity: Activity, process: object, key: float
+    ) -> None:
+        name = self.names.setdefault((str(event["name"]), activity, process), len(self.names))
+        lane = self.lanes.setdefault((event.get("pid"), event.get("tid")), len(self.lanes))
+        time = float(event.get("dur", math.nan))
+        self.device_events.add(name, lane, float(event["ts"]), time, key)
+
+    def _add_if_on_ascend(self, event: Any) -> None:
+        # A process may be named only later in the file. Until then, it could be Ascend's.
+        if self.process_names.get(event.get("pid"), _ASCEND_PROCESS) == _ASCEND_PROCESS:
+            task = str((event.get("args") or {}).get("Task Type", event.get("name")))
+            process = event.get("pid", "")
+            self._add_device_event(event, _ascend_activity(task), process, float(event["ts"]))
+
+    def _add_step(self, event: Any, category: object) -> None:
+        # The same step is drawn again on the device's timeline.
+        if category != "gpu_user_annotation" and (found := _STEP_NAME.match(event["name"])):
+            start = float(event["ts"])
+            self.steps[int(found[1])] = start, start + float(event["dur"])
+
+    def _launch_blocks(self, step_times: Floats, on_device: Mask) -> Iterator[NDArray[np.void]]:
+        step_keys = self._key_range_of_each_step(step_times)
+        has_launches = np.isfinite(step_keys).any()
+
+        for events in self.device_events.blocks():
+            events = events[on_device[events["name"].astype(int)]]
+            if not ((events["time"] >= 0) & (events["time"] < 1e30)).all():
+                cause = "a device event has a negative or missing duration"
+                raise bad_file(self.name, None, cause, "Export the trace again.")
+
+            launches = np.ones(len(events), LAUNCH)
+            for column in ("name", "lane", "start", "time"):
+                launches[column] = events[column]
+            # Without a launch to go by, a kernel belongs to the step in which it starts.
             launches["step"] = np.where(
-                by_launch, _containing(keys, block[:, 4]), _containing(times, block[:, 2])
+                np.isfinite(events["key"]) & has_launches,
+                _span_containing(step_keys, events["key"]),
+                _span_containing(step_times, events["start"]),
             )
             yield launches
 
+    def _key_range_of_each_step(self, step_times: Floats) -> Floats:
+        lowest = np.full(len(step_times), np.inf)
+        highest = np.full(len(step_times), -np.inf)
+        for launches in self.launches.blocks():
+            steps = _span_containing(step_times, launches["host_time"])
+            in_a_step = steps != NO_STEP
+            np.fmin.at(lowest, steps[in_a_step], launches["key"][in_a_step])
+            np.fmax.at(highest, steps[in_a_step], launches["key"][in_a_step])
+        return np.column_stack([lowest - _KEY_SLACK, highest + _KEY_SLACK])
+
 
 def _correlation(event: Any) -> float:
-    return float((event.get("args") or {}).get("correlation", nan))
+    return float((event.get("args") or {}).get("correlation", math.nan))
 
 
-def _containing(spans: Floats, points: Floats) -> NDArray[np.intp]:
-    """The index of the (start, end) span that holds each point."""
-    order = np.argsort(spans[:, 0], kind="stable")
-    before = np.append(order, NO_STEP)[np.searchsorted(spans[order, 0], points, side="right") - 1]
-    return np.where(points <= np.append(spans[:, 1], -inf)[before], before, NO_STEP)
+def _ascend_activity(task: str) -> Activity:
+    if _ASCEND_CONTROL.match(task):
+        return Activity.HOST
+    if _ASCEND_COPY.match(task):
+        return Activity.COPY
+    return Activity.KERNEL
 
 
-@contextmanager
-def recording(stream: IO[bytes], head: bytes, encoding: str, name: str) -> Iterator[Recording]:
-    device = re.search(
-        r'"deviceProperties"\s*:\s*\[\s*\{[^{}]*?"name"\s*:\s*"([^"]*)"',
-        head.decode(encoding, errors="replace"),
-    )
-    with tempfile.TemporaryFile() as device_file, tempfile.TemporaryFile() as launch_file:
-        trace = _Trace(name, device_file, launch_file)
-        with expecting("a PyTorch trace", name):
-            trace.scan(events(stream, head, encoding, name))
-        yield trace.recording(device[1] if device else "")._replace(timer="PyTorch profiler")
+def _span_containing(spans: Floats, points: Floats) -> Index:
+    """For each point, the index of the (start, end) span that holds it, or NO_STEP."""
+    if not len(spans):
+        return np.full(len(points), NO_STEP)
+    by_start = np.argsort(spans[:, 0], kind="stable")
+    started = np.searchsorted(spans[by_start, 0], points, side="right")
+    latest = by_start[started - 1]
+    return np.where((started > 0) & (points <= spans[latest, 1]), latest, NO_STEP)

@@ -1,0 +1,143 @@
+"""Sum launches into a Profile, a block at a time, so that memory does not grow with the file."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._collections import unique
+from ..._errors import bad_file
+from ..._model.profile import LAUNCH, NO_STEP, Kernel, Profile, Step, longest_first
+from ..._model.row import Origin
+from ..._wording.notes import Note
+from ..._wording.notes.profiles import CommunicationCounted, LaterStepsNotListed, TimeOutsideSteps
+from ..text.column import Index
+from .recording import Activity, Recording
+
+_MAX_LAUNCHES_KEPT = 200_000
+#: Of (step, kernel) pairs. Later steps get a total, but no list of their kernels.
+_MAX_STEP_CELLS = 100_000
+_COMMUNICATION_PREFIXES = ("hcom_", "hccl", "nccl")
+
+
+class _Sums:
+    """Calls and time, in numbered bins."""
+
+    def __init__(self, bins: int) -> None:
+        self.calls = np.zeros(bins)
+        self.times = np.zeros(bins)
+
+    def add(self, bins: Index, launches: NDArray[np.void]) -> None:
+        self.calls += np.bincount(bins, launches["calls"], minlength=len(self.calls))
+        self.times += np.bincount(bins, launches["time"], minlength=len(self.times))
+
+
+class _ProfileBuilder:
+    def __init__(self, recording: Recording) -> None:
+        self.step_numbers = recording.steps
+        self.names = unique(recording.names)
+        index_of = {name: index for index, name in enumerate(self.names)}
+        self.distinct_index = np.array([index_of[name] for name in recording.names], dtype=np.intp)
+        self.is_kernel = np.array([kind is Activity.KERNEL for _, kind in self.names], dtype=bool)
+        self.is_host = np.array([kind is Activity.HOST for _, kind in self.names], dtype=bool)
+        self.listed_steps = min(len(recording.steps), _MAX_STEP_CELLS // max(len(self.names), 1))
+
+        self.by_name = _Sums(len(self.names))
+        self.by_name_in_steps = _Sums(len(self.names))
+        self.by_step = _Sums(len(recording.steps))
+        self.by_step_and_name = _Sums(self.listed_steps * len(self.names))
+        self.first_launches = np.zeros(0, LAUNCH)
+
+    def add(self, launches: NDArray[np.void]) -> None:
+        launches["name"] = self.distinct_index[launches["name"]]
+        launches = launches[~self.is_host[launches["name"]]]
+        self.by_name.add(launches["name"], launches)
+
+        in_steps = launches[(launches["step"] != NO_STEP) & self.is_kernel[launches["name"]]]
+        self.by_name_in_steps.add(in_steps["name"], in_steps)
+        self.by_step.add(in_steps["step"], in_steps)
+        listed = in_steps[in_steps["step"] < self.listed_steps]
+        self.by_step_and_name.add(listed["step"] * len(self.names) + listed["name"], listed)
+
+        if len(self.first_launches) < _MAX_LAUNCHES_KEPT:
+            with_start = launches[np.isfinite(launches["start"])]
+            self.first_launches = np.concatenate([self.first_launches, with_start])
+
+    def build(self, origin: Origin) -> Profile:
+        # NO_STEP is -1, and so picks the last entry.
+        launches = self.first_launches
+        launches["step"] = np.array([*self.step_numbers, NO_STEP])[launches["step"]]
+        launches.flags.writeable = False
+
+        kernels = self._kernels(self.by_name)
+        return Profile(
+            label="",
+            kernels=kernels,
+            total_us=math.fsum(kernel.time_us for kernel in kernels),
+            copies=self._kernels(self.by_name, activity=Activity.COPY),
+            steps=tuple(self._steps()),
+            origins=(origin,),
+            kernels_in_steps=self._kernels(self.by_name_in_steps),
+            launches=launches,
+            launch_names=tuple(name for name, _ in self.names),
+        )
+
+    def _steps(self) -> Iterator[Step]:
+        for index, number in enumerate(self.step_numbers):
+            kernels: tuple[Kernel, ...] = ()
+            if index < self.listed_steps:
+                kernels = self._kernels(self.by_step_and_name, first_bin=index * len(self.names))
+            if total_us := float(self.by_step.times[index]):
+                yield Step(number, total_us, kernels)
+
+    def _kernels(
+        self, sums: _Sums, first_bin: int = 0, activity: Activity = Activity.KERNEL
+    ) -> tuple[Kernel, ...]:
+        bins = slice(first_bin, first_bin + len(self.names))
+        calls, times = sums.calls[bins], sums.times[bins]
+        kernels = []
+        for index in np.flatnonzero(calls).tolist():
+            name, kind = self.names[index]
+            if kind is activity:
+                kernels.append(Kernel(name, int(calls[index]), float(times[index])))
+        return longest_first(kernels)
+
+
+def sum_launches(recording: Recording, origin: Origin) -> tuple[Profile, list[Note]]:
+    builder = _ProfileBuilder(recording)
+    for launches in recording.blocks:
+        builder.add(launches)
+
+    # A `.meta.json` wins over what the file says of itself.
+    device, timer = origin.device or recording.device, origin.timer or recording.timer
+    profile = builder.build(origin._replace(device=device, timer=timer))
+    if not profile.total_us > 0:
+        fix = (
+            "Profile with device activity on, "
+            "and give the table of kernels rather than of API calls or copies."
+        )
+        raise bad_file(origin.file, None, "it holds no device kernel time", fix)
+
+    notes = [*recording.notes, *_notes_on(profile)]
+    if builder.listed_steps < len(recording.steps):
+        notes.append(LaterStepsNotListed(builder.listed_steps))
+    return profile, notes
+
+
+def _notes_on(profile: Profile) -> Iterator[Note]:
+    communication = [
+        kernel
+        for kernel in profile.kernels
+        if kernel.name.lower().startswith(_COMMUNICATION_PREFIXES)
+    ]
+    if communication:
+        yield CommunicationCounted(
+            library=communication[0].name[:4],
+            calls=sum(kernel.calls or 0 for kernel in communication),
+            share=sum(kernel.time_us for kernel in communication) / profile.total_us,
+        )
+
+    outside_us = profile.total_us - math.fsum(step.total_us for step in profile.steps)
+    if profile.steps and outside_us > 1e-6 * profile.total_us:
+        yield TimeOutsideSteps(outside_us)

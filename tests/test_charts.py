@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 import kernelplots as kp
-from kernelplots._charts.canvas.lettering import CellLabels
+from kernelplots._charts.canvas.cell_labels import CellLabels
 from samples import grid, native, trace
 
 

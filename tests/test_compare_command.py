@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import kernelplots as kp
-from kernelplots._charts.choice import for_comparison
+from kernelplots._charts.choice import choose_for_comparison
 from kernelplots._report.blocks import Bullets, Heading, Paragraph, Rows
 from kernelplots._report.markdown import render
 from samples import RESULTS, grid, native
@@ -163,8 +163,8 @@ def test_the_gate_fails_when_everything_broke(cli, write):
 )
 def test_the_figure_suits_the_data(write, dims, shapes, chart, by):
     rows = "".join(f"{','.join(map(str, shape))},4,2\n" for shape in shapes)
-    choice = for_comparison(kp.compare(kp.read(write(f"{dims},base_us,new_us\n{rows}"))))
-    assert (choice.chart, list(choice.by)) == (chart, by)
+    choice = choose_for_comparison(kp.compare(kp.read(write(f"{dims},base_us,new_us\n{rows}"))))
+    assert (choice.chart.__name__, list(choice.by)) == (chart, by)
 
 
 @pytest.mark.parametrize("slower", [5, 3000])

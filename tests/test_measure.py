@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import kernelplots as kp
-from kernelplots._charts.canvas.lettering import CellLabels
+from kernelplots._charts.canvas.cell_labels import CellLabels
 
 
 class CountingTimer:

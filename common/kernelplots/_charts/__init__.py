@@ -1,1 +1,1 @@
-"""Charts, one to a file, on a shared sheet that gives them a title, a legend, scales and a footer."""
+"""Figures. `kinds` has one chart to a module, and `canvas` what they all draw on."""

@@ -1,141 +1,153 @@
 """Choose the chart that suits the shape of the data."""
 
-import math
-from collections.abc import Sequence
-from itertools import pairwise
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, Self
 
-import kernelplots
-
+from .._analysis.case import Case
 from .._analysis.comparison import Comparison
-from .._collections import group_by
-from .._model.dimension import independent_dims, varying_dims
+from .._model.dataset import Dataset
+from .._model.dimension import Dimension, independent_dimensions, varying_dims
 from .._model.masks import MaskUsage
 from .._model.names import is_setting, is_size
 from .._model.results import Results
-from .._model.row import Row
-from .._model.shape import Value, distinct_values, key_of
-from .plotted import MAX_CELLS, MAX_PANELS
+from .._model.row import Row, group_by_dims, values_of
+from .kinds.bars import bars
+from .kinds.facet import facet
+from .kinds.heatmap import heatmap
+from .kinds.masks import mask_usage
+from .kinds.speedups import speedups
+from .kinds.sweep import sweep
+from .kinds.sweep_speedup import sweep_speedup
+from .limits import MAX_CELLS, MAX_PANELS
 
+#: A heatmap with a smaller share of its cells filled is mostly dashes.
 _MIN_FILL = 0.6
-_MAX_COLUMNS, _MAX_ROWS = 20, 100
+_MAX_COLUMNS = 20
+_MAX_ROWS = 100
+#: Up to this many numbers can stand side by side under a heatmap.
+_MAX_NUMBERS_ACROSS = 13
+_MAX_SWEEP_PANELS = MAX_PANELS // 2
+_MAX_BAR_PANELS = 12
+_MAX_MASK_BARS = 200
 
 
 class Choice(NamedTuple):
-    """A chart by its public name. It can be drawn, or written out as the code that would draw it."""
+    """A chart with its arguments. It can be drawn, or written out as the code that would draw it."""
 
-    chart: str
-    options: dict[str, str]
+    chart: Callable[..., object]
+    options: Mapping[str, str] = {}
+    #: The dimensions that get panels.
     by: Sequence[str] = ()
 
-    def draw(self, data: Any) -> object:
-        chart = getattr(kernelplots, self.chart)
-        options: dict[str, Any] = self.options
-        return (
-            kernelplots.facet(chart, data, by=self.by, **options)
-            if self.by
-            else chart(data, **options)
-        )
+    def draw(self, data: Dataset[Any]) -> object:
+        if self.by:
+            return facet(self.chart, data, by=self.by, share=True, **self.options)
+        return self.chart(data, **self.options)
+
+    def with_options(self, **options: str) -> Self:
+        return self._replace(options={**self.options, **options})
 
 
-def for_comparison(comparison: Comparison) -> Choice:
-    """A sweep for one dimension, a heatmap for two, panels for more, and sorted speedups for anything sparse."""
-    rows = comparison.rows
-    values = _axes(rows)
-    if values and all(dim in row.shape for row in rows for dim in values):
-        if len(values) == 1:
-            ((dim, along),) = values.items()
-            if _sweepable(rows, dim, along):
-                return Choice("sweep_speedup", {"x": dim})
-        elif len(values) <= 4:
-            dims = sorted(
-                values,
-                key=lambda dim: (
-                    _numeric(values[dim]) or "shape" in dim.casefold(),
-                    len(values[dim]),
-                ),
-            )
-            by, (y, x) = dims[:-2], [dim for dim in values if dim in dims[-2:]]
-            if len(values[x]) > (13 if _numeric(values[x]) else 0) and len(values[y]) < len(
-                values[x]
-            ):
-                x, y = y, x
-            panels = group_by(rows, lambda row: key_of(row.shape, by)).values()
-            cells = sum(
-                math.prod(len({row.shape[dim] for row in panel}) for dim in (x, y))
-                for panel in panels
-            )
-            readable = (
-                len(values[x]) <= _MAX_COLUMNS
-                and len(values[y]) <= _MAX_ROWS
-                and len(panels) <= MAX_PANELS
-            )
-            if readable and _MIN_FILL * cells <= len(rows) and cells <= MAX_CELLS:
-                return Choice("heatmap", {"x": x, "y": y}, by)
-    return Choice("speedups", {})
+def choose_for_comparison(comparison: Comparison) -> Choice:
+    """A sweep for one dimension, a heatmap for two, panels for more, and else sorted speedups."""
+    cases = comparison.rows
+    dims = independent_dimensions(cases)
+    if not all(_is_everywhere(dim, cases) for dim in dims):
+        return Choice(speedups)
+    if len(dims) == 1 and _can_sweep(cases, dims[0]):
+        return Choice(sweep_speedup, {"x": dims[0].name})
+    if 2 <= len(dims) <= 4 and (choice := _choose_heatmap(cases, dims)):
+        return choice
+    return Choice(speedups)
 
 
-def for_results(results: Results, *, grid: bool = False) -> Choice | None:
-    """A sweep along a size, or else bars, with panels for the other dimensions. With `grid`, a heatmap of values."""
-    rows, values = results.rows, _axes(results.rows)
-    everywhere = [dim for dim in values if all(dim in row.shape for row in rows)]
-    if grid:
-        fits = len(values) == len(everywhere) == 2 and len(values[everywhere[1]]) <= _MAX_COLUMNS
-        return Choice("heatmap", {"x": everywhere[1], "y": everywhere[0]}) if fits else None
-    swept = [dim for dim in everywhere if _numeric(values[dim]) and len(values[dim]) > 2]
-    sizes = (
-        [dim for dim in swept if is_size(dim)]
-        or [dim for dim in swept if not is_setting(dim)]
-        or swept
+def _choose_heatmap(cases: Sequence[Case], dims: list[Dimension]) -> Choice | None:
+    # The axes go to sizes rather than to names, and to the dimensions with the most values.
+    ranked = sorted(
+        dims, key=lambda dim: (dim.is_numeric or "shape" in dim.name.casefold(), len(dim.values))
     )
-    x = sizes[-1] if sizes else max(everywhere, key=lambda dim: len(values[dim]), default=None)
-    if x is None:
-        return None if values else Choice("bars", {})
-    by = [dim for dim in values if dim != x]
-    panels = group_by(rows, lambda row: key_of(row.shape, by)).values()
-    lines = bool(sizes) and all(_sweepable(panel, x, values[x]) for panel in panels)
-    readable = (
-        len(panels) <= MAX_PANELS / 2
-        if lines
-        else len(panels) <= 12 and len(values[x]) <= _MAX_COLUMNS
-    )
-    return Choice("sweep" if lines else "bars", {"x": x}, by) if readable else None
+    by = [dim.name for dim in ranked[:-2]]
+    y, x = [dim for dim in dims if dim.name not in by]
+
+    # Names, and long rows of numbers, are easier to read down the side.
+    fits_across = x.is_numeric and len(x.values) <= _MAX_NUMBERS_ACROSS
+    if not fits_across and len(y.values) < len(x.values):
+        x, y = y, x
+
+    panels = group_by_dims(cases, by).values()
+    if len(x.values) > _MAX_COLUMNS or len(y.values) > _MAX_ROWS or len(panels) > MAX_PANELS:
+        return None
+    cells = sum(len(values_of(panel, x.name)) * len(values_of(panel, y.name)) for panel in panels)
+    if cells > MAX_CELLS or len(cases) < _MIN_FILL * cells:
+        return None
+    return Choice(heatmap, {"x": x.name, "y": y.name}, by)
 
 
-def for_masks(masks: MaskUsage) -> Choice | None:
+def choose_for_results(results: Results) -> Choice | None:
+    """A sweep along a size, or else bars, with panels for the other dimensions."""
+    dims = independent_dimensions(results.rows)
+    if not dims:
+        return Choice(bars)
+    candidates = [dim for dim in dims if _is_everywhere(dim, results.rows)]
+    if not candidates:
+        return None
+
+    swept = _likeliest_sweep(candidates)
+    x = swept or max(candidates, key=lambda dim: len(dim.values))
+    by = [dim.name for dim in dims if dim is not x]
+    panels = group_by_dims(results.rows, by).values()
+
+    if swept and all(_can_sweep(panel, x) for panel in panels):
+        return Choice(sweep, {"x": x.name}, by) if len(panels) <= _MAX_SWEEP_PANELS else None
+    if len(panels) <= _MAX_BAR_PANELS and len(x.values) <= _MAX_COLUMNS:
+        return Choice(bars, {"x": x.name}, by)
+    return None
+
+
+def _likeliest_sweep(dims: list[Dimension]) -> Dimension | None:
+    """The last size, or else the last number that is no setting, or else the last number."""
+    numeric = [dim for dim in dims if dim.is_numeric and len(dim.values) > 2]
+    sizes = [dim for dim in numeric if is_size(dim.name)]
+    not_settings = [dim for dim in numeric if not is_setting(dim.name)]
+    likeliest = sizes or not_settings or numeric
+    return likeliest[-1] if likeliest else None
+
+
+def choose_value_heatmap(results: Results) -> Choice | None:
+    dims = independent_dimensions(results.rows)
+    if len(dims) != 2 or not all(_is_everywhere(dim, results.rows) for dim in dims):
+        return None
+    y, x = dims
+    if len(x.values) > _MAX_COLUMNS:
+        return None
+    return Choice(heatmap, {"x": x.name, "y": y.name})
+
+
+def choose_for_masks(masks: MaskUsage) -> Choice | None:
     """A grid over two sizes, with panels for loads and stores, or else bars."""
-    values = _axes(masks.cases)
-    sizes, by = (
-        [dim for dim in values if _numeric(values[dim]) == numeric] for numeric in (True, False)
-    )
-    panels = len({key_of(row.shape, by) for row in masks.cases})
-    if (
-        len(sizes) == 2
-        and panels <= MAX_PANELS
-        and panels * math.prod(len(values[dim]) for dim in sizes) <= MAX_CELLS
-    ):
-        x, y = sorted(sizes, key=lambda dim: len(values[dim]))
-        return Choice("mask_usage", {"x": x, "y": y}, by)
-    return Choice("mask_usage", {}) if len(masks.cases) <= 2 * _MAX_ROWS else None
+    dims = independent_dimensions(masks.cases)
+    sizes = [dim for dim in dims if dim.is_numeric]
+    by = [dim.name for dim in dims if not dim.is_numeric]
+    if len(sizes) == 2:
+        x, y = sorted(sizes, key=lambda dim: len(dim.values))
+        panels = len(group_by_dims(masks.cases, by))
+        if panels <= MAX_PANELS and panels * len(x.values) * len(y.values) <= MAX_CELLS:
+            return Choice(mask_usage, {"x": x.name, "y": y.name}, by)
+    return Choice(mask_usage) if len(masks.cases) <= _MAX_MASK_BARS else None
 
 
-def _axes(rows: Sequence[Row]) -> dict[str, list[Value]]:
-    return {
-        dim: distinct_values(row.shape.get(dim) for row in rows) for dim in independent_dims(rows)
-    }
+def _is_everywhere(dim: Dimension, rows: Sequence[Row]) -> bool:
+    return all(dim.name in row.shape for row in rows)
 
 
-def _numeric(values: Sequence[Value]) -> bool:
-    return not any(isinstance(value, str) for value in values)
-
-
-def _sweepable(rows: Sequence[Row], x: str, values: Sequence[Value]) -> bool:
+def _can_sweep(rows: Sequence[Row], x: Dimension) -> bool:
     """A line implies a trend, so any other size must move one way along it."""
-    if not _numeric(values) or not 1 < len(values) <= MAX_CELLS / 2:
+    if not x.is_numeric or not 1 < len(x.values) <= MAX_CELLS / 2:
         return False
-    along = sorted(rows, key=lambda row: float(row.shape[x]))
-    for dim in (dim for dim in varying_dims(rows) if is_size(dim)):
-        sizes = [size for row in along if isinstance(size := row.shape.get(dim), int | float)]
-        if not (all(a <= b for a, b in pairwise(sizes)) or all(a >= b for a, b in pairwise(sizes))):
+    along_x = sorted(rows, key=lambda row: float(row.shape[x.name]))
+    for dim in filter(is_size, varying_dims(rows)):
+        values = [row.shape.get(dim) for row in along_x]
+        sizes = [value for value in values if isinstance(value, int | float)]
+        if sizes not in (sorted(sizes), sorted(sizes, reverse=True)):
             return False
     return True

@@ -1,53 +1,63 @@
 """What a chart drew, so that the text beside it is computed from the same data."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from .._analysis.comparison import Comparison
 from .._collections import group_by
+from .._errors import InputError
 from .._model.breakdown import Breakdown
 from .._model.masks import MaskUsage
+from .._model.measurement import Measurement
 from .._model.results import Results
-
-#: What one figure may hold.
-MAX_CELLS, MAX_PANELS = 10_000, 64
 
 Data = Results | Comparison | Breakdown | MaskUsage
 
 
 class Plotted(NamedTuple):
-    """Results are narrowed to the metric that was drawn."""
-
+    #: Results are narrowed to the metric that was drawn.
     data: Data
+    #: The implementation that the chart set the others against, if it did.
     baseline: str | None = None
+    #: The panel's title, in small multiples.
     panel: str = ""
 
 
-def merged(shown: Sequence[Plotted]) -> list[Plotted]:
+def merge_panels(plotted: Sequence[Plotted]) -> list[Plotted]:
     """Put the panels of small multiples back together."""
+    merged = []
+    for panels in group_by(plotted, _subject).values():
+        first = panels[0]
+        if len(panels) == 1:
+            merged.append(Plotted(first.data, first.baseline))
+            continue
+        rows = {_identity(row): row for row in rows_in(panel.data for panel in panels)}
+        try:
+            merged.append(Plotted(first.data.with_rows(rows.values()), first.baseline))
+        except InputError:
+            # Two panels have different measurements of one case, so they are not parts of a whole.
+            merged += panels
+    return merged
 
-    def subject(one: Plotted) -> object:
-        data = one.data
-        sides = (
-            (data.baseline, data.candidate, data.metric) if isinstance(data, Comparison) else None
-        )
-        return (
-            type(data),
-            data.dims,
-            one.baseline,
-            data.metrics if isinstance(data, Results) else sides,
-        )
 
-    whole = []
-    for first, *others in group_by(shown, subject).values():
-        # A row that belongs to every panel, such as a reference line's, is the same object in each.
-        rows: Any = tuple(
-            {id(row): row for one in (first, *others) for row in one.data.rows}.values()
-        )
-        whole.append(
-            Plotted(replace(first.data, rows=rows), first.baseline)
-            if others
-            else first._replace(panel="")
-        )
-    return whole
+def rows_in(datasets: Iterable[Data]) -> list[Any]:
+    return list(chain.from_iterable(data.rows for data in datasets))
+
+
+def _subject(plotted: Plotted) -> object:
+    """What the panels of one chart have in common."""
+    data = plotted.data
+    common = type(data), data.dims, plotted.baseline
+    if isinstance(data, Results):
+        return common, data.metrics
+    if isinstance(data, Comparison):
+        return common, data.baseline, data.candidate, data.metric
+    return common
+
+
+def _identity(row: object) -> object:
+    """A row that belongs to every panel, such as a reference line's, counts once."""
+    if isinstance(row, Measurement):
+        return id(row.runs), row.metric.name, row.impl, tuple(row.shape.items())
+    return id(row)

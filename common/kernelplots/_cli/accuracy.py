@@ -45,7 +45,7 @@ def accuracy(
     table = text.table(errors, timings_of(results, metric))
     if out:
         from .._charts.kinds.accuracy import accuracy as chart
-        from .._charts.plotted import MAX_CELLS
+        from .._charts.limits import MAX_CELLS
         from .._report.closing import closing
 
         drawings = (

@@ -139,9 +139,9 @@ def _read(
 
 
 def _drawings(found: "Breakdown", step: int | None) -> dict[str, Callable[[], object]]:
-    from .._charts.kinds.breakdown import MAX_STACKS
     from .._charts.kinds.breakdown import breakdown as bars
     from .._charts.kinds.timeline import timeline
+    from .._charts.limits import MAX_STACKS
 
     drawings: dict[str, Callable[[], object]] = (
         {"breakdown": partial(bars, found)} if len(found.profiles) <= MAX_STACKS else {}

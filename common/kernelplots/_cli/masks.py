@@ -45,11 +45,11 @@ def masks(
     usage = options.selected(read_masks(file, **columns), where).pool(*pool)
     opening: list[Block] = [Paragraph(text.headline(usage), strong=True)]
     if out:
-        from .._charts.choice import for_masks
+        from .._charts.choice import choose_for_masks
         from .._report.closing import closing
 
         choice, method = (
-            for_masks(usage),
+            choose_for_masks(usage),
             ["Usage is true lanes over all lanes, pooled and never averaged over masks."],
         )
         drawings = {"masks": partial(choice.draw, usage)} if choice else {}

@@ -12,7 +12,7 @@ from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 from typing import NamedTuple
 
-from .._charts.canvas.export import render
+from .._charts.canvas.export import render_figure
 from .._errors import InputError
 from .._model.row import devices_of
 from .._report.markdown import render as markdown
@@ -88,7 +88,9 @@ def _draw(job: Job) -> Drawn | InputError:
         figure = experiment.figures[job.name]
         inputs = [experiment.data(source) for source in figure.sources]
         with experiment.running():
-            png, shown = render(lambda: figure.function(*inputs), job.slots, pixels=job.pixels)
+            png, shown = render_figure(
+                lambda: figure.function(*inputs), list(job.slots), pixels=job.pixels
+            )
         rows = [row for data in [one.data for one in shown] or inputs for row in data.rows]
         return Drawn(png, markdown(beside(shown)).strip(), devices_of(rows))
     except InputError as error:

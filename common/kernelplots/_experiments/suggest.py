@@ -8,8 +8,16 @@ from typing import Any, NamedTuple
 from .._analysis.compare import compare
 from .._analysis.parts import customary_parts, parts
 from .._analysis.sides import default_baseline
-from .._charts.canvas.export import render
-from .._charts.choice import Choice, for_comparison, for_masks, for_results
+from .._charts.canvas.export import render_figure
+from .._charts.choice import (
+    Choice,
+    choose_for_comparison,
+    choose_for_masks,
+    choose_for_results,
+    choose_value_heatmap,
+)
+from .._charts.kinds.accuracy import accuracy
+from .._charts.kinds.breakdown import breakdown
 from .._errors import InputError
 from .._model.dimension import varying_dims
 from .._model.masks import MaskUsage
@@ -31,7 +39,8 @@ class Suggestion(NamedTuple):
 
     @property
     def body(self) -> list[str]:
-        chart, options, by = self.choice
+        function, options, by = self.choice
+        chart = function.__name__
         named = "(" in self.data
         data = "data" if named else self.data
         if by:
@@ -69,14 +78,14 @@ def for_profiles() -> list[Suggestion]:
             "breakdown",
             "Where the kernel time goes.",
             "profiles",
-            Choice("breakdown", {}),
+            Choice(breakdown, {}),
             "profiles",
         )
     ]
 
 
 def for_lanes(masks: MaskUsage) -> list[Suggestion]:
-    choice = for_masks(masks)
+    choice = choose_for_masks(masks)
     return (
         [Suggestion("mask usage", "The share of lanes that are true.", "masks", choice, "masks")]
         if choice
@@ -86,7 +95,7 @@ def for_lanes(masks: MaskUsage) -> list[Suggestion]:
 
 def for_two_files(before: Results, after: Results) -> list[Suggestion]:
     try:
-        choice = for_comparison(compare(before, after))
+        choice = choose_for_comparison(compare(before, after))
     except InputError:
         return []
     caption = "Speedup of the second file over the first."
@@ -111,7 +120,7 @@ def for_benchmark(
                 results, "results", "", {"by": "block_dim", "baseline": first, "candidate": other}
             )
         for metric in _metrics(results):
-            if choice := for_results(_only(results.where(block_dim=first), metric)):
+            if choice := choose_for_results(_only(results.where(block_dim=first), metric)):
                 found += _of_metric(
                     results,
                     "results",
@@ -141,10 +150,10 @@ def _all(
     lines: bool = True,
 ) -> Iterator[Suggestion]:
     names, total = customary_parts(results.impls)
-    if names and _draws(Choice("breakdown", {}), parts(results, *names, total=total)):
+    if names and _draws(Choice(breakdown, {}), parts(results, *names, total=total)):
         split = call("kp.parts", [data, *map(literal, names)], {"total": total})
         yield Suggestion(
-            f"breakdown{suffix}", f"The parts of {total}.", split, Choice("breakdown", {})
+            f"breakdown{suffix}", f"The parts of {total}.", split, Choice(breakdown, {})
         )
     pairs: list[dict[str, Any]] = (
         [dict(sides)] if len(sides) == 2 else _pairs(results, sides, named_baselines, skipped=names)
@@ -156,13 +165,13 @@ def _all(
     for pair in pairs[:_MAX_COMPARISONS]:
         yield from _comparisons(results, data, suffix, pair)
     for metric in _metrics(results):
-        if lines and (choice := for_results(_only(results, metric))):
+        if lines and (choice := choose_for_results(_only(results, metric))):
             yield from _of_metric(results, data, suffix, metric, choice)
-        if len(results.impls) == 1 and (choice := for_results(_only(results, metric), grid=True)):
+        if len(results.impls) == 1 and (choice := choose_value_heatmap(_only(results, metric))):
             yield from _of_metric(results, data, f" heatmap{suffix}", metric, choice)
-    if _draws(Choice("accuracy", {}), results):
+    if _draws(Choice(accuracy, {}), results):
         yield Suggestion(
-            f"accuracy{suffix}", "Error against the reference.", data, Choice("accuracy", {})
+            f"accuracy{suffix}", "Error against the reference.", data, Choice(accuracy, {})
         )
 
 
@@ -173,7 +182,7 @@ def _by_kind(results: Results) -> Iterator[Suggestion]:
             data = f"results.where(**{literal({dim: value})})"
             part = results.where(**{dim: value})
             for metric in _metrics(part)[:1]:
-                if varying_dims(part.rows) and (choice := for_results(_only(part, metric))):
+                if varying_dims(part.rows) and (choice := choose_for_results(_only(part, metric))):
                     yield from _of_metric(part, data, f" {value}", metric, choice)
 
 
@@ -211,7 +220,7 @@ def _comparisons(
         name = f"{comparison.candidate} vs {comparison.baseline} {metric or ''}{suffix}"
         caption = f"Speedup of {comparison.candidate} over {comparison.baseline}{f' in {metric}' if metric else ''}."
         yield Suggestion(
-            name, caption, call("kp.compare", [data], options), for_comparison(comparison)
+            name, caption, call("kp.compare", [data], options), choose_for_comparison(comparison)
         )
 
 
@@ -244,6 +253,6 @@ def _of_metric(
 
 def _draws(choice: Choice, data: object) -> bool:
     try:
-        return bool(render(lambda: choice.draw(data), pixels=False).shown)
+        return bool(render_figure(lambda: choice.draw(data), pixels=False).plotted)
     except InputError:
         return False

@@ -9,7 +9,7 @@ from .._collections import unique
 from .._wording import refusals
 from .._wording.notes import Note
 from .._wording.text import listing
-from .dimension import varying_dims
+from .dimension import Dimension, varying_dims
 from .names import require_name
 from .row import RowT, origins_of
 from .shape import Value, distinct_values, find_value
@@ -79,6 +79,9 @@ class Dataset(Generic[RowT]):
         if name in self.dims:
             return name
         return require_name(name, self.dims, "dimension", self.source)
+
+    def dimension(self, name: str) -> Dimension:
+        return Dimension(self.resolve_dim(name), self.values(name))
 
     def value_of(self, row: RowT, dim: str) -> Value | None:
         return row.shape.get(dim)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from .._analysis.comparison import Comparison
-from .._charts.choice import for_comparison
+from .._charts.choice import choose_for_comparison
 from .._files import write_files
 from .._model.names import unique_name
 from .blocks import Block, Image
@@ -26,7 +26,9 @@ def comparison_drawings(comparison: Comparison, stem: str = "speedup") -> Drawin
     drawings: dict[str, Callable[[], object]] = {}
     for impl, part in parts.items():
         name = re.sub(r"[^a-z0-9]+", "_", f"{stem} {str(impl)[:40]}".lower()).strip("_")
-        drawings[unique_name(name, list(drawings))] = partial(for_comparison(part).draw, part)
+        drawings[unique_name(name, list(drawings))] = partial(
+            choose_for_comparison(part).draw, part
+        )
     return drawings
 
 
@@ -36,12 +38,12 @@ def images(drawings: Drawings) -> list[Block]:
 
 def write_report(folder: Path, blocks: Sequence[Block], drawings: Drawings) -> list[Path]:
     """Everything is drawn before anything is written, so a failure leaves an earlier report whole."""
-    from .._charts.canvas.export import render as draw
+    from .._charts.canvas.export import render_figure as draw
 
     text, cut = fit_comment(blocks, WHOLE_REPORT)
     files: dict[Path, bytes | str] = {folder / REPORT: text}
     if cut or (folder / WHOLE_REPORT).exists():
         files[folder / WHOLE_REPORT] = render(blocks)
-    files |= {folder / f"{name}.png": draw(drawing).png for name, drawing in drawings.items()}
+    files |= {folder / f"{name}.png": draw(drawing).image for name, drawing in drawings.items()}
     write_files(files)
     return list(files)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from .._analysis.compare import compare
 from .._analysis.comparison import Comparison
 from .._analysis.sides import default_baseline
-from .._charts.plotted import Data, Plotted, merged
+from .._charts.plotted import Data, Plotted, merge_panels
 from .._errors import InputError
 from .._model.accuracy import errors_of, timings_of
 from .._model.breakdown import Breakdown
@@ -35,7 +35,7 @@ def to_markdown(data: Data, *, tolerance: float | None = None, error: str | None
 
 
 def beside(shown: Sequence[Plotted], *, fold: bool = True) -> list[Block]:
-    whole = merged(shown)
+    whole = merge_panels(shown)
     blocks: list[Block] = []
     of_whole = [(one, _comparisons(one)) for one in whole]
     apart = len(shown) <= _MAX_PANELS_APART and (

@@ -1,89 +1,115 @@
 """The subtitle and footer, which let a figure that is pasted alone explain itself."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
 
 from ..._analysis.comparison import Comparison
+from ..._collections import unique
 from ..._model.breakdown import Breakdown
 from ..._model.dimension import fixed_dims, varying_dims
-from ..._model.measurement import describe_statistic
+from ..._model.measurement import Measurement, describe_statistic
 from ..._model.names import is_device
 from ..._model.results import Results
-from ..._model.row import Row, devices_of, origins_of
-from ..._model.shape import distinct_values
+from ..._model.row import Row, devices_of, timers_of, values_of
 from ..._wording.text import listing, plural, shorten
-from ..plotted import Plotted, merged
-from .lettering import plain
+from ..plotted import Data, Plotted, merge_panels, rows_in
+from .lettering import literal_text
+from .titles import Title
 
 _MAX_NOTES = 4
+_SEPARATOR = "  ·  "
 
 
-def subtitle(shown: Sequence[Plotted], placed: set[str]) -> str:
-    """The dimensions that have no place on the figure: fixed ones, and those that follow from the others."""
-    rows: list[Any] = [row for one in shown for row in one.data.rows]
-    parts = []
+class Captions(NamedTuple):
+    """All escaped for matplotlib."""
+
+    title: str
+    subtitle: str
+    #: Paragraphs.
+    footer: list[str]
+
+
+def write_captions(
+    title: Title, plotted: Sequence[Plotted], placed_dims: set[str], key: Sequence[str]
+) -> Captions:
+    """`placed_dims` have an axis, colours or panels. `key` has a sentence for each kind of mark."""
+    datasets = [whole.data for whole in merge_panels(plotted)]
+    rows = rows_in(panel.data for panel in plotted)
+
+    facts = [*_fixed_dim_facts(rows, placed_dims), *_following_dim_facts(rows, placed_dims)]
+    match datasets:
+        case [Comparison() as comparison] if len(comparison.cases) > 1:
+            worst = comparison.describe_case(comparison.worst)
+            facts.insert(0, f"geomean {comparison.describe_geomean()}, worst {worst}")
+        case [Results(metrics=[metric])]:
+            facts.append(f"{metric.better} is better")
+
+    footer = [" ".join(key), _setup(datasets), _caveats(datasets)]
+    return Captions(
+        title=literal_text(title),
+        subtitle=literal_text(_SEPARATOR.join(facts), 420),
+        footer=[literal_text(paragraph, 1200) for paragraph in footer if paragraph],
+    )
+
+
+def _fixed_dim_facts(rows: Sequence[Row], placed_dims: set[str]) -> Iterator[str]:
     for dim, value in fixed_dims(rows).items():
-        owners = distinct_values(getattr(row, "impl", None) for row in rows if dim in row.shape)
-        of_some = owners and any(dim not in row.shape for row in rows)
-        if dim not in placed and not (is_device(dim) and value in devices_of(rows)):
-            parts.append(
-                f"{dim}={shorten(str(value), 60)}" + (f" ({listing(owners, 2)})" if of_some else "")
-            )
-    parts += [_follower(rows, dim, placed) for dim in varying_dims(rows) if dim not in placed]
-    whole = merged(shown)
-    if (
-        len(whole) == 1
-        and isinstance(comparison := whole[0].data, Comparison)
-        and len(comparison.cases) > 1
-    ):
-        parts.insert(
-            0,
-            f"geomean {comparison.describe_geomean()}, worst {comparison.describe_case(comparison.worst)}",
-        )
-    elif (
-        len(whole) == 1
-        and isinstance(results := whole[0].data, Results)
-        and len(results.metrics) == 1
-    ):
-        parts.append(f"{results.metrics[0].better} is better")
-    return plain("  ·  ".join(parts), 420)
+        is_in_footer = is_device(dim) and value in devices_of(rows)
+        if dim in placed_dims or is_in_footer:
+            continue
+        fact = f"{dim}={shorten(str(value), 60)}"
+
+        # A setting that only some implementations have says whose it is.
+        having = [row for row in rows if dim in row.shape]
+        owners = unique(row.impl for row in having if isinstance(row, Measurement))
+        if owners and len(having) < len(rows):
+            fact += f" ({listing(owners, 2)})"
+        yield fact
 
 
-def _follower(rows: Sequence[Row], dim: str, placed: set[str]) -> str:
-    twin = next(
-        (
-            other
-            for other in sorted(placed)
-            if all(row.shape.get(other) == row.shape.get(dim) for row in rows)
-        ),
-        None,
-    )
-    return (
-        f"{dim} = {twin}"
-        if twin
-        else f"{dim} varies ({listing(distinct_values(row.shape.get(dim) for row in rows), 4)})"
-    )
+def _following_dim_facts(rows: Sequence[Row], placed_dims: set[str]) -> Iterator[str]:
+    """A dimension that varies without a place of its own follows from those that have one."""
+    for dim in varying_dims(rows):
+        if dim in placed_dims:
+            continue
+        equal_dims = [other for other in sorted(placed_dims) if _always_equal(rows, dim, other)]
+        if equal_dims:
+            yield f"{dim} = {equal_dims[0]}"
+        else:
+            yield f"{dim} varies ({listing(values_of(rows, dim), 4)})"
 
 
-def footer(shown: Sequence[Plotted], key: Sequence[str]) -> list[str]:
-    """Paragraphs: the key, then the set-up, then the caveats."""
-    whole = [one.data for one in merged(shown)]
-    rows: list[Any] = [row for data in whole for row in data.rows]
-    measurements = [row for data in whole if isinstance(data, Results) for row in data.rows]
-    measurements += [
-        row for data in whole if isinstance(data, Comparison) for row in data.measurements
+def _always_equal(rows: Sequence[Row], first: str, second: str) -> bool:
+    return all(row.shape.get(first) == row.shape.get(second) for row in rows)
+
+
+def _setup(datasets: list[Data]) -> str:
+    """The device, the timer and the statistic."""
+    timings: list[Measurement] = []
+    statistics = []
+    for data in datasets:
+        if isinstance(data, Results):
+            timings += [row for row in data.rows if not row.metric.is_error]
+        elif isinstance(data, Comparison):
+            timings += data.measurements
+        elif isinstance(data, Breakdown):
+            statistics.append(data.statistic)
+
+    rows = rows_in(datasets)
+    facts = [
+        listing(devices_of(timings or rows), 3) or "Device not recorded",
+        listing(timers_of(rows)),
+        describe_statistic(timings),
+        *unique(statistics),
     ]
-    timed = [row for row in measurements if row.metric.kind != "error"]
-    setup = [
-        listing(devices_of(timed or rows), 3) or "Device not recorded",
-        listing(dict.fromkeys(origin.timer for origin in origins_of(rows) if origin.timer)),
-        describe_statistic(timed),
-        *dict.fromkeys(data.statistic for data in whole if isinstance(data, Breakdown)),
-    ]
-    notes = list(dict.fromkeys(note for data in whole for note in data.notes))
-    caveats = [shorten(note, 240) for note in notes[:_MAX_NOTES]]
-    caveats += [
-        f"The text with this figure has {plural(len(notes) - _MAX_NOTES, 'more note')}."
-    ] * (len(notes) > _MAX_NOTES)
-    paragraphs = [" ".join(key), "  ·  ".join(filter(None, setup)), " ".join(caveats)]
-    return [plain(paragraph, 1200) for paragraph in paragraphs if paragraph]
+    return _SEPARATOR.join(filter(None, facts))
+
+
+def _caveats(datasets: list[Data]) -> str:
+    notes = unique(chain.from_iterable(data.notes for data in datasets))
+    sentences = [shorten(note, 240) for note in notes[:_MAX_NOTES]]
+    if len(notes) > _MAX_NOTES:
+        more = plural(len(notes) - _MAX_NOTES, "more note")
+        sentences.append(f"The text with this figure has {more}.")
+    return " ".join(sentences)

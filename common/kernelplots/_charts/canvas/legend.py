@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from itertools import chain
 from typing import Any
 
 from matplotlib.artist import Artist
@@ -9,10 +10,11 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 
-from .lettering import plain, width
+from .lettering import literal_text, text_width
 from .theme import TEXT_SIZE
 
-_LONGEST = 62
+_MAX_LABEL_LENGTH = 62
+#: In font sizes, as matplotlib takes them.
 _SPACING = {
     "borderpad": 0,
     "borderaxespad": 0.2,
@@ -20,51 +22,67 @@ _SPACING = {
     "handletextpad": 0.5,
     "columnspacing": 1.3,
 }
+#: What an entry takes besides its label, in inches.
+_ENTRY_ROOM = 3.6 * TEXT_SIZE / 72
 
 
 def make_legend(
     make: Callable[..., Legend], entries: Mapping[str, Artist], **options: Any
 ) -> Legend:
+    """`make` is the `legend` method of a Figure or an Axes."""
     # Given directly, a label with a leading underscore would be dropped.
-    legend = make(list(entries.values()), ["."] * len(entries), loc="upper left", **options)
+    placeholders = ["." for _ in entries]
+    legend = make(list(entries.values()), placeholders, loc="upper left", **options)
     for text, label in zip(legend.get_texts(), entries, strict=True):
-        text.set_text(plain(label, _LONGEST))
+        text.set_text(literal_text(label, _MAX_LABEL_LENGTH))
     return legend
 
 
 class TopLegend:
     """Across the page above the panels, in as few rows as will fit, reading left to right."""
 
-    def __init__(self, figure: Figure, entries: Mapping[str, Artist], inches: float) -> None:
+    def __init__(self, figure: Figure, entries: Mapping[str, Artist], width: float) -> None:
         labels = list(entries)
-        widths = [
-            width(plain(label, _LONGEST), TEXT_SIZE) + 3.6 * TEXT_SIZE / 72 for label in labels
-        ]
-        fitting = [
-            n
-            for n in range(1, len(labels) + 1)
-            if sum(max(widths[i::n]) for i in range(n)) <= inches
-        ]
-        columns = min(fitting or [1], key=lambda n: math.ceil(len(labels) / n))
+        columns = _choose_columns(labels, width)
         self.rows = math.ceil(len(labels) / columns)
-        self._entries = {
-            label: entries[label] for column in range(columns) for label in labels[column::columns]
-        }
-        self.legend = make_legend(figure.legend, self._entries, ncols=columns, **_SPACING)
-        self._lines = {
-            label
-            for label, one in entries.items()
-            if isinstance(one, Line2D) and one.get_label() == label
-        }
+
+        # Matplotlib fills a legend column by column.
+        by_column = chain.from_iterable(labels[column::columns] for column in range(columns))
+        entries = {label: entries[label] for label in by_column}
+        self._figure = figure
+        self._legend = make_legend(figure.legend, entries, ncols=columns, **_SPACING)
+
+        # The entries that stand for a line on the figure, by their position.
+        self._lines: dict[int, Line2D] = {}
+        for position, (label, artist) in enumerate(entries.items()):
+            if isinstance(artist, Line2D) and artist.get_label() == label:
+                self._lines[position] = artist
+
+    def move_to(self, top_left: tuple[float, float]) -> None:
+        self._legend.set_bbox_to_anchor(top_left, self._figure.transFigure)
+
+    def remove(self) -> None:
+        self._legend.remove()
 
     def follow_lines(self) -> None:
         """Take on any change that was made to the drawn lines."""
-        shown = zip(
-            self._entries.items(), self.legend.legend_handles, self.legend.get_texts(), strict=True
-        )
-        for (label, line), handle, text in shown:
-            if label in self._lines and isinstance(line, Line2D) and handle:
+        texts = self._legend.get_texts()
+        for position, line in self._lines.items():
+            texts[position].set_text(literal_text(line.get_label(), _MAX_LABEL_LENGTH))
+            if handle := self._legend.legend_handles[position]:
                 handle.set(
                     color=line.get_color(), marker=line.get_marker(), linestyle=line.get_linestyle()
                 )
-                text.set_text(plain(line.get_label(), _LONGEST))
+
+
+def _choose_columns(labels: list[str], width: float) -> int:
+    """The fewest columns that give the fewest rows."""
+    widths = [
+        text_width(literal_text(label, _MAX_LABEL_LENGTH), TEXT_SIZE) + _ENTRY_ROOM
+        for label in labels
+    ]
+    fitting = [1]
+    for columns in range(2, len(labels) + 1):
+        if sum(max(widths[column::columns]) for column in range(columns)) <= width:
+            fitting.append(columns)
+    return min(fitting, key=lambda columns: math.ceil(len(labels) / columns))

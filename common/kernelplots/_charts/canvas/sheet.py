@@ -1,186 +1,281 @@
-"""A sheet gathers what a figure's charts share, and finishes the figure once they are all drawn."""
+"""A sheet gathers what a figure's charts share, and finishes the figure once they are all drawn.
 
-import re
+A chart draws its marks on an Axes, and tells the sheet about everything else: what data it shows,
+how much room it needs, its scales, its legend entries and the meaning of its marks. In small
+multiples every panel tells the same sheet, which is how they come to share all that.
+"""
+
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import chain
+from typing import Any, Final, TypeVar, cast
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from ..._errors import InputError
-from ..plotted import MAX_CELLS, MAX_PANELS, Data, Plotted
-from .captions import footer, subtitle
-from .in_place import decorate
-from .layout import Page, Panel
-from .lettering import plain
+from ..limits import MAX_CELLS, MAX_PANELS, TooLarge
+from ..plotted import Data, Plotted
+from .captions import write_captions
+from .in_place import decorate_axes, root_figure, split_axes
+from .layout import Page
+from .panel import Panel
 from .scales import Scale
-from .theme import DPI, WIDTH_INCHES, experiment_slots, theme
+from .settings import applying_theme, current_settings
+from .theme import DPI, WIDTH_INCHES
+from .ticks import AxisName, set_axis_label
+from .titles import Title
+
+Part = TypeVar("Part")
+
+#: Any box will do for a new Axes, since the layout moves it.
+_UNPLACED = (0, 0, 1, 1)
 
 
-class TooLarge(InputError):
-    """The figure would be past the limits, and unreadable."""
-
-
-@dataclass(eq=False)
 class Sheet:
-    figure: Figure
-    owns_figure: bool
-    panels: list[Panel] = field(default_factory=list)
-    shown: list[Plotted] = field(default_factory=list)
-    title: str = ""
-    placed: set[str] = field(default_factory=set)
-    legend: dict[str, Artist] = field(default_factory=dict)
-    key: list[str] = field(default_factory=list)
-    colour_bar: Axes | None = None
-    share: bool = True
-    open: bool = True
-    cells: int = 0
-    _slots: dict[str, int] = field(default_factory=lambda: dict(experiment_slots.get() or {}))
-    _deferred: dict[object, tuple[Callable[[list[Any]], None], list[Any]]] = field(
-        default_factory=dict
-    )
+    def __init__(
+        self,
+        figure: Figure,
+        panels: list[Panel],
+        *,
+        owns_figure: bool,
+        panel_dims: Sequence[str] = (),
+        shares_scales: bool = True,
+    ) -> None:
+        self.theme: Final = current_settings().theme
+        self.shares_scales: Final = shares_scales
+        self._figure = figure
+        self._panels = panels
+        #: False on the user's own Axes, where arranging the figure is left to the user.
+        self._owns_figure = owns_figure
 
-    def panel(self, ax: Axes) -> Panel:
-        return next(panel for panel in self.panels if ax in panel.axes)
+        self._title: Title | None = None
+        self._placed_dims = set(panel_dims)
+        self._legend: dict[str, Artist] = {}
+        self._key: list[str] = []
+        self._colour_bar: Axes | None = None
+        self._cells = 0
+        self._deferred: dict[object, tuple[Callable[[list[Any]], None], list[Any]]] = {}
 
-    def show(
+    # What is shown
+
+    def record(
         self,
         ax: Axes,
         data: Data,
-        title: str,
-        placed: Sequence[str | None],
+        title: Title,
+        dims: Iterable[str | None],
         baseline: str | None = None,
     ) -> None:
-        """Record what is drawn on `ax`, and which dimensions have a place on it."""
-        self.shown.append(Plotted(data, baseline, self.panel(ax).title))
-        self.title = _common_title(self.title or title, title)
-        self.placed.update(filter(None, placed))
+        """Note what is drawn on `ax`, and which dimensions have a place on it."""
+        panel = self._panel(ax)
+        plotted = Plotted(data, baseline, panel.title)
+        panel.plotted.append(plotted)
+        _state_of(self._figure).plotted.append(plotted)
+        self._placed_dims.update(filter(None, dims))
 
-    def count(self, cells: int) -> None:
-        self.cells += cells
-        if self.cells > MAX_CELLS:
+        # Panels of different implementations must not go under the first one's name.
+        if self._title is None:
+            self._title = title
+        elif title != self._title:
+            self._title = self._title._replace(subject="")
+
+    def retitle(self, title: Title) -> None:
+        self._title = title
+
+    def count_cells(self, cells: int) -> None:
+        self._cells += cells
+        if self._cells > MAX_CELLS:
             raise TooLarge(
-                f"The figure has more than {MAX_CELLS:,} cells. Select fewer with where(), or use speedups()."
+                f"The figure has more than {MAX_CELLS:,} cells. "
+                "Select fewer with where(), or use speedups()."
             )
 
-    def slot(self, impl: str) -> int:
-        return self._slots.setdefault(impl, len(self._slots))
+    # What the marks mean
 
-    def explain(self, text: str) -> None:
+    def slot(self, name: str) -> int:
+        """The number of an implementation's or a kernel's colour and marker."""
+        slots = _state_of(self._figure).slots
+        return slots.setdefault(name, len(slots))
+
+    def add_to_legend(self, label: str, artist: Artist) -> None:
+        self._legend.setdefault(label, artist)
+
+    def lead_legend_with(self, entries: Mapping[str, Artist]) -> None:
+        self._legend = {**entries, **self._legend}
+
+    @property
+    def has_legend(self) -> bool:
+        return bool(self._legend)
+
+    def explain(self, sentence: str) -> None:
         """Add to the footer's key of marks."""
-        self.key += [text] * (text not in self.key)
+        if sentence not in self._key:
+            self._key.append(sentence)
 
-    def together(self, name: object, finish: Callable[[list[Any]], None], item: object) -> None:
-        """Put off `finish` until every panel has added its item under this name."""
-        self._deferred.setdefault(name, (finish, []))[1].append(item)
+    # Room and axes
 
-    def scale(self, ax: Axes, name: str, label: str, scale: Scale, values: Sequence[Any]) -> None:
+    @property
+    def panel_axes(self) -> list[Axes]:
+        return [panel.axes[0] for panel in self._panels]
+
+    def reserve(
+        self,
+        ax: Axes,
+        *,
+        min_width: float | None = None,
+        height: float | None = None,
+        overhang: float | None = None,
+    ) -> None:
+        """Ask for room, in inches. `Panel` says what each measure is."""
+        panel = self._panel(ax)
+        if min_width is not None:
+            panel.min_width = min_width
+        if height is not None:
+            panel.height = height
+        if overhang is not None:
+            panel.overhang = overhang
+
+    def add_axes_beside(self, ax: Axes) -> Axes:
+        """A second Axes in the same panel, to the right of `ax`."""
+        added = self._figure.add_axes(_UNPLACED) if self._owns_figure else split_axes(ax)
+        self._panel(ax).axes.append(added)
+        return added
+
+    def add_colour_bar_axes(self, ax: Axes, min_height: float) -> Axes:
+        # Three or more panels are tall enough together, or short enough to be worth keeping so.
+        if len(self._panels) < 3:
+            for panel in self._panels:
+                panel.height = max(panel.height or 0, min_height)
+
+        if self._owns_figure:
+            self._colour_bar = self._figure.add_axes(_UNPLACED)
+        else:
+            self._colour_bar = ax.inset_axes((1.1, 0, 0.035, 1))
+        return self._colour_bar
+
+    # What waits for every panel
+
+    def defer(self, group: object, finish: Callable[[list[Part]], None], part: Part) -> None:
+        """Collect each panel's part of a group, and at the end call `finish` once with them all."""
+        _, parts = self._deferred.setdefault(group, (finish, []))
+        parts.append(part)
+
+    def scale(
+        self, ax: Axes, axis: AxisName, label: str, scale: Scale, values: Sequence[float]
+    ) -> None:
         """Give an axis its label, and a scale that it shares with all others of that label."""
 
-        def finish(items: list[tuple[Axes, Sequence[Any]]]) -> None:
-            every_value = [value for _, own in items for value in own]
-            for target, _ in items:
-                scale(target, name, every_value)
+        def finish(parts: list[tuple[Axes, Sequence[float]]]) -> None:
+            all_values = list(chain.from_iterable(values for _, values in parts))
+            for sharing, _ in parts:
+                scale(sharing, axis, all_values)
 
-        getattr(ax, f"set_{name}label")(plain(label, 70))
-        self.together((name, label, self.share or ax), finish, (ax, values))
+        set_axis_label(ax, axis, label)
+        group = (axis, label) if self.shares_scales else (axis, label, ax)
+        self.defer(group, finish, (ax, values))
 
-    def beside(self, ax: Axes) -> Axes:
-        """A second Axes in the same panel, to the right of `ax`."""
-        if self.owns_figure:
-            other = self.figure.add_axes((0, 0, 1, 1))
-        elif cell := ax.get_subplotspec():
-            halves = cell.subgridspec(
-                1, 2, wspace=0.05 if self.figure.get_layout_engine() else 0.45
+    def _panel(self, ax: Axes) -> Panel:
+        return next(panel for panel in self._panels if ax in panel.axes)
+
+    def _finish(self) -> None:
+        for finish, parts in self._deferred.values():
+            finish(parts)
+
+        plotted = list(chain.from_iterable(panel.plotted for panel in self._panels))
+        captions = write_captions(self._title or Title(""), plotted, self._placed_dims, self._key)
+        if self._owns_figure:
+            page = Page(
+                self._figure, self._panels, captions, self._legend, self._colour_bar, self.theme
             )
-            ax.set_subplotspec(halves[0])
-            other = ax.figure.add_subplot(halves[1])
+            self._figure.set_layout_engine(page)
         else:
-            left, bottom, across, up = ax.get_position().bounds
-            ax.set_position((left, bottom, across * 0.42, up))
-            other = self.figure.add_axes((left + across * 0.58, bottom, across * 0.42, up))
-        self.panel(ax).axes.append(other)
-        return other
-
-    def finish(self) -> None:
-        self.open = False
-        for finish, items in self._deferred.values():
-            finish(items)
-        texts = plain(self.title), subtitle(self.shown, self.placed), footer(self.shown, self.key)
-        if self.owns_figure:
-            self.figure.set_layout_engine(
-                Page(self.figure, self.panels, *texts, self.legend, self.colour_bar)
-            )
-        else:
-            decorate(self.panels[0], *texts, self.legend)
+            decorate_axes(self._panels[0], captions, self._legend, self.theme)
 
 
-def _common_title(one: str, other: str) -> str:
-    """Panels of different implementations must not go under the first one's name."""
-    return one if one == other else re.sub(r" of .*?(?= against | by | in |: |$)", "", one, count=1)
+@dataclass
+class _FigureState:
+    """What outlasts a sheet, since a figure of the user's has one for each chart."""
+
+    slots: dict[str, int]
+    plotted: list[Plotted] = field(default_factory=list)
+    #: The sheet of the small multiples that are being drawn.
+    open_sheet: Sheet | None = None
 
 
-def sheets_of(figure: Figure) -> list[Sheet]:
-    sheets: list[Sheet] = vars(figure).setdefault("_kernelplots_sheets", [])
-    return sheets
+def _state_of(figure: Figure) -> _FigureState:
+    if "_kernelplots_state" not in vars(figure):
+        slots = {impl: slot for slot, impl in enumerate(current_settings().impl_order)}
+        vars(figure)["_kernelplots_state"] = _FigureState(slots)
+    return cast(_FigureState, vars(figure)["_kernelplots_state"])
+
+
+def plotted_on(figure: Figure) -> list[Plotted]:
+    """What all the charts on a figure drew."""
+    return list(_state_of(figure).plotted)
 
 
 @contextmanager
-def new_sheet(titles: Sequence[str]) -> Iterator[Sheet]:
+def new_sheet(
+    panel_titles: Sequence[str], panel_dims: Sequence[str] = (), shares_scales: bool = True
+) -> Iterator[tuple[Sheet, Figure]]:
     """A figure of our own, with a panel for each title."""
-    if len(titles) > MAX_PANELS:
+    if len(panel_titles) > MAX_PANELS:
         raise TooLarge(
-            f"The figure has {len(titles):,} panels, and the limit is {MAX_PANELS}. Select fewer with where()."
+            f"The figure has {len(panel_titles):,} panels, and the limit is {MAX_PANELS}. "
+            "Select fewer with where()."
         )
     figure = _new_figure()
-    with theme():
-        panels = [Panel([figure.add_axes((0, 0, 1, 1))], title) for title in titles]
-        sheets_of(figure).append(sheet := Sheet(figure, True, panels))
-        yield sheet
-        sheet.finish()
+    with applying_theme():
+        panels = [Panel([figure.add_axes(_UNPLACED)], title) for title in panel_titles]
+        sheet = Sheet(
+            figure, panels, owns_figure=True, panel_dims=panel_dims, shares_scales=shares_scales
+        )
+        _state_of(figure).open_sheet = sheet
+        yield sheet, figure
+        _state_of(figure).open_sheet = None
+        sheet._finish()
 
 
 @contextmanager
 def drawing(ax: Axes | None) -> Iterator[tuple[Sheet, Axes]]:
-    """The sheet for a chart: a new one, that of the small multiples it is part of, or one on the user's Axes."""
+    """The sheet for a chart: a new one, that of its small multiples, or one on the user's Axes."""
     if ax is None:
-        with new_sheet([""]) as sheet:
-            yield sheet, sheet.panels[0].axes[0]
+        with new_sheet([""]) as (sheet, _):
+            yield sheet, sheet.panel_axes[0]
         return
-    figure = ax.figure.figure
-    assert isinstance(figure, Figure)
-    if ongoing := [sheet for sheet in sheets_of(figure) if sheet.open and sheet.owns_figure]:
-        yield ongoing[0], ax
+
+    figure = root_figure(ax)
+    if open_sheet := _state_of(figure).open_sheet:
+        yield open_sheet, ax
         return
-    with theme():
-        sheet = Sheet(figure, False, [Panel([ax], "")])
-        if sheets_of(figure):
-            sheet._slots = sheets_of(figure)[0]._slots
+
+    with applying_theme():
+        sheet = Sheet(figure, [Panel([ax], "")], owns_figure=False)
         yield sheet, ax
-        sheet.finish()
-        sheets_of(figure).append(sheet)
+        sheet._finish()
 
 
 def _new_figure() -> Figure:
-    """Through pyplot where that is how figures get shown: in a notebook, or in a script that has imported it."""
+    settings = current_settings()
     options: dict[str, Any] = {
         "figsize": (WIDTH_INCHES, 4),
         "dpi": DPI,
-        "facecolor": "white",
+        "facecolor": settings.theme.background,
         "layout": "none",
     }
-    if experiment_slots.get() is None and (
-        "matplotlib.pyplot" in sys.modules or "ipykernel" in sys.modules
-    ):
+
+    # Through pyplot where that is how figures get shown: in a notebook, or once it is imported.
+    uses_pyplot = "matplotlib.pyplot" in sys.modules or "ipykernel" in sys.modules
+    if uses_pyplot and not settings.is_offscreen:
         import matplotlib.pyplot as plt
 
         return plt.figure(**options)
-    with theme():
+
+    with applying_theme():
         figure = Figure(**options)
     FigureCanvasAgg(figure)
     return figure

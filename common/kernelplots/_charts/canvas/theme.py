@@ -1,112 +1,183 @@
-"""The one look, which holds only while a chart is drawn or saved."""
+"""The look of every figure: its measures, and one value that holds all its colours."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from contextvars import ContextVar
-from functools import cache
-from typing import Any
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import matplotlib as mpl
 from matplotlib import font_manager, rcsetup
+from matplotlib.colors import Colormap, LinearSegmentedColormap, ListedColormap, to_rgb
+from matplotlib.typing import ColorType
 
-WIDTH_INCHES, DPI = 8.0, 200
-TITLE_SIZE, TEXT_SIZE, TICK_SIZE, FOOTER_SIZE = 12.5, 9.0, 8.5, 7.5
+from ..._model.enums import Verdict
 
-INK, GREY, FAINT = "#1f2328", "#59636e", "#e4e7eb"
-FASTER, SLOWER, MUTED = "#2166ac", "#b2182b", "#aab1b9"
-#: Okabe and Ito's colours, less their yellow, with an indigo and a brown from Paul Tol's.
-COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#997700")
-MARKERS = ("o", "s", "^", "D", "v", "P", "<")
+WIDTH_INCHES = 8.0
+DPI = 200
+#: Font sizes, in points.
+TITLE_SIZE = 12.5
+TEXT_SIZE = 9.0
+TICK_SIZE = 8.5
+FOOTER_SIZE = 7.5
 
-#: Set by the builder, so that an implementation looks the same in all of an experiment's figures.
-experiment_slots: ContextVar[Mapping[str, int] | None] = ContextVar(
-    "experiment_slots", default=None
-)
-_themed = ContextVar("themed", default=False)
-
-_NOT_STYLE = (
-    "backend",
-    "interactive",
-    "toolbar",
-    "timezone",
-    "date.epoch",
-    "webagg.",
-    "figure.max_open_warning",
-)
+_MARKERS = ("o", "s", "^", "D", "v", "P", "<")
 _CJK_FONTS = (
-    "Noto Sans CJK SC",
-    "Source Han Sans SC",
-    "WenQuanYi Micro Hei",
-    "PingFang SC",
-    "Microsoft YaHei",
+    *("Noto Sans CJK SC", "Source Han Sans SC", "WenQuanYi Micro Hei"),
+    *("PingFang SC", "Microsoft YaHei"),
+)
+#: The prefixes of matplotlib's settings that are no part of a figure's look.
+_NOT_STYLE = (
+    *("backend", "interactive", "toolbar", "timezone", "date.epoch"),
+    *("webagg.", "figure.max_open_warning"),
 )
 
 
-@cache
-def _settings() -> dict[Any, Any]:
-    defaults = {
-        key: mpl.rcParamsDefault[key]
-        for key in mpl.rcParamsDefault
-        if not key.startswith(_NOT_STYLE)
-    }
+class Ramp(NamedTuple):
+    """A stretch of one of matplotlib's colour maps."""
+
+    name: str
+    start: float
+    #: Negative to run backwards.
+    length: float
+
+    def colours(self, count: int) -> list[ColorType]:
+        colour_map = mpl.colormaps[self.name]
+        steps = max(count - 1, 1)
+        return [colour_map(self.start + self.length * step / steps) for step in range(count)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Theme:
+    background: str
+    #: Text and marks, from the strongest to the weakest.
+    ink: str
+    grey: str
+    muted: str
+    faint: str
+
+    faster: str
+    slower: str
+    #: The text of a heatmap cell whose output is wrong, on a ground of ink.
+    alert: str
+    #: The ground of a heatmap cell that is within noise.
+    noise: str
+    #: (position, colour) from the slowest to the fastest.
+    speedup_stops: tuple[tuple[float, str], ...]
+
+    #: For implementations and kernels, in the order that they are handed out.
+    series: tuple[str, ...]
+    #: For the ordered values of a dimension.
+    ordered_ramp: Ramp
+    #: For a heatmap of measured values.
+    value_ramp: Ramp
+
+    lanes_used: str
+    lanes_wasted: str
+    lanes_always_true: str
+    lanes_ramp: Ramp
+
+    def series_colour(self, slot: int) -> str:
+        return self.series[slot % len(self.series)]
+
+    def line_style(self, slot: int) -> dict[str, Any]:
+        return {"color": self.series_colour(slot), "marker": _MARKERS[slot % len(_MARKERS)]}
+
+    def verdict_colour(self, verdict: Verdict) -> str:
+        return {Verdict.FASTER: self.faster, Verdict.SLOWER: self.slower}.get(verdict, self.muted)
+
+    def text_on(self, fill: ColorType) -> str:
+        """The colour of text that can be read on this one."""
+        red, green, blue = (channel**2.2 for channel in to_rgb(fill))
+        luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
+        return self.ink if luminance > 0.22 else self.background
+
+    @cached_property
+    def speedup_colours(self) -> Colormap:
+        # An odd number of steps gives 1× a colour of its own.
+        return LinearSegmentedColormap.from_list("speedup", list(self.speedup_stops), 255)
+
+    @cached_property
+    def value_colours(self) -> Colormap:
+        return ListedColormap(self.value_ramp.colours(128))
+
+    @cached_property
+    def lane_colours(self) -> Colormap:
+        return ListedColormap(self.lanes_ramp.colours(128))
+
+    @cached_property
+    def rc_params(self) -> dict[Any, Any]:
+        """All of matplotlib's style, so that nothing is left to the user's matplotlibrc."""
+        defaults = mpl.rcParamsDefault
+        params: dict[Any, Any] = {
+            key: defaults[key] for key in defaults if not key.startswith(_NOT_STYLE)
+        }
+        params |= {
+            "font.family": _font_families(),
+            "font.size": TEXT_SIZE,
+            "text.color": self.ink,
+            "figure.dpi": DPI,
+            "figure.figsize": (WIDTH_INCHES, 4.5),
+            "figure.facecolor": self.background,
+            "axes.facecolor": self.background,
+            "axes.edgecolor": self.muted,
+            "axes.labelcolor": self.ink,
+            "axes.labelsize": TEXT_SIZE,
+            "axes.titlesize": TEXT_SIZE,
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "axes.axisbelow": True,
+            "axes.prop_cycle": rcsetup.cycler(color=self.series),
+            "grid.color": self.faint,
+            "grid.linewidth": 0.6,
+            "lines.linewidth": 1.5,
+            "lines.markersize": 4,
+            "legend.frameon": False,
+            "legend.fontsize": TEXT_SIZE,
+        }
+        for ticks in ("xtick", "ytick"):
+            params |= {
+                f"{ticks}.color": self.muted,
+                f"{ticks}.labelcolor": self.ink,
+                f"{ticks}.labelsize": TICK_SIZE,
+                f"{ticks}.major.size": 2.5,
+                f"{ticks}.major.pad": 2.5,
+            }
+        return params
+
+
+def _font_families() -> list[str]:
+    """The font that matplotlib ships, then one for Chinese, Japanese and Korean if there is any."""
     installed = {font.name for font in font_manager.fontManager.ttflist}
-    return defaults | {
-        "font.family": ["DejaVu Sans", *[name for name in _CJK_FONTS if name in installed][:1]],
-        "font.size": TEXT_SIZE,
-        "text.color": INK,
-        "figure.dpi": DPI,
-        "figure.figsize": (WIDTH_INCHES, 4.5),
-        "axes.edgecolor": MUTED,
-        "axes.labelcolor": INK,
-        "axes.labelsize": TEXT_SIZE,
-        "axes.titlesize": TEXT_SIZE,
-        "axes.spines.top": False,
-        "axes.spines.right": False,
-        "axes.axisbelow": True,
-        "axes.prop_cycle": rcsetup.cycler(color=COLOURS),
-        "grid.color": FAINT,
-        "grid.linewidth": 0.6,
-        "lines.linewidth": 1.5,
-        "lines.markersize": 4,
-        "legend.frameon": False,
-        "legend.fontsize": TEXT_SIZE,
-        **{f"{axis}tick.{key}": value for axis in "xy" for key, value in _TICKS.items()},
-    }
+    fallbacks = [name for name in _CJK_FONTS if name in installed]
+    return ["DejaVu Sans", *fallbacks[:1]]
 
 
-_TICKS = {
-    "color": MUTED,
-    "labelcolor": INK,
-    "labelsize": TICK_SIZE,
-    "major.size": 2.5,
-    "major.pad": 2.5,
-}
-
-
-@contextmanager
-def theme() -> Iterator[None]:
-    """Nested use changes nothing, so a plot script's own `rc_context` holds inside a build."""
-    if _themed.get():
-        yield
-        return
-    token = _themed.set(True)
-    try:
-        with mpl.rc_context(_settings()):
-            yield
-    finally:
-        _themed.reset(token)
-
-
-def style(slot: int, **extra: Any) -> dict[str, Any]:
-    return {"color": COLOURS[slot % len(COLOURS)], "marker": MARKERS[slot % len(MARKERS)], **extra}
-
-
-def ordered_colours(count: int) -> list[Any]:
-    return [
-        mpl.colormaps["viridis"](0.82 - 0.82 * index / max(count - 1, 1)) for index in range(count)
-    ]
-
-
-def contrasting(colour: Any) -> str:
-    red, green, blue = (channel**2.2 for channel in mpl.colors.to_rgb(colour))
-    return INK if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.22 else "white"
+LIGHT = Theme(
+    background="#ffffff",
+    ink="#1f2328",
+    grey="#59636e",
+    muted="#aab1b9",
+    faint="#e4e7eb",
+    faster="#2166ac",
+    slower="#b2182b",
+    alert="#ffd24d",
+    noise="#eceef0",
+    # Steep near the middle, so that a small but real change is not taken for grey. Light enough
+    # for dark text throughout.
+    speedup_stops=(
+        (0, "#df6450"),
+        (0.25, "#f4a582"),
+        (0.45, "#fbdfd0"),
+        (0.5, "#f7f7f7"),
+        (0.55, "#d3e7f4"),
+        (0.75, "#92c5de"),
+        (1, "#4896c8"),
+    ),
+    # Okabe and Ito's colours, less their yellow, with an indigo and a brown from Paul Tol's.
+    series=("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#997700"),
+    ordered_ramp=Ramp("viridis", 0.82, -0.82),
+    value_ramp=Ramp("YlGn", 0.03, 0.62),
+    lanes_used="#56b4e9",
+    lanes_wasted="#e69f00",
+    lanes_always_true="#0072b2",
+    lanes_ramp=Ramp("Oranges", 0.85, -0.83),
+)

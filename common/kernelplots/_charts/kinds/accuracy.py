@@ -1,25 +1,38 @@
 """Error against the reference, with the tolerance drawn and the runtime beside it."""
 
 import math
-from dataclasses import replace
+from itertools import product
+from typing import Any, NamedTuple
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.transforms import Transform
 
-from ..._collections import group_by
+from ..._collections import group_by, unique
 from ..._model.accuracy import errors_of, mark_wrong, passes, timings_of
 from ..._model.dimension import varying_dims
 from ..._model.measurement import Measurement
+from ..._model.metric import Metric
 from ..._model.results import Results
-from ..._model.shape import key_of
-from ..._wording.text import amount, exact_number, number
-from ..canvas.placing import axis_label, require_type
-from ..canvas.scales import amounts, categories
+from ..._model.row import group_by_dims
+from ..._wording.text import exact_number
+from ..canvas.marks import dodge, label_row, value_text
+from ..canvas.placing import require_type
+from ..canvas.scales import amount_scale, category_scale
 from ..canvas.sheet import Sheet, drawing
-from ..canvas.theme import FAINT, GREY, INK, SLOWER, TICK_SIZE, style
-from .speedups import case_labels
+from ..canvas.titles import Title, axis_label, case_labels
 
+#: Up to this many points each get their verdict and their runtime in words.
 _MAX_LABELLED = 64
+#: The share of a case's row that its implementations are spread over.
+_ROW_FILL = 0.84
+_LABEL_X = 1.04
+
+
+class _Point(NamedTuple):
+    y: float
+    row: Measurement
 
 
 def accuracy(
@@ -30,159 +43,154 @@ def accuracy(
     metric: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Each implementation's error by shape, marked pass or fail. `tolerance` defaults to the file's own column."""
-    results = mark_wrong(
-        require_type(results, Results, "accuracy", "read() or a Source"), error, tolerance
-    )
-    judged = errors_of(results, error, tolerance)
-    errors = sorted(judged, key=lambda row: row.impl.casefold())
+    """Draw each implementation's error by shape, marked pass or fail, beside its speed.
+
+    Args:
+        results: Measurements that include an error.
+        tolerance: The largest error that passes. Default: the file's own column.
+        error: The metric that holds the error, if there are several.
+        metric: The speed to show beside it. Default: time, where there is one.
+        ax: Axes to draw on, which are split in two. Default: a new figure.
+
+    Example:
+        >>> ax = kp.accuracy(kp.read("errors.csv"), tolerance=1e-3)
+    """
+    require_type(results, Results, "accuracy", "read() or a Source")
+    results = mark_wrong(results, error, tolerance)
+    errors = errors_of(results, error, tolerance)
     timings = timings_of(results, metric)
+
+    # Each case has a row, in the file's order, within which each implementation has its height.
+    cases = group_by_dims(errors, results.dims)
+    errors.sort(key=lambda row: row.impl.casefold())
+    impls = unique(row.impl for row in errors)
+    spacing = _ROW_FILL / len(impls)
+    heights = {}
+    for position, case in enumerate(cases):
+        for index, impl in enumerate(impls):
+            heights[impl, case] = position + dodge(index, len(impls), spacing)
+
+    def points(rows: list[Measurement]) -> list[_Point]:
+        keyed = [(results.case_key(row), row) for row in rows]
+        return [_Point(heights[key], row) for key, row in keyed if key in heights]
+
     dims = varying_dims(errors)
-    cases = group_by(judged, lambda row: key_of(row.shape, results.dims))
-    impls = list(dict.fromkeys(row.impl for row in errors))
-    labelled = len(cases) * len(impls) <= _MAX_LABELLED
-    places = {
-        (impl, case): row + (index - (len(impls) - 1) / 2) * 0.84 / len(impls)
-        for row, case in enumerate(cases)
-        for index, impl in enumerate(impls)
-    }
+    labels = case_labels([rows[0] for rows in cases.values()], dims)
+    is_labelled = len(heights) <= _MAX_LABELLED
+    ending = f", beside {timings[0].metric.title.lower()}" if timings else ""
+    title = Title("Error against the reference", ending=ending)
+
     with drawing(ax) as (sheet, ax):
-        sheet.count(len(errors))
-        title = "Error against the reference" + (
-            f", beside {timings[0].metric.title.lower()}" if timings else ""
-        )
-        sheet.show(ax, replace(results, rows=(*errors, *timings)), title, dims)
-        panel = sheet.panel(ax)
-        panel.least_width, panel.overhang = 4, 0.0 if not labelled else 0.55
-        panel.height = (
-            len(cases) * (0.17 * len(impls) + 0.08) + 0.1
-            if labelled
-            else min(0.13 * len(cases), 9.0)
-        )
-        axes = [ax, sheet.beside(ax)] if timings else [ax]
-        for each in axes:
-            categories(each, "y", case_labels([rows[0] for rows in cases.values()], dims), 44)
-            each.tick_params(axis="y", labelleft=each is ax)
-            each.grid(True, axis="x")
-            for row in range(1, len(cases) if labelled else 0, 2):
-                each.axhspan(row - 0.5, row + 0.5, color=FAINT, alpha=0.45, linewidth=0)
-        _errors(
-            sheet,
-            ax,
-            [(places[results.case_key(row)], row) for row in errors],
-            0.84 / len(impls),
-            labelled,
-        )
-        found = [(places.get(results.case_key(row)), row) for row in timings]
+        sheet.count_cells(len(errors))
+        sheet.record(ax, results.with_rows(errors + timings), title, dims)
+        if is_labelled:
+            height = len(cases) * (0.17 * len(impls) + 0.08) + 0.1
+            sheet.reserve(ax, min_width=4, height=height, overhang=0.55)
+        else:
+            sheet.reserve(ax, min_width=4, height=min(0.13 * len(cases), 9.0))
+
+        _draw_rows(sheet, ax, labels, is_striped=is_labelled)
+        _draw_errors(sheet, ax, points(errors), spacing, is_labelled)
         if timings:
-            _timings(
-                sheet,
-                axes[1],
-                [(at, row) for at, row in found if at is not None],
-                timings[0],
-                labelled,
-            )
+            timing_ax = sheet.add_axes_beside(ax)
+            _draw_rows(sheet, timing_ax, labels, is_striped=is_labelled)
+            timing_ax.tick_params(axis="y", labelleft=False)
+            _draw_timings(sheet, timing_ax, points(timings), timings[0].metric, is_labelled)
     return ax
 
 
-def _errors(
-    sheet: Sheet, ax: Axes, rows: list[tuple[float, Measurement]], pitch: float, labelled: bool
-) -> None:
-    edge = ax.get_yaxis_transform()
-    for impl, own in group_by(rows, lambda item: item[1].impl).items():
-        look = style(sheet.slot(impl), linestyle="", markersize=5 if labelled else 3)
-        sheet.legend.setdefault(impl, Line2D([], [], **look))
-        # A log axis has no place for zero or NaN, so they sit on its edges.
-        for kind, points in group_by(
-            own, lambda item: 0 if item[1].value == 0 else None if item[1].value < math.inf else 1
-        ).items():
-            xs, ys = (
-                [row.value if kind is None else kind for _, row in points],
-                [at for at, _ in points],
-            )
-            transform = ax.transData if kind is None else edge
-            ax.plot(xs, ys, transform=transform, clip_on=False, **look)
-            if failing := [
-                (x, y) for x, y, (_, row) in zip(xs, ys, points, strict=True) if not passes(row)
-            ]:
-                ax.plot(
-                    *zip(*failing, strict=True),
-                    "o",
-                    transform=transform,
-                    color=SLOWER,
-                    mfc="none",
-                    ms=10,
-                    clip_on=False,
-                )
-                sheet.explain("Ringed: fails.")
-            if kind is not None:
-                sheet.explain(
-                    "On the right edge: NaN or infinite."
-                    if kind
-                    else "On the left edge: no error at all."
-                )
-    for at, row in rows if labelled else ():
-        verdict, colour, weight = (
-            ("pass", GREY, "normal") if passes(row) else ("FAIL", SLOWER, "bold")
-        )
-        ax.text(
-            1.04,
-            at,
-            verdict,
-            transform=edge,
-            va="center",
-            size=TICK_SIZE,
-            color=colour,
-            weight=weight,
-        )
-    limits = {row.tolerance for _, row in rows if row.tolerance}
-    if len(limits) == 1 and all(row.tolerance for _, row in rows):
-        sheet.legend[f"tolerance {exact_number(min(limits))}"] = ax.axvline(
-            min(limits), color=SLOWER, linestyle="--", linewidth=1
-        )
-    elif limits:
-        stated = [
-            (row.tolerance, at - pitch / 2, at + pitch / 2) for at, row in rows if row.tolerance
-        ]
-        sheet.legend["tolerance"] = ax.vlines(
-            *zip(*stated, strict=True), color=SLOWER, linewidth=1.2
-        )
-    values = [*limits, *(row.value for _, row in rows if 0 < row.value < math.inf)]
-    sheet.scale(
-        ax,
-        "x",
-        f"{rows[0][1].metric.title} (lower is better)",
-        amounts("", log=True),
-        [v * k for v in values for k in (0.7, 1.3)],
-    )
+def _draw_rows(sheet: Sheet, ax: Axes, labels: list[str], is_striped: bool) -> None:
+    category_scale(ax, "y", labels, 44)
+    ax.grid(True, axis="x")
+    if is_striped:
+        for row in range(1, len(labels), 2):
+            ax.axhspan(row - 0.5, row + 0.5, color=sheet.theme.faint, alpha=0.45, linewidth=0)
 
 
-def _timings(
-    sheet: Sheet,
-    ax: Axes,
-    rows: list[tuple[float, Measurement]],
-    first: Measurement,
-    labelled: bool,
+def _point_style(sheet: Sheet, impl: str, is_labelled: bool) -> dict[str, Any]:
+    style = sheet.theme.line_style(sheet.slot(impl))
+    return style | {"linestyle": "", "markersize": 5 if is_labelled else 3}
+
+
+def _draw_errors(
+    sheet: Sheet, ax: Axes, points: list[_Point], spacing: float, is_labelled: bool
 ) -> None:
-    unit = first.metric.unit
-    for impl, own in group_by(rows, lambda item: item[1].impl).items():
-        look = style(sheet.slot(impl), linestyle="", markersize=5 if labelled else 3)
-        ax.plot([row.value for _, row in own], [at for at, _ in own], **look)
-    for at, row in rows if labelled else ():
-        text = (
-            "failed"
-            if row.failure
-            else amount(row.value, unit)
-            if unit == "µs"
-            else number(row.value)
+    for impl, own_points in group_by(points, lambda point: point.row.impl).items():
+        style = _point_style(sheet, impl, is_labelled)
+        sheet.add_to_legend(impl, Line2D([], [], **style))
+        for edge, group in group_by(own_points, _edge_of).items():
+            _draw_error_points(sheet, ax, group, edge, style)
+
+    if is_labelled:
+        for y, row in points:
+            if passes(row):
+                label_row(ax, y, "pass", sheet.theme.grey, _LABEL_X)
+            else:
+                label_row(ax, y, "FAIL", sheet.theme.slower, _LABEL_X, weight="bold")
+
+    tolerances = _draw_tolerances(sheet, ax, points, spacing)
+    values = [*tolerances, *(point.row.value for point in points if _edge_of(point) is None)]
+    with_margin = [value * factor for value, factor in product(values, (0.7, 1.3))]
+    label = f"{points[0].row.metric.title} (lower is better)"
+    sheet.scale(ax, "x", label, amount_scale("", log=True), with_margin)
+
+
+def _edge_of(point: _Point) -> int | None:
+    """A log axis has no place for zero or NaN, so they sit on its left (0) or right (1) edge."""
+    if point.row.value == 0:
+        return 0
+    return None if point.row.value < math.inf else 1
+
+
+def _draw_error_points(
+    sheet: Sheet, ax: Axes, points: list[_Point], edge: int | None, style: dict[str, Any]
+) -> None:
+    transform: Transform = ax.transData if edge is None else ax.get_yaxis_transform()
+
+    def plot(chosen: list[_Point], **marker: Any) -> None:
+        xs = [point.row.value if edge is None else edge for point in chosen]
+        ax.plot(xs, [point.y for point in chosen], transform=transform, clip_on=False, **marker)
+
+    plot(points, **style)
+    if failing := [point for point in points if not passes(point.row)]:
+        ring = {"marker": "o", "linestyle": "", "markerfacecolor": "none", "markersize": 10}
+        plot(failing, color=sheet.theme.slower, **ring)
+        sheet.explain("Ringed: fails.")
+    if edge == 0:
+        sheet.explain("On the left edge: no error at all.")
+    elif edge == 1:
+        sheet.explain("On the right edge: NaN or infinite.")
+
+
+def _draw_tolerances(sheet: Sheet, ax: Axes, points: list[_Point], spacing: float) -> set[float]:
+    """One line where all have the same, else a dash for each. Returns the tolerances drawn."""
+    stated = [(row.tolerance, y) for y, row in points if row.tolerance]
+    tolerances = {tolerance for tolerance, _ in stated}
+    if len(tolerances) == 1 and len(stated) == len(points):
+        (tolerance,) = tolerances
+        line = ax.axvline(tolerance, color=sheet.theme.slower, linestyle="--", linewidth=1)
+        sheet.add_to_legend(f"tolerance {exact_number(tolerance)}", line)
+    elif stated:
+        xs, ys = np.array(stated).T
+        dashes = ax.vlines(
+            xs, ys - spacing / 2, ys + spacing / 2, color=sheet.theme.slower, linewidth=1.2
         )
-        ax.text(
-            1.04,
-            at,
-            text,
-            transform=ax.get_yaxis_transform(),
-            va="center",
-            size=TICK_SIZE,
-            color=INK if row.ok else SLOWER,
-        )
-    sheet.scale(ax, "x", axis_label(first.metric), amounts(unit), [row.value for _, row in rows])
+        sheet.add_to_legend("tolerance", dashes)
+    return tolerances
+
+
+def _draw_timings(
+    sheet: Sheet, ax: Axes, points: list[_Point], metric: Metric, is_labelled: bool
+) -> None:
+    for impl, own_points in group_by(points, lambda point: point.row.impl).items():
+        xs = [point.row.value for point in own_points]
+        ys = [point.y for point in own_points]
+        ax.plot(xs, ys, **_point_style(sheet, impl, is_labelled))
+
+    if is_labelled:
+        for y, row in points:
+            text = "failed" if row.failure else value_text(row.value, metric)
+            label_row(ax, y, text, sheet.theme.ink if row.ok else sheet.theme.slower, _LABEL_X)
+
+    values = [point.row.value for point in points]
+    sheet.scale(ax, "x", axis_label(metric), amount_scale(metric.unit), values)

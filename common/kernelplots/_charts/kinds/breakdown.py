@@ -1,152 +1,204 @@
-"""Kernel time as bars: one for each kernel of a profile, or a stacked one for each of several profiles."""
+"""Kernel time as bars: one for each kernel of a profile, or a stack for each of several profiles."""
+
+from typing import NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from ..._model.breakdown import Breakdown
+from ..._analysis.parts import ROUNDING_FACTOR
+from ..._model.breakdown import Breakdown, KernelTimes
 from ..._model.profile import REMAINDER
-from ..._wording.text import amount, percent, plural
+from ..._wording.text import duration, percent, plural
+from ..canvas.marks import label_bar_end
 from ..canvas.placing import require_type
-from ..canvas.scales import amounts, categories
-from ..canvas.sheet import Sheet, TooLarge, drawing
-from ..canvas.theme import COLOURS, FAINT, INK, MUTED, TICK_SIZE, contrasting
+from ..canvas.scales import amount_scale, category_scale
+from ..canvas.sheet import Sheet, drawing
+from ..canvas.theme import TICK_SIZE
+from ..canvas.titles import Title
+from ..limits import MAX_STACKS, TooLarge
 
-MAX_STACKS, _MAX_BARS, OTHER = 120, 20, "other kernels"
+_TITLE = "Where the kernel time goes"
+_MAX_KERNEL_BARS = 20
+_BAR_HEIGHT = 0.74
+#: A part of a stack is labelled if it takes more than this share of the axis.
+_MIN_LABELLED_SHARE = 0.075
+
+
+class KernelStyle(NamedTuple):
+    #: Its entry in the legend.
+    label: str
+    colour: str
+
+
+class _Panel(NamedTuple):
+    ax: Axes
+    breakdown: Breakdown
 
 
 def breakdown(profiles: Breakdown, *, percentages: bool = False, ax: Axes | None = None) -> Axes:
-    """Where the time goes. With `percentages`, every stack is scaled to its own total."""
+    """Draw where the time goes: a bar for each kernel, or for several profiles a stack for each.
+
+    Args:
+        profiles: From `read_profiles`, `parts` or a `ProfileSource`.
+        percentages: Whether to scale every stack to its own total.
+        ax: Axes to draw on. Default: a new figure.
+
+    Example:
+        >>> ax = kp.breakdown(kp.read_profiles("trace.json"))
+    """
     require_type(profiles, Breakdown, "breakdown", "read_profiles(), parts() or a ProfileSource")
     if len(profiles.profiles) > MAX_STACKS:
         raise TooLarge(
-            f"{len(profiles.profiles):,} stacks are too many to read. Select at most {MAX_STACKS} with where()."
+            f"{len(profiles.profiles):,} stacks are too many to read. "
+            f"Select at most {MAX_STACKS} with where()."
         )
+
+    # Parts that came from columns of times have no calls.
+    is_from_profiler = any(profile.kernels[0].calls for profile in profiles.profiles)
     with drawing(ax) as (sheet, ax):
-        counted = any(kernel.calls for profile in profiles.profiles for kernel in profile.kernels)
-        sheet.show(ax, profiles, "Where the kernel time goes", profiles.varying_dims)
-        if counted:
-            sheet.explain(
-                "Mean of each profile's steps."
-                if profiles.per_step
-                else "Sums over each whole profile."
-            )
+        sheet.record(ax, profiles, Title(_TITLE), profiles.varying_dims)
+        if is_from_profiler:
+            if profiles.per_step:
+                sheet.explain("Mean of each profile's steps.")
+            else:
+                sheet.explain("Sums over each whole profile.")
             sheet.explain("Copies and host time are not counted.")
-        sheet.together(
-            "stacks", lambda items: _draw(sheet, items, percentages, counted), (ax, profiles)
-        )
+
+        def finish(panels: list[_Panel]) -> None:
+            if is_from_profiler and len(panels) == len(profiles.profiles) == 1:
+                _draw_kernels(sheet, ax, profiles)
+            else:
+                _draw_stacks(sheet, panels, percentages)
+
+        sheet.defer("breakdown", finish, _Panel(ax, profiles))
     return ax
 
 
-def kernel_colours(sheet: Sheet, breakdowns: list[Breakdown]) -> dict[str, tuple[str, str]]:
-    """The legend entry and colour of each kernel. The largest have their own and the rest share one."""
-    names = {name: short for one in breakdowns for name, short in one.short_names.items()}
-    named = [name for name in names if name != REMAINDER]
-    named = named if len(named) <= len(COLOURS) else named[: len(COLOURS) - 1]
-    slots = [sheet.slot(name) % len(COLOURS) for name in named]
-    slots = slots if len(set(slots)) == len(slots) else list(range(len(named)))
-    looks = dict.fromkeys(names, (OTHER, MUTED)) | {
-        name: (names[name], COLOURS[slot]) for name, slot in zip(named, slots, strict=True)
-    }
-    return looks | ({REMAINDER: (REMAINDER, FAINT)} if REMAINDER in names else {})
+def kernel_styles(sheet: Sheet, breakdowns: list[Breakdown]) -> dict[str, KernelStyle]:
+    """By full name, from the largest. The largest have their own colour, and the rest share one."""
+    theme = sheet.theme
+    short_names: dict[str, str] = {}
+    for each in breakdowns:
+        short_names |= each.short_names
+
+    coloured = [name for name in short_names if name != REMAINDER]
+    if len(coloured) > len(theme.series):
+        coloured = coloured[: len(theme.series) - 1]
+
+    # A kernel keeps its colour across figures, unless two would then have the same.
+    colours = [theme.series_colour(sheet.slot(name)) for name in coloured]
+    if len(set(colours)) < len(colours):
+        colours = list(theme.series)
+
+    styles = dict.fromkeys(short_names, KernelStyle("other kernels", theme.muted))
+    for name, colour in zip(coloured, colours, strict=False):
+        styles[name] = KernelStyle(short_names[name], colour)
+    if REMAINDER in styles:
+        styles[REMAINDER] = KernelStyle(REMAINDER, theme.faint)
+    return styles
 
 
-def _draw(
-    sheet: Sheet, items: list[tuple[Axes, Breakdown]], percentages: bool, counted: bool
+def _draw_stacks(sheet: Sheet, panels: list[_Panel], percentages: bool) -> None:
+    styles = kernel_styles(sheet, [panel.breakdown for panel in panels])
+    for label, colour in styles.values():
+        sheet.add_to_legend(label, Patch(color=colour))
+
+    longest = [_longest_stack(panel.breakdown, percentages) for panel in panels]
+    for (ax, profiles), own_longest in zip(panels, longest, strict=True):
+        reach = max(longest) if sheet.shares_scales else own_longest
+        for y, profile in enumerate(profiles.profiles):
+            times = profiles.comparable_times(profile)
+            _draw_stack(sheet, ax, y, times, styles, reach, percentages)
+
+        labels = [profiles.label_of(profile) for profile in profiles.profiles]
+        _set_up_axes(sheet, ax, labels, reach, percentages, profiles.per_step)
+        sheet.reserve(ax, overhang=0.5)
+
+
+def _longest_stack(profiles: Breakdown, percentages: bool) -> float:
+    lengths = []
+    for profile in profiles.profiles:
+        by_kernel, total = profiles.comparable_times(profile)
+        length = max(total, sum(by_kernel.values()))
+        lengths.append(length / (total / 100) if percentages else length)
+    return max(lengths)
+
+
+def _draw_stack(
+    sheet: Sheet,
+    ax: Axes,
+    y: int,
+    times: KernelTimes,
+    styles: dict[str, KernelStyle],
+    reach: float,
+    percentages: bool,
 ) -> None:
-    if counted and len(items) == 1 == len(items[0][1].profiles):
-        _kernels(sheet, *items[0])
-        return
-    looks = kernel_colours(sheet, [one for _, one in items])
-    sheet.legend |= {label: Patch(color=colour) for label, colour in looks.values()}
-    stacks = {
-        profile: one.comparable_times(profile) for _, one in items for profile in one.profiles
-    }
-    lengths = {
-        profile: max(total, sum(times.values())) / (total / 100 if percentages else 1)
-        for profile, (times, total) in stacks.items()
-    }
-    for ax, one in items:
-        reach = max(
-            lengths.values() if sheet.share else (lengths[profile] for profile in one.profiles)
+    theme = sheet.theme
+    time_by_style = dict.fromkeys(styles.values(), 0.0)
+    for name, time in times.by_kernel.items():
+        time_by_style[styles[name]] += time
+
+    left = 0.0
+    for (_, colour), time in time_by_style.items():
+        length = 100 * time / times.total if percentages else time
+        ax.barh(
+            y, length, _BAR_HEIGHT, left, color=colour, edgecolor=theme.background, linewidth=0.4
         )
-        for row, profile in enumerate(one.profiles):
-            times, total = stacks[profile]
-            left = 0.0
-            for look in dict.fromkeys(looks.values()):
-                time = sum(time for name, time in times.items() if looks[name] == look)
-                length = 100 * time / total if percentages else time
-                ax.barh(row, length, 0.74, left, color=look[1], edgecolor="white", linewidth=0.4)
-                if length > 0.075 * reach:
-                    ax.text(
-                        left + length / 2,
-                        row,
-                        percent(time / total),
-                        ha="center",
-                        va="center",
-                        size=TICK_SIZE - 1,
-                        color=contrasting(look[1]),
-                    )
-                left += length
-            if sum(times.values()) > total * (1 + 1e-9):
-                ax.vlines(
-                    100 if percentages else total, row - 0.45, row + 0.45, color=INK, linewidth=1.2
-                )
-                sheet.explain("Black line: the measured total, where the parts add up to more.")
-            ax.annotate(
-                amount(total, "µs"),
-                (left, row),
-                (4, 0),
-                textcoords="offset points",
+        if length > _MIN_LABELLED_SHARE * reach:
+            ax.text(
+                left + length / 2,
+                y,
+                percent(time / times.total),
+                ha="center",
                 va="center",
-                size=TICK_SIZE,
-                annotation_clip=False,
+                size=TICK_SIZE - 1,
+                color=theme.text_on(colour),
             )
-        _frame(
-            sheet,
-            ax,
-            [one.label_of(profile) for profile in one.profiles],
-            reach,
-            "%" if percentages else "µs",
-            one.per_step,
-        )
-        sheet.panel(ax).overhang = 0.5
+        left += length
+
+    if sum(times.by_kernel.values()) > times.total * ROUNDING_FACTOR:
+        total_at = 100 if percentages else times.total
+        ax.vlines(total_at, y - 0.45, y + 0.45, color=theme.ink, linewidth=1.2)
+        sheet.explain("Black line: the measured total, where the parts add up to more.")
+    label_bar_end(ax, left, y, duration(times.total))
 
 
-def _kernels(sheet: Sheet, ax: Axes, one: Breakdown) -> None:
-    (profile,) = one.profiles
-    times, total = one.comparable_times(profile)
-    ranked = sorted(times.items(), key=lambda item: -item[1])
-    rows = [(one.short_names[name], time) for name, time in ranked[:_MAX_BARS]]
-    if rest := ranked[_MAX_BARS:]:
-        rows.append((plural(len(rest), "other kernel"), sum(time for _, time in rest)))
-    ax.barh(
-        range(len(rows)),
-        [time for _, time in rows],
-        0.74,
-        color=[COLOURS[0]] * min(len(rows), _MAX_BARS) + [MUTED],
-    )
-    for row, (_, time) in enumerate(rows):
-        text = f"{amount(time, 'µs')} ({percent(time / total)})"
-        ax.annotate(
-            text,
-            (time, row),
-            (4, 0),
-            textcoords="offset points",
-            va="center",
-            size=TICK_SIZE,
-            annotation_clip=False,
-        )
-    sheet.title = f"{sheet.title}: {one.label_of(profile)}, {amount(total, 'µs')}{' a step' if one.per_step else ''}"
-    _frame(sheet, ax, [name for name, _ in rows], max(time for _, time in rows), "µs", one.per_step)
-    sheet.panel(ax).overhang = 0.95
+def _draw_kernels(sheet: Sheet, ax: Axes, profiles: Breakdown) -> None:
+    (profile,) = profiles.profiles
+    by_kernel, total = profiles.comparable_times(profile)
+    ranked = sorted(by_kernel, key=lambda name: -by_kernel[name])
+    longest, rest = ranked[:_MAX_KERNEL_BARS], ranked[_MAX_KERNEL_BARS:]
+
+    labels = [profiles.short_names[name] for name in longest]
+    times = [by_kernel[name] for name in longest]
+    colours = [sheet.theme.series[0] for _ in longest]
+    if rest:
+        labels.append(plural(len(rest), "other kernel"))
+        times.append(sum(by_kernel[name] for name in rest))
+        colours.append(sheet.theme.muted)
+
+    ax.barh(range(len(times)), times, _BAR_HEIGHT, color=colours)
+    for y, time in enumerate(times):
+        label_bar_end(ax, time, y, f"{duration(time)} ({percent(time / total)})")
+
+    ending = f": {profiles.label_of(profile)}, {duration(total)}"
+    if profiles.per_step:
+        ending += " a step"
+    sheet.retitle(Title(_TITLE, ending=ending))
+    _set_up_axes(sheet, ax, labels, max(times), percentages=False, per_step=profiles.per_step)
+    sheet.reserve(ax, overhang=0.95)
 
 
-def _frame(
-    sheet: Sheet, ax: Axes, labels: list[str], reach: float, unit: str, per_step: bool
+def _set_up_axes(
+    sheet: Sheet, ax: Axes, labels: list[str], reach: float, percentages: bool, per_step: bool
 ) -> None:
-    panel = sheet.panel(ax)
-    panel.least_width, panel.height = 5, max(0.24 * len(labels) + 0.1, 0.9)
-    categories(ax, "y", labels, 48)
-    amounts(unit, log=False, headroom=0.002)(ax, "x", [reach])
-    ax.set_xlabel("Share of the total" if unit == "%" else "Kernel time" + " a step" * per_step)
+    sheet.reserve(ax, min_width=5, height=max(0.24 * len(labels) + 0.1, 0.9))
+    category_scale(ax, "y", labels, 48)
+
+    scale = amount_scale("%" if percentages else "µs", log=False, headroom=0.002)
+    scale(ax, "x", [reach])
+    if percentages:
+        ax.set_xlabel("Share of the total")
+    else:
+        ax.set_xlabel("Kernel time a step" if per_step else "Kernel time")
     ax.grid(True, axis="x")

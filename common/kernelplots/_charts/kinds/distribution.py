@@ -5,94 +5,104 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from ..._errors import InputError
+from ..._model.measurement import Floats
 from ..._model.results import Results
-from ..._model.shape import Value
-from ..canvas.lettering import plain
-from ..canvas.placing import axis_label, grouping, index_by_position, measuring, subject
-from ..canvas.scales import amounts, categories
+from ..canvas.marks import dodge
+from ..canvas.placing import grouping_dim, index_by_position, select_metric
+from ..canvas.scales import amount_scale, category_scale
 from ..canvas.sheet import drawing
-from ..canvas.theme import INK, style
+from ..canvas.ticks import set_axis_label
+from ..canvas.titles import axis_label, results_title
 
 _MAX_DOTS = 300
+#: Its multiples scatter dots evenly, and the same way every time.
+_GOLDEN_RATIO = 0.618034
 
 
 def distribution(
     results: Results, *, x: str | None = None, metric: str | None = None, ax: Axes | None = None
 ) -> Axes:
-    """A violin and the samples of each implementation for one case.
+    """Draw a violin and the samples of each implementation, for one case.
 
-    With `x`, several cases stand side by side, each as percentages from its own median.
+    Args:
+        results: Measurements with raw samples.
+        x: A dimension along which several cases stand side by side, each as percentages from its
+            own median.
+        metric: What to draw. Default: time, where there is one.
+        ax: Axes to draw on. Default: a new figure.
+
+    Example:
+        >>> ax = kp.distribution(kp.read("results.csv").where(batch=1, N=128))
     """
-    import seaborn as sns  # It takes longer to import than any other chart takes to draw.
-
-    results, chosen = measuring(results, metric, "distribution")
-    dim = grouping(results, x)
-    found = index_by_position(
+    results, chosen = select_metric(results, metric, "distribution")
+    dim = grouping_dim(results, x)
+    by_position = index_by_position(
         results.rows, lambda row: (row.impl, row.shape.get(dim)), results.source
     )
-    sampled = {key: row for key, row in found.items() if row.ok and row.has_samples}
-    if not sampled:
+    rows = [row for row in by_position.values() if row.ok and row.has_samples]
+    if not rows:
         raise InputError(
-            f"{results.source}: there are no raw samples to draw. Keep a row for each trial, or use sweep()."
+            f"{results.source}: there are no raw samples to draw. "
+            "Keep a row for each trial, or use sweep()."
         )
-    impls = list(results.impls)
-    groups: list[Value] = results.values(dim) if dim else [*impls]
-    breadth = 0.8 / len(impls) if dim else 0.7
+
+    impls = results.impls
+    groups = results.values(dim or "impl")
+    width = 0.8 / len(impls) if dim else 0.7
     with drawing(ax) as (sheet, ax):
-        sheet.count(len(sampled))
-        sheet.show(ax, results, f"{subject(results)}: every sample", (dim,))
-        sheet.panel(ax).least_width = max(len(sampled) * (0.25 if dim else 0.65), 1.6)
-        sheet.panel(ax).height = 2.8
-        values: list[float] = []
-        for (impl, group), row in sampled.items():
-            dodge = (impls.index(impl) - (len(impls) - 1) / 2) * breadth
-            at = (
-                groups.index(groups[0] if group is None else group) + dodge
-                if dim
-                else impls.index(impl)
-            )
+        sheet.count_cells(len(rows))
+        sheet.record(ax, results, results_title(results, ": every sample"), [dim])
+        sheet.reserve(ax, min_width=max(len(rows) * (0.25 if dim else 0.65), 1.6), height=2.8)
+
+        extremes: list[float] = []
+        for row in rows:
+            colour = sheet.theme.series_colour(sheet.slot(row.impl))
+            position: float = impls.index(row.impl)
             samples, median = np.sort(row.samples), row.value
             if dim:
+                group = groups.index(row.shape.get(dim, groups[0]))
+                position = group + dodge(impls.index(row.impl), len(impls), width)
                 samples, median = 100 * (samples / median - 1), 0.0
-            colour = style(sheet.slot(impl))["color"]
-            outline: dict[str, object] = {
-                "inner": None,
-                "cut": 0,
-                "linewidth": 0,
-                "alpha": 0.3,
-                "saturation": 1,
-                "native_scale": True,
-            }
-            sns.violinplot(
-                x=np.full(len(samples), at),
-                y=samples,
-                color=colour,
-                width=breadth * 0.95,
-                ax=ax,
-                **outline,
-            )
-            dots = samples[
-                np.linspace(0, len(samples) - 1, min(len(samples), _MAX_DOTS)).round().astype(int)
-            ]
-            # The golden ratio scatters the dots evenly, and the same way every time.
-            jitter = (np.arange(len(dots)) * 0.618034 % 1 - 0.5) * breadth * 0.55
-            (drawn,) = ax.plot(
-                at + jitter, dots, "o", color=colour, markersize=2.4, markeredgewidth=0
-            )
-            ax.hlines(median, at - breadth * 0.45, at + breadth * 0.45, color=INK, linewidth=1)
-            values += [samples[0], samples[-1]]
-            if dim:
-                sheet.legend.setdefault(
-                    impl, Line2D([], [], color=drawn.get_color(), marker="o", linestyle="")
+                sheet.add_to_legend(
+                    row.impl, Line2D([], [], color=colour, marker="o", linestyle="")
                 )
+
+            _draw_samples(ax, position, width, samples, colour)
+            ends = position - width * 0.45, position + width * 0.45
+            ax.hlines(median, *ends, color=sheet.theme.ink, linewidth=1)
+            extremes += [samples[0], samples[-1]]
+
         sheet.explain(
             "Black lines: medians. A median deserves trust where the dots form one tight cluster."
         )
-        categories(ax, "x", groups, 22)
-        ax.set_xlabel(plain(dim, 60))
-        scale = amounts("%" if dim else chosen.unit, log=False, from_zero=False)
-        sheet.scale(
-            ax, "y", "Distance from the median" if dim else axis_label(chosen), scale, values
+        category_scale(ax, "x", groups, 22)
+        set_axis_label(ax, "x", dim, 60)
+        label, unit = (
+            ("Distance from the median", "%") if dim else (axis_label(chosen), chosen.unit)
         )
+        sheet.scale(ax, "y", label, amount_scale(unit, log=False, from_zero=False), extremes)
         ax.grid(True, axis="y")
     return ax
+
+
+def _draw_samples(ax: Axes, position: float, width: float, ranked: Floats, colour: str) -> None:
+    import seaborn as sns  # It takes longer to import than any other chart takes to draw.
+
+    sns.violinplot(
+        x=np.full(len(ranked), position),
+        y=ranked,
+        color=colour,
+        width=width * 0.95,
+        inner=None,
+        cut=0,
+        linewidth=0,
+        alpha=0.3,
+        saturation=1,
+        native_scale=True,
+        ax=ax,
+    )
+
+    # Of very many samples, evenly spaced ranks keep the shape.
+    ranks = np.linspace(0, len(ranked) - 1, min(len(ranked), _MAX_DOTS)).round().astype(int)
+    jitter = (np.arange(len(ranks)) * _GOLDEN_RATIO % 1 - 0.5) * width * 0.55
+    ax.plot(position + jitter, ranked[ranks], "o", color=colour, markersize=2.4, markeredgewidth=0)

@@ -1,67 +1,84 @@
 """Small multiples of any chart."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from itertools import chain
+from typing import Any
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..._errors import InputError
 from ..._model.dataset import Dataset
 from ..._model.results import Results
+from ..._model.shape import Key
 from ..._wording.text import listing, value_label
 from ..canvas.placing import require_type
-from ..canvas.sheet import new_sheet
-
-Data = TypeVar("Data", bound=Dataset[Any])
+from ..canvas.sheet import new_sheet, plotted_on
 
 
 def facet(
     chart: Callable[..., object],
-    data: Data,
+    data: Dataset[Any],
     *,
     by: str | Sequence[str],
     share: bool = True,
     **options: Any,
 ) -> Figure:
-    """Call `chart(part, ax=ax, **options)` for each value of the dimensions `by`.
+    """Draw a panel for each value of some dimensions. Panels wrap, and have one legend.
 
-    Panels wrap and have one legend. They share their scales unless `share` is false.
+    Args:
+        chart: Any chart, or your own function. It is called as `chart(part, ax=ax, **options)`.
+        data: What the chart takes.
+        by: The dimension or dimensions to split by.
+        share: Whether the panels have the same scales.
+        **options: The chart's own arguments.
+
+    Example:
+        >>> figure = kp.facet(kp.sweep, kp.read("results.csv"), by="batch", x="N")
     """
     require_type(data, Dataset, "facet", "read(), compare() or a source")
-    dims = [data.resolve_dim(name) for name in ([by] if isinstance(by, str) else by)]
-    rows: Sequence[Any] = data.rows
-    if isinstance(data, Results):
-        # An implementation without the dimension appears in every panel, so it needs none of its own.
-        concerned = {
-            row.impl
-            for row in data.rows
-            if any(data.value_of(row, dim) is not None for dim in dims)
-        }
-        rows = [row for row in rows if row.impl in concerned]
-    keys = {tuple(data.value_of(row, dim) for dim in dims) for row in rows}
-    orders = [{value: rank for rank, value in enumerate([*data.values(dim), None])} for dim in dims]
-    panels = sorted(
-        keys, key=lambda key: [order[value] for order, value in zip(orders, key, strict=True)]
-    )
-    if not dims or not panels:
+    names = [by] if isinstance(by, str) else by
+    dims = [data.resolve_dim(name) for name in names]
+    keys = _panel_keys(data, dims)
+    if not dims or not keys:
         raise InputError(
             f"{data.source}: facet() has nothing to split by. Choose from: {listing(data.dims)}."
         )
-    titles = [
-        ", ".join(value_label(dim, value) for dim, value in zip(dims, key, strict=True))
-        for key in panels
-    ]
-    with new_sheet(titles) as sheet:
-        sheet.share = share
-        sheet.placed.update(dims)
-        for key, panel in zip(panels, sheet.panels, strict=True):
+
+    titles = [", ".join(map(value_label, dims, key)) for key in keys]
+    with new_sheet(titles, dims, shares_scales=share) as (sheet, figure):
+        for key, ax in zip(keys, sheet.panel_axes, strict=True):
             part = data
             for dim, value in zip(dims, key, strict=True):
                 part = part.narrow(dim, {value})
-            chart(part, ax=panel.axes[0], **options)
-        if share and not sheet.shown:
-            for panel in sheet.panels[1:]:
-                panel.axes[0].sharex(sheet.panels[0].axes[0])
-                panel.axes[0].sharey(sheet.panels[0].axes[0])
-                panel.axes[0].autoscale()
-    return sheet.figure
+            chart(part, ax=ax, **options)
+
+        # A function that draws with plain matplotlib gives the sheet no scales to share.
+        if share and not plotted_on(figure):
+            _share_axes(sheet.panel_axes)
+    return figure
+
+
+def _panel_keys(data: Dataset[Any], dims: list[str]) -> list[Key]:
+    """Each panel's values of `dims`, in their order. Rows that lack a dimension come last."""
+    rows = data.rows
+    if isinstance(data, Results):
+        # An implementation without the dimensions is in every panel, so it needs none of its own.
+        concerned = set(chain.from_iterable(map(data.impls_with, dims)))
+        rows = tuple(row for row in rows if row.impl in concerned)
+
+    keys = {tuple(data.value_of(row, dim) for dim in dims) for row in rows}
+    ranks = []
+    for dim in dims:
+        ranks.append({value: rank for rank, value in enumerate([*data.values(dim), None])})
+    return sorted(
+        keys, key=lambda key: [rank[value] for rank, value in zip(ranks, key, strict=True)]
+    )
+
+
+def _share_axes(axes: list[Axes]) -> None:
+    first, *others = axes
+    for ax in others:
+        ax.sharex(first)
+        ax.sharey(first)
+        ax.autoscale()

@@ -1,38 +1,36 @@
 """The annotated speedup heatmap."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap, to_rgb
+from matplotlib.colors import to_rgb
 
 from ..._analysis.case import Case
 from ..._analysis.comparison import Comparison
 from ..._errors import InputError
+from ..._model.enums import CHANGED, MetricKind, Verdict
 from ..._model.results import Results
 from ..._wording.text import ratio
-from ..canvas.grid import FAILED, MISSING, WRONG, Cell, Grid, Position, colour_bar
+from ..canvas.grid import Grid, GridCell, GridPosition, add_colour_bar, invalid_cell
+from ..canvas.marks import explain_verdict_marks, speedup_reach, starred
 from ..canvas.placing import index_by_position, require_type
-from ..canvas.scales import ratio_ticks, spell_ratio
+from ..canvas.scales import ratio_label, ratio_ticks
 from ..canvas.sheet import Sheet, drawing
-from ..canvas.theme import GREY, INK
-from .value_heatmap import value_grid
+from ..canvas.theme import Theme
+from ..canvas.titles import speedup_title
+from .value_heatmap import value_heatmap
 
-# Steep near the middle, so that a small but real change is not taken for grey. Light enough for dark text throughout.
-_STOPS = {
-    0: "#df6450",
-    0.25: "#f4a582",
-    0.45: "#fbdfd0",
-    0.5: "#f7f7f7",
-    0.55: "#d3e7f4",
-    0.75: "#92c5de",
-    1: "#4896c8",
-}
-_COLOURS = LinearSegmentedColormap.from_list("speedup", list(_STOPS.items()), 255)
-_NOISE = np.array(to_rgb("#eceef0"))
-#: The scale reaches at least this far, so that a small change stays pale.
-_MIN_REACH = 1.5
+_MAX_BAR_TICKS = 7
+#: How much of its own colour a cell keeps when it is within noise.
+_NOISE_TINT = 0.12
+
+
+class _Panel(NamedTuple):
+    grid: Grid
+    cases: dict[GridPosition, Case]
 
 
 def heatmap(
@@ -44,106 +42,115 @@ def heatmap(
     metric: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Speedup over two dimensions: blue for faster, red for slower, grey within noise.
+    """Draw speedups over two dimensions: blue for faster, red for slower, grey within noise.
 
-    `scale` is the ratio at the ends of the colour bar, or other comparisons to share a scale with.
-    Given Results of one implementation instead, it shows the values of `metric`.
+    Args:
+        comparison: From `compare`. Given Results of one implementation, their values are drawn.
+        x: The dimension of the columns.
+        y: The dimension of the rows.
+        scale: The ratio at the ends of the colour bar, or other comparisons to share a scale with.
+        metric: For Results, what to draw. Default: time, where there is one.
+        ax: Axes to draw on. Default: a new figure.
+
+    Example:
+        >>> ax = kp.heatmap(kp.compare(kp.read("results.csv")), x="N", y="batch", scale=2)
     """
     if isinstance(comparison, Results):
-        return value_grid(comparison, x, y, metric, ax)
+        return value_heatmap(comparison, x, y, metric, ax)
     require_type(comparison, Comparison, "heatmap", "compare()")
     if metric is not None:
         raise InputError("A comparison already has its metric. Give metric= to compare() instead.")
-    scale = [scale] if isinstance(scale, Comparison) else scale
+
     x, y = comparison.resolve_dim(x), comparison.resolve_dim(y)
-    rows = [case for case in comparison.rows if x in case.shape and y in case.shape]
-    if len(rows) < len(comparison.rows) and any(
-        case.verdict != "missing" for case in set(comparison.rows) - set(rows)
-    ):
-        raise InputError(
-            f"{comparison.source}: some cases have no {x} or no {y}. Select the others with where()."
-        )
-    if isinstance(scale, int | float) and not 1 < scale < math.inf:
-        raise InputError(
-            f"scale={scale} is not a ratio above 1. Give the ratio at the end of the colour bar, such as 2."
-        )
-    cases = index_by_position(
-        rows, lambda case: (case.shape.get(x), case.shape.get(y)), comparison.source
-    )
+    cases = _cases_by_position(comparison, x, y)
+    given_reach, other_cases = _read_scale(scale, comparison)
+
     with drawing(ax) as (sheet, ax):
-        grid = Grid(sheet, ax, x, y, comparison.values(x), comparison.values(y))
-        sheet.show(ax, comparison, speedup_title(comparison), (x, y))
-        explain_marks(sheet, rows)
-        others = (
-            []
-            if scale is None or isinstance(scale, int | float)
-            else [one for one in scale if one is not comparison]
-        )
+        grid = Grid(sheet, ax, comparison.dimension(x), comparison.dimension(y))
+        sheet.record(ax, comparison, speedup_title(comparison), [x, y])
+        explain_verdict_marks(sheet, list(cases.values()))
 
-        def paint(items: list[tuple[Grid, dict[Position, Case]]]) -> None:
-            every = [case for _, own in items for case in own.values()] + [
-                case for one in others for case in one.cases
-            ]
-            reach = math.log(scale) if isinstance(scale, int | float) else usual_reach(every)
-            for each, own in items:
-                each.fill({position: _cell(case, reach) for position, case in own.items()})
-            _bar(
-                sheet,
-                ax,
-                comparison,
-                reach,
-                clipped=any(abs(math.log(case.speedup)) > reach * 1.001 for case in every),
-            )
+        def paint(panels: list[_Panel]) -> None:
+            all_cases = list(other_cases)
+            for panel in panels:
+                all_cases += panel.cases.values()
+            reach = given_reach or speedup_reach(all_cases)
 
-        sheet.together("heatmap", paint, (grid, cases))
+            for panel in panels:
+                cells = {at: _cell(case, reach, sheet.theme) for at, case in panel.cases.items()}
+                panel.grid.fill(cells)
+            _add_speedup_bar(sheet, ax, comparison, reach)
+            if any(abs(math.log(case.speedup)) > reach * 1.001 for case in all_cases):
+                sheet.explain(f"Colours stop at {ratio(math.exp(reach))} either way.")
+
+        sheet.defer("heatmap", paint, _Panel(grid, cases))
     return ax
 
 
-def speedup_title(comparison: Comparison) -> str:
-    if comparison.metric.kind == "memory":
-        return f"Memory saving of {comparison.candidate} over {comparison.baseline}"
-    return f"Speedup of {comparison.candidate} over {comparison.baseline}"
+def _cases_by_position(comparison: Comparison, x: str, y: str) -> dict[GridPosition, Case]:
+    placed = []
+    for case in comparison.rows:
+        if x in case.shape and y in case.shape:
+            placed.append(case)
+        elif case.verdict is not Verdict.MISSING:
+            raise InputError(
+                f"{comparison.source}: some cases have no {x} or no {y}. "
+                "Select the others with where()."
+            )
+    return index_by_position(placed, lambda case: (case.shape[x], case.shape[y]), comparison.source)
 
 
-def explain_marks(sheet: Sheet, cases: Sequence[Case]) -> None:
-    verdicts = {case.verdict for case in cases}
-    if verdicts & {"same", "inconclusive"}:
-        sheet.explain("Grey: within noise, or too noisy to tell.")
-    if "wrong" in verdicts:
-        sheet.explain("Wrong: the output is beyond its tolerance, so its speed does not count.")
-    if any(case.warning for case in cases):
-        sheet.explain("*: measured with a warning.")
+def _read_scale(
+    scale: float | Comparison | Iterable[Comparison] | None, own: Comparison
+) -> tuple[float | None, list[Case]]:
+    """The logarithm of the ratio that was given, or else the other cases that the scale is for."""
+    if scale is None:
+        return None, []
+    if isinstance(scale, int | float):
+        if not 1 < scale < math.inf:
+            raise InputError(
+                f"scale={scale} is not a ratio above 1. "
+                "Give the ratio at the end of the colour bar, such as 2."
+            )
+        return math.log(scale), []
+
+    cases: list[Case] = []
+    for other in [scale] if isinstance(scale, Comparison) else scale:
+        if other is not own:
+            cases += other.cases
+    return None, cases
 
 
-def usual_reach(cases: Sequence[Case]) -> float:
-    """The logarithm of how far a scale should go: as far as the data, unless a few cases lie far beyond the rest."""
-    sizes = [abs(math.log(case.speedup)) for case in cases if math.isfinite(case.speedup)] or [0.0]
-    return max(
-        min(max(sizes), 2 * float(np.quantile(sizes, 0.85, method="lower"))), math.log(_MIN_REACH)
-    )
+def _position_on_bar(speedup: float, reach: float) -> float:
+    """From 0 to 1 within the reach, with 1× in the middle."""
+    return 0.5 + math.log(speedup) / reach / 2
 
 
-def _cell(case: Case, reach: float) -> Cell:
-    if case.reason:
-        return {"missing": MISSING, "failed": FAILED, "wrong": WRONG}[case.verdict]
-    label = ratio(case.speedup, "") + "*" * bool(case.warning)
-    colour = _COLOURS(min(max(0.5 + math.log(case.speedup) / reach / 2, 0.0), 1.0))[:3]
-    if case.verdict in ("faster", "slower"):
-        return Cell(label, colour, INK)
-    return Cell(label, tuple(0.12 * np.array(colour) + 0.88 * _NOISE), GREY)
+def _cell(case: Case, reach: float, theme: Theme) -> GridCell:
+    if not case.is_compared:
+        return invalid_cell(case.verdict, theme)
+
+    label = starred(ratio(case.speedup, ""), case.warning)
+    position = min(max(_position_on_bar(case.speedup, reach), 0.0), 1.0)
+    colour = theme.speedup_colours(position)[:3]
+    if case.verdict in CHANGED:
+        return GridCell(label, colour, theme.ink)
+
+    tinted = _NOISE_TINT * np.array(colour) + (1 - _NOISE_TINT) * np.array(to_rgb(theme.noise))
+    return GridCell(label, tuple(tinted), theme.grey)
 
 
-def _bar(sheet: Sheet, ax: Axes, comparison: Comparison, reach: float, clipped: bool) -> None:
+def _add_speedup_bar(sheet: Sheet, ax: Axes, comparison: Comparison, reach: float) -> None:
+    # A little beyond the ends, so that rounding loses no tick that lies on one.
     options = ratio_ticks(math.exp(-reach) * 0.9999, math.exp(reach) * 1.0001)
-    ticks = next((ticks for ticks in options if len(ticks) <= 7), options[-1])
-    better = "smaller" if comparison.metric.kind == "memory" else "faster"
-    places = {0.5 + math.log(tick) / reach / 2: spell_ratio(tick) for tick in ticks}
-    colour_bar(
+    ticks = next((ticks for ticks in options if len(ticks) <= _MAX_BAR_TICKS), options[-1])
+
+    better = "smaller" if comparison.metric.kind is MetricKind.MEMORY else "faster"
+    add_colour_bar(
         sheet,
         ax,
-        _COLOURS,
-        places,
-        (f"{comparison.baseline} {better}", f"{comparison.candidate} {better}"),
+        sheet.theme.speedup_colours,
+        ticks={_position_on_bar(tick, reach): ratio_label(tick) for tick in ticks},
+        bottom=f"{comparison.baseline} {better}",
+        top=f"{comparison.candidate} {better}",
     )
-    if clipped:
-        sheet.explain(f"Colours stop at {ratio(math.exp(reach))} either way.")

@@ -1,30 +1,40 @@
 """The share of true lanes in masked loads and stores."""
 
-from matplotlib import colormaps
+import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
 from ..._errors import InputError
-from ..._model.dimension import varying_dims
 from ..._model.masks import Lanes, MaskUsage
 from ..._wording.text import percent
-from ..canvas.grid import Cell, Grid, colour_bar
+from ..canvas.grid import Grid, GridCell, add_colour_bar
+from ..canvas.marks import label_row
 from ..canvas.placing import index_by_position, require_type
-from ..canvas.scales import amounts, categories
-from ..canvas.sheet import Sheet, TooLarge, drawing
-from ..canvas.theme import COLOURS, INK, TICK_SIZE, contrasting
-from .speedups import MAX_NAMED, case_labels
+from ..canvas.scales import amount_scale, category_scale
+from ..canvas.sheet import Sheet, drawing
+from ..canvas.theme import Theme
+from ..canvas.titles import Title, case_labels
+from ..limits import MAX_NAMED_CASES, TooLarge
 
-_USED, _WASTED, _DROPPABLE = COLOURS[4], COLOURS[1], COLOURS[0]
-_COLOURS = ListedColormap([colormaps["Oranges"](0.85 - 0.83 * step / 127) for step in range(128)])
 _TITLE = "Mask usage: the share of lanes that are true"
+_MAX_BARS = 4 * MAX_NAMED_CASES
+_BAR_HEIGHT = 0.72
 
 
 def mask_usage(
     masks: MaskUsage, *, x: str | None = None, y: str | None = None, ax: Axes | None = None
 ) -> Axes:
-    """A bar for each case, or with `x` and `y` a grid. Masks that are always true, and could be dropped, stand out."""
+    """Draw the share of true lanes. Masks that are always true, and could be dropped, stand out.
+
+    Args:
+        masks: From `read_masks` or a `MaskSource`.
+        x: With `y`, the dimension of a grid's columns. Without both, each case gets a bar.
+        y: The dimension of the grid's rows.
+        ax: Axes to draw on. Default: a new figure.
+
+    Example:
+        >>> ax = kp.mask_usage(kp.read_masks("masks.csv"))
+    """
     require_type(masks, MaskUsage, "mask_usage", "read_masks() or a MaskSource")
     if (x is None) != (y is None):
         raise InputError(
@@ -32,67 +42,61 @@ def mask_usage(
         )
     with drawing(ax) as (sheet, ax):
         if x and y:
-            _grid(sheet, ax, masks, masks.resolve_dim(x), masks.resolve_dim(y))
+            _draw_grid(sheet, ax, masks, masks.resolve_dim(x), masks.resolve_dim(y))
         else:
-            _bars(sheet, ax, masks)
+            _draw_bars(sheet, ax, masks)
         sheet.explain("Lanes are counted and pooled, never averaged over masks.")
     return ax
 
 
-def _grid(sheet: Sheet, ax: Axes, masks: MaskUsage, x: str, y: str) -> None:
+def _draw_grid(sheet: Sheet, ax: Axes, masks: MaskUsage, x: str, y: str) -> None:
+    theme = sheet.theme
     cases = index_by_position(
         masks.cases, lambda row: (row.shape.get(x), row.shape.get(y)), masks.source, "pool"
     )
-    sheet.show(ax, masks, _TITLE, (x, y))
-    Grid(sheet, ax, x, y, masks.values(x), masks.values(y)).fill(
-        {at: _cell(row) for at, row in cases.items()}
-    )
-    sheet.panel(ax).least_width = 0.45 * len(masks.values(x))
-    if any(row.always_true for row in masks.cases):
-        sheet.legend["always true: the mask could be dropped for this shape"] = Patch(
-            color=_DROPPABLE
-        )
-    ticks = {step / 4: percent(step / 4) for step in range(5)}
-    sheet.together(
-        "masks",
-        lambda _: colour_bar(sheet, ax, _COLOURS, ticks, ("lanes wasted", "lanes used")),
-        None,
-    )
+    sheet.record(ax, masks, Title(_TITLE), [x, y])
+    grid = Grid(sheet, ax, masks.dimension(x), masks.dimension(y), cell_width=0.45)
+    grid.fill({position: _cell(lanes, theme) for position, lanes in cases.items()})
+    if any(lanes.always_true for lanes in masks.cases):
+        label = "always true: the mask could be dropped for this shape"
+        sheet.add_to_legend(label, Patch(color=theme.lanes_always_true))
+
+    def add_one_bar(axes: list[Axes]) -> None:
+        ticks = {step / 4: percent(step / 4) for step in range(5)}
+        add_colour_bar(sheet, axes[0], theme.lane_colours, ticks, "lanes wasted", "lanes used")
+
+    sheet.defer("masks", add_one_bar, ax)
 
 
-def _cell(row: Lanes) -> Cell:
-    colour = _DROPPABLE if row.always_true else _COLOURS(row.usage)
-    return Cell(percent(row.usage), colour, contrasting(colour))
+def _cell(lanes: Lanes, theme: Theme) -> GridCell:
+    colour = theme.lanes_always_true if lanes.always_true else theme.lane_colours(lanes.usage)
+    return GridCell(percent(lanes.usage), colour, theme.text_on(colour))
 
 
-def _bars(sheet: Sheet, ax: Axes, masks: MaskUsage) -> None:
-    rows = masks.cases
-    if len(rows) > 4 * MAX_NAMED:
+def _draw_bars(sheet: Sheet, ax: Axes, masks: MaskUsage) -> None:
+    theme, cases = sheet.theme, masks.cases
+    if len(cases) > _MAX_BARS:
         raise TooLarge(
-            f"{len(rows):,} bars are too many to read. Give x and y for a grid, or use pool() or where()."
+            f"{len(cases):,} bars are too many to read. "
+            "Give x and y for a grid, or use pool() or where()."
         )
-    sheet.show(ax, masks, _TITLE, varying_dims(rows))
-    panel, used = sheet.panel(ax), [100 * row.usage for row in rows]
-    panel.least_width, panel.height, panel.overhang = 5, 0.22 * len(rows) + 0.2, 0.45
-    ax.barh(
-        range(len(rows)),
-        used,
-        0.72,
-        color=[_DROPPABLE if row.always_true else _USED for row in rows],
-    )
-    ax.barh(range(len(rows)), [100 - share for share in used], 0.72, used, color=_WASTED)
-    for at, row in enumerate(rows):
-        ax.text(
-            1.015,
-            at,
-            percent(row.usage),
-            transform=ax.get_yaxis_transform(),
-            va="center",
-            size=TICK_SIZE,
-            color=INK,
-        )
-    sheet.legend |= {"true": Patch(color=_USED), "false (wasted)": Patch(color=_WASTED)}
-    if any(row.always_true for row in rows):
-        sheet.legend["always true: the mask could be dropped"] = Patch(color=_DROPPABLE)
-    categories(ax, "y", case_labels(rows, varying_dims(rows)), 56)
-    sheet.scale(ax, "x", "Share of lanes", amounts("%", log=False, headroom=0), [100])
+    sheet.record(ax, masks, Title(_TITLE), masks.varying_dims)
+    sheet.reserve(ax, min_width=5, height=0.22 * len(cases) + 0.2, overhang=0.45)
+
+    ys = range(len(cases))
+    used = np.array([100 * lanes.usage for lanes in cases])
+    colours = [
+        theme.lanes_always_true if lanes.always_true else theme.lanes_used for lanes in cases
+    ]
+    ax.barh(ys, used, _BAR_HEIGHT, color=colours)
+    ax.barh(ys, 100 - used, _BAR_HEIGHT, left=used, color=theme.lanes_wasted)
+    for y, lanes in enumerate(cases):
+        label_row(ax, y, percent(lanes.usage), theme.ink)
+
+    sheet.add_to_legend("true", Patch(color=theme.lanes_used))
+    sheet.add_to_legend("false (wasted)", Patch(color=theme.lanes_wasted))
+    if any(lanes.always_true for lanes in cases):
+        label = "always true: the mask could be dropped"
+        sheet.add_to_legend(label, Patch(color=theme.lanes_always_true))
+    category_scale(ax, "y", case_labels(cases, masks.varying_dims), 56)
+    sheet.scale(ax, "x", "Share of lanes", amount_scale("%", log=False, headroom=0), [100])

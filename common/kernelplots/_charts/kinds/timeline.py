@@ -5,117 +5,126 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
+from ..._collections import group_by, unique
 from ..._errors import InputError
 from ..._model.breakdown import Breakdown
 from ..._model.profile import Profile
-from ..._wording.text import amount, listing
+from ..._wording.text import duration, listing
+from ..canvas.marks import label_bar_end
 from ..canvas.placing import require_type
-from ..canvas.scales import amounts, categories
+from ..canvas.scales import amount_scale, category_scale
 from ..canvas.sheet import Sheet, drawing
-from ..canvas.theme import INK, TICK_SIZE
-from ..plotted import MAX_CELLS
-from .breakdown import kernel_colours
+from ..canvas.titles import Title
+from ..limits import MAX_CELLS
+from .breakdown import KernelStyle, kernel_styles
 
-_COPY, _MAX_LANES = ("copy", INK), 8
+_MAX_STREAMS = 8
+_BAR_HEIGHT = 0.66
 
 
 def timeline(profiles: Breakdown, *, step: int | None = None, ax: Axes | None = None) -> Axes:
-    """A row for each stream of each profile, on one time scale. `step` defaults to the step of median kernel time."""
+    """Draw one step's launches, with a row for each stream of each profile, on one time scale.
+
+    Args:
+        profiles: From `read_profiles` or a `ProfileSource`. They must have start times.
+        step: The profiler's number of the step. Default: the one of median kernel time.
+        ax: Axes to draw on. Default: a new figure.
+
+    Example:
+        >>> ax = kp.timeline(kp.read_profiles("trace.json"), step=1)
+    """
     require_type(profiles, Breakdown, "timeline", "read_profiles() or a ProfileSource")
-    chosen = [_launches(profile, step) for profile in profiles.profiles]
+    steps = [_choose_step(profile, step) for profile in profiles.profiles]
+    title = Title("Timeline", "one step" if profiles.per_step else "")
+
     with drawing(ax) as (sheet, ax):
-        sheet.show(
-            ax,
-            profiles,
-            "Timeline of one step" if profiles.per_step else "Timeline",
-            profiles.varying_dims,
-        )
-        looks = kernel_colours(sheet, [profiles])
+        sheet.record(ax, profiles, title, profiles.varying_dims)
+        styles = kernel_styles(sheet, [profiles])
+        copy_style = KernelStyle("copy", sheet.theme.ink)
+
         labels: list[str] = []
-        ends = []
-        for profile, (number, launches) in zip(profiles.profiles, chosen, strict=True):
-            if len(launches) > MAX_CELLS:
-                launches = launches[:MAX_CELLS]
-                sheet.explain(f"Only the first {MAX_CELLS:,} launches are drawn.")
-            label = profiles.label_of(profile) + (f", step {number}" if number is not None else "")
-            kinds = [
-                looks.get(profile.launch_names[name], _COPY) for name in launches["name"].tolist()
-            ]
-            lanes = _draw(sheet, ax, launches, kinds, len(labels))
-            ends.append(
-                float((launches["start"] + launches["time"]).max() - launches["start"].min())
-            )
-            ax.annotate(
-                amount(ends[-1], "µs"),
-                (ends[-1], len(labels)),
-                (4, 0),
-                textcoords="offset points",
-                va="center",
-                size=TICK_SIZE,
-                annotation_clip=False,
-            )
-            labels += (
-                [label] if lanes == 1 else [f"{label}, stream {lane + 1}" for lane in range(lanes)]
-            )
-        order = [label for label, _ in (*looks.values(), _COPY)]
-        sheet.legend = {
-            label: sheet.legend[label] for label in order if label in sheet.legend
-        } | sheet.legend
-        panel = sheet.panel(ax)
-        panel.least_width, panel.height, panel.overhang = 5, 0.42 * len(labels) + 0.15, 0.5
-        categories(ax, "y", labels, 44)
-        sheet.scale(
-            ax,
-            "x",
-            "Time since the first launch on the device",
-            amounts("µs", log=False, headroom=0.002),
-            ends,
-        )
+        lengths = []
+        used_styles = set()
+        for profile, number in zip(profiles.profiles, steps, strict=True):
+            launches = _launches_in(sheet, profile, number)
+            names = [profile.launch_names[index] for index in launches["name"].tolist()]
+            launch_styles = [styles.get(name, copy_style) for name in names]
+            used_styles.update(launch_styles)
+            streams = _draw_streams(sheet, ax, launches, launch_styles, first_row=len(labels))
+
+            lengths.append(_length_us(launches))
+            label_bar_end(ax, lengths[-1], len(labels), duration(lengths[-1]))
+            labels += _row_labels(profiles.label_of(profile), number, streams)
+
+        for style in (*styles.values(), copy_style):
+            if style in used_styles:
+                sheet.add_to_legend(style.label, Patch(color=style.colour))
         sheet.explain("Gaps: the stream is idle.")
+
+        sheet.reserve(ax, min_width=5, height=0.42 * len(labels) + 0.15, overhang=0.5)
+        category_scale(ax, "y", labels, 44)
+        scale = amount_scale("µs", log=False, headroom=0.002)
+        sheet.scale(ax, "x", "Time since the first launch on the device", scale, lengths)
         ax.grid(True, axis="x")
     return ax
 
 
-def _launches(profile: Profile, step: int | None) -> tuple[int | None, NDArray[np.void]]:
-    launches = np.sort(profile.launches, order="start")
-    if not len(launches):
+def _choose_step(profile: Profile, wanted: int | None) -> int | None:
+    """None for a profile without steps, all of which is drawn."""
+    if not len(profile.launches):
         raise InputError(
             f"{profile.label}: it has no start times, so no timeline can be drawn. Give a trace."
         )
-    present = set(np.unique(launches["step"]).tolist())
-    steps = sorted(
-        (one for one in profile.steps if one.number in present), key=lambda one: one.total_us
-    )
-    if step is None and not steps:
-        return None, launches
-    number = steps[len(steps) // 2].number if step is None else step
-    if number not in (one.number for one in steps):
-        choices = (
-            f"Choose from: {listing(sorted(one.number for one in steps))}."
-            if steps
-            else "It marks no steps."
-        )
-        raise InputError(f"{profile.label}: there is no step {step} to draw. {choices}")
-    return number, launches[launches["step"] == number]
+
+    # Only the first launches of a long trace are kept.
+    kept = set(np.unique(profile.launches["step"]).tolist())
+    by_time = sorted(profile.steps, key=lambda step: step.total_us)
+    numbers = [step.number for step in by_time if step.number in kept]
+    if wanted is None:
+        return numbers[len(numbers) // 2] if numbers else None
+    if wanted not in numbers:
+        choices = f"Choose from: {listing(sorted(numbers))}." if numbers else "It marks no steps."
+        raise InputError(f"{profile.label}: there is no step {wanted} to draw. {choices}")
+    return wanted
 
 
-def _draw(
-    sheet: Sheet, ax: Axes, launches: NDArray[np.void], kinds: list[tuple[str, str]], first_row: int
+def _launches_in(sheet: Sheet, profile: Profile, step: int | None) -> NDArray[np.void]:
+    launches = np.sort(profile.launches, order="start")
+    if step is not None:
+        launches = launches[launches["step"] == step]
+    if len(launches) > MAX_CELLS:
+        sheet.explain(f"Only the first {MAX_CELLS:,} launches are drawn.")
+    return launches[:MAX_CELLS]
+
+
+def _length_us(launches: NDArray[np.void]) -> float:
+    return float((launches["start"] + launches["time"]).max() - launches["start"].min())
+
+
+def _draw_streams(
+    sheet: Sheet, ax: Axes, launches: NDArray[np.void], styles: list[KernelStyle], first_row: int
 ) -> int:
-    lanes = list(dict.fromkeys(launches["lane"].tolist()))
-    if len(lanes) > _MAX_LANES:
-        sheet.explain(f"Stream {_MAX_LANES} holds all later ones.")
-    rows = np.array([min(lanes.index(lane), _MAX_LANES - 1) for lane in launches["lane"].tolist()])
+    """Returns how many rows were drawn."""
+    lanes = launches["lane"].tolist()
+    row_of_lane = {lane: min(row, _MAX_STREAMS - 1) for row, lane in enumerate(unique(lanes))}
+    if len(row_of_lane) > _MAX_STREAMS:
+        sheet.explain(f"Stream {_MAX_STREAMS} holds all later ones.")
+
     spans = np.column_stack([launches["start"] - launches["start"].min(), launches["time"]])
-    for row in np.unique(rows).tolist():
-        own = np.flatnonzero(rows == row).tolist()
-        colours = [kinds[index][1] for index in own]
+    by_row = group_by(range(len(lanes)), lambda launch: row_of_lane[lanes[launch]])
+    for row, members in by_row.items():
+        colours = [styles[launch].colour for launch in members]
+        extent = first_row + row - _BAR_HEIGHT / 2, _BAR_HEIGHT
+        # The edge keeps a very short kernel visible.
         ax.broken_barh(
-            spans[own].tolist(),
-            (first_row + row - 0.33, 0.66),
-            facecolors=colours,
-            edgecolors=colours,
-            linewidth=0.2,
+            spans[members].tolist(), extent, facecolors=colours, edgecolors=colours, linewidth=0.2
         )
-    sheet.legend |= {label: Patch(color=colour) for label, colour in dict.fromkeys(kinds)}
-    return min(len(lanes), _MAX_LANES)
+    return len(by_row)
+
+
+def _row_labels(label: str, step: int | None, streams: int) -> list[str]:
+    if step is not None:
+        label += f", step {step}"
+    if streams == 1:
+        return [label]
+    return [f"{label}, stream {stream}" for stream in range(1, streams + 1)]

@@ -1,56 +1,61 @@
 """The heatmap of one implementation's own values, where there is nothing to compare it with."""
 
 import math
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
 
-from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap
 
+from ..._model.enums import Verdict
 from ..._model.measurement import Measurement
+from ..._model.metric import Metric
 from ..._model.results import Results
 from ..._wording.text import number
-from ..canvas.grid import FAILED, Cell, Grid, Position, colour_bar
-from ..canvas.placing import index_by_position, measuring, subject
-from ..canvas.sheet import drawing
-from ..canvas.theme import INK
-
-_COLOURS = ListedColormap([colormaps["YlGn"](0.03 + 0.62 * step / 127) for step in range(128)])
+from ..canvas.grid import Grid, GridCell, GridPosition, add_colour_bar, invalid_cell
+from ..canvas.placing import index_by_position, select_metric
+from ..canvas.sheet import Sheet, drawing
+from ..canvas.titles import results_title
 
 
-def value_grid(results: Results, x: str, y: str, metric: str | None, ax: Axes | None) -> Axes:
-    results, chosen = measuring(results, metric, "heatmap")
+class _Panel(NamedTuple):
+    grid: Grid
+    rows: dict[GridPosition, Measurement]
+
+
+def value_heatmap(results: Results, x: str, y: str, metric: str | None, ax: Axes | None) -> Axes:
+    results, chosen = select_metric(results, metric, "heatmap")
     x, y = results.resolve_dim(x), results.resolve_dim(y)
-    rows = index_by_position(
-        results.rows,
-        lambda row: (results.value_of(row, x), results.value_of(row, y)),
-        results.source,
-    )
+
+    def position_of(row: Measurement) -> GridPosition:
+        return results.value_of(row, x), results.value_of(row, y)
+
+    rows = index_by_position(results.rows, position_of, results.source)
     with drawing(ax) as (sheet, ax):
-        grid = Grid(sheet, ax, x, y, results.values(x), results.values(y))
-        sheet.show(ax, results, f"{subject(results)} in {chosen.unit}", (x, y))
-
-        def paint(items: list[tuple[Grid, dict[Position, Measurement]]]) -> None:
-            values = [row.value for _, own in items for row in own.values() if row.ok] or [1.0]
-            low, span = min(values), max(math.log(max(values) / min(values)), math.log(2))
-            for each, own in items:
-                each.fill(
-                    {
-                        position: Cell(
-                            number(row.value), _COLOURS(math.log(row.value / low) / span), INK
-                        )
-                        if row.ok
-                        else FAILED
-                        for position, row in own.items()
-                    }
-                )
-            ticks = {step / 4: number(low * math.exp(span * step / 4)) for step in range(5)}
-            colour_bar(
-                sheet,
-                ax,
-                _COLOURS,
-                ticks,
-                ("worse", "better") if chosen.higher_is_better else ("better", "worse"),
-            )
-
-        sheet.together("values", paint, (grid, rows))
+        grid = Grid(sheet, ax, results.dimension(x), results.dimension(y))
+        sheet.record(ax, results, results_title(results, f" in {chosen.unit}"), [x, y])
+        sheet.defer("values", partial(_paint, sheet, ax, chosen), _Panel(grid, rows))
     return ax
+
+
+def _paint(sheet: Sheet, ax: Axes, metric: Metric, panels: list[_Panel]) -> None:
+    theme = sheet.theme
+    all_rows = chain.from_iterable(panel.rows.values() for panel in panels)
+    values = [row.value for row in all_rows if row.ok] or [1.0]
+
+    # The scale is logarithmic, and spans a factor of two at least so that noise stays pale.
+    low = min(values)
+    log_span = max(math.log(max(values) / low), math.log(2))
+
+    def cell(row: Measurement) -> GridCell:
+        if not row.ok:
+            return invalid_cell(Verdict.FAILED, theme)
+        colour = theme.value_colours(math.log(row.value / low) / log_span)
+        return GridCell(number(row.value), colour, theme.ink)
+
+    for panel in panels:
+        panel.grid.fill({position: cell(row) for position, row in panel.rows.items()})
+
+    ticks = {step / 4: number(low * math.exp(log_span * step / 4)) for step in range(5)}
+    bottom, top = ("worse", "better") if metric.higher_is_better else ("better", "worse")
+    add_colour_bar(sheet, ax, theme.value_colours, ticks, bottom, top)

@@ -1,0 +1,71 @@
+"""A grid's labels as one artist, which draws some thirty times faster than a Text for each."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.collections import PathCollection
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import IdentityTransform
+from matplotlib.typing import ColorType
+
+from .lettering import FONT, character_width, text_width
+
+#: In points. Labels that would have to be smaller are not drawn.
+_MAX_SIZE = 9.5
+_MIN_SIZE = 4.5
+#: Half the height of a digit, as a share of the font size.
+_HALF_DIGIT = 0.36
+
+
+class CellLabels(PathCollection):
+    def __init__(
+        self,
+        ax: Axes,
+        labels: Sequence[str],
+        centres: Sequence[tuple[float, float]],
+        colours: Sequence[ColorType],
+    ) -> None:
+        super().__init__(
+            [_outline(label) for label in labels],
+            offsets=centres,
+            offset_transform=ax.transData,
+            facecolors=colours,
+            linewidths=0,
+        )
+        self.set_transform(IdentityTransform())
+        self.labels = list(labels)
+        #: In font sizes, since 72 points are an inch.
+        self._widest = max(text_width(label, 72) for label in set(labels))
+
+    def draw(self, renderer: RendererBase) -> None:
+        """The size is chosen only now, when that of the cells is known."""
+        assert self.axes
+        corners = self.axes.transData.transform([(0, 0), (1, 1)])
+        cell_width, cell_height = np.abs(corners[1] - corners[0]) / renderer.points_to_pixels(1)
+        size = min(_MAX_SIZE, 0.88 * cell_width / self._widest, 0.75 * cell_height)
+        if size >= _MIN_SIZE:
+            self.set_sizes([size**2])
+            super().draw(renderer)
+
+
+@cache
+def _glyph(character: str) -> Path:
+    return TextPath((0, 0), character, size=1, prop=FONT, usetex=False)
+
+
+@cache
+def _outline(label: str) -> Path:
+    """At a font size of 1, centred on the origin."""
+    *starts, width = np.cumsum([0, *map(character_width, label)])
+    vertices = []
+    codes = []
+    for character, start in zip(label, starts, strict=True):
+        if character != " ":
+            offset = np.array([start - width / 2, -_HALF_DIGIT])
+            vertices.append(np.asarray(_glyph(character).vertices) + offset)
+            codes.append(np.asarray(_glyph(character).codes))
+    return Path(np.concatenate(vertices), np.concatenate(codes))

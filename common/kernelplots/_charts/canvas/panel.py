@@ -1,0 +1,54 @@
+"""One chart's place on a page, and the room that its labels take. Lengths are in inches."""
+
+from dataclasses import dataclass, field
+
+from matplotlib.axes import Axes
+
+from ..plotted import Plotted
+from .lettering import text_width
+from .theme import TICK_SIZE
+from .ticks import fit_x_labels, possible_tick_labels
+
+#: The depth of an axis label, and of a row of tick labels.
+AXIS_LABEL = 0.2
+_TICK_ROW = 0.22
+_TICK_PADDING = 0.09
+
+
+@dataclass(eq=False)
+class Panel:
+    #: Side by side. Most charts have one.
+    axes: list[Axes]
+    #: Empty where it is the only panel.
+    title: str
+    #: For each Axes. It decides how many panels share a row.
+    min_width: float = 1.55
+    #: None to let the width decide.
+    height: float | None = None
+    #: Room to the right of each Axes, for labels that hang past it.
+    overhang: float = 0.0
+    #: What has been drawn on it.
+    plotted: list[Plotted] = field(default_factory=list)
+
+
+def room_left_of(ax: Axes) -> float:
+    room = 0.0
+    if ax.yaxis.get_tick_params().get("labelleft", True):
+        labels = possible_tick_labels(ax.yaxis)
+        room = max((text_width(label, TICK_SIZE) + _TICK_PADDING for label in labels), default=0.0)
+    if ax.get_ylabel():
+        room += AXIS_LABEL
+    return room
+
+
+def room_below(ax: Axes, width: float) -> float:
+    room = _TICK_ROW + fit_x_labels(ax, width)
+    if ax.get_xlabel():
+        room += AXIS_LABEL
+    return room
+
+
+def have_same_y_axis(first: Axes, second: Axes) -> bool:
+    if first.get_ylim() != second.get_ylim():
+        return False
+    return possible_tick_labels(first.yaxis) == possible_tick_labels(second.yaxis)

@@ -10,8 +10,8 @@ from PIL import Image
 
 import kernelplots as kp
 from kernelplots._charts.choice import choose_for_comparison
-from kernelplots._report.blocks import Bullets, Heading, Paragraph, Rows
-from kernelplots._report.markdown import render
+from kernelplots._report.blocks import Bullets, Heading, Paragraph, TableBlock, left_columns
+from kernelplots._report.markdown import render_markdown
 from samples import RESULTS, grid, native
 
 
@@ -195,8 +195,13 @@ def test_names_stay_text(cli, write, name):
 @given(st.text("ab1 \\`*_[]()<>|~&@#$!:+-=.\n\x1b", min_size=1, max_size=12))
 def test_any_text_survives_markdown(text):
     expected = " ".join(text.replace("\x1b", " ").split())
-    for block in (Heading(text), Paragraph(text), Bullets([text]), Rows([text], [], "l")):
-        page = Page(render([block]))
+    for block in (
+        Heading(text),
+        Paragraph(text),
+        Bullets([text]),
+        TableBlock(left_columns(text), []),
+    ):
+        page = Page(render_markdown([block]))
         assert page.text().strip() == expected
         assert set(page.tags) <= {"h3", "p", "ul", "li", "table", "thead", "tr", "th", "code"}
 

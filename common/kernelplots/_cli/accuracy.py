@@ -1,3 +1,5 @@
+"""`kernelplots accuracy`."""
+
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -5,7 +7,6 @@ from typing import Any
 
 import click
 
-from .._report.blocks import Block, Paragraph, caveats
 from . import options
 
 
@@ -36,31 +37,29 @@ def accuracy(
     """
     from .._model.accuracy import errors_of, passes, timings_of
     from .._readers.read import read_results
-    from .._report import accuracy as text
+    from .._report.accuracy import accuracy_headline, accuracy_json, accuracy_table
+    from .._report.blocks import Paragraph, caveat_blocks
     from . import output
 
-    results = options.selected(read_results(file, options.roles_from(roles)), where)
+    results = read_results(file, options.roles_from(roles)).where(**options.selection_from(where))
     errors = errors_of(results, None, tolerance)
-    opening: list[Block] = [Paragraph(text.headline(errors), strong=True)]
-    table = text.table(errors, timings_of(results, metric))
+    headline = Paragraph(accuracy_headline(errors), is_strong=True)
+    table = accuracy_table(errors, timings_of(results, metric))
+    # The table shows what failed, so the notes on that would only repeat it.
+    notes = [str(note) for note in results.recorded_notes]
+
     if out:
         from .._charts.kinds.accuracy import accuracy as chart
         from .._charts.limits import MAX_CELLS
-        from .._report.closing import closing
+        from .._report.closing import closing_blocks
 
-        drawings = (
-            {"accuracy": partial(chart, results, tolerance=tolerance, metric=metric)}
-            if len(errors) <= MAX_CELLS
-            else {}
-        )
-        output.save(
-            out,
-            opening,
-            drawings,
-            [table, *closing(errors, [], [str(note) for note in results.recorded_notes])],
-        )
+        drawings = {}
+        if len(errors) <= MAX_CELLS:
+            drawings["accuracy"] = partial(chart, results, tolerance=tolerance, metric=metric)
+        output.save(out, [headline], drawings, [table, *closing_blocks(errors, [], notes)])
+
     if as_json:
-        output.show_json(text.as_json(errors, [str(note) for note in results.recorded_notes]))
+        output.show_json(accuracy_json(errors, notes))
     else:
-        output.show([*opening, table, *caveats([str(note) for note in results.recorded_notes])])
-    return int(not all(map(passes, errors)))
+        output.show([headline, table, *caveat_blocks(notes)])
+    return 0 if all(map(passes, errors)) else 1

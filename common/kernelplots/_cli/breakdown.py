@@ -1,4 +1,6 @@
-from collections.abc import Callable, Sequence
+"""`kernelplots breakdown`."""
+
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -6,13 +8,19 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .._errors import InputError
-from .._report.blocks import Block, Paragraph, caveats
 from .._roles import Roles
 from . import options
 
 if TYPE_CHECKING:
     from .._model.breakdown import Breakdown
     from .._model.profile import Profile
+    from .._readers.profiles import NotAProfile
+    from .._report.folder import Drawings
+
+_METHOD = (
+    "Kernel time is the sum of device kernel durations; overlapping kernels each count in full."
+)
+_MAX_TIMELINES = 8
 
 
 @click.command()
@@ -54,8 +62,8 @@ def breakdown(
 ) -> None:
     """Show where the kernel time goes.
 
-    Reads PyTorch traces (CUDA, ROCm, Ascend), the tables of msprof, nsys, ncu and rocprof, and results
-    whose columns are parts of one operation. Several files stand side by side.
+    Reads PyTorch traces (CUDA, ROCm, Ascend), the tables of msprof, nsys, ncu and rocprof, and
+    results whose columns are parts of one operation. Several files stand side by side.
 
     \b
     Examples:
@@ -63,99 +71,112 @@ def breakdown(
       kernelplots breakdown before=old.json after=new.json --out report
       kernelplots breakdown pa_ps.csv --part pa_ps_kernel --part reduce_kernel --total pa_ps
     """
-    from .._report import breakdown as text
+    from .._report import breakdown as report
+    from .._report.blocks import Paragraph, caveat_blocks
     from . import output
 
-    found = options.selected(
-        _read(options.labelled(files), part, total, options.roles_from(roles)), where
-    )
+    profiles = _read(_label_files(files), part, total, options.roles_from(roles))
+    profiles = profiles.where(**options.selection_from(where))
     if group:
-        patterns = options.pairs(group, "--group", "NAME=REGEX")
-        found = found.group(
-            **{name: "|".join(alternatives) for name, alternatives in patterns.items()}
-        )
-    opening: list[Block] = [Paragraph(text.headline(found), strong=True)]
-    tables = [text.overview(found), *text.details(found)]
+        patterns = options.parse_pairs(group, "--group", "NAME=REGEX")
+        profiles = profiles.group(**{name: "|".join(each) for name, each in patterns.items()})
+
+    headline = Paragraph(report.breakdown_headline(profiles), is_strong=True)
+    tables = [report.breakdown_overview(profiles), *report.breakdown_details(profiles)]
     if out:
-        from .._report.closing import closing
+        from .._report.closing import closing_blocks
 
-        method = [
-            "Kernel time is the sum of device kernel durations; overlapping kernels each count in full."
-        ]
-        output.save(
-            out,
-            opening,
-            _drawings(found, step),
-            [*tables, *closing(found.profiles, method, found.notes)],
-        )
+        closing = closing_blocks(profiles.rows, [_METHOD], profiles.notes)
+        output.save(out, [headline], _drawings(profiles, step), tables + closing)
+
     if as_json:
-        output.show_json(text.as_json(found))
+        output.show_json(report.breakdown_json(profiles))
     else:
-        output.show([*opening, *tables, *caveats(found.notes)])
+        output.show([headline, *tables, *caveat_blocks(profiles.notes)])
 
 
-def _read(
-    files: list[tuple[str, str]], names: Sequence[str], total: str | None, roles: Roles
-) -> "Breakdown":
-    from .._analysis.parts import customary_parts, parts
-    from .._model.merging import merge, with_constant_dims
-    from .._readers.profiles import NotAProfile, default_labels, read_labelled
-    from .._readers.read import examine_document, read_results
+def _label_files(arguments: Sequence[str]) -> dict[str, str]:
+    from .._readers.profiles import default_labels
 
+    files = options.labelled_files(arguments)
+    defaults = default_labels([file.path for file in files])
     paths = {
-        label or default: file
-        for (label, file), default in zip(
-            files, default_labels([file for _, file in files]), strict=True
-        )
+        file.label or default: file.path for file, default in zip(files, defaults, strict=True)
     }
     if len(paths) < len(files):
         raise InputError(
-            "Two files have the same label. Give each profile its own, as in before=a.json after=b.json."
+            "Two files have the same label. "
+            "Give each profile its own, as in before=a.json after=b.json."
         )
-    first = None
-    if not (names or total):
-        try:
-            return read_labelled(paths)
-        except NotAProfile as refusal:
-            try:
-                first = examine_document(refusal.document, files[0][1], roles).results
-                names, total = customary_parts(first.impls)
-            except InputError:
-                raise refusal from None
-            if not names:
-                raise
+    return paths
+
+
+def _read(
+    paths: dict[str, str], part_names: Sequence[str], total: str | None, roles: Roles
+) -> "Breakdown":
+    from .._readers.profiles import NotAProfile, read_labelled
+
+    if part_names or total:
+        return _read_parts(paths, part_names, total, roles)
+    try:
+        return read_labelled(paths)
+    except NotAProfile as refusal:
+        return _read_customary_parts(paths, roles, refusal)
+
+
+def _read_customary_parts(
+    paths: dict[str, str], roles: Roles, refusal: "NotAProfile"
+) -> "Breakdown":
+    """A table of results will do without flags, if its names say which columns are parts."""
+    from .._analysis.parts import customary_parts, parts
+    from .._readers.read import examine_document
+
+    # The refusal holds the text, since standard input cannot be read again.
+    try:
+        results = examine_document(refusal.document, next(iter(paths.values())), roles).results
+    except InputError:
+        raise refusal from None
+    part_names, total = customary_parts(results.impls)
+    if not part_names:
+        raise refusal
     if len(paths) == 1:
-        return parts(first or read_results(files[0][1], roles), *names, total=total)
-    return parts(
-        merge(
-            [
-                with_constant_dims(read_results(path, roles), {"file": label})
-                for label, path in paths.items()
-            ]
-        ),
-        *names,
-        total=total,
-    )
+        return parts(results, *part_names, total=total)
+    return _read_parts(paths, part_names, total, roles)
 
 
-def _drawings(found: "Breakdown", step: int | None) -> dict[str, Callable[[], object]]:
-    from .._charts.kinds.breakdown import breakdown as bars
+def _read_parts(
+    paths: dict[str, str], part_names: Sequence[str], total: str | None, roles: Roles
+) -> "Breakdown":
+    from .._analysis.parts import parts
+    from .._model.merging import merge, with_constant_dims
+    from .._readers.read import read_results
+
+    files = []
+    for label, path in paths.items():
+        results = read_results(path, roles)
+        files.append(with_constant_dims(results, {"file": label}) if len(paths) > 1 else results)
+    return parts(merge(files), *part_names, total=total)
+
+
+def _drawings(profiles: "Breakdown", step: int | None) -> "Drawings":
+    from .._charts.kinds.breakdown import breakdown as chart
     from .._charts.kinds.timeline import timeline
     from .._charts.limits import MAX_STACKS
 
-    drawings: dict[str, Callable[[], object]] = (
-        {"breakdown": partial(bars, found)} if len(found.profiles) <= MAX_STACKS else {}
+    drawings = {}
+    if len(profiles.rows) <= MAX_STACKS:
+        drawings["breakdown"] = partial(chart, profiles)
+    suit_timeline = len(profiles.rows) <= _MAX_TIMELINES and all(
+        map(_suits_timeline, profiles.rows)
     )
-    if step is not None or (
-        len(found.profiles) <= 8 and all(map(_suits_a_timeline, found.profiles))
-    ):
-        drawings["timeline"] = partial(timeline, found, step=step)
+    if step is not None or suit_timeline:
+        drawings["timeline"] = partial(timeline, profiles, step=step)
     return drawings
 
 
-def _suits_a_timeline(profile: "Profile") -> bool:
-    """Without steps the whole trace is drawn, which shows nothing if the device is nearly always idle."""
+def _suits_timeline(profile: "Profile") -> bool:
     starts = profile.launches["start"]
-    return len(starts) > 0 and (
-        bool(profile.steps) or profile.total_us > 0.05 * float(starts.max() - starts.min())
-    )
+    if not len(starts):
+        return False
+    # Without steps the whole trace is drawn, which shows nothing if the device is mostly idle.
+    return bool(profile.steps) or profile.total_us > 0.05 * float(starts.max() - starts.min())

@@ -1,16 +1,16 @@
+"""`kernelplots compare`."""
+
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from .._errors import InputError
-from .._report.blocks import Heading, caveats
-from .._roles import Roles
-from .._wording.text import listing
+from .._collections import unique
 from . import options
 
 if TYPE_CHECKING:
+    from .._analysis.comparison import Comparison
     from .._model.results import Results
 
 
@@ -48,9 +48,9 @@ def compare(
 ) -> int:
     """Compare two implementations, or before with after.
 
-    With one file, two implementations in it are compared. With two, the first is the baseline and each
-    implementation is compared with itself. LABEL=FILE names a side, and repeating a label gives it several
-    runs. A FILE of - is standard input.
+    With one file, two implementations in it are compared. With two, the first is the baseline and
+    each implementation is compared with itself. LABEL=FILE names a side, and repeating a label
+    gives it several runs. A FILE of - is standard input.
 
     \b
     Examples:
@@ -60,86 +60,51 @@ def compare(
       kernelplots compare results.csv --error max_abs_error --tolerance 1e-3
     """
     from .._analysis.compare import compare as compare_results
-    from .._model.names import find_name
-    from .._report import comparison as text
+    from .._report.comparison import comparison_answer, comparison_details
+    from .._report.comparison_json import comparison_json
+    from .._report.folder import comparison_drawings
     from . import output
+    from .sides import choose_sides, read_sides
 
-    sides, baseline, candidate = _sides(files, baseline, candidate)
-    read = [_read(label, paths, options.roles_from(roles)) for label, paths in sides]
-    for condition, values in options.pairs(where, "--where", "KEY=VALUE").items():
-        # A dimension that only one file has is selected in that file.
-        having = [one for one in read if find_name(condition, ("impl", *one.dims))] or read
-        read = [one.where(**{condition: values}) if one in having else one for one in read]
-    error = read[-1].choose_metric(roles["error"]).name if roles["error"] else None
+    chosen = choose_sides(options.labelled_files(files), baseline, candidate)
+    results = read_sides(chosen.sides, options.roles_from(roles), options.selection_from(where))
     comparison = compare_results(
-        *read,
-        baseline=baseline,
-        candidate=candidate,
+        *results,
+        baseline=chosen.baseline,
+        candidate=chosen.candidate,
         metric=metric,
         threshold=threshold,
+        error=_error_metric(results[-1], roles["error"]),
         tolerance=tolerance,
-        error=error,
     )
+
     if out:
-        from .._report.folder import comparison_drawings
-
-        output.save(
-            out, text.answer(comparison), comparison_drawings(comparison), text.details(comparison)
-        )
+        drawings = comparison_drawings(comparison)
+        output.save(out, comparison_answer(comparison), drawings, comparison_details(comparison))
     if as_json:
-        output.show_json(text.as_json(comparison))
+        output.show_json(comparison_json(comparison))
     else:
-        cases = comparison.rows
-        if len(cases) > output.MAX_ROWS:
-            worst_first = sorted(comparison.cases, key=lambda case: case.speedup)
-            cases = tuple(
-                dict.fromkeys([*comparison.regressions, *worst_first, *comparison.unmatched])
-            )
-        heading = [Heading("Cases, from the worst")] * (len(cases) > output.MAX_ROWS)
-        output.show(
-            [
-                *text.answer(comparison),
-                *heading,
-                text.case_table(comparison, cases),
-                *caveats(comparison.notes),
-            ]
+        _show(comparison)
+    return 1 if fail_on_regression and comparison.regressions else 0
+
+
+def _error_metric(results: "Results", column: str | None) -> str | None:
+    """`--error` names a column, such as `mine_abs_error`, whose metric may be `abs_error`."""
+    return results.choose_metric(column).name if column else None
+
+
+def _show(comparison: "Comparison") -> None:
+    from .._analysis.comparison import worst_first
+    from .._report.blocks import Heading, caveat_blocks
+    from .._report.comparison import case_table, comparison_answer
+    from . import output
+
+    blocks = comparison_answer(comparison)
+    cases = comparison.rows
+    # Where not all will be shown, what matters most comes first.
+    if len(cases) > output.MAX_ROWS:
+        blocks.append(Heading("Cases, from the worst"))
+        cases = unique(
+            [*comparison.regressions, *worst_first(comparison.cases), *comparison.unmatched]
         )
-    return int(fail_on_regression and bool(comparison.regressions))
-
-
-def _sides(
-    arguments: Sequence[str], baseline: str | None, candidate: str | None
-) -> tuple[list[tuple[str, list[str]]], str | None, str | None]:
-    """Each side's label and files, and what is left of the names once those that pick a side are used."""
-    sides: dict[object, tuple[str, list[str]]] = {}
-    for position, (label, file) in enumerate(options.labelled(arguments)):
-        sides.setdefault(label.casefold() or position, (label, []))[1].append(file)
-    first, second = (sides.get((name or "").casefold()) for name in (baseline, candidate))
-    rest = [side for side in sides.values() if side is not first and side is not second]
-    if len(sides) > 1 and first is not None and first is second:
-        raise InputError(
-            f"--baseline and --candidate both name {baseline}. Name two different sides."
-        )
-    if len(sides) < 2:
-        return list(sides.values()), baseline, candidate
-    if len(sides) > 2 and not (first and second):
-        names = listing(label or paths[0] for label, paths in sides.values())
-        raise InputError(
-            f"There are {len(sides)} sides ({names}), and two can be compared. "
-            "Label the runs of each side alike, as in old=a.csv old=b.csv new=c.csv."
-        )
-    return (
-        [first or rest.pop(0), second or rest.pop(0)],
-        None if first else baseline,
-        None if second else candidate,
-    )
-
-
-def _read(label: str, paths: Sequence[str], roles: Roles) -> "Results":
-    from dataclasses import replace
-
-    from .._model.merging import merge
-    from .._readers.read import read_results
-
-    # The same file twice is still one run.
-    return replace(merge([read_results(path, roles) for path in dict.fromkeys(paths)]), label=label)
+    output.show([*blocks, case_table(comparison, cases), *caveat_blocks(comparison.notes)])

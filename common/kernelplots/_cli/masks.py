@@ -1,11 +1,14 @@
+"""`kernelplots masks`."""
+
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 import click
 
-from .._report.blocks import Block, Paragraph, caveats
 from . import options
+
+_METHOD = "Usage is true lanes over all lanes, pooled and never averaged over masks."
 
 
 @click.command()
@@ -39,24 +42,24 @@ def masks(
       triton-profiler kernel.py | kernelplots masks -
     """
     from .._readers.masks import read_masks
-    from .._report import masks as text
+    from .._report.blocks import Paragraph, caveat_blocks
+    from .._report.masks import masks_headline, masks_json, masks_table
     from . import output
 
-    usage = options.selected(read_masks(file, **columns), where).pool(*pool)
-    opening: list[Block] = [Paragraph(text.headline(usage), strong=True)]
+    usage = read_masks(file, **columns).where(**options.selection_from(where)).pool(*pool)
+    headline = Paragraph(masks_headline(usage), is_strong=True)
+    table = masks_table(usage)
+
     if out:
         from .._charts.choice import choose_for_masks
-        from .._report.closing import closing
+        from .._report.closing import closing_blocks
 
-        choice, method = (
-            choose_for_masks(usage),
-            ["Usage is true lanes over all lanes, pooled and never averaged over masks."],
-        )
+        choice = choose_for_masks(usage)
         drawings = {"masks": partial(choice.draw, usage)} if choice else {}
-        output.save(
-            out, opening, drawings, [text.table(usage), *closing(usage.cases, method, usage.notes)]
-        )
+        closing = closing_blocks(usage.cases, [_METHOD], usage.notes)
+        output.save(out, [headline], drawings, [table, *closing])
+
     if as_json:
-        output.show_json(text.as_json(usage))
+        output.show_json(masks_json(usage))
     else:
-        output.show([*opening, text.table(usage), *caveats(usage.notes)])
+        output.show([headline, table, *caveat_blocks(usage.notes)])

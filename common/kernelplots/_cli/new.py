@@ -39,7 +39,7 @@ def new(
     sides = {
         role: name for role, name in (("baseline", baseline), ("candidate", candidate)) if name
     }
-    output.written(
+    output.list_written(
         start_experiment(folder, list(dict.fromkeys(files)), options.roles_from(roles), sides)
     )
     click.echo(printable(f"Draw its figures with: kernelplots build {shlex.quote(str(folder))}"))

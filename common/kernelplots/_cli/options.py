@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import click
 
@@ -11,10 +11,10 @@ from .._roles import Roles
 from .._wording.text import quote
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-Data = TypeVar("Data", bound=Any)
+_Option = Callable[[Any], Any]
 
 
-def _all(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+def _option_group(*options: _Option) -> Callable[[Command], Command]:
     def apply(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -23,13 +23,17 @@ def _all(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return apply
 
 
-def _column(*names: str, text: str, multiple: bool = False) -> Callable[[Any], Any]:
+def _column_option(flag: str, description: str) -> _Option:
+    return click.option(flag, metavar="COLUMN", help=description)
+
+
+def _columns_option(flag: str, role: str, description: str) -> _Option:
     return click.option(
-        *names, metavar="COLUMN", multiple=multiple, help=text + " May be repeated." * multiple
+        flag, role, metavar="COLUMN", multiple=True, help=f"{description} May be repeated."
     )
 
 
-role_options = _all(
+role_options = _option_group(
     click.option(
         "--unit", metavar="UNIT", help="The unit of values that state none, such as us or GB/s."
     ),
@@ -43,21 +47,19 @@ role_options = _all(
         type=click.Choice([".", ","]),
         help="The decimal mark, where 1,234 is ambiguous.",
     ),
-    _column("--impl", text="Names the implementation."),
-    _column("--dim", "dims", text="Is a dimension.", multiple=True),
-    _column(
-        "--value", "values", text="Holds measurements, to the exclusion of others.", multiple=True
-    ),
-    _column("--trial", text="Numbers the samples of a case."),
-    _column("--run", text="Tells separate runs apart."),
-    _column("--status", text="Says whether a row succeeded."),
-    _column("--low", text="Is the low end of the value's spread."),
-    _column("--high", text="Is the high end of the value's spread."),
-    _column("--std", text="Is the value's standard deviation."),
-    _column("--error", text="Holds the error against a reference."),
-    _column("--ignore", text="Is not to be read.", multiple=True),
+    _column_option("--impl", "Names the implementation."),
+    _columns_option("--dim", "dims", "Is a dimension."),
+    _columns_option("--value", "values", "Holds measurements, to the exclusion of others."),
+    _column_option("--trial", "Numbers the samples of a case."),
+    _column_option("--run", "Tells separate runs apart."),
+    _column_option("--status", "Says whether a row succeeded."),
+    _column_option("--low", "Is the low end of the value's spread."),
+    _column_option("--high", "Is the high end of the value's spread."),
+    _column_option("--std", "Is the value's standard deviation."),
+    _column_option("--error", "Holds the error against a reference."),
+    _columns_option("--ignore", "ignore", "Is not to be read."),
 )
-output_options = _all(
+output_options = _option_group(
     click.option(
         "--out",
         type=click.Path(file_okay=False, path_type=Path),
@@ -66,7 +68,7 @@ output_options = _all(
     ),
     click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else."),
 )
-side_options = _all(
+side_options = _option_group(
     click.option("--baseline", metavar="NAME", help="The implementation to compare against."),
     click.option("--candidate", metavar="NAME", help="The implementation under test."),
 )
@@ -88,37 +90,45 @@ tolerance_option = click.option(
 
 
 def roles_from(options: Mapping[str, Any]) -> Roles:
-    return cast(
-        Roles,
-        {
-            role: list(value) if isinstance(value, tuple) else value
-            for role, value in options.items()
-            if value
-        },
-    )
+    """Those of the `role_options` that were given."""
+    roles = {}
+    for role, value in options.items():
+        if value:
+            roles[role] = list(value) if isinstance(value, tuple) else value
+    return cast(Roles, roles)
 
 
-def pairs(texts: Sequence[str], flag: str, form: str) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
+def selection_from(where: Sequence[str]) -> dict[str, list[str]]:
+    return parse_pairs(where, "--where", "KEY=VALUE")
+
+
+def parse_pairs(texts: Sequence[str], flag: str, form: str) -> dict[str, list[str]]:
+    """The values that a repeated `flag` gives each key."""
+    values: dict[str, list[str]] = {}
     for text in texts:
-        key, equals, value = text.partition("=")
-        if not (key.strip() and equals and value):
+        key, _, value = text.partition("=")
+        if not key.strip() or not value:
             raise InputError(f"{flag} {quote(text)} is not understood. Write it as {flag} {form}.")
-        found.setdefault(key.strip(), []).append(value)
-    return found
+        values.setdefault(key.strip(), []).append(value)
+    return values
 
 
-def selected(data: Data, where: Sequence[str]) -> Data:
-    return cast(Data, data.where(**pairs(where, "--where", "KEY=VALUE")))
+class LabelledFile(NamedTuple):
+    #: Empty where none was given.
+    label: str
+    path: str
 
 
-def labelled(arguments: Sequence[str]) -> list[tuple[str, str]]:
-    """(label, file) for each `LABEL=FILE` or `FILE`. A file that exists keeps any `=` in its name."""
-    found = []
+def labelled_files(arguments: Sequence[str]) -> list[LabelledFile]:
+    """Each is `LABEL=FILE` or `FILE`. A file that exists keeps any `=` in its name."""
+    files = []
     for argument in arguments:
-        label, equals, file = argument.partition("=")
-        is_pair = equals and label and file and "/" not in label and not Path(argument).exists()
-        found.append((label, file) if is_pair else ("", argument))
-    if sum(file == "-" for _, file in found) > 1:
+        label, _, path = argument.partition("=")
+        if label and path and "/" not in label and not Path(argument).exists():
+            files.append(LabelledFile(label, path))
+        else:
+            files.append(LabelledFile("", argument))
+
+    if [file.path for file in files].count("-") > 1:
         raise InputError("Standard input can be read only once. Save one side to a file.")
-    return found
+    return files

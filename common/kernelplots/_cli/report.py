@@ -30,8 +30,8 @@ def report(folder: Path, base: str | None, out: Path | None) -> None:
     """
     from .._experiments.experiment import find_experiments
     from .._experiments.pull_request import figures_draft, revision_draft
-    from .._report.folder import REPORT, write_report
-    from .._report.markdown import fit_comment
+    from .._report.comment import fit_comment
+    from .._report.folder import REPORT_FILE, write_report
     from . import output
 
     experiments = find_experiments([folder])
@@ -43,14 +43,14 @@ def report(folder: Path, base: str | None, out: Path | None) -> None:
     ]
     blocks = [block for draft in drafts for block in draft.blocks]
     if out:
-        output.written(
+        output.list_written(
             write_report(
                 out,
                 blocks,
                 {name: draw for draft in drafts for name, draw in draft.drawings.items()},
             )
         )
-        click.echo((out / REPORT).read_text(encoding="utf-8"), nl=False)
+        click.echo((out / REPORT_FILE).read_text(encoding="utf-8"), nl=False)
     else:
         click.echo(fit_comment(blocks, "the report-full.md that --out writes")[0], nl=False)
     for warning in dict.fromkeys(warning for draft in drafts for warning in draft.warnings):

@@ -15,8 +15,8 @@ from typing import NamedTuple
 from .._charts.canvas.export import render_figure
 from .._errors import InputError
 from .._model.row import devices_of
-from .._report.markdown import render as markdown
-from .._report.summary import beside
+from .._report.markdown import render_markdown as markdown
+from .._report.summary import summary_blocks
 from .experiment import Experiment
 
 
@@ -92,7 +92,7 @@ def _draw(job: Job) -> Drawn | InputError:
                 lambda: figure.function(*inputs), list(job.slots), pixels=job.pixels
             )
         rows = [row for data in [one.data for one in shown] or inputs for row in data.rows]
-        return Drawn(png, markdown(beside(shown)).strip(), devices_of(rows))
+        return Drawn(png, markdown(summary_blocks(shown)).strip(), devices_of(rows))
     except InputError as error:
         return error
     finally:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from .._errors import bad_file
-from .._report.markdown import escape, templates
+from .._report.markdown import escape_markdown, templates
 from .experiment import experiments_in
 from .manifest import Manifest, read_manifest
 
@@ -17,7 +17,7 @@ def markers(block: str) -> tuple[str, str]:
 
 
 def blank_readme(name: str) -> str:
-    return "# {}\n\n{}\n{}\n".format(escape(name), *markers("gallery"))
+    return "# {}\n\n{}\n{}\n".format(escape_markdown(name), *markers("gallery"))
 
 
 def experiment_readme(folder: Path, manifest: Manifest) -> str:

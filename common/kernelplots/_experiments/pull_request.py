@@ -14,11 +14,10 @@ from .._charts.plotted import Plotted
 from .._errors import InputError, bad_file
 from .._files import meta_path
 from .._git import git, git_bytes
-from .._report import comparison as comparison_text
-from .._report.blocks import Block, Heading, Image, Markup, Paragraph
-from .._report.folder import Drawings, comparison_drawings, images
-from .._report.markdown import caption, escape, url
-from .._report.summary import beside
+from .._report.blocks import Block, Caption, Heading, Image, Links, Paragraph, StoredMarkdown
+from .._report.comparison import comparison_answer, comparison_details
+from .._report.folder import Drawings, comparison_drawings, image_blocks
+from .._report.summary import summary_blocks
 from .._source import Source, _Files
 from .._wording.text import listing, plural, quote
 from .build import build
@@ -55,19 +54,17 @@ def figures_draft(folder: Path, relative_to: Path) -> Draft:
             else Path(os.path.relpath(folder / file, relative_to)).as_posix()
         )
 
-    blocks: list[Block] = [Markup(caption(manifest["summary"]))] if manifest["summary"] else []
+    blocks: list[Block] = [Caption(manifest["summary"])] if manifest["summary"] else []
     for name, entry in manifest["figures"].items():
         target = link(f"figures/{name}.png") + "?raw=true" * bool(pinned)
-        data = ", ".join(
-            f"[{escape(Path(file).name)}]({url(link(file))})" for file in entry["data"]
-        )
+        data = [(Path(file).name, link(file)) for file in entry["data"]]
         title = name.replace("_", " ").strip().capitalize()
         blocks += [
             Heading(title),
-            Markup(caption(entry["caption"])),
+            Caption(entry["caption"]),
             Image(title, target),
-            Markup(entry["text"]),
-            Markup(f"Data: {data}"),
+            StoredMarkdown(entry["text"]),
+            Links("Data", data),
         ]
     if devices := list(
         dict.fromkeys(
@@ -138,7 +135,7 @@ def revision_draft(folder: Path, revision: str, *, with_images: bool) -> Draft:
                     (revision, _read_earlier(earlier, revision)),
                     ("this change", experiment.data(source)),
                 ):
-                    blocks += [Heading(f"{name} in {label}"), *beside([Plotted(data)])]
+                    blocks += [Heading(f"{name} in {label}"), *summary_blocks([Plotted(data)])]
             else:
                 before = _read_earlier(earlier, revision)
                 comparison = compare(
@@ -153,9 +150,9 @@ def revision_draft(folder: Path, revision: str, *, with_images: bool) -> Draft:
                 drawings = {**drawings, **own}
                 blocks += [
                     Heading(name),
-                    *comparison_text.answer(comparison),
-                    *images(own),
-                    *comparison_text.details(comparison),
+                    *comparison_answer(comparison),
+                    *image_blocks(own),
+                    *comparison_details(comparison),
                 ]
     blocks += [Paragraph(f"{folder.resolve().name}: not in {revision}: {listing(new)}.")] * bool(
         new

@@ -18,7 +18,7 @@ from .._readers.inference.field import Role
 from .._readers.masks import read_masks
 from .._readers.profiles import read_profiles
 from .._readers.read import Reading, examine, read_results
-from .._report.markdown import escape, templates
+from .._report.markdown import escape_markdown, templates
 from .._roles import Roles
 from .._wording.text import listing
 from . import suggest
@@ -59,7 +59,7 @@ def start_experiment(
             "See `kernelplots inspect`, and write plot.py yourself.",
         )
     summary = f"Results from {listing(file.name for file in files)}."
-    intro = f"{escape(summary)} The figures are declared in [{SCRIPT}]({SCRIPT})."
+    intro = f"{escape_markdown(summary)} The figures are declared in [{SCRIPT}]({SCRIPT})."
     contents: dict[Path, bytes | str] = {
         target: path.read_bytes() for target, path in copies.items()
     }

@@ -6,70 +6,74 @@ from collections.abc import Sequence
 from .._model.accuracy import passes
 from .._model.dimension import varying_dims
 from .._model.measurement import Measurement
-from .._model.row import dims_of
+from .._model.row import dims_of, group_by_dims
 from .._model.shape import key_of
-from .._wording.text import amount, exact_number, number, plural, shape_label
-from .blocks import Rows
+from .._wording.text import exact_number, number, plural, shape_label
+from .blocks import TableBlock, left_columns, right_columns
+from .cells import ExactCell, NumberCell, shape_cells
+from .comparison import measurement_cell
 
 
-def headline(errors: Sequence[Measurement]) -> str:
-    def closeness(row: Measurement) -> float:
-        return math.inf if math.isnan(row.value) else row.value / (row.tolerance or 1e-300)
+def accuracy_headline(errors: Sequence[Measurement]) -> str:
+    outputs = plural(len(errors), "output")
+    failing = [error for error in errors if not passes(error)]
+    if failing:
+        outcome = f"{len(failing):,} of {outputs} beyond tolerance"
+    else:
+        outcome = f"{len(errors):,} of {outputs} within tolerance"
 
-    worst, failing = max(errors, key=closeness), sum(not passes(row) for row in errors)
-    outcome = f"{failing or len(errors):,} of {plural(len(errors), 'output')} {'beyond' if failing else 'within'}"
-    where = " at ".join(filter(None, (worst.impl, shape_label(worst.shape, varying_dims(errors)))))
-    return f"{outcome} tolerance; the worst is {where}: {number(worst.value)} against {exact_number(worst.tolerance)}."
-
-
-def table(errors: Sequence[Measurement], timings: Sequence[Measurement]) -> Rows:
-    """Failures come first."""
-    dims, every = varying_dims(errors), dims_of(errors)
-    cases = list(dict.fromkeys(key_of(row.shape, every) for row in errors))
-    order = dict(zip(cases, range(len(cases)), strict=True))
-    times = {
-        (row.impl, key_of(row.shape, every)): "failed"
-        if row.failure
-        else amount(row.value, row.metric.unit)
-        for row in timings
-    }
-    rows = [
-        [
-            *(str(row.shape.get(dim, "")) for dim in dims),
-            row.impl,
-            *[times.get((row.impl, key_of(row.shape, every)), "")] * bool(times),
-            number(row.value),
-            exact_number(row.tolerance),
-            "pass" if passes(row) else "FAIL",
-        ]
-        for row in sorted(
-            errors, key=lambda row: (passes(row), order[key_of(row.shape, every)], row.impl)
-        )
-    ]
-    header = [
-        *dims,
-        "Implementation",
-        *(row.metric.title for row in timings[:1]),
-        errors[0].metric.title,
-        "Tolerance",
-        "Result",
-    ]
-    return Rows(header, rows, "l" * (len(dims) + 1) + "r" * (2 + bool(times)) + "l")
+    worst = max(errors, key=_share_of_tolerance)
+    place = worst.impl
+    if shape := shape_label(worst.shape, varying_dims(errors)):
+        place += f" at {shape}"
+    figures = f"{number(worst.value)} against {exact_number(worst.tolerance)}"
+    return f"{outcome}; the worst is {place}: {figures}."
 
 
-def as_json(errors: Sequence[Measurement], notes: Sequence[str]) -> dict[str, object]:
+def _share_of_tolerance(error: Measurement) -> float:
+    if math.isnan(error.value):
+        return math.inf
+    return error.value / (error.tolerance or 1e-300)
+
+
+def accuracy_table(errors: Sequence[Measurement], timings: Sequence[Measurement]) -> TableBlock:
+    """Failures come first, and otherwise cases keep the file's order."""
+    all_dims, dims = dims_of(errors), varying_dims(errors)
+    position_of = {key: position for position, key in enumerate(group_by_dims(errors, all_dims))}
+    timing_of = {(row.impl, key_of(row.shape, all_dims)): row for row in timings}
+
+    def order(error: Measurement) -> tuple[bool, int, str]:
+        return passes(error), position_of[key_of(error.shape, all_dims)], error.impl
+
+    rows = []
+    for error in sorted(errors, key=order):
+        row = [*shape_cells(error.shape, dims), error.impl]
+        if timings:
+            row.append(measurement_cell(timing_of.get((error.impl, key_of(error.shape, all_dims)))))
+        tolerance = "none" if error.tolerance is None else ExactCell(error.tolerance)
+        row += [NumberCell(error.value), tolerance, "pass" if passes(error) else "FAIL"]
+        rows.append(row)
+
+    columns = left_columns(*dims, "Implementation")
+    if timings:
+        columns += right_columns(timings[0].metric.title)
+    columns += right_columns(errors[0].metric.title, "Tolerance") + left_columns("Result")
+    return TableBlock(columns, rows)
+
+
+def accuracy_json(errors: Sequence[Measurement], notes: Sequence[str]) -> dict[str, object]:
     cases = [
         {
-            "shape": dict(row.shape),
-            "impl": row.impl,
-            "error": row.value if math.isfinite(row.value) else None,
-            "tolerance": row.tolerance,
-            "passed": passes(row),
+            "shape": error.shape,
+            "impl": error.impl,
+            "error": error.value if math.isfinite(error.value) else None,
+            "tolerance": error.tolerance,
+            "passed": passes(error),
         }
-        for row in errors
+        for error in errors
     ]
     return {
-        "headline": headline(errors),
+        "headline": accuracy_headline(errors),
         "passed": all(map(passes, errors)),
         "cases": cases,
         "notes": notes,

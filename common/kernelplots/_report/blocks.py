@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from .cells import Cell
+
 
 class Heading(NamedTuple):
     text: str
@@ -10,7 +12,13 @@ class Heading(NamedTuple):
 
 class Paragraph(NamedTuple):
     text: str
-    strong: bool = False
+    is_strong: bool = False
+
+
+class Caption(NamedTuple):
+    """A docstring from a plot script, whose own code spans stay code spans."""
+
+    text: str
 
 
 class Image(NamedTuple):
@@ -18,27 +26,44 @@ class Image(NamedTuple):
     target: str
 
 
+class Links(NamedTuple):
+    label: str
+    #: (text, target) for each.
+    links: Sequence[tuple[str, str]]
+
+
 class Bullets(NamedTuple):
     rows: Sequence[str]
 
 
-class Rows(NamedTuple):
-    """A table. `align` has an `l` or `r` for each column. With a `fold` it starts closed under that title."""
+class TableColumn(NamedTuple):
+    title: str
+    is_right_aligned: bool
 
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    align: str
+
+class TableBlock(NamedTuple):
+    columns: Sequence[TableColumn]
+    rows: Sequence[Sequence[Cell]]
+    #: With one, the table starts closed under this title.
     fold: str = ""
 
 
-class Markup(NamedTuple):
-    """Markdown that is already safe."""
+class StoredMarkdown(NamedTuple):
+    """Text that was rendered by an earlier build, and is safe as it stands."""
 
     text: str
 
 
-Block = Heading | Paragraph | Image | Bullets | Rows | Markup
+Block = Heading | Paragraph | Caption | Image | Links | Bullets | TableBlock | StoredMarkdown
 
 
-def caveats(notes: Sequence[str]) -> list[Block]:
+def left_columns(*titles: str) -> list[TableColumn]:
+    return [TableColumn(title, is_right_aligned=False) for title in titles]
+
+
+def right_columns(*titles: str) -> list[TableColumn]:
+    return [TableColumn(title, is_right_aligned=True) for title in titles]
+
+
+def caveat_blocks(notes: Sequence[str]) -> list[Block]:
     return [Heading("Caveats"), Bullets(notes)] if notes else []

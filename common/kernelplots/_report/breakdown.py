@@ -1,193 +1,180 @@
 """A time breakdown in words, tables and JSON."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
-from .._model.breakdown import Breakdown
-from .._model.profile import Kernel, Profile
-from .._wording.text import amount, listing, percent, plural, ratio
-from .blocks import Block, Heading, Paragraph, Rows
+from .._model.breakdown import Breakdown, KernelTimes
+from .._model.profile import Kernel, Profile, Step
+from .._wording.text import duration, listing, percent, plural
+from .blocks import Block, Heading, Paragraph, TableBlock, left_columns, right_columns
+from .cells import AmountCell, Cell, CountCell, RatioCell, ShareCell, TimeAndShareCell
 
-_MAX_SIDE_BY_SIDE, _MAX_KERNEL_COLUMNS = 8, 6
+_MAX_SIDE_BY_SIDE = 8
+_MAX_KERNEL_COLUMNS = 6
+_MAX_KERNEL_COLUMNS_BY_STEP = 4
 
 
-def headline(breakdown: Breakdown) -> str:
+def breakdown_headline(breakdown: Breakdown) -> str:
     profiles = breakdown.profiles
     if len(profiles) == 1:
-        top, total = profiles[0].kernels[0], profiles[0].total_us
-        share, name = percent(top.time_us / total), breakdown.short_names[top.name]
-        return f"Kernel time is {amount(total, 'µs')}, and {share} of it is in {name}."
-    totals = sorted(
-        (
-            (breakdown.comparable_times(profile)[1], breakdown.label_of(profile))
-            for profile in profiles
-        ),
-        key=lambda pair: pair[0] * (len(profiles) > 2),
-    )
-    ends = [f"{amount(total, 'µs')} ({label})" for total, label in (totals[0], totals[-1])]
-    return f"Kernel time{' a step' * breakdown.per_step} goes from {ends[0]} to {ends[1]}."
+        longest, total = profiles[0].kernels[0], profiles[0].total_us
+        share, name = percent(longest.time_us / total), breakdown.short_names[longest.name]
+        return f"Kernel time is {duration(total)}, and {share} of it is in {name}."
+
+    totals = [
+        (breakdown.comparable_times(profile).total, breakdown.label_of(profile))
+        for profile in profiles
+    ]
+    # Two profiles are before and after, so they keep their order.
+    if len(profiles) > 2:
+        totals.sort(key=itemgetter(0))
+    first, last = (f"{duration(total)} ({label})" for total, label in (totals[0], totals[-1]))
+    subject = "Kernel time a step" if breakdown.per_step else "Kernel time"
+    return f"{subject} goes from {first} to {last}."
 
 
-def overview(breakdown: Breakdown) -> Rows:
+def breakdown_overview(breakdown: Breakdown) -> TableBlock:
     """One profile's kernels; a few profiles side by side; or, for a sweep, a row for each."""
-    count = len(breakdown.profiles)
-    if count == 1:
-        return _kernel_table(breakdown, breakdown.profiles[0])
-    return (
-        _side_by_side(breakdown)
-        if count <= _MAX_SIDE_BY_SIDE and breakdown.varying_dims in ((), ("file",))
-        else _row_each(breakdown)
-    )
+    profiles = breakdown.profiles
+    if len(profiles) == 1:
+        return _kernel_table(breakdown, profiles[0])
+    is_sweep = any(dim != "file" for dim in breakdown.varying_dims)
+    if is_sweep or len(profiles) > _MAX_SIDE_BY_SIDE:
+        return _profile_table(breakdown)
+    return _side_by_side_table(breakdown)
 
 
-def details(breakdown: Breakdown) -> list[Block]:
+def breakdown_details(breakdown: Breakdown) -> list[Block]:
     blocks: list[Block] = []
-    several = len(breakdown.profiles) > 1
-    for profile in (one for one in breakdown.profiles if one.kernels[0].calls):
-        blocks += [
-            Heading(breakdown.label_of(profile)),
-            _kernel_table(breakdown, profile, "Kernels"),
-        ] * several
+    for profile in breakdown.profiles:
+        # Parts that came from columns of times have nothing more to show.
+        if not profile.kernels[0].calls:
+            continue
+        if len(breakdown.profiles) > 1:
+            blocks.append(Heading(breakdown.label_of(profile)))
+            blocks.append(_kernel_table(breakdown, profile, fold="Kernels"))
         if profile.copies:
-            copies = (
-                f"{copy.name} {amount(copy.time_us, 'µs')} in {plural(copy.calls or 0, 'call')}"
-                for copy in profile.copies
-            )
-            blocks.append(
-                Paragraph(f"Copies, which are not in the total: {listing(copies, 5, '; ')}.")
-            )
+            copies = listing(map(_describe_copy, profile.copies), 5, "; ")
+            blocks.append(Paragraph(f"Copies, which are not in the total: {copies}."))
         if profile.steps:
-            names = [kernel.name for kernel in profile.kernels_in_steps[: _MAX_KERNEL_COLUMNS - 2]]
-            rows = [
-                [
-                    str(step.number),
-                    amount(step.total_us, "µs"),
-                    *_cells(step.kernels, names, step.total_us),
-                ]
-                for step in profile.steps
-            ]
-            blocks.append(
-                Rows(
-                    ["Step", "Total", *map(breakdown.short_names.__getitem__, names)],
-                    rows,
-                    "r" * (len(names) + 2),
-                    "By step",
-                )
-            )
+            blocks.append(_step_table(breakdown, profile))
     return blocks
 
 
-def _kernel_table(breakdown: Breakdown, profile: Profile, fold: str = "") -> Rows:
-    in_steps = {
-        kernel.name: kernel.time_us / len(profile.steps) for kernel in profile.kernels_in_steps
-    }
-    rows = [
-        [
+def _describe_copy(copy: Kernel) -> str:
+    return f"{copy.name} {duration(copy.time_us)} in {plural(copy.calls or 0, 'call')}"
+
+
+def _kernel_table(breakdown: Breakdown, profile: Profile, fold: str = "") -> TableBlock:
+    step_times = profile.mean_step_times()
+    rows = []
+    for kernel in profile.kernels:
+        row: list[Cell] = [
             breakdown.short_names[kernel.name],
-            f"{kernel.calls:,}" if kernel.calls else "",
-            amount(kernel.time_us, "µs"),
-            percent(kernel.time_us / profile.total_us),
-            *[amount(in_steps.get(kernel.name, 0), "µs")] * bool(in_steps),
+            CountCell(kernel.calls) if kernel.calls else "",
+            AmountCell(kernel.time_us, "µs"),
+            ShareCell(kernel.time_us / profile.total_us),
         ]
-        for kernel in profile.kernels
-    ]
-    return Rows(
-        ["Kernel", "Calls", "Time", "Share", *["A step"] * bool(in_steps)],
-        rows,
-        "lrrr" + "r" * bool(in_steps),
-        fold,
-    )
+        if step_times:
+            row.append(AmountCell(step_times.get(kernel.name, 0), "µs"))
+        rows.append(row)
+
+    columns = left_columns("Kernel") + right_columns("Calls", "Time", "Share")
+    if step_times:
+        columns += right_columns("A step")
+    return TableBlock(columns, rows, fold)
 
 
-def _side_by_side(breakdown: Breakdown) -> Rows:
-    labels = [breakdown.label_of(profile) for profile in breakdown.profiles]
-    columns = [breakdown.comparable_times(profile) for profile in breakdown.profiles]
-
-    def row(name: str, times: list[float | None]) -> list[str]:
-        cells = [
-            f"{amount(time, 'µs')} ({percent(time / total)})" if time else "–"
-            for time, (_, total) in zip(times, columns, strict=True)
-        ]
-        return [
-            name,
-            *cells,
-            *(ratio(times[0] / time) if times[0] and time else "" for time in times[1:]),
-        ]
-
-    rows = [
-        row(short, [times.get(name) for times, _ in columns])
-        for name, short in breakdown.short_names.items()
-    ]
-    header = [
-        "Kernel" + ", a step" * breakdown.per_step,
-        *labels,
-        *(f"Speedup of {label}" for label in labels[1:]),
-    ]
-    return Rows(
-        header,
-        [row("All kernels", [total for _, total in columns]), *rows],
-        "l" + "r" * (len(header) - 1),
-    )
+def _step_table(breakdown: Breakdown, profile: Profile) -> TableBlock:
+    names = [kernel.name for kernel in profile.kernels_in_steps[:_MAX_KERNEL_COLUMNS_BY_STEP]]
+    rows = []
+    for step in profile.steps:
+        times = KernelTimes({kernel.name: kernel.time_us for kernel in step.kernels}, step.total_us)
+        rows.append([step.number, *_total_and_kernel_cells(times, names)])
+    titles = [breakdown.short_names[name] for name in names]
+    return TableBlock(right_columns("Step", "Total", *titles), rows, fold="By step")
 
 
-def _row_each(breakdown: Breakdown) -> Rows:
+def _profile_table(breakdown: Breakdown) -> TableBlock:
     names = list(breakdown.short_names)[:_MAX_KERNEL_COLUMNS]
     rows = []
     for profile in breakdown.profiles:
-        times, total = breakdown.comparable_times(profile)
-        kernels = [Kernel(name, None, time) for name, time in times.items()]
-        rows.append(
-            [breakdown.label_of(profile), amount(total, "µs"), *_cells(kernels, names, total)]
-        )
-    header = [
-        "Profile",
-        "Total" + " a step" * breakdown.per_step,
-        *map(breakdown.short_names.__getitem__, names),
-    ]
-    return Rows(header, rows, "l" + "r" * (len(names) + 1))
+        cells = _total_and_kernel_cells(breakdown.comparable_times(profile), names)
+        rows.append([breakdown.label_of(profile), *cells])
+
+    total_title = "Total a step" if breakdown.per_step else "Total"
+    titles = [breakdown.short_names[name] for name in names]
+    return TableBlock(left_columns("Profile") + right_columns(total_title, *titles), rows)
 
 
-def _cells(kernels: Sequence[Kernel], names: list[str], total: float) -> list[str]:
-    times = {kernel.name: kernel.time_us for kernel in kernels}
-    return [
-        f"{amount(times[name], 'µs')} ({percent(times[name] / total)})" if name in times else "–"
-        for name in names
-    ]
+def _total_and_kernel_cells(times: KernelTimes, names: list[str]) -> list[Cell]:
+    cells: list[Cell] = [AmountCell(times.total, "µs")]
+    for name in names:
+        time = times.by_kernel.get(name)
+        cells.append("–" if time is None else TimeAndShareCell(time, times.total))
+    return cells
 
 
-def as_json(breakdown: Breakdown) -> dict[str, object]:
-    first, _ = breakdown.comparable_times(breakdown.profiles[0])
+def _side_by_side_table(breakdown: Breakdown) -> TableBlock:
+    profile_times = [breakdown.comparable_times(profile) for profile in breakdown.profiles]
+    totals = [times.total for times in profile_times]
 
-    def listed(kernels: Sequence[Kernel]) -> list[dict[str, object]]:
-        return [kernel._asdict() for kernel in kernels]
+    rows = [["All kernels", *_side_by_side_cells(totals, totals)]]
+    for name, short_name in breakdown.short_names.items():
+        kernel_times = [times.by_kernel.get(name) for times in profile_times]
+        rows.append([short_name, *_side_by_side_cells(kernel_times, totals)])
 
-    def profile_json(profile: Profile) -> dict[str, object]:
-        times, _ = breakdown.comparable_times(profile)
-        kernels = [
-            kernel._asdict()
-            | {
-                "short_name": breakdown.short_names[kernel.name],
-                "share": kernel.time_us / profile.total_us,
-                "speedup": first[kernel.name] / times[kernel.name]
-                if kernel.name in first and times.get(kernel.name)
-                else None,
-            }
-            for kernel in profile.kernels
-        ]
-        steps = [
-            {"step": step.number, "total_us": step.total_us, "kernels": listed(step.kernels)}
-            for step in profile.steps
-        ]
-        totals = {
-            "label": profile.label,
-            "shape": dict(profile.shape),
-            "total_us": profile.total_us,
-        }
-        return {**totals, "kernels": kernels, "copies": listed(profile.copies), "steps": steps}
+    labels = [breakdown.label_of(profile) for profile in breakdown.profiles]
+    columns = left_columns("Kernel, a step" if breakdown.per_step else "Kernel")
+    columns += right_columns(*labels, *(f"Speedup of {label}" for label in labels[1:]))
+    return TableBlock(columns, rows)
 
-    profiles = list(map(profile_json, breakdown.profiles))
+
+def _side_by_side_cells(times: Sequence[float | None], totals: list[float]) -> list[Cell]:
+    """Each profile's time, then each later one's speedup over the first."""
+    cells: list[Cell] = []
+    for time, total in zip(times, totals, strict=True):
+        cells.append(TimeAndShareCell(time, total) if time else "–")
+    first, *later = times
+    for time in later:
+        cells.append(RatioCell(first / time) if first and time else "")
+    return cells
+
+
+def breakdown_json(breakdown: Breakdown) -> dict[str, object]:
     return {
-        "headline": headline(breakdown),
-        "profiles": profiles,
+        "headline": breakdown_headline(breakdown),
+        "profiles": [_profile_json(breakdown, profile) for profile in breakdown.profiles],
         "ungrouped": breakdown.ungrouped,
         "notes": breakdown.notes,
     }
+
+
+def _profile_json(breakdown: Breakdown, profile: Profile) -> dict[str, object]:
+    first_times = breakdown.comparable_times(breakdown.profiles[0]).by_kernel
+    own_times = breakdown.comparable_times(profile).by_kernel
+
+    kernels = []
+    for kernel in profile.kernels:
+        first, own = first_times.get(kernel.name), own_times.get(kernel.name)
+        kernels.append(
+            {
+                **kernel._asdict(),
+                "short_name": breakdown.short_names[kernel.name],
+                "share": kernel.time_us / profile.total_us,
+                "speedup": first / own if first is not None and own else None,
+            }
+        )
+    return {
+        "label": profile.label,
+        "shape": profile.shape,
+        "total_us": profile.total_us,
+        "kernels": kernels,
+        "copies": [copy._asdict() for copy in profile.copies],
+        "steps": [_step_json(step) for step in profile.steps],
+    }
+
+
+def _step_json(step: Step) -> dict[str, object]:
+    kernels = [kernel._asdict() for kernel in step.kernels]
+    return {"step": step.number, "total_us": step.total_us, "kernels": kernels}

@@ -4,20 +4,22 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from .._model.dimension import fixed_dims
-from .._model.row import Row, origins_of
+from .._model.row import Origin, Row, origins_of
 from .._wording.text import shape_label
-from .blocks import Block, Bullets, Heading, caveats
+from .blocks import Block, Bullets, Heading, caveat_blocks
 
 
-def closing(rows: Sequence[Row], method: Sequence[str], notes: Sequence[str]) -> list[Block]:
+def closing_blocks(rows: Sequence[Row], method: Sequence[str], notes: Sequence[str]) -> list[Block]:
     facts = list(method)
-    if constants := fixed_dims(rows):
-        facts.append(f"Fixed: {shape_label(constants)}.")
-    for origin in origins_of(rows):
-        details = [
-            origin.device or "device not recorded",
-            origin.timer,
-            *(f"{name} {text}" for name, text in origin.details),
-        ]
-        facts.append(f"{PurePath(origin.file).name}: {'; '.join(filter(None, details))}.")
-    return [Heading("Set-up"), Bullets(facts), *caveats(notes)]
+    if fixed := fixed_dims(rows):
+        facts.append(f"Fixed: {shape_label(fixed)}.")
+    facts += map(_describe_origin, origins_of(rows))
+    return [Heading("Set-up"), Bullets(facts), *caveat_blocks(notes)]
+
+
+def _describe_origin(origin: Origin) -> str:
+    details = [origin.device or "device not recorded"]
+    if origin.timer:
+        details.append(origin.timer)
+    details += [f"{name} {text}" for name, text in origin.details]
+    return f"{PurePath(origin.file).name}: {'; '.join(details)}."

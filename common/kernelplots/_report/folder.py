@@ -6,44 +6,51 @@ from functools import partial
 from pathlib import Path
 
 from .._analysis.comparison import Comparison
-from .._charts.choice import choose_for_comparison
-from .._files import write_files
+from .._files import figure_file, write_files
 from .._model.names import unique_name
 from .blocks import Block, Image
-from .markdown import fit_comment, render
+from .comment import fit_comment
+from .markdown import render_markdown
 
-REPORT, WHOLE_REPORT = "report.md", "report-full.md"
+REPORT_FILE = "report.md"
+FULL_REPORT_FILE = "report-full.md"
 _MAX_FIGURES = 6
 
+#: Figures that are still to be drawn, by the name of their file without its suffix.
 Drawings = Mapping[str, Callable[[], object]]
 
 
 def comparison_drawings(comparison: Comparison, stem: str = "speedup") -> Drawings:
     """One figure, or where two files hold a few implementations, one for each."""
-    parts = {impl: part for impl, part in comparison.by_impl.items() if part.cases}
-    if not (1 < len(parts) <= _MAX_FIGURES and len(comparison.cases) >= 2 * len(parts)):
+    from .._charts.choice import choose_for_comparison
+
+    parts = {str(impl): part for impl, part in comparison.by_impl.items() if part.cases}
+    has_enough_cases = len(comparison.cases) >= 2 * len(parts)
+    if not (1 < len(parts) <= _MAX_FIGURES and has_enough_cases):
         parts = {"": comparison}
+
     drawings: dict[str, Callable[[], object]] = {}
     for impl, part in parts.items():
-        name = re.sub(r"[^a-z0-9]+", "_", f"{stem} {str(impl)[:40]}".lower()).strip("_")
-        drawings[unique_name(name, list(drawings))] = partial(
-            choose_for_comparison(part).draw, part
-        )
+        name = re.sub(r"[^a-z0-9]+", "_", f"{stem} {impl[:40]}".lower()).strip("_")
+        drawings[unique_name(name, drawings)] = partial(choose_for_comparison(part).draw, part)
     return drawings
 
 
-def images(drawings: Drawings) -> list[Block]:
-    return [Image(name.replace("_", " "), f"{name}.png") for name in drawings]
+def image_blocks(drawings: Drawings) -> list[Block]:
+    return [Image(name.replace("_", " "), figure_file(name)) for name in drawings]
 
 
 def write_report(folder: Path, blocks: Sequence[Block], drawings: Drawings) -> list[Path]:
     """Everything is drawn before anything is written, so a failure leaves an earlier report whole."""
-    from .._charts.canvas.export import render_figure as draw
+    from .._charts.canvas.export import render_figure
 
-    text, cut = fit_comment(blocks, WHOLE_REPORT)
-    files: dict[Path, bytes | str] = {folder / REPORT: text}
-    if cut or (folder / WHOLE_REPORT).exists():
-        files[folder / WHOLE_REPORT] = render(blocks)
-    files |= {folder / f"{name}.png": draw(drawing).image for name, drawing in drawings.items()}
+    comment = fit_comment(blocks, FULL_REPORT_FILE)
+    files: dict[Path, bytes | str] = {folder / REPORT_FILE: comment.markdown}
+    # One from an earlier run would contradict the new report.
+    if comment.is_cut or (folder / FULL_REPORT_FILE).exists():
+        files[folder / FULL_REPORT_FILE] = render_markdown(blocks)
+    for name, draw in drawings.items():
+        files[folder / figure_file(name)] = render_figure(draw).image
+
     write_files(files)
     return list(files)

@@ -11,7 +11,8 @@ from .._readers.inference.field import Field, Role
 from .._readers.inference.layout import Layout
 from .._readers.read import Reading
 from .._wording.text import listing
-from .blocks import Block, Bullets, Rows, caveats
+from .blocks import Block, Bullets, TableBlock, caveat_blocks, left_columns, right_columns
+from .cells import Cell
 
 #: For the roles whose keyword does not explain itself.
 _ROLE_NAMES = {
@@ -31,7 +32,7 @@ def inspection_blocks(reading: Reading) -> list[Block]:
     if results.dims:
         blocks.append(_dimension_table(results))
     blocks += [_metric_table(results), _column_table(reading.layouts)]
-    return blocks + caveats(results.notes)
+    return blocks + caveat_blocks(results.notes)
 
 
 def _facts(reading: Reading) -> Bullets:
@@ -47,9 +48,9 @@ def _facts(reading: Reading) -> Bullets:
     )
 
 
-def _dimension_table(results: Results) -> Rows:
+def _dimension_table(results: Results) -> TableBlock:
     independent = independent_dims(results.rows)
-    rows = []
+    rows: list[list[Cell]] = []
     for dim in results.dims:
         values = results.values(dim)
         if len(values) == 1:
@@ -58,11 +59,12 @@ def _dimension_table(results: Results) -> Rows:
             behaviour = "varies"
         else:
             behaviour = "follows from the others"
-        rows.append([dim, behaviour, str(len(values)), listing(values, 8)])
-    return Rows(["Dimension", "", "Count", "Values"], rows, "llrl")
+        rows.append([dim, behaviour, len(values), listing(values, 8)])
+    columns = left_columns("Dimension", "") + right_columns("Count") + left_columns("Values")
+    return TableBlock(columns, rows)
 
 
-def _metric_table(results: Results) -> Rows:
+def _metric_table(results: Results) -> TableBlock:
     rows = []
     for metric in results.metrics:
         if metric.is_error:
@@ -70,14 +72,14 @@ def _metric_table(results: Results) -> Rows:
         else:
             statistic = describe_statistic(results.rows_of(metric))
         rows.append([metric.name, metric.unit, f"{metric.better} is better", statistic])
-    return Rows(["Metric", "Unit", "Direction", "Samples"], rows, "llll")
+    return TableBlock(left_columns("Metric", "Unit", "Direction", "Samples"), rows)
 
 
-def _column_table(layouts: list[Layout]) -> Rows:
+def _column_table(layouts: list[Layout]) -> TableBlock:
     rows = []
     for layout in layouts:
         rows += [(field.name or "(unnamed)", _role_text(field, layout)) for field in layout.fields]
-    return Rows(["Column", "Role"], unique(rows), "ll")
+    return TableBlock(left_columns("Column", "Role"), unique(rows))
 
 
 def _role_text(field: Field, layout: Layout) -> str:

@@ -1,67 +1,57 @@
 """Mask usage in words, tables and JSON."""
 
-from .._model.dimension import varying_dims
-from .._model.masks import MaskUsage
+from operator import attrgetter
+
+from .._model.masks import Lanes, MaskUsage, sum_lanes
 from .._wording.text import percent, plural, shape_label
-from .blocks import Rows
+from .blocks import TableBlock, left_columns, right_columns
+from .cells import CountCell, ShareCell, shape_cells
 
 
-def headline(masks: MaskUsage) -> str:
-    pooled = " and ".join(
-        f"{percent(part.usage)} of {op} lanes" for op, part in masks.by_op().items()
+def masks_headline(masks: MaskUsage) -> str:
+    shares = [f"{percent(part.usage)} of {op} lanes" for op, part in masks.by_op().items()]
+    clauses = [f"{' and '.join(shares)} are true"]
+
+    lowest = min(masks.cases, key=attrgetter("usage"))
+    place = shape_label(lowest.shape, masks.varying_dims)
+    if place and not lowest.always_true:
+        clauses.append(f"the lowest is {percent(lowest.usage)} at {place}")
+
+    always_true = sum(lanes.always_true for lanes in masks.cases)
+    clauses.append(
+        f"the mask is always true in {always_true:,} of {plural(len(masks.cases), 'case')}"
     )
-    worst, always = (
-        min(masks.cases, key=lambda row: row.usage),
-        sum(row.always_true for row in masks.cases),
-    )
-    at = shape_label(worst.shape, varying_dims(masks.cases))
-    lowest = (
-        f"; the lowest is {percent(worst.usage)} at {at}" if at and not worst.always_true else ""
-    )
-    return f"{pooled} are true{lowest}; the mask is always true in {always:,} of {plural(len(masks.cases), 'case')}."
+    return "; ".join(clauses) + "."
 
 
-def table(masks: MaskUsage) -> Rows:
+def masks_table(masks: MaskUsage) -> TableBlock:
     """The most wasteful come first."""
-    dims = varying_dims(masks.cases) or list(masks.dims)
-    rows = [
-        [
-            *(str(row.shape.get(dim, "")) for dim in dims),
-            f"{row.true:,}",
-            f"{row.total:,}",
-            percent(row.usage),
-            "always true: could be dropped"
-            if row.always_true
-            else f"wastes {plural(row.total - row.true, 'lane')}",
-        ]
-        for row in sorted(masks.cases, key=lambda row: row.usage)
-    ]
-    return Rows([*dims, "True lanes", "All lanes", "Usage", "Mask"], rows, "l" * len(dims) + "rrrl")
+    dims = masks.varying_dims or masks.dims
+    rows = []
+    for lanes in sorted(masks.cases, key=attrgetter("usage")):
+        if lanes.always_true:
+            remark = "always true: could be dropped"
+        else:
+            remark = f"wastes {plural(lanes.total - lanes.true, 'lane')}"
+        figures = CountCell(lanes.true), CountCell(lanes.total), ShareCell(lanes.usage)
+        rows.append([*shape_cells(lanes.shape, dims), *figures, remark])
+
+    columns = left_columns(*dims) + right_columns("True lanes", "All lanes", "Usage")
+    return TableBlock(columns + left_columns("Mask"), rows)
 
 
-def as_json(masks: MaskUsage) -> dict[str, object]:
-    def pooled(part: MaskUsage) -> dict[str, object]:
-        return {
-            "true": sum(row.true for row in part.cases),
-            "total": sum(row.total for row in part.cases),
-            "usage": part.usage,
-        }
-
-    cases = [
-        {
-            "shape": dict(row.shape),
-            "true": row.true,
-            "total": row.total,
-            "usage": row.usage,
-            "always_true": row.always_true,
-        }
-        for row in masks.cases
-    ]
-    ops = {op: pooled(part) for op, part in masks.by_op().items()}
+def masks_json(masks: MaskUsage) -> dict[str, object]:
     return {
-        "headline": headline(masks),
-        **pooled(masks),
-        "ops": ops,
-        "cases": cases,
+        "headline": masks_headline(masks),
+        **_counts_json(sum_lanes(masks.cases)),
+        "ops": {op: _counts_json(sum_lanes(part.cases)) for op, part in masks.by_op().items()},
+        "cases": [
+            {"shape": lanes.shape, **_counts_json(lanes), "always_true": lanes.always_true}
+            for lanes in masks.cases
+        ],
         "notes": masks.notes,
     }
+
+
+def _counts_json(lanes: Lanes) -> dict[str, object]:
+    return {"true": lanes.true, "total": lanes.total, "usage": lanes.usage}

@@ -1,0 +1,79 @@
+"""From `[LABEL=]FILE` arguments to the one or two Results that `compare` takes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .._collections import unique
+from .._errors import InputError
+from .._model.merging import merge
+from .._model.names import find_name
+from .._model.results import Results
+from .._readers.read import read_results
+from .._roles import Roles
+from .._wording.text import listing
+from .options import LabelledFile
+
+
+@dataclass(eq=False)
+class FileSide:
+    #: Empty where none was given.
+    label: str
+    #: One for each run.
+    paths: list[str]
+
+
+class ChosenSides(NamedTuple):
+    #: One that holds both implementations, or the baseline's and the candidate's.
+    sides: list[FileSide]
+    #: What is left of the names to look for in the files, once those that are labels are used.
+    baseline: str | None
+    candidate: str | None
+
+
+def choose_sides(
+    files: Sequence[LabelledFile], baseline: str | None, candidate: str | None
+) -> ChosenSides:
+    # Files with one label are the runs of one side. A file without one is a side of its own.
+    sides: dict[object, FileSide] = {}
+    for position, (label, path) in enumerate(files):
+        side = sides.setdefault(label.casefold() or position, FileSide(label, []))
+        side.paths.append(path)
+    if len(sides) == 1:
+        return ChosenSides(list(sides.values()), baseline, candidate)
+
+    first = sides.get((baseline or "").casefold())
+    second = sides.get((candidate or "").casefold())
+    if first and first is second:
+        raise InputError(
+            f"--baseline and --candidate both name {baseline}. Name two different sides."
+        )
+    if len(sides) > 2 and not (first and second):
+        names = listing(side.label or side.paths[0] for side in sides.values())
+        raise InputError(
+            f"There are {len(sides)} sides ({names}), and two can be compared. "
+            "Label the runs of each side alike, as in old=a.csv old=b.csv new=c.csv."
+        )
+
+    unnamed = [side for side in sides.values() if side not in (first, second)]
+    return ChosenSides(
+        sides=[first or unnamed.pop(0), second or unnamed.pop(0)],
+        baseline=None if first else baseline,
+        candidate=None if second else candidate,
+    )
+
+
+def read_sides(
+    sides: Sequence[FileSide], roles: Roles, selection: Mapping[str, list[str]]
+) -> list[Results]:
+    results = []
+    for side in sides:
+        # The same file twice is still one run.
+        runs = [read_results(path, roles) for path in unique(side.paths)]
+        results.append(merge(runs).with_label(side.label))
+
+    # A dimension that only one side has is selected on that side.
+    for dim, values in selection.items():
+        having = [side for side in results if find_name(dim, ("impl", *side.dims))] or results
+        results = [side.where(**{dim: values}) if side in having else side for side in results]
+    return results

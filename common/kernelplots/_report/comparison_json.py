@@ -1,0 +1,59 @@
+"""A comparison as the JSON that docs/api.md describes."""
+
+from .._analysis.case import Case
+from .._analysis.comparison import Comparison
+from .._analysis.groups import split_by_kind
+from .._model.metric import Metric
+from .headline import comparison_headline
+
+
+def comparison_json(comparison: Comparison) -> dict[str, object]:
+    groups = []
+    for dim, parts in split_by_kind(comparison).items():
+        for value, part in parts.items():
+            groups.append({"dimension": dim, "value": value, **_summary_json(part)})
+
+    return {
+        "headline": comparison_headline(comparison),
+        "baseline": comparison.baseline,
+        "candidate": comparison.candidate,
+        "metric": _metric_json(comparison.metric),
+        **_summary_json(comparison),
+        "regressions": len(comparison.regressions),
+        "groups": groups,
+        "cases": [_case_json(case) for case in comparison.cases],
+        "unmatched": [_unmatched_json(case) for case in comparison.unmatched],
+        "notes": comparison.notes,
+    }
+
+
+def _metric_json(metric: Metric) -> dict[str, object]:
+    return {"name": metric.name, "unit": metric.unit, "higher_is_better": metric.higher_is_better}
+
+
+def _summary_json(comparison: Comparison) -> dict[str, object]:
+    low, high = comparison.interval or (None, None)
+    return {
+        "geomean": comparison.geomean,
+        "low": low,
+        "high": high,
+        "best": _case_json(comparison.best) if comparison.best else None,
+        "worst": _case_json(comparison.worst) if comparison.worst else None,
+        "counts": comparison.counts,
+    }
+
+
+def _case_json(case: Case) -> dict[str, object]:
+    return {
+        "shape": case.shape,
+        "speedup": case.speedup,
+        "low": case.low,
+        "high": case.high,
+        "verdict": case.verdict,
+        "baseline": case.baseline.value if case.baseline else None,
+        "candidate": case.candidate.value if case.candidate else None,
+    }
+
+
+def _unmatched_json(case: Case) -> dict[str, object]:
+    return {"shape": case.shape, "verdict": case.verdict, "reason": case.reason}

@@ -11,8 +11,12 @@ if _typing.TYPE_CHECKING:
     from ._analysis.parts import parts as parts
     from ._api.comparison import Comparison as Comparison
     from ._api.comparison import compare as compare
+    from ._api.figure import figure as figure
     from ._api.results import Results as Results
     from ._api.results import read as read
+    from ._api.sources import MaskSource as MaskSource
+    from ._api.sources import ProfileSource as ProfileSource
+    from ._api.sources import Source as Source
     from ._bench.measure import Variant as Variant
     from ._bench.measure import measure as measure
     from ._bench.record import record as record
@@ -37,10 +41,6 @@ if _typing.TYPE_CHECKING:
     from ._readers.masks import read_masks as read_masks
     from ._readers.profiles import read_profiles as read_profiles
     from ._report.summary import to_markdown as to_markdown
-    from ._source import MaskSource as MaskSource
-    from ._source import ProfileSource as ProfileSource
-    from ._source import Source as Source
-    from ._source import figure as figure
 
 _HOMES = {
     "Variant": "_bench.measure",
@@ -72,10 +72,10 @@ _HOMES = {
     "read_profiles": "_readers.profiles",
     "read": "_api.results",
     "to_markdown": "_report.summary",
-    "MaskSource": "_source",
-    "ProfileSource": "_source",
-    "Source": "_source",
-    "figure": "_source",
+    "MaskSource": "_api.sources",
+    "ProfileSource": "_api.sources",
+    "Source": "_api.sources",
+    "figure": "_api.figure",
 }
 
 if not _typing.TYPE_CHECKING:

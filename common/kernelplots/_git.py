@@ -1,20 +1,16 @@
-"""Read-only questions to git."""
+"""Read-only questions to git. The answer is empty where git is missing or says no."""
 
 import subprocess
 from pathlib import Path
 
 
-def git_bytes(folder: Path, *arguments: str) -> bytes | None:
-    """The command's output, or None where git is missing or says no."""
+def git_bytes(folder: Path, *arguments: str) -> bytes:
+    command = ["git", "-C", str(folder), *arguments]
     try:
-        done = subprocess.run(
-            ["git", "-C", str(folder), *arguments], capture_output=True, check=False
-        )
-    except OSError:
-        return None
-    return None if done.returncode else done.stdout
+        return subprocess.run(command, capture_output=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError):
+        return b""
 
 
-def git(folder: Path, *arguments: str) -> str | None:
-    output = git_bytes(folder, *arguments)
-    return None if output is None else output.decode(errors="surrogateescape").strip()
+def git(folder: Path, *arguments: str) -> str:
+    return git_bytes(folder, *arguments).decode(errors="surrogateescape").strip()

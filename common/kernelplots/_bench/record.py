@@ -64,6 +64,6 @@ def _software() -> dict[str, str]:
 
 def _commit() -> str | None:
     # GIT_COMMIT serves machines that are sent the files without the repository.
-    return os.environ.get("GIT_COMMIT") or git(
-        Path(), "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"
-    )
+    if commit := os.environ.get("GIT_COMMIT"):
+        return commit
+    return git(Path(), "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*") or None

@@ -1,12 +1,17 @@
+"""`kernelplots build`."""
+
 import sys
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from .._wording.text import plural, printable
+
+if TYPE_CHECKING:
+    from .._experiments.build import BuildOutcome, Progress
 
 
 @click.command()
@@ -28,7 +33,8 @@ from .._wording.text import plural, printable
 def build(folders: Sequence[Path], force: bool, check: bool, jobs: int | None) -> int:
     """Redraw stale figures and rewrite the README galleries.
 
-    Each DIR is an experiment (a folder with a plot.py) or holds some. The default is the current folder.
+    Each DIR is an experiment (a folder with a plot.py) or holds some. The default is the current
+    folder.
 
     \b
     Examples:
@@ -38,41 +44,56 @@ def build(folders: Sequence[Path], force: bool, check: bool, jobs: int | None) -
     """
     from .._experiments.build import build as build_folders
 
-    with ExitStack() as stack:
-        bars: list[Any] = []
-
-        def advance(done: int, total: int) -> None:
-            if not bars:
-                label = "Checking" if check else "Drawing"
-                bars.append(
-                    stack.enter_context(
-                        click.progressbar(length=total, label=label, show_pos=True, file=sys.stderr)
-                    )
-                )
-            bars[0].update(1)
-
+    with _progress_bar("Checking" if check else "Drawing") as progress:
         outcome = build_folders(
-            folders or [Path()],
-            force=force,
-            check=check,
-            jobs=jobs,
-            progress=advance if sys.stderr.isatty() else None,
+            folders or [Path()], force=force, check=check, jobs=jobs, progress=progress
         )
+
     for error in outcome.errors:
         click.echo(f"Error: {printable(error)}", err=True)
     if check:
-        for path in sorted(outcome.stale):
-            click.echo(f"Out of date: {printable(path)}")
-        if outcome.stale:
-            click.echo("Run `make plots` or `kernelplots build`, and commit the result.")
-        elif not outcome.errors:
-            click.echo(
-                f"{plural(outcome.figures, 'figure')} and the text beside them match the data."
-            )
+        _show_check(outcome)
     else:
-        rest = "keep their old pictures or were up to date" if outcome.errors else "were up to date"
-        click.echo(
-            f"Drew {outcome.drawn} of {plural(outcome.figures, 'figure')}"
-            + (f"; the rest {rest}." if outcome.drawn < outcome.figures else ".")
-        )
-    return 2 if outcome.errors else int(check and bool(outcome.stale))
+        _show_build(outcome)
+
+    if outcome.errors:
+        return 2
+    return 1 if check and outcome.stale else 0
+
+
+@contextmanager
+def _progress_bar(label: str) -> Iterator["Progress | None"]:
+    """It appears with the first figure, so that a build with nothing to draw shows none."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+
+    with ExitStack() as stack:
+        bar: Any = None
+
+        def advance(total: int) -> None:
+            nonlocal bar
+            if bar is None:
+                bar = click.progressbar(length=total, label=label, show_pos=True, file=sys.stderr)
+                stack.enter_context(bar)
+            bar.update(1)
+
+        yield advance
+
+
+def _show_check(outcome: "BuildOutcome") -> None:
+    for path in sorted(outcome.stale):
+        click.echo(f"Out of date: {printable(path)}")
+    if outcome.stale:
+        click.echo("Run `make plots` or `kernelplots build`, and commit the result.")
+    elif not outcome.errors:
+        click.echo(f"{plural(outcome.figures, 'figure')} and the text beside them match the data.")
+
+
+def _show_build(outcome: "BuildOutcome") -> None:
+    summary = f"Drew {outcome.drawn} of {plural(outcome.figures, 'figure')}"
+    if outcome.drawn < outcome.figures and outcome.errors:
+        summary += "; the rest keep their old pictures or were up to date"
+    elif outcome.drawn < outcome.figures:
+        summary += "; the rest were up to date"
+    click.echo(f"{summary}.")

@@ -1,7 +1,10 @@
+"""`kernelplots report`."""
+
 from pathlib import Path
 
 import click
 
+from .._collections import unique
 from .._wording.text import printable
 
 
@@ -21,7 +24,8 @@ from .._wording.text import printable
 def report(folder: Path, base: str | None, out: Path | None) -> None:
     """Print an experiment as Markdown for a pull request.
 
-    Image links are pinned to the current commit where there is a GitHub remote. Nothing is posted or uploaded.
+    Image links are pinned to the current commit where there is a GitHub remote. Nothing is posted
+    or uploaded.
 
     \b
     Examples:
@@ -29,29 +33,24 @@ def report(folder: Path, base: str | None, out: Path | None) -> None:
       kernelplots report matmul_swizzle --base main --out report
     """
     from .._experiments.experiment import find_experiments
-    from .._experiments.pull_request import figures_draft, revision_draft
+    from .._experiments.pull_request import Draft, figures_draft
+    from .._experiments.revision import revision_draft
     from .._report.comment import fit_comment
-    from .._report.folder import REPORT_FILE, write_report
+    from .._report.folder import FULL_REPORT_FILE, REPORT_FILE, write_report
     from . import output
 
-    experiments = find_experiments([folder])
-    drafts = [
-        revision_draft(one, base, with_images=bool(out))
-        if base
-        else figures_draft(one, out or Path())
-        for one in experiments
-    ]
-    blocks = [block for draft in drafts for block in draft.blocks]
+    draft = Draft()
+    for experiment in find_experiments([folder]):
+        if base:
+            draft.extend(revision_draft(experiment, base, with_images=bool(out)))
+        else:
+            draft.extend(figures_draft(experiment, out or Path()))
+
     if out:
-        output.list_written(
-            write_report(
-                out,
-                blocks,
-                {name: draw for draft in drafts for name, draw in draft.drawings.items()},
-            )
-        )
-        click.echo((out / REPORT_FILE).read_text(encoding="utf-8"), nl=False)
+        output.list_written(write_report(out, draft.blocks, draft.drawings))
+        markdown = (out / REPORT_FILE).read_text(encoding="utf-8")
     else:
-        click.echo(fit_comment(blocks, "the report-full.md that --out writes")[0], nl=False)
-    for warning in dict.fromkeys(warning for draft in drafts for warning in draft.warnings):
+        markdown = fit_comment(draft.blocks, f"the {FULL_REPORT_FILE} that --out writes").markdown
+    click.echo(markdown, nl=False)
+    for warning in unique(draft.warnings):
         click.echo(f"Warning: {printable(warning)}", err=True)

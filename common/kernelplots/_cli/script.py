@@ -3,12 +3,20 @@
 import sys
 from pathlib import Path
 
-from .._source import REGISTRY
+from .._api.figure import REGISTRY
 from . import main as command_line
 
 
 def main() -> None:
-    """Build the calling script's folder and exit. Takes `--force`, `--check` and `--jobs` from the command line."""
+    """Build the calling script's folder and exit, as `kernelplots build` would.
+
+    It takes no arguments, but reads `--force`, `--check` and `--jobs` from the command line. It
+    does nothing where the script is imported, or is being run by a build.
+
+    Example:
+        >>> if __name__ == "__main__":
+        ...     kp.main()
+    """
     caller = sys._getframe(1).f_globals
     if REGISTRY not in caller and caller["__name__"] == "__main__":
         command_line(["build", str(Path(sys.argv[0]).parent), *sys.argv[1:]])

@@ -7,18 +7,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .._collections import unique
 from .._errors import InputError
 from .._files import write_files
-from .._source import Declared, Source, _Files
-from . import manifest as manifests
-from .experiment import Experiment, find_experiments
+from .experiment import find_experiments
 from .gallery import README, experiment_readme, top_readme
-from .manifest import Entry, digest, files_of, manifest_path, png_digest, png_path, renderer_digest
+from .manifest import image_path, manifest_path, manifest_text
+from .plan import Plan
 
 if TYPE_CHECKING:
     from .drawing import Drawn
 
-Progress = Callable[[int, int], None]
+#: Called after each figure, with the number that are to be drawn.
+Progress = Callable[[int], None]
 
 
 @dataclass
@@ -27,185 +28,124 @@ class BuildOutcome:
     drawn: int = 0
     #: Files that did not match the data. A build has rewritten them; a check has not.
     stale: list[Path] = field(default_factory=list)
+    #: One message for each fault, however many figures it stopped.
     errors: list[str] = field(default_factory=list)
 
-    @contextmanager
-    def surviving(self) -> Iterator[None]:
-        """Note bad input and carry on, so that one broken file stops nothing else."""
-        try:
-            yield
-        except (InputError, OSError) as error:
-            self.errors += [str(error)] * (str(error) not in self.errors)
-
-
-class _Plan:
-    """One experiment: what its manifest should say, and which figures that takes drawing."""
-
-    def __init__(self, folder: Path, outcome: BuildOutcome) -> None:
-        self.experiment, self.folder = Experiment(folder), folder
-        self.manifest = manifests.read_manifest(folder)
-        self.digests: dict[_Files, str] = {}
-        known, self.manifest["impls"] = self.manifest["impls"], {}
-        for source in self.experiment.sources:
-            with outcome.surviving():
-                self._examine(source, known)
-        impls = dict.fromkeys(
-            name for _, names in self.manifest["impls"].values() for name in names
-        )
-        self.slots = {name: slot for slot, name in enumerate(impls)}
-        self.shared = digest(manifests.script_digest(folder), *impls)
-        self.manifest["summary"] = self.experiment.summary
-
-    def _examine(self, source: _Files, known: dict[str, tuple[str, list[str]]]) -> None:
-        key = " ".join([*source._patterns, *map(str, getattr(source, "_roles", {}).items())])
-        if key in known:
-            self.manifest["impls"][key] = known[
-                key
-            ]  # While a file is broken, the other figures keep their colours.
-        content = manifests.source_digest(source)
-        if isinstance(source, Source) and known.get(key, ("",))[0] != content:
-            self.manifest["impls"][key] = (
-                content,
-                sorted(self.experiment.data(source).impls, key=str.casefold),
-            )
-        self.digests[source] = content
-
-    def inputs(self, figure: Declared) -> str:
-        return digest(self.shared, *(self.digests[source] for source in figure.sources))
-
-    def readable(self) -> list[Declared]:
-        return [
-            one
-            for one in self.experiment.figures.values()
-            if all(source in self.digests for source in one.sources)
-        ]
-
-    def matches(self, figure: Declared) -> bool:
-        entry = self.manifest["figures"].get(figure.name)
-        return bool(
-            entry
-            and entry["inputs"] == self.inputs(figure)
-            and entry["png"] == png_digest(png_path(self.folder, figure.name))
-        )
-
-    def is_current(self, figure: Declared) -> bool:
-        return (
-            self.matches(figure)
-            and self.manifest["figures"][figure.name]["renderer"] == renderer_digest()
-        )
-
-    def entry(self, figure: Declared, drawn: "Drawn") -> Entry:
-        return Entry(
-            caption=" ".join((figure.function.__doc__ or "").split()),
-            featured=figure.featured,
-            data=list(
-                dict.fromkeys(
-                    file for source in figure.sources for file in files_of(source, self.folder)
-                )
-            ),
-            devices=drawn.devices,
-            text=drawn.text,
-            inputs=self.inputs(figure),
-            renderer=renderer_digest(),
-            png=digest(drawn.png),
-        )
+    def add_error(self, error: Exception) -> None:
+        if str(error) not in self.errors:
+            self.errors.append(str(error))
 
 
 def build(
-    folders: Sequence[Path],
+    paths: Sequence[Path],
     *,
     force: bool = False,
     check: bool = False,
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> BuildOutcome:
-    outcome, plans = BuildOutcome(), []
-    for folder in find_experiments(folders):
-        with outcome.surviving():
-            plans.append(_Plan(folder, outcome))
-    outcome.figures = sum(len(plan.experiment.figures) for plan in plans)
-    wanted = [
-        (plan, one)
-        for plan in plans
-        for one in plan.readable()
-        if force or check or not plan.is_current(one)
-    ]
+    """With `check`, nothing is written, and the text of every figure is computed again."""
+    builder = _Builder(check)
+    for folder in find_experiments(paths):
+        builder.add_experiment(folder)
     try:
-        with outcome.surviving():
-            if wanted:
-                _draw(wanted, outcome, check, jobs or _cores(), progress)
+        builder.draw_figures(force or check, jobs or _count_cores(), progress)
     finally:
         # Even after an interruption, the text must describe the pictures that are now on disk.
-        _write_text(plans, outcome, check)
-    return outcome
+        builder.write_text()
+    return builder.outcome
 
 
-def _draw(
-    wanted: list[tuple[_Plan, Declared]],
-    outcome: BuildOutcome,
-    check: bool,
-    workers: int,
-    progress: Progress | None,
-) -> None:
-    from .drawing import Job, draw_all
+class _Builder:
+    def __init__(self, only_check: bool) -> None:
+        self.outcome = BuildOutcome()
+        self._only_check = only_check
+        self._plans: dict[Path, Plan] = {}
 
-    plans = {plan.folder: plan for plan, _ in wanted}
-    jobs = [Job(plan.folder, figure.name, plan.slots, pixels=not check) for plan, figure in wanted]
-    experiments = {folder: plan.experiment for folder, plan in plans.items()}
-    for done, (job, drawn) in enumerate(draw_all(jobs, experiments, workers), 1):
-        plan, path = plans[job.folder], png_path(job.folder, job.name)
-        figure, entries = plan.experiment.figures[job.name], plan.manifest["figures"]
-        with outcome.surviving():
-            if isinstance(drawn, InputError):
-                raise drawn
-            entry = plan.entry(figure, drawn)
-            if not check:
-                write_files({path: drawn.png})
-                outcome.drawn += 1
-            elif plan.matches(figure):
-                # Pixels may differ between machines and versions, so a check takes them on trust from their inputs.
-                entry["png"], entry["renderer"] = (
-                    entries[job.name]["png"],
-                    entries[job.name]["renderer"],
-                )
-            else:
-                outcome.stale.append(path)
-            entries[job.name] = entry
-        if progress:
-            progress(done, len(jobs))
+    def add_experiment(self, folder: Path) -> None:
+        with self._carrying_on():
+            plan = Plan(folder)
+            self._plans[folder] = plan
+            self.outcome.figures += len(plan.experiment.figures)
+            for error in plan.errors:
+                self.outcome.add_error(error)
 
-
-def _write_text(plans: list[_Plan], outcome: BuildOutcome, check: bool) -> None:
-    def update(path: Path, text: str | None) -> None:
-        if text is None:
+    def draw_figures(self, draw_all: bool, workers: int, progress: Progress | None) -> None:
+        wanted = []
+        for plan in self._plans.values():
+            for figure in plan.readable_figures():
+                if draw_all or not plan.is_current(figure):
+                    wanted.append((plan, figure))
+        if not wanted:
             return
+
+        # Only now are numpy and matplotlib needed.
+        from .drawing import Job, run_jobs
+
+        pixels = not self._only_check
+        jobs = [Job(plan.folder, figure.name, plan.impl_order, pixels) for plan, figure in wanted]
+        experiments = [plan.experiment for plan in self._plans.values()]
+        with self._carrying_on():
+            for job, result in run_jobs(jobs, experiments, workers):
+                with self._carrying_on():
+                    if isinstance(result, InputError):
+                        raise result
+                    self._accept(self._plans[job.folder], job.name, result)
+                if progress:
+                    progress(len(jobs))
+
+    def write_text(self) -> None:
+        for plan in self._plans.values():
+            for orphan in plan.drop_removed_figures():
+                self.outcome.stale.append(orphan)
+                if not self._only_check:
+                    orphan.unlink()
+            with self._carrying_on():
+                self._update(manifest_path(plan.folder), manifest_text(plan.manifest))
+                self._update(plan.folder / README, experiment_readme(plan.folder, plan.manifest))
+
+        manifests = {folder.resolve(): plan.manifest for folder, plan in self._plans.items()}
+        for root in unique(Path(os.path.normpath(folder / "..")) for folder in self._plans):
+            with self._carrying_on():
+                if text := top_readme(root, manifests):
+                    self._update(root / README, text)
+
+    def _accept(self, plan: Plan, name: str, drawn: "Drawn") -> None:
+        figure = plan.experiment.figures[name]
+        path = image_path(plan.folder, name)
+        entry = plan.new_entry(figure, drawn)
+
+        if not self._only_check:
+            write_files({path: drawn.image})
+            self.outcome.drawn += 1
+        elif plan.matches_inputs(figure):
+            # Pixels may differ between machines and versions, so a check takes them on trust.
+            stored = plan.manifest["figures"][name]
+            entry["png"], entry["renderer"] = stored["png"], stored["renderer"]
+        else:
+            self.outcome.stale.append(path)
+        plan.manifest["figures"][name] = entry
+
+    def _update(self, path: Path, text: str) -> None:
+        """Line ends do not count as a difference, since git may change them at checkout."""
         old = path.read_bytes() if path.is_file() else b""
-        if old.replace(b"\r\n", b"\n") != text.encode(errors="surrogateescape").replace(
-            b"\r\n", b"\n"
-        ):
-            outcome.stale.append(path)
-            if not check:
-                write_files({path: text})
+        new = text.encode(errors="surrogateescape")
+        if old.replace(b"\r\n", b"\n") != new.replace(b"\r\n", b"\n"):
+            self.outcome.stale.append(path)
+            if not self._only_check:
+                write_files({path: new})
 
-    for plan in plans:
-        entries = plan.manifest["figures"]
-        plan.manifest["figures"] = {
-            name: entries[name] for name in plan.experiment.figures if name in entries
-        }
-        for name in sorted(entries.keys() - plan.experiment.figures.keys()):
-            # Only a picture that a build drew, and nobody has changed since, is deleted.
-            if png_digest(path := png_path(plan.folder, name)) == entries[name]["png"]:
-                outcome.stale.append(path)
-                if not check:
-                    path.unlink()
-        with outcome.surviving():
-            update(manifest_path(plan.folder), manifests.manifest_text(plan.manifest))
-            update(plan.folder / README, experiment_readme(plan.folder, plan.manifest))
-    fresh = {plan.folder.resolve(): plan.manifest for plan in plans}
-    for root in dict.fromkeys(Path(os.path.normpath(plan.folder / "..")) for plan in plans):
-        with outcome.surviving():
-            update(root / README, top_readme(root, fresh))
+    @contextmanager
+    def _carrying_on(self) -> Iterator[None]:
+        """Note bad input and go on, so that one broken file stops nothing else."""
+        try:
+            yield
+        except (InputError, OSError) as error:
+            self.outcome.add_error(error)
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _count_cores() -> int:
+    # In a container, fewer may be allowed than the machine has.
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

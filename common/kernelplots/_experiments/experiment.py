@@ -1,88 +1,64 @@
-"""Find experiment folders and run their plot scripts to list the figures."""
+"""Find experiment folders, and run their plot scripts to list the figures."""
 
 import __future__
 
 import sys
 import traceback
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from .._api.figure import REGISTRY, DeclaredFigure
+from .._api.sources import FileSource
+from .._collections import unique
 from .._errors import InputError, bad_file
-from .._source import REGISTRY, Declared, _Files
 
 SCRIPT = "plot.py"
 
 
-def find_experiments(folders: Sequence[Path]) -> list[Path]:
-    """Each folder is an experiment, or holds some."""
+def find_experiments(paths: Sequence[Path]) -> list[Path]:
+    """Each path is an experiment, its script, or a folder that holds some."""
     found: dict[Path, Path] = {}
-    for given in folders:
-        folder = given.parent if given.name == SCRIPT else given
-        own = [folder] if (folder / SCRIPT).is_file() else experiments_in(folder)
-        if not own:
+    for path in paths:
+        folder = path.parent if path.name == SCRIPT else path
+        experiments = [folder] if (folder / SCRIPT).is_file() else experiments_in(folder)
+        if not experiments:
+            cause = f"there is no {SCRIPT} in it or in a folder just below it"
             fix = "Give an experiment's folder, or start one with `kernelplots new`."
-            raise bad_file(
-                folder, None, f"there is no {SCRIPT} in it or in a folder just below it", fix
-            )
-        found |= {one.resolve(): one for one in own}
+            raise bad_file(folder, None, cause, fix)
+        found |= {experiment.resolve(): experiment for experiment in experiments}
     return list(found.values())
 
 
 def experiments_in(folder: Path) -> list[Path]:
-    return sorted(
-        script.parent
-        for script in folder.glob(f"*/{SCRIPT}")
-        if not script.parent.name.startswith(".")
-    )
+    folders = [script.parent for script in folder.glob(f"*/{SCRIPT}")]
+    return sorted(found for found in folders if not found.name.startswith("."))
 
 
 class Experiment:
+    """A folder whose script has been run."""
+
     def __init__(self, folder: Path) -> None:
-        self.folder, self.script = folder, folder / SCRIPT
-        declared: list[Declared] = []
-        namespace: dict[str, Any] = {
-            "__name__": "plot",
-            "__file__": str(self.script),
-            REGISTRY: declared,
-        }
-        with self.running():
-            # Annotations stay unevaluated, or one such as kp.Results would import numpy just to list the figures.
-            exec(
-                compile(
-                    self.script.read_bytes(),
-                    self.script,
-                    "exec",
-                    __future__.annotations.compiler_flag,
-                ),
-                namespace,
-            )
-        self.summary = " ".join((namespace.get("__doc__") or "").split("\n\n")[0].split())
+        self.folder = folder
+        self.script = folder / SCRIPT
+        self._data: dict[FileSource, Any] = {}
+
+        declared: list[DeclaredFigure] = []
+        namespace = self._run_script(declared)
+        self._check_names(declared)
         self.figures = {figure.name: figure for figure in declared}
-        names = [figure.name.casefold() for figure in declared]
-        for figure in declared:
-            if names.count(figure.name.casefold()) > 1 or not figure.name.isidentifier():
-                cause = f"{figure.name} cannot be a figure's file name, as it is taken or is not a plain name"
-                raise bad_file(
-                    self.script,
-                    figure.function.__code__.co_firstlineno,
-                    cause,
-                    "Rename the function.",
-                )
-        if not declared:
-            raise bad_file(
-                self.script, None, "it declares no figure", "Put @kp.figure(SOURCE) on a function."
-            )
-        self._data: dict[_Files, Any] = {}
+
+        first_paragraph = (namespace.get("__doc__") or "").split("\n\n")[0]
+        self.summary = " ".join(first_paragraph.split())
 
     @property
-    def sources(self) -> list[_Files]:
-        return list(
-            dict.fromkeys(source for figure in self.figures.values() for source in figure.sources)
-        )
+    def sources(self) -> tuple[FileSource, ...]:
+        return unique(chain.from_iterable(figure.sources for figure in self.figures.values()))
 
-    def data(self, source: _Files) -> Any:
+    def data(self, source: FileSource) -> Any:
         """Read once, however many figures use it."""
         if source not in self._data:
             self._data[source] = source.read()
@@ -90,27 +66,57 @@ class Experiment:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Run the user's code with its folder importable, and report its faults by line, like any bad input."""
-        folder, before = str(self.folder.resolve()), set(sys.modules)
-        sys.path.insert(0, folder)
+        """Run the user's code with its folder importable, and report its faults as bad input."""
+        folder = self.folder.resolve()
+        modules_before = set(sys.modules)
+        sys.path.insert(0, str(folder))
         try:
             yield
         except (Exception, SystemExit) as error:
-            lines = [
-                frame.lineno
-                for frame in traceback.extract_tb(error.__traceback__)
-                if frame.filename == str(self.script)
-            ]
-            line = lines[-1] if lines else getattr(error, "lineno", None)
-            cause = (
-                str(error)
-                if isinstance(error, InputError)
-                else f"{type(error).__name__}: {error}. Correct the script."
-            )
-            raise InputError(f"{self.script}{f', line {line}' if line else ''}: {cause}") from None
+            raise self._script_error(error) from None
         finally:
-            sys.path.remove(folder)
+            sys.path.remove(str(folder))
             # Another experiment may have a helper module of the same name.
-            for name in set(sys.modules) - before:
-                if Path(getattr(sys.modules[name], "__file__", None) or "/").parent == Path(folder):
+            for name in set(sys.modules) - modules_before:
+                file = getattr(sys.modules[name], "__file__", None)
+                if file and Path(file).parent == folder:
                     del sys.modules[name]
+
+    def _run_script(self, registry: list[DeclaredFigure]) -> dict[str, Any]:
+        namespace = {"__name__": "plot", "__file__": str(self.script), REGISTRY: registry}
+        with self.running():
+            # An annotation such as kp.Results would import numpy just to list the figures.
+            lazy_annotations = __future__.annotations.compiler_flag
+            exec(
+                compile(self.script.read_bytes(), self.script, "exec", lazy_annotations), namespace
+            )
+        return namespace
+
+    def _check_names(self, declared: list[DeclaredFigure]) -> None:
+        if not declared:
+            fix = "Put @kp.figure(SOURCE) on a function."
+            raise bad_file(self.script, None, "it declares no figure", fix)
+
+        # Some file systems ignore letter case.
+        uses = Counter(figure.name.casefold() for figure in declared)
+        for figure in declared:
+            if uses[figure.name.casefold()] > 1 or not figure.name.isidentifier():
+                cause = (
+                    f"{figure.name} cannot be a figure's file name, "
+                    "as it is taken or is not a plain name"
+                )
+                line = figure.function.__code__.co_firstlineno
+                raise bad_file(self.script, line, cause, "Rename the function.")
+
+    def _script_error(self, error: BaseException) -> InputError:
+        """Names the script's last line on the way to the error."""
+        # A syntax error has a line of its own, and none in its traceback.
+        line = getattr(error, "lineno", None)
+        for frame in traceback.extract_tb(error.__traceback__):
+            if frame.filename == str(self.script):
+                line = frame.lineno
+
+        place = f"{self.script}, line {line}" if line else self.script
+        if isinstance(error, InputError):
+            return InputError(f"{place}: {error}")
+        return InputError(f"{place}: {type(error).__name__}: {error}. Correct the script.")

@@ -64,9 +64,7 @@ def start_experiment(
         target: path.read_bytes() for target, path in copies.items()
     }
     contents[folder / SCRIPT] = _script(summary, inputs, figures)
-    contents[folder / README] = blank_readme(folder.resolve().name).replace(
-        "\n\n", f"\n\n{intro}\n\n", 1
-    )
+    contents[folder / README] = blank_readme(folder.resolve().name, intro)
     write_files(contents)
     return list(contents)
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -15,6 +15,8 @@ from .._wording.text import shape_label
 from .dataset import Dataset
 from .kernel_names import short_names
 from .profile import REMAINDER, Profile
+from .row import dims_of
+from .shape import Shape
 
 
 class KernelTimes(NamedTuple):
@@ -73,6 +75,12 @@ class Breakdown(Dataset[Profile]):
 
         grouped = self.with_rows(profile.with_groups(group_of) for profile in self.rows)
         return replace(grouped, ungrouped=ungrouped).with_notes(*notes)
+
+    def with_shapes(self, shapes: Sequence[Shape]) -> Self:
+        """With a shape for each profile, such as the one that its file's name gives it."""
+        pairs = zip(self.rows, shapes, strict=True)
+        profiles = [replace(profile, shape=shape) for profile, shape in pairs]
+        return self.with_rows(profiles, dims_of(profiles))
 
     @cached_property
     def short_names(self) -> Mapping[str, str]:

@@ -1,0 +1,156 @@
+"""The declared inputs of figures. Nothing heavy is imported until one is read."""
+
+import copy
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, Unpack
+
+from .._errors import InputError
+from .._roles import Roles, check_roles
+from .patterns import match_files
+
+if TYPE_CHECKING:
+    from .._model.breakdown import Breakdown
+    from .._model.masks import MaskUsage
+    from .._model.shape import Shape
+    from .results import Results
+
+
+class FileSource:
+    """Paths, globs or patterns with placeholders, relative to the script that names them."""
+
+    def __init__(self, *patterns: str | Path) -> None:
+        if not patterns:
+            raise InputError(
+                f"{type(self).__name__}() names no file. Give a path such as 'data/results.csv'."
+            )
+        self.patterns = tuple(map(str, patterns))
+        self.folder = _folder_of_caller()
+
+    def read(self) -> Any:
+        raise NotImplementedError
+
+    @property
+    def key(self) -> str:
+        """What tells it from the script's other sources, and is the same in every build."""
+        return " ".join(self.patterns)
+
+    def files(self) -> dict[Path, dict[str, str]]:
+        """Each file, with the text that stands in its name for each placeholder."""
+        files = {}
+        for pattern in self.patterns:
+            files |= match_files(self.folder, pattern)
+        return files
+
+    def relative_to(self, folder: Path) -> Self:
+        """The same patterns in another folder."""
+        moved = copy.copy(self)
+        moved.folder = folder
+        return moved
+
+    def _shapes(self) -> dict[Path, "Shape"]:
+        from .._model.shape import Shape, as_value
+
+        shapes = {}
+        for path, placeholders in self.files().items():
+            shapes[path] = Shape({dim: as_value(text) for dim, text in placeholders.items()})
+        return shapes
+
+
+class Source(FileSource):
+    """Benchmark results, as the input of a figure.
+
+    A case that occurs in several files is pooled, with each file as one run.
+
+    Args:
+        *patterns: Paths or globs, relative to the script. `{name}` in one becomes a dimension,
+            and `{impl}` names the implementation.
+        **roles: As for `read`.
+
+    Example:
+        >>> kp.Source("int{bits}.csv").read().values("bits")
+        [4, 8]
+    """
+
+    def __init__(self, *patterns: str | Path, **roles: Unpack[Roles]) -> None:
+        super().__init__(*patterns)
+        check_roles(roles)
+        self._roles = roles
+
+    @property
+    def key(self) -> str:
+        return " ".join([super().key, *map(str, self._roles.items())])
+
+    def read(self) -> "Results":
+        """Read the files now. In a `@figure`, the build does so."""
+        from .._model.merging import merge, with_constant_dims
+        from .._readers.read import read_results
+        from .results import public_results
+
+        parts = []
+        for path, shape in self._shapes().items():
+            parts.append(with_constant_dims(read_results(path, self._roles), shape))
+        return public_results(merge(parts))
+
+
+class ProfileSource(FileSource):
+    """Profiles side by side, as the input of a figure.
+
+    Args:
+        *patterns: Paths or globs, relative to the script. `{name}` in one becomes a dimension.
+
+    Example:
+        >>> kp.ProfileSource("{run}.json").read().values("run")
+        ['trace']
+    """
+
+    def read(self) -> "Breakdown":
+        """Read the files now. In a `@figure`, the build does so."""
+        from .._readers.profiles import read_profiles
+
+        shapes = self._shapes()
+        return read_profiles(*shapes).with_shapes(list(shapes.values()))
+
+
+class MaskSource(FileSource):
+    """Lane counts, as the input of a figure.
+
+    Args:
+        *patterns: Paths or globs, relative to the script. `{name}` in one becomes a dimension.
+        true: As for `read_masks`.
+        false: As for `read_masks`.
+        total: As for `read_masks`.
+
+    Example:
+        >>> kp.MaskSource("masks.csv").read().usage
+        0.8
+    """
+
+    def __init__(
+        self,
+        *patterns: str | Path,
+        true: str | None = None,
+        false: str | None = None,
+        total: str | None = None,
+    ) -> None:
+        super().__init__(*patterns)
+        self._columns = {"true": true, "false": false, "total": total}
+
+    def read(self) -> "MaskUsage":
+        """Read the files now. In a `@figure`, the build does so."""
+        from .._model.masks import merge_masks
+        from .._readers.masks import read_masks
+
+        shapes = self._shapes()
+        return merge_masks(
+            (shape, read_masks(path, **self._columns)) for path, shape in shapes.items()
+        )
+
+
+def _folder_of_caller() -> Path:
+    """That of the first script outside this module. Without one, as in a notebook, the current."""
+    frame = sys._getframe(1)
+    while frame.f_globals is globals() and frame.f_back:
+        frame = frame.f_back
+    script = Path(frame.f_globals.get("__file__", "<none>"))
+    return script.parent if script.is_file() else Path()

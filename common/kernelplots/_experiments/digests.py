@@ -1,0 +1,61 @@
+"""Short hashes of what a figure depends on. Staleness is judged by content, never by time."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from .._api.sources import FileSource
+from .._files import meta_path
+
+_NOT_PLOTTING = ("bench.py", "kernels.py")
+_DRAWING_LAYERS = ("_wording", "_model", "_readers", "_analysis", "_charts", "_report")
+_LENGTH = 16
+_CHUNK = 2**20
+
+
+def digest(*parts: bytes | str) -> str:
+    hashed = hashlib.sha256()
+    for part in parts:
+        data = part.encode(errors="replace") if isinstance(part, str) else part
+        hashed.update(hashlib.sha256(data).digest())
+    return hashed.hexdigest()[:_LENGTH]
+
+
+def source_digest(source: FileSource) -> str:
+    paths = []
+    for data in source.files():
+        paths += [path for path in (data, meta_path(data)) if path.is_file()]
+    return _files_digest(paths)
+
+
+def script_digest(folder: Path) -> str:
+    scripts = sorted(folder.glob("*.py"))
+    return _files_digest(path for path in scripts if path.name not in _NOT_PLOTTING)
+
+
+def image_digest(path: Path) -> str:
+    """Empty where there is no such file."""
+    return digest(path.read_bytes()) if path.is_file() else ""
+
+
+@cache
+def renderer_digest() -> str:
+    """Of the code that decides how figures look and what their text says."""
+    package = Path(__file__).parents[1]
+    code = [package / "_report" / "templates" / "blocks.md.j2"]
+    for layer in _DRAWING_LAYERS:
+        code += (package / layer).rglob("*.py")
+    return _files_digest(sorted(code))
+
+
+def _files_digest(paths: Iterable[Path]) -> str:
+    """Line ends are left out, since git may change them at checkout."""
+    hashed = hashlib.sha256()
+    for path in paths:
+        hashed.update(path.name.encode(errors="replace") + b"\0")
+        with path.open("rb") as file:
+            # Reading on to the end of the line keeps a \r\n in one chunk.
+            while chunk := file.read(_CHUNK) + file.readline(_CHUNK):
+                hashed.update(chunk.replace(b"\r\n", b"\n"))
+    return hashed.hexdigest()[:_LENGTH]

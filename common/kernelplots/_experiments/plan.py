@@ -1,0 +1,107 @@
+"""What one experiment's manifest should say, and which figures that takes drawing."""
+
+import os
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .._api.figure import DeclaredFigure
+from .._api.sources import FileSource, Source
+from .._collections import unique
+from .._errors import InputError
+from .digests import digest, image_digest, renderer_digest, script_digest, source_digest
+from .experiment import Experiment
+from .manifest import FigureEntry, image_path, read_manifest
+
+if TYPE_CHECKING:
+    from .drawing import Drawn
+
+
+class Plan:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.experiment = Experiment(folder)
+        self.manifest = read_manifest(folder)
+        self.manifest["summary"] = self.experiment.summary
+        #: Why some sources cannot be read. Their figures are left as they are.
+        self.errors: list[Exception] = []
+
+        self._source_digests: dict[FileSource, str] = {}
+        self._stored_impls = self.manifest["impls"]
+        self.manifest["impls"] = {}
+        for source in self.experiment.sources:
+            try:
+                self._examine(source)
+            except (InputError, OSError) as error:
+                self.errors.append(error)
+
+        #: Every implementation of the experiment, in the order of their colours.
+        self.impl_order = unique(
+            chain.from_iterable(names for _, names in self.manifest["impls"].values())
+        )
+        self._common_digest = digest(script_digest(folder), *self.impl_order)
+
+    def readable_figures(self) -> list[DeclaredFigure]:
+        return [
+            figure
+            for figure in self.experiment.figures.values()
+            if all(source in self._source_digests for source in figure.sources)
+        ]
+
+    def matches_inputs(self, figure: DeclaredFigure) -> bool:
+        """Whether the picture on disk is the one that was drawn from the present data and script."""
+        entry = self.manifest["figures"].get(figure.name)
+        if entry is None or entry["inputs"] != self._inputs_digest(figure):
+            return False
+        return entry["png"] == image_digest(image_path(self.folder, figure.name))
+
+    def is_current(self, figure: DeclaredFigure) -> bool:
+        """Whether it was also drawn by the present code."""
+        if not self.matches_inputs(figure):
+            return False
+        return self.manifest["figures"][figure.name]["renderer"] == renderer_digest()
+
+    def new_entry(self, figure: DeclaredFigure, drawn: "Drawn") -> FigureEntry:
+        files = unique(chain.from_iterable(source.files() for source in figure.sources))
+        return FigureEntry(
+            caption=figure.caption,
+            featured=figure.featured,
+            data=[Path(os.path.relpath(path, self.folder)).as_posix() for path in files],
+            devices=drawn.devices,
+            text=drawn.text,
+            inputs=self._inputs_digest(figure),
+            renderer=renderer_digest(),
+            png=digest(drawn.image),
+        )
+
+    def drop_removed_figures(self) -> list[Path]:
+        """Forget the figures that the script no longer has. Returns the pictures to delete.
+
+        Only a picture that a build drew, and that nobody has changed since, may be deleted.
+        """
+        entries = self.manifest["figures"]
+        self.manifest["figures"] = {
+            name: entries[name] for name in self.experiment.figures if name in entries
+        }
+        orphans = []
+        for name in sorted(entries.keys() - self.experiment.figures.keys()):
+            path = image_path(self.folder, name)
+            if image_digest(path) == entries[name]["png"]:
+                orphans.append(path)
+        return orphans
+
+    def _examine(self, source: FileSource) -> None:
+        # Kept first, so that while a file is broken the other figures keep their colours.
+        stored = self._stored_impls.get(source.key)
+        if stored:
+            self.manifest["impls"][source.key] = stored
+
+        content = source_digest(source)
+        if isinstance(source, Source) and (not stored or stored[0] != content):
+            impls = sorted(self.experiment.data(source).impls, key=str.casefold)
+            self.manifest["impls"][source.key] = content, impls
+        self._source_digests[source] = content
+
+    def _inputs_digest(self, figure: DeclaredFigure) -> str:
+        sources = [self._source_digests[source] for source in figure.sources]
+        return digest(self._common_digest, *sources)

@@ -1,6 +1,10 @@
-"""The command line, and the only code that prints. Commands import what they need when they run."""
+"""The command line, and the only code that prints.
+
+Commands import what they need when they run, so that `--help` and an idle build load no numpy.
+"""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -43,33 +47,35 @@ def run(arguments: Sequence[str] | None = None) -> int:
     """Run one command and give its exit status."""
     try:
         return int(kernelplots.main(arguments, "kernelplots", standalone_mode=False) or 0)
-    except click.ClickException as error:
-        error.show()
-        return 2
     except click.Abort:
         click.echo("Interrupted. No file was left half written.", err=True)
         return 130
+    except click.ClickException as error:
+        error.show()
     except InputError as error:
-        click.echo(f"Error: {printable(error)}", err=True)
-        return 2
+        _show_error(str(error))
     except OSError as error:
-        click.echo(
-            printable(
-                f"Error: {error.filename}: {error.strerror}. Check the path, its permissions and the free space."
-            ),
-            err=True,
-        )
-        return 2
+        fix = "Check the path, its permissions and the free space."
+        _show_error(f"{error.filename}: {error.strerror}. {fix}")
+    return 2
+
+
+def _show_error(message: str) -> None:
+    click.echo(f"Error: {printable(message)}", err=True)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    # No matrices are multiplied here, and starting a BLAS thread for every core slows numpy's import.
+    # No matrices are multiplied here, and a BLAS thread for every core slows numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Most objects live until the end, so collections would only walk them again and again. Drawing runs its own.
+    # Most objects live until the end, so collections would only walk them again and again.
+    # Drawing runs its own.
     gc.disable()
+
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
-        getattr(stream, "reconfigure", dict)(errors="backslashreplace")
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
     status = run(arguments)
     gc.freeze()  # Spares the interpreter a last walk through them on its way out.
     sys.exit(status)

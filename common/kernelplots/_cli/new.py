@@ -1,3 +1,5 @@
+"""`kernelplots new`."""
+
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -5,6 +7,7 @@ from typing import Any
 
 import click
 
+from .._collections import unique
 from .._wording.text import printable
 from . import options
 
@@ -36,10 +39,12 @@ def new(
     from .._experiments.scaffold import start_experiment
     from . import output
 
-    sides = {
-        role: name for role, name in (("baseline", baseline), ("candidate", candidate)) if name
-    }
-    output.list_written(
-        start_experiment(folder, list(dict.fromkeys(files)), options.roles_from(roles), sides)
-    )
+    sides = {}
+    if baseline:
+        sides["baseline"] = baseline
+    if candidate:
+        sides["candidate"] = candidate
+
+    written = start_experiment(folder, unique(files), options.roles_from(roles), sides)
+    output.list_written(written)
     click.echo(printable(f"Draw its figures with: kernelplots build {shlex.quote(str(folder))}"))

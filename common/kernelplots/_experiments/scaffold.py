@@ -1,13 +1,12 @@
 """Start an experiment from a user's files."""
 
-import keyword
-import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from .._collections import group_by
+from .._collections import group_by, unique
 from .._errors import InputError, bad_file
 from .._files import meta_path, write_files
 from .._model.merging import merge, with_constant_dims
@@ -18,18 +17,25 @@ from .._readers.inference.field import Role
 from .._readers.masks import read_masks
 from .._readers.profiles import read_profiles
 from .._readers.read import Reading, examine, read_results
-from .._report.markdown import escape_markdown, templates
+from .._report.markdown import escape_markdown
 from .._roles import Roles
 from .._wording.text import listing
-from . import suggest
 from .experiment import SCRIPT
 from .gallery import README, blank_readme
-from .suggest import Suggestion, call, literal
+from .script_text import Suggestion, declaration_text, identifier, script_text
+from .suggest import (
+    suggest_for_masks,
+    suggest_for_profiles,
+    suggest_for_results,
+    suggest_for_two_files,
+)
 
 
 class _Input(NamedTuple):
+    #: The code of its source.
     declaration: str
     figures: list[Suggestion]
+    #: None for profiles and lane counts.
     results: Results | None = None
 
 
@@ -37,119 +43,118 @@ def start_experiment(
     folder: Path, files: Sequence[Path], roles: Roles, sides: Mapping[str, str]
 ) -> list[Path]:
     """Nothing is written until every file has been understood."""
-    copies = _copies(folder, files)
-    inputs: dict[str, _Input] = {}
+    originals = _plan_copies(folder, files)
+
     # Files that differ only in pto-kernels' BLOCK_DIM are one source.
-    for pattern, alike in group_by(
-        files, lambda file: BLOCK_DIM.sub("{block_dim}", file.name)
-    ).items():
-        variable = _identifier(pattern.replace("_bd{block_dim}", "").split(".")[0]).upper()
-        inputs[unique_name(variable, list(inputs))] = _understand(pattern, alike, roles, sides)
-    figures = [([variable], figure) for variable, one in inputs.items() for figure in one.figures]
-    if (
-        len(inputs) == 2
-        and len(both := [one.results for one in inputs.values() if one.results]) == 2
-    ):
-        figures += [(list(inputs), figure) for figure in suggest.for_two_files(*both)]
+    by_pattern = group_by(files, lambda file: BLOCK_DIM.sub("{block_dim}", file.name))
+    inputs: dict[str, _Input] = {}
+    for pattern, matching in by_pattern.items():
+        stem = pattern.replace("_bd{block_dim}", "").split(".")[0]
+        variable = unique_name(identifier(stem).upper(), inputs)
+        inputs[variable] = _understand(f"data/{pattern}", matching, roles, sides)
+
+    figures = _all_figures(inputs)
     if not figures:
-        raise bad_file(
-            files[0],
-            None,
-            "no figure suits its data",
-            "See `kernelplots inspect`, and write plot.py yourself.",
-        )
+        fix = "See `kernelplots inspect`, and write plot.py yourself."
+        raise bad_file(files[0], None, "no figure suits its data", fix)
+
     summary = f"Results from {listing(file.name for file in files)}."
-    intro = f"{escape_markdown(summary)} The figures are declared in [{SCRIPT}]({SCRIPT})."
+    declarations = {variable: found.declaration for variable, found in inputs.items()}
+    introduction = f"{escape_markdown(summary)} The figures are declared in [{SCRIPT}]({SCRIPT})."
     contents: dict[Path, bytes | str] = {
-        target: path.read_bytes() for target, path in copies.items()
+        **{target: original.read_bytes() for target, original in originals.items()},
+        folder / SCRIPT: script_text(summary, declarations, figures),
+        folder / README: blank_readme(folder.resolve().name, introduction),
     }
-    contents[folder / SCRIPT] = _script(summary, inputs, figures)
-    contents[folder / README] = blank_readme(folder.resolve().name, intro)
     write_files(contents)
     return list(contents)
 
 
-def _copies(folder: Path, files: Sequence[Path]) -> dict[Path, Path]:
-    originals = [*files, *(meta for meta in map(meta_path, files) if meta.is_file())]
-    copies = {folder / "data" / path.name: path for path in originals}
-    for path in originals:
-        if copies[folder / "data" / path.name] != path:
-            raise bad_file(
-                path, None, "another of the files has the same name", "Rename one of them."
-            )
-    for target in (folder / SCRIPT, folder / README, *copies):
-        already_in_place = target in copies and target.resolve() == copies[target].resolve()
-        if (target.exists() or target.is_symlink()) and not already_in_place:
-            raise bad_file(
-                target, None, "it exists, and nothing is ever overwritten", "Choose another folder."
-            )
-    return copies
+def _plan_copies(folder: Path, files: Sequence[Path]) -> dict[Path, Path]:
+    """The original of each file in `data/`."""
+    metas = [meta for meta in map(meta_path, files) if meta.is_file()]
+    originals: dict[Path, Path] = {}
+    for path in [*files, *metas]:
+        earlier = originals.setdefault(folder / "data" / path.name, path)
+        if earlier != path:
+            cause = "another of the files has the same name"
+            raise bad_file(earlier, None, cause, "Rename one of them.")
+
+    for target in (folder / SCRIPT, folder / README, *originals):
+        is_in_place = target in originals and target.resolve() == originals[target].resolve()
+        if (target.exists() or target.is_symlink()) and not is_in_place:
+            cause = "it exists, and nothing is ever overwritten"
+            raise bad_file(target, None, cause, "Choose another folder.")
+    return originals
+
+
+def _all_figures(inputs: Mapping[str, _Input]) -> list[tuple[list[str], Suggestion]]:
+    """Each with the variables of its sources."""
+    figures = []
+    for variable, found in inputs.items():
+        figures += [([variable], figure) for figure in found.figures]
+
+    # Two files of results may be before and after.
+    results = [found.results for found in inputs.values() if found.results]
+    if len(inputs) == len(results) == 2:
+        figures += [(list(inputs), figure) for figure in suggest_for_two_files(*results)]
+    return figures
 
 
 def _understand(
     pattern: str, files: Sequence[Path], roles: Roles, sides: Mapping[str, str]
 ) -> _Input:
-    path = literal(f"data/{pattern}")
     # Profilers' tables have columns of times too, so they are tried first.
     with suppress(InputError):
         read_profiles(*files)
-        return _Input(f"kp.ProfileSource({path})", suggest.for_profiles())
+        return _Input(declaration_text("kp.ProfileSource", pattern, {}), suggest_for_profiles())
+
     try:
         reading = examine(files[0], roles)
     except InputError:
+        # If they are no lane counts either, the message about results is the more useful.
         with suppress(InputError):
-            return _Input(f"kp.MaskSource({path})", suggest.for_lanes(read_masks(files[0])))
+            figures = suggest_for_masks(read_masks(files[0]))
+            return _Input(declaration_text("kp.MaskSource", pattern, {}), figures)
         raise
+
     results = reading.results
     if "{block_dim}" in pattern:
-        block_dims = [int(BLOCK_DIM.findall(file.name)[0]) for file in files]
-        results = merge(
-            [
-                with_constant_dims(read_results(file, roles), {"block_dim": n})
-                for file, n in zip(files, block_dims, strict=True)
-            ]
-        )
-    headers = [field.name.casefold() for layout in reading.layouts for field in layout.fields]
-    baselines = [
-        impl
-        for impl in results.impls
-        if any(re.search(rf"vs[ _]{re.escape(impl.casefold())}$", name) for name in headers)
-    ]
-    declaration = call("kp.Source", [path], {**_written_out(reading), **roles}, room=90)
-    return _Input(declaration, suggest.for_benchmark(results, sides, baselines), results)
+        results = merge([_read_with_block_dim(file, roles) for file in files])
+    declaration = declaration_text("kp.Source", pattern, {**_inferred_roles(reading), **roles})
+    figures = suggest_for_results(results, sides, _baselines_in_headers(reading, results))
+    return _Input(declaration, figures, results)
 
 
-def _written_out(reading: Reading) -> dict[str, object]:
-    """The roles that were inferred, so that the script shows them and later versions keep to them."""
-    roles: dict[str, Any] = {}
-    # With several tables, a column may have another role in each, and only the measurements are certain.
-    for role in (
-        ("impl", "dims", "values", "trial", "run") if len(reading.layouts) == 1 else ("values",)
-    ):
-        fields = [field for layout in reading.layouts for field in layout.having(Role(role))]
-        if names := list(
-            dict.fromkeys(field.name for field in fields if field.name not in ("", "block_dim"))
-        ):
-            roles[role] = names if role in ("dims", "values") else names[0]
+def _read_with_block_dim(file: Path, roles: Roles) -> Results:
+    block_dim = int(BLOCK_DIM.findall(file.name)[0])
+    return with_constant_dims(read_results(file, roles), {"block_dim": block_dim})
+
+
+def _baselines_in_headers(reading: Reading, results: Results) -> list[str]:
+    """The implementations that a stored ratio, such as `speedup_vs_torch`, is set against."""
+    headers = list(chain.from_iterable(layout.table.names for layout in reading.layouts))
+    baselines = []
+    for impl in results.impls:
+        endings = f"vs {impl}".casefold(), f"vs_{impl}".casefold()
+        if any(header.casefold().endswith(endings) for header in headers):
+            baselines.append(impl)
+    return baselines
+
+
+def _inferred_roles(reading: Reading) -> dict[str, object]:
+    """Written out, so that the script shows them and later versions keep to them."""
+    # With several tables, a column may have another role in each, and only the values are certain.
+    certain = [Role.MEASUREMENT]
+    if len(reading.layouts) == 1:
+        certain = [Role.IMPL, Role.DIMENSION, Role.MEASUREMENT, Role.TRIAL, Role.RUN]
+
+    roles: dict[str, object] = {}
+    for role in certain:
+        fields = chain.from_iterable(layout.having(role) for layout in reading.layouts)
+        # The file has no column for a block_dim that came from its name.
+        names = unique(field.name for field in fields if field.name not in ("", "block_dim"))
+        if names:
+            takes_several = role in (Role.DIMENSION, Role.MEASUREMENT)
+            roles[role.value] = list(names) if takes_several else names[0]
     return roles
-
-
-def _script(
-    summary: str, inputs: Mapping[str, _Input], figures: Sequence[tuple[list[str], Suggestion]]
-) -> str:
-    functions: dict[str, tuple[list[str], Suggestion]] = {}
-    for sources, figure in figures:
-        prefix = sources[0] if len(inputs) > len(sources) else ""
-        functions[unique_name(_identifier(f"{prefix} {figure.name}"), ["kp", *functions])] = (
-            sources,
-            figure,
-        )
-    template = templates().get_template("plot.py.j2")
-    return template.render(summary=summary, inputs=inputs, functions=functions, literal=literal)
-
-
-def _identifier(text: str) -> str:
-    name = re.sub(r"[^a-z0-9]+", "_", text.lower())[:80].strip("_")
-    return (
-        name if name.isidentifier() and not keyword.iskeyword(name) else f"data_{name}".rstrip("_")
-    )

@@ -1,0 +1,90 @@
+"""The Python text of a new plot script."""
+
+import json
+import keyword
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from .._charts.choice import Choice
+from .._model.names import unique_name
+from .._report.markdown import templates
+
+#: A longer call gets a line for each argument.
+_MAX_DECLARATION_LENGTH = 90
+
+
+class Suggestion(NamedTuple):
+    """A figure, as what it takes to write its function."""
+
+    name: str
+    caption: str
+    #: The expression that the chart is called on.
+    data: str
+    choice: Choice
+    #: The function's parameters.
+    arguments: str = "results"
+
+    @property
+    def body(self) -> list[str]:
+        # Anything more than a name gets a line of its own.
+        if self.data.isidentifier():
+            return [f"return {self._chart_call(self.data)}"]
+        return [f"data = {self.data}", f"return {self._chart_call('data')}"]
+
+    def _chart_call(self, data: str) -> str:
+        chart, options, by = self.choice
+        function = f"kp.{chart.__name__}"
+        if not by:
+            return call_text(function, [data], options)
+        dims = by[0] if len(by) == 1 else list(by)
+        return call_text("kp.facet", [function, data], {"by": dims, **options})
+
+
+def literal(value: object) -> str:
+    """Text from a data file enters the script only as a literal, so it can never become code."""
+    return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode()
+
+
+def identifier(text: str) -> str:
+    name = re.sub(r"[^a-z0-9]+", "_", text.lower())[:80].strip("_")
+    if name.isidentifier() and not keyword.iskeyword(name):
+        return name
+    return f"data_{name}".rstrip("_")
+
+
+def call_text(function: str, arguments: Sequence[str], options: Mapping[str, object]) -> str:
+    """`arguments` are code already, whereas `options` are values."""
+    return f"{function}({', '.join(_argument_texts(arguments, options))})"
+
+
+def declaration_text(function: str, path: str, options: Mapping[str, object]) -> str:
+    arguments = [literal(path)]
+    one_line = call_text(function, arguments, options)
+    if len(one_line) <= _MAX_DECLARATION_LENGTH or not options:
+        return one_line
+    lines = [f"    {argument},\n" for argument in _argument_texts(arguments, options)]
+    return f"{function}(\n{''.join(lines)})"
+
+
+def _argument_texts(arguments: Sequence[str], options: Mapping[str, object]) -> list[str]:
+    return [*arguments, *(f"{name}={literal(value)}" for name, value in options.items())]
+
+
+def script_text(
+    summary: str,
+    declarations: Mapping[str, str],
+    figures: Sequence[tuple[list[str], Suggestion]],
+) -> str:
+    """`declarations` has each source's code by its variable. Each figure has its sources' variables."""
+    functions: dict[str, tuple[list[str], Suggestion]] = {}
+    for variables, figure in figures:
+        # Among several sources, a figure's name says which one it is of.
+        prefix = variables[0] if len(variables) < len(declarations) else ""
+        name = unique_name(identifier(f"{prefix} {figure.name}"), ["kp", *functions])
+        functions[name] = variables, figure
+
+    template = templates().get_template("plot.py.j2")
+    return template.render(
+        summary=summary, declarations=declarations, functions=functions, literal=literal
+    )

@@ -20,9 +20,20 @@ MIN_SAMPLES = 20
 class Variant:
     """One implementation, ready to run on one shape.
 
-    `run()` returns a tensor or array, or anything that `decode` turns into one. It passes if its largest
-    difference from `expected`, over the largest magnitude in `expected`, is within `tolerance`.
-    `settings` are dimensions that only this implementation has. `bytes_moved` and `flops` add rates.
+    Args:
+        name: The implementation.
+        run: Takes no arguments, and returns a tensor or an array, or what `decode` makes one of.
+        expected: The reference output.
+        tolerance: The largest error that passes. The error is the largest difference from
+            `expected`, over the largest magnitude in `expected`.
+        settings: Dimensions that only this implementation has, such as `{"depth": 4}`.
+        decode: Turns the output into a tensor like `expected`. It is not timed.
+        bytes_moved: Adds a bandwidth column.
+        flops: Adds a TFLOP/s column.
+
+    Example:
+        >>> x = np.ones(1024)
+        >>> variant = kp.Variant("product", lambda: x * x, expected=x**2, tolerance=1e-6)
     """
 
     name: str
@@ -45,36 +56,54 @@ def measure(
     warmup: int = 5,
     timer: Timer | None = None,
 ) -> None:
-    """Measure `variants(**shape)` for each shape, and write `path` and its `.meta.json` at the end."""
+    """Check and time implementations over shapes, and write the results once all are done.
+
+    Args:
+        path: The CSV to write. Its `.meta.json` goes beside it.
+        variants: Called as `variants(**shape)`, it gives the implementations to compare.
+        shapes: The dimensions of each case.
+        samples: Timed rounds, at least 20. Each runs every variant once, in a new order.
+        warmup: Rounds before those, which are not recorded.
+        timer: The clock. Default: `CudaTimer()`.
+
+    Example:
+        >>> def variants(N):
+        ...     x = np.ones(N)
+        ...     return [kp.Variant("product", lambda: x * x, x**2, tolerance=1e-6)]
+        >>> kp.measure("square.csv", variants, [{"N": 256}], timer=kp.WallTimer())
+    """
     if samples < MIN_SAMPLES:
         raise InputError(
-            f"{samples} samples are too few for a verdict to rely on. Ask for {MIN_SAMPLES} or more."
+            f"{samples} samples are too few for a verdict to rely on. "
+            f"Ask for {MIN_SAMPLES} or more."
         )
     timer = timer or CudaTimer()
-    order = random.Random(0)
-    rows = [
-        row
-        for shape in shapes
-        for row in _case(shape, list(variants(**shape)), samples, warmup, timer, order)
-    ]
+    shuffler = random.Random(0)
+
+    rows: list[dict[str, object]] = []
+    for shape in shapes:
+        rows += _measure_shape(shape, list(variants(**shape)), samples, warmup, timer, shuffler)
     record(path, rows, timer.describe())
 
 
-def _case(
+def _measure_shape(
     shape: Mapping[str, object],
     variants: list[Variant],
     samples: int,
     warmup: int,
     timer: Timer,
-    order: random.Random,
+    shuffler: random.Random,
 ) -> Iterator[dict[str, object]]:
-    if len({(variant.name, *variant.settings.items()) for variant in variants}) < len(variants):
+    identities = {(variant.name, *variant.settings.items()) for variant in variants}
+    if len(identities) < len(variants):
         raise InputError(
             f"Two variants of {dict(shape)} have the same name and settings. Rename one."
         )
+
+    # Taking turns in a new order each round spreads any drift over all variants alike.
     turns = list(zip(variants, _errors(variants), strict=True))
     for trial in range(-warmup, samples):
-        order.shuffle(turns)
+        shuffler.shuffle(turns)
         for variant, error in turns:
             time_us = timer.time_us(variant.run)
             if trial >= 0:
@@ -91,34 +120,44 @@ def _case(
 
 
 def _rates(variant: Variant, time_us: float) -> dict[str, str]:
-    work = {"bandwidth_gbs": (variant.bytes_moved, 1e3), "tflops": (variant.flops, 1e6)}
-    return {
-        name: f"{amount / time_us / per:.5g}"
-        for name, (amount, per) in work.items()
-        if amount and time_us > 0
-    }
+    rates = {}
+    if variant.bytes_moved and time_us > 0:
+        rates["bandwidth_gbs"] = f"{variant.bytes_moved / time_us / 1e3:.5g}"
+    if variant.flops and time_us > 0:
+        rates["tflops"] = f"{variant.flops / time_us / 1e6:.5g}"
+    return rates
 
 
 def _errors(variants: Sequence[Variant]) -> list[float]:
-    # All outputs stay alive, or a kernel that writes nothing could inherit a correct buffer from the allocator.
+    # All outputs stay alive, or a kernel that writes nothing could inherit a correct buffer from
+    # the allocator.
     outputs = [variant.run() for variant in variants]
-    return [
-        _relative_error(variant.decode(output) if variant.decode else output, variant.expected)
-        for variant, output in zip(variants, outputs, strict=True)
-    ]
+    errors = []
+    for variant, output in zip(variants, outputs, strict=True):
+        decoded = variant.decode(output) if variant.decode else output
+        errors.append(_relative_error(decoded, variant.expected))
+    return errors
 
 
 def _relative_error(output: Any, expected: Any) -> float:
-    if hasattr(output, "detach") and hasattr(expected, "detach"):
-        output, expected = output.detach().to(expected.device).float(), expected.detach().float()
+    # Two tensors are compared where the reference is, which spares a copy to the host.
+    if _is_tensor(output) and _is_tensor(expected):
+        output = output.detach().to(expected.device).float()
+        expected = expected.detach().float()
     else:
-        output, expected = _array(output), _array(expected)
+        output, expected = _as_array(output), _as_array(expected)
     if output.shape != expected.shape:
         return math.inf
-    return float(abs(output - expected).max()) / (float(abs(expected).max()) or 1.0)
+    magnitude = float(abs(expected).max()) or 1.0
+    return float(abs(output - expected).max()) / magnitude
 
 
-def _array(values: Any) -> Any:
-    return np.asarray(
-        values.detach().float().cpu() if hasattr(values, "detach") else values, dtype=float
-    )
+def _is_tensor(values: object) -> bool:
+    """Without importing torch."""
+    return hasattr(values, "detach")
+
+
+def _as_array(values: Any) -> Any:
+    if _is_tensor(values):
+        values = values.detach().float().cpu()
+    return np.asarray(values, dtype=float)

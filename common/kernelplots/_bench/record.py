@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
+from .._collections import unique
 from .._errors import InputError
 from .._files import META_VERSION, meta_path, write_files
 from .._git import git
@@ -19,10 +20,16 @@ from .._git import git
 def record(
     path: str | Path, rows: Iterable[Mapping[str, object]], setup: Mapping[str, str]
 ) -> None:
-    """Write rows that were measured some other way than by `measure`.
+    """Write rows that were measured some other way than by `measure`, with the same metadata.
 
-    `setup` gives the `device`, `timer` and `cache`; versions, commit, date and command are added.
-    Nothing is replaced until `rows` is exhausted.
+    Args:
+        path: The CSV to write. Its `.meta.json` goes beside it.
+        rows: A dictionary for each row. Nothing is replaced until they are exhausted.
+        setup: The `device`, `timer` and `cache`. Versions, commit, date and command are added.
+
+    Example:
+        >>> rows = [{"N": 256, "impl": "mine", "time_us": 5.2}]
+        >>> kp.record("mine.csv", rows, kp.WallTimer().describe())
     """
     path, rows = Path(path), list(rows)
     if not rows:
@@ -47,10 +54,12 @@ def record(
 def _header(rows: list[Mapping[str, object]]) -> list[str]:
     """Every key, each placed after the one it followed, so settings stay among the dimensions."""
     header: list[str] = []
-    for keys in dict.fromkeys(tuple(row) for row in rows):
-        for position, key in enumerate(keys):
+    for keys in unique(tuple(row) for row in rows):
+        position = 0
+        for key in keys:
             if key not in header:
-                header.insert(header.index(keys[position - 1]) + 1 if position else 0, key)
+                header.insert(position, key)
+            position = header.index(key) + 1
     return header
 
 

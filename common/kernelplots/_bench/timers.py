@@ -9,7 +9,13 @@ from typing import Protocol
 
 
 class Timer(Protocol):
-    """Times one call. Implement this to measure on another kind of device."""
+    """Times one call. Any object with these two methods can measure on another kind of device.
+
+    Example:
+        >>> class CoarseTimer(kp.WallTimer):
+        ...     def time_us(self, run):
+        ...         return max(super().time_us(run), 1.0)
+    """
 
     def time_us(self, run: Callable[[], object]) -> float:
         """Clear whatever cache needs it, call `run` once, and return the microseconds it took."""
@@ -19,7 +25,11 @@ class Timer(Protocol):
 
 
 class CudaTimer:
-    """CUDA events around each call, with the L2 cache cleared before it."""
+    """CUDA events around each call, with the L2 cache cleared before it.
+
+    Example:
+        >>> kp.measure("results.csv", variants, shapes, timer=kp.CudaTimer())  # doctest: +SKIP
+    """
 
     def __init__(self) -> None:
         import torch
@@ -52,7 +62,12 @@ class CudaTimer:
 
 
 class WallTimer:
-    """The host's clock around each call, for code that has finished when it returns."""
+    """The host's clock around each call, for code that has finished when it returns.
+
+    Example:
+        >>> kp.WallTimer().describe()["timer"]
+        'host clock'
+    """
 
     def time_us(self, run: Callable[[], object]) -> float:
         start = time.perf_counter_ns()

@@ -26,6 +26,7 @@ if _typing.TYPE_CHECKING:
     from ._charts.kinds.accuracy import accuracy as accuracy
     from ._charts.kinds.bars import bars as bars
     from ._charts.kinds.breakdown import breakdown as breakdown
+    from ._charts.kinds.custom import custom_chart as custom_chart
     from ._charts.kinds.distribution import distribution as distribution
     from ._charts.kinds.facet import facet as facet
     from ._charts.kinds.heatmap import heatmap as heatmap
@@ -42,6 +43,7 @@ if _typing.TYPE_CHECKING:
     from ._readers.profiles import read_profiles as read_profiles
     from ._report.summary import to_markdown as to_markdown
 
+#: The module of each public name. The imports above say the same to type checkers.
 _HOMES = {
     "Variant": "_bench.measure",
     "measure": "_bench.measure",
@@ -52,6 +54,7 @@ _HOMES = {
     "accuracy": "_charts.kinds.accuracy",
     "bars": "_charts.kinds.bars",
     "breakdown": "_charts.kinds.breakdown",
+    "custom_chart": "_charts.kinds.custom",
     "distribution": "_charts.kinds.distribution",
     "facet": "_charts.kinds.facet",
     "heatmap": "_charts.kinds.heatmap",

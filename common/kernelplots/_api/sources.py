@@ -2,6 +2,7 @@
 
 import copy
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
@@ -65,21 +66,34 @@ class Source(FileSource):
     Args:
         *patterns: Paths or globs, relative to the script. `{name}` in one becomes a dimension,
             and `{impl}` names the implementation.
-        **roles: As for `read`.
+        reader: Your own function, for a format that is not supported. It is called with each
+            file's Path, and returns a DataFrame, a list of dictionaries or Results.
+        **roles: As for `read`. They also apply to the table that a `reader` returns.
 
     Example:
         >>> kp.Source("int{bits}.csv").read().values("bits")
         [4, 8]
     """
 
-    def __init__(self, *patterns: str | Path, **roles: Unpack[Roles]) -> None:
+    def __init__(
+        self,
+        *patterns: str | Path,
+        reader: Callable[[Path], object] | None = None,
+        **roles: Unpack[Roles],
+    ) -> None:
         super().__init__(*patterns)
         check_roles(roles)
+        if reader is not None and not callable(reader):
+            raise InputError(f"reader={reader!r} is not a function. Give one that takes a Path.")
+        self.reader = reader
         self._roles = roles
 
     @property
     def key(self) -> str:
-        return " ".join([super().key, *map(str, self._roles.items())])
+        parts = [super().key, *map(str, self._roles.items())]
+        if self.reader:
+            parts.append(getattr(self.reader, "__qualname__", "reader"))
+        return " ".join(parts)
 
     def read(self) -> "Results":
         """Read the files now. In a `@figure`, the build does so."""
@@ -89,7 +103,13 @@ class Source(FileSource):
 
         parts = []
         for path, shape in self._shapes().items():
-            parts.append(with_constant_dims(read_results(path, self._roles), shape))
+            if self.reader:
+                from .own_reader import read_with
+
+                results = read_with(self.reader, path, self._roles)
+            else:
+                results = read_results(path, self._roles)
+            parts.append(with_constant_dims(results, shape))
         return public_results(merge(parts))
 
 

@@ -61,19 +61,27 @@ class Experiment:
     def data(self, source: FileSource) -> Any:
         """Read once, however many figures use it."""
         if source not in self._data:
-            self._data[source] = source.read()
+            # A reader of the user's may import a helper only when it is called.
+            with self._importing_helpers():
+                self._data[source] = source.read()
         return self._data[source]
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Run the user's code with its folder importable, and report its faults as bad input."""
+        """Run the user's code, and report its faults as bad input."""
+        try:
+            with self._importing_helpers():
+                yield
+        except (Exception, SystemExit) as error:
+            raise self._script_error(error) from None
+
+    @contextmanager
+    def _importing_helpers(self) -> Iterator[None]:
         folder = self.folder.resolve()
         modules_before = set(sys.modules)
         sys.path.insert(0, str(folder))
         try:
             yield
-        except (Exception, SystemExit) as error:
-            raise self._script_error(error) from None
         finally:
             sys.path.remove(str(folder))
             # Another experiment may have a helper module of the same name.

@@ -27,6 +27,7 @@ class Plan:
         self.errors: list[Exception] = []
 
         self._source_digests: dict[FileSource, str] = {}
+        self._script_digest = script_digest(folder)
         self._stored_impls = self.manifest["impls"]
         self.manifest["impls"] = {}
         for source in self.experiment.sources:
@@ -39,7 +40,7 @@ class Plan:
         self.impl_order = unique(
             chain.from_iterable(names for _, names in self.manifest["impls"].values())
         )
-        self._common_digest = digest(script_digest(folder), *self.impl_order)
+        self._common_digest = digest(self._script_digest, *self.impl_order)
 
     def readable_figures(self) -> list[DeclaredFigure]:
         return [
@@ -97,6 +98,9 @@ class Plan:
             self.manifest["impls"][source.key] = stored
 
         content = source_digest(source)
+        if isinstance(source, Source) and source.reader:
+            # The script then has a say in which implementations there are.
+            content = digest(content, self._script_digest)
         if isinstance(source, Source) and (not stored or stored[0] != content):
             impls = sorted(self.experiment.data(source).impls, key=str.casefold)
             self.manifest["impls"][source.key] = content, impls

@@ -1,4 +1,6 @@
-"""Profile decode attention, check attention back ends against FP32, and count a kernel's mask lanes."""
+"""Profile decode attention, check attention back ends against FP32, and count a kernel's mask
+lanes.
+"""
 
 import gzip
 import tempfile
@@ -92,7 +94,8 @@ def decode_rows() -> Iterator[dict[str, object]]:
 
 def save_trace(context: int) -> None:
     profiler = profile_decode(1, context, steps=3, before_step=lambda: None)
-    # The trace records the name it was exported under, so that name is kept free of this machine's folders.
+    # The trace records the name it was exported under, so that name is kept free of this machine's
+    # folders.
     with tempfile.TemporaryDirectory(dir=DATA) as scratch, chdir(scratch):
         profiler.export_chrome_trace("trace.json")
         Path("trace.gz").write_bytes(gzip.compress(Path("trace.json").read_bytes(), mtime=0))

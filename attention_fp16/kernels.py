@@ -39,7 +39,9 @@ def _softmax_kernel(
 
 
 def causal_softmax(scores: torch.Tensor, block: int) -> tuple[torch.Tensor, dict[str, list[int]]]:
-    """The softmax of scores small enough to exponentiate, and the [true, total] lanes of loads and stores."""
+    """The softmax of scores small enough to exponentiate, and the [true, total] lanes of loads and
+    stores.
+    """
     out = torch.full_like(scores, float("nan"))
     counters = torch.zeros((len(OPS), 2), dtype=torch.int64, device=scores.device)
     _softmax_kernel[(len(scores),)](scores, out, counters, len(scores), block)

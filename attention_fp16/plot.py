@@ -1,4 +1,6 @@
-"""FP16 attention: where decode time goes, how accurate each back end is, and how much of a mask is used."""
+"""FP16 attention: where decode time goes, how accurate each back end is, and how much of a mask is
+used.
+"""
 
 import kernelplots as kp
 
@@ -11,7 +13,9 @@ MASKS = kp.MaskSource("data/masks.csv")
 
 @kp.figure(DECODE)
 def decode_time(results: kp.Results) -> object:
-    """Split-KV decode attention: the main kernel and the reduce kernel, by context length and batch."""
+    """Split-KV decode attention: the main kernel and the reduce kernel, by context length and
+    batch.
+    """
     figure = kp.facet(kp.breakdown, kp.parts(results, "main", "reduce"), by="batch")
     figure.suptitle("Split-KV decode attention: main kernel against reduce kernel")
     return figure
@@ -25,7 +29,9 @@ def decode_share(results: kp.Results) -> object:
 
 @kp.figure(TRACES)
 def decode_timeline(traces: kp.Breakdown) -> object:
-    """One decode step from each of two PyTorch traces, on one time scale. These were taken without clearing L2."""
+    """One decode step from each of two PyTorch traces, on one time scale. These were taken without
+    clearing L2.
+    """
     return kp.timeline(traces.group(reduce="combine", main="splitkv"))
 
 
@@ -43,7 +49,10 @@ def accuracy_cpu(results: kp.Results) -> object:
 
 @kp.figure(MASKS)
 def mask_usage(masks: kp.MaskUsage) -> object:
-    """True lanes in a causal softmax. Loads stop at the diagonal, and stores at the end of the row."""
+    """True lanes in a causal softmax.
+
+    Loads stop at the diagonal, and stores at the end of the row.
+    """
     return kp.facet(kp.mask_usage, masks, by="op", x="block", y="seq_len")
 
 

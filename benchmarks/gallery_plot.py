@@ -1,4 +1,6 @@
-"""The cold-build workload: 6 heatmaps, 4 sweeps and 2 figures of 13 panels. `gallery_seaborn.py` draws the same."""
+"""The cold-build workload: 6 heatmaps, 4 sweeps and 2 figures of 13 panels. `gallery_seaborn.py`
+draws the same.
+"""
 
 import kernelplots as kp
 

@@ -1,8 +1,19 @@
-"""Large generated files to time the readers on. Their numbers are random, and are measurements of nothing."""
+"""Large generated files to time the readers on. Their numbers are random, and are measurements of
+nothing.
+"""
 
 import json
 import random
+from collections.abc import Iterator
 from pathlib import Path
+
+_KERNEL_ARGS = {
+    "device": 0,
+    "stream": 7,
+    "registers per thread": 32,
+    "grid": [128, 1, 1],
+    "block": [128, 1, 1],
+}
 
 
 def samples_csv(path: Path, rows: int, samples_a_side: int) -> Path:
@@ -20,68 +31,33 @@ def samples_csv(path: Path, rows: int, samples_a_side: int) -> Path:
 
 
 def trace(path: Path, megabytes: int) -> Path:
-    """Steps of 500 launches, each with the five events that PyTorch writes for it."""
     with path.open("w") as file:
         file.write('{"schemaVersion": 1, "traceEvents": [\n')
-        launch = 0
+        step = 0
         while file.tell() < megabytes * 10**6:
-            host = {"ph": "X", "pid": 854, "tid": 854, "ts": launch * 10.0}
-            events: list[dict[str, object]] = [
-                {
-                    **host,
-                    "cat": "user_annotation",
-                    "name": f"ProfilerStep#{launch // 500}",
-                    "dur": 4999,
-                }
-            ]
-            for at in range(launch, launch + 500):
-                host |= {"ts": at * 10.0 + 0.125}
-                ids = {"External id": at, "correlation": at}
-                name = f"void at::native::vectorized_elementwise_kernel<4, Functor{at % 60}<float>, char*>(int)"
-                device = {
-                    "device": 0,
-                    "stream": 7,
-                    "registers per thread": 32,
-                    "grid": [128, 1, 1],
-                    "block": [128, 1, 1],
-                }
-                events += [
-                    {
-                        **host,
-                        "cat": "cpu_op",
-                        "name": "aten::add",
-                        "dur": 8.5,
-                        "args": {"External id": at, "Ev Idx": at},
-                    },
-                    {
-                        **host,
-                        "cat": "cuda_runtime",
-                        "name": "cudaLaunchKernel",
-                        "dur": 4.25,
-                        "args": ids,
-                    },
-                    {**host, "ph": "s", "cat": "ac2g", "name": "ac2g", "id": at},
-                    {
-                        **host,
-                        "pid": 0,
-                        "tid": 7,
-                        "cat": "kernel",
-                        "name": name,
-                        "dur": 3.5,
-                        "args": ids | device,
-                    },
-                    {
-                        **host,
-                        "ph": "f",
-                        "pid": 0,
-                        "tid": 7,
-                        "cat": "ac2g",
-                        "name": "ac2g",
-                        "id": at,
-                        "bp": "e",
-                    },
-                ]
-            file.write(",\n" * bool(launch) + ",\n".join(map(json.dumps, events)))
-            launch += 500
+            if step:
+                file.write(",\n")
+            file.write(",\n".join(map(json.dumps, _step_events(step))))
+            step += 1
         file.write("\n]}\n")
     return path
+
+
+def _step_events(step: int) -> Iterator[dict[str, object]]:
+    """A step of 500 launches, each with the five events that PyTorch writes for it."""
+    first = 500 * step
+    host = {"ph": "X", "pid": 854, "tid": 854, "ts": first * 10.0}
+    yield {**host, "cat": "user_annotation", "name": f"ProfilerStep#{step}", "dur": 4999}
+
+    for launch in range(first, first + 500):
+        host |= {"ts": launch * 10.0 + 0.125}
+        device = {**host, "pid": 0, "tid": 7}
+        ids = {"External id": launch, "correlation": launch}
+        op_ids = {"External id": launch, "Ev Idx": launch}
+        functor = f"Functor{launch % 60}<float>"
+        name = f"void at::native::vectorized_elementwise_kernel<4, {functor}, char*>(int)"
+        yield {**host, "cat": "cpu_op", "name": "aten::add", "dur": 8.5, "args": op_ids}
+        yield {**host, "cat": "cuda_runtime", "name": "cudaLaunchKernel", "dur": 4.25, "args": ids}
+        yield {**host, "ph": "s", "cat": "ac2g", "name": "ac2g", "id": launch}
+        yield {**device, "cat": "kernel", "name": name, "dur": 3.5, "args": ids | _KERNEL_ARGS}
+        yield {**device, "ph": "f", "cat": "ac2g", "name": "ac2g", "id": launch, "bp": "e"}

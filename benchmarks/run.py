@@ -1,4 +1,6 @@
-"""Time kernelplots as whole processes, each beside its baseline in the same run. Exits 1 if a target is missed."""
+"""Time kernelplots as whole processes, each beside its baseline in the same run. Exits 1 if a
+target is missed.
+"""
 
 import os
 import shutil
@@ -15,7 +17,10 @@ import inputs
 
 HERE = Path(__file__).resolve().parent
 PYTHON, TOOL = sys.executable, str(Path(sys.executable).with_name("kernelplots"))
-GROUPED_MEDIAN = "import pandas, sys; pandas.read_csv(sys.argv[1]).groupby(['batch', 'N', 'impl']).time_us.median()"
+GROUPED_MEDIAN = (
+    "import pandas, sys; "
+    "pandas.read_csv(sys.argv[1]).groupby(['batch', 'N', 'impl']).time_us.median()"
+)
 
 Command = Sequence[object]
 
@@ -71,7 +76,9 @@ def once(command: Command, folder: Path) -> Cost:
 
 
 def race(folder: Path, *commands: Command, rounds: int = 3) -> list[Cost]:
-    """The median time and the peak memory of each command. They take turns, so drift affects all alike."""
+    """The median time and the peak memory of each command. They take turns, so drift affects all
+    alike.
+    """
     turns = [[once(command, folder) for command in commands] for _ in range(rounds)]
     return [
         Cost(statistics.median(cost.seconds for cost in own), max(cost.mebibytes for cost in own))
@@ -131,9 +138,8 @@ def profiling(scratch: Path) -> Iterator[Row]:
 
 def main() -> int:
     parts = {part.__name__: part for part in (building, starting, comparing, profiling)}
-    print(
-        "| Work | Ours | Baseline | Ratio | Memory | Target | Met |\n| --- | --: | --: | --: | --: | --- | --- |"
-    )
+    print("| Work | Ours | Baseline | Ratio | Memory | Target | Met |")
+    print("| --- | --: | --: | --: | --: | --- | --- |")
     missed = False
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:

@@ -1,4 +1,6 @@
-"""(M x 128) times a 128 x 128 rotation, as a persistent Triton kernel with a choice of pipeline depth."""
+"""(M x 128) times a 128 x 128 rotation, as a persistent Triton kernel with a choice of pipeline
+depth.
+"""
 
 import torch
 import triton
@@ -25,7 +27,9 @@ def _rotate_kernel(
 
 
 def rotate(x: torch.Tensor, rotation: torch.Tensor, depth: int, programs: int) -> torch.Tensor:
-    """`x @ rotation` for M a multiple of the tile. At depth 1 each tile is loaded only when it is needed."""
+    """`x @ rotation` for M a multiple of the tile. At depth 1 each tile is loaded only when it is
+    needed.
+    """
     out = torch.empty_like(x)
     tiles = len(x) // TILE_ROWS
     _rotate_kernel[(min(tiles, programs),)](

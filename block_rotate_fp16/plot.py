@@ -21,7 +21,9 @@ def shallow_against_deep(results: kp.Results) -> object:
 
 @kp.figure(ROTATE)
 def speedup_by_depth(results: kp.Results) -> object:
-    """Speedup at each depth. Depth 1 is the single-buffered kernel again, so its column is a control."""
+    """Speedup at each depth. Depth 1 is the single-buffered kernel again, so its column is a
+    control.
+    """
     return kp.heatmap(
         kp.compare(results, baseline="single", candidate="pipelined"), x="depth", y="M"
     )

@@ -11,7 +11,9 @@ QUANTIZE = kp.Source("data/quantize.csv")
 
 @kp.figure(FUSED, featured=True)
 def fusion_speedup(results: kp.Results) -> object:
-    """Transform and quantization in one kernel against two, for packed int4 and for int8, on one scale."""
+    """Transform and quantization in one kernel against two, for packed int4 and for int8, on one
+    scale.
+    """
     figure = kp.facet(
         kp.heatmap,
         kp.compare(results, baseline="separate", candidate="fused"),
@@ -25,7 +27,9 @@ def fusion_speedup(results: kp.Results) -> object:
 
 @kp.figure(FUSED)
 def fusion_against_torch(results: kp.Results) -> object:
-    """The fused kernel against unfused torch, which is a dense matmul followed by quantization operators."""
+    """The fused kernel against unfused torch, which is a dense matmul followed by quantization
+    operators.
+    """
     return kp.facet(
         kp.heatmap,
         kp.compare(results, baseline="torch", candidate="fused"),
@@ -43,7 +47,9 @@ def int8_duration(results: kp.Results) -> object:
 
 @kp.figure(FUSED)
 def int4_bandwidth(results: kp.Results) -> object:
-    """Effective bandwidth of transform and int4 quantization, counting only the input and the final output."""
+    """Effective bandwidth of transform and int4 quantization, counting only the input and the final
+    output.
+    """
     return kp.facet(kp.sweep, results.where(bits=4), by="batch", x="N", metric="bandwidth")
 
 
@@ -57,7 +63,9 @@ def butterfly_against_dense(results: kp.Results) -> object:
 
 @kp.figure(TRANSFORM)
 def butterfly_against_copy(results: kp.Results) -> object:
-    """The butterfly against a plain copy of the same bytes, which is about the best that it could do."""
+    """The butterfly against a plain copy of the same bytes, which is about the best that it could
+    do.
+    """
     return kp.heatmap(kp.compare(results, baseline="copy", candidate="butterfly"), x="N", y="batch")
 
 
@@ -75,7 +83,9 @@ def bandwidth_by_shape(results: kp.Results) -> object:
 
 @kp.figure(LARGE_BATCH)
 def large_batch_against_copy(results: kp.Results) -> object:
-    """Bandwidth of the butterfly beside a plain copy, at batches large enough to fill the device."""
+    """Bandwidth of the butterfly beside a plain copy,
+    at batches large enough to fill the device.
+    """
     return kp.facet(kp.bars, results, by="batch", x="N", metric="bandwidth")
 
 

@@ -22,7 +22,8 @@ def _matmul_kernel(
 ) -> None:
     tile_row, tile_column = tl.program_id(0) // (N // TN), tl.program_id(0) % (N // TN)
     if GROUP > 1:
-        # Walk down GROUP rows of tiles before moving right, so that running programs share their part of b.
+        # Walk down GROUP rows of tiles before moving right, so that running programs share their
+        # part of b.
         tile_row, tile_column = tl.swizzle2d(tile_row, tile_column, tl.cdiv(M, TM), N // TN, GROUP)
     rows = (tile_row * TM + tl.arange(0, TM))[:, None]
     columns = (tile_column * TN + tl.arange(0, TN))[None, :]

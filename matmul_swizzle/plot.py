@@ -1,4 +1,6 @@
-"""An FP16 matmul with tiles swizzled for L2 locality (`custom`), against row-major tiles (`original`) and torch."""
+"""An FP16 matmul with tiles swizzled for L2 locality (`custom`), against row-major tiles
+(`original`) and torch.
+"""
 
 import kernelplots as kp
 

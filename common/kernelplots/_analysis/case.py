@@ -64,7 +64,7 @@ class Case:
         return ""
 
     def has_too_few_samples(self, cases: int = 1) -> bool:
-        """Whether it is inconclusive with samples that could show no change among this many cases."""
+        """Whether it is inconclusive, with too few samples to stand out among this many cases."""
         if self.verdict is not Verdict.INCONCLUSIVE or not (self.baseline and self.candidate):
             return False
         if not (self.baseline.has_samples and self.candidate.has_samples):

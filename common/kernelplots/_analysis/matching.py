@@ -25,7 +25,7 @@ class Match(NamedTuple):
 def match_cases(
     baseline: _Rows, candidate: _Rows, source: str, *, separate_files: bool
 ) -> tuple[list[Match], list[Note]]:
-    """Match on the dimensions that both sides have. A side without a setting meets each value of it."""
+    """Match on the dimensions that both sides have. A side without a setting meets each value."""
     candidate_dims = dims_of(candidate)
     shared_dims = [dim for dim in dims_of(baseline) if dim in candidate_dims]
 

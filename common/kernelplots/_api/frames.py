@@ -72,7 +72,7 @@ def cases_frame(comparison: Comparison) -> pd.DataFrame:
 
 
 def as_html(summary: str, frame: pd.DataFrame, notes: Sequence[str]) -> str:
-    """For a notebook. `tex2jax_ignore` keeps Jupyter from reading a `$` in a name as mathematics."""
+    """For a notebook. The classes keep Jupyter from reading a `$` in a name as mathematics."""
     table = frame.to_html(index=False, max_rows=_MAX_ROWS_SHOWN, na_rep="", float_format=number)
     items = "".join(f"<li>{html.escape(note)}</li>" for note in notes)
     return (

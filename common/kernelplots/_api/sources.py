@@ -38,7 +38,7 @@ class FileSource:
 
     def files(self) -> dict[Path, dict[str, str]]:
         """Each file, with the text that stands in its name for each placeholder."""
-        files = {}
+        files: dict[Path, dict[str, str]] = {}
         for pattern in self.patterns:
             files |= match_files(self.folder, pattern)
         return files

@@ -32,7 +32,7 @@ _MAX_MASK_BARS = 200
 
 
 class Choice(NamedTuple):
-    """A chart with its arguments. It can be drawn, or written out as the code that would draw it."""
+    """A chart with its arguments. It can be drawn, or written out as code."""
 
     chart: Callable[..., object]
     options: Mapping[str, str] = {}

@@ -1,4 +1,4 @@
-"""Blocks as text for a terminal. Rich's `Text` is never read as markup, so users' text stays text."""
+"""Blocks for a terminal. Rich never reads a `Text` as markup, so users' text stays text."""
 
 import sys
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Draw figures, in worker processes where that pays. Workers return bytes, and never write a file."""
+"""Draw figures, in worker processes where that pays. Workers return bytes, and write no file."""
 
 import gc
 import multiprocessing

@@ -50,7 +50,7 @@ class Plan:
         ]
 
     def matches_inputs(self, figure: DeclaredFigure) -> bool:
-        """Whether the picture on disk is the one that was drawn from the present data and script."""
+        """Whether the picture on disk is the one drawn from the present data and script."""
         entry = self.manifest["figures"].get(figure.name)
         if entry is None or entry["inputs"] != self._inputs_digest(figure):
             return False

@@ -76,7 +76,7 @@ def script_text(
     declarations: Mapping[str, str],
     figures: Sequence[tuple[list[str], Suggestion]],
 ) -> str:
-    """`declarations` has each source's code by its variable. Each figure has its sources' variables."""
+    """`declarations` has each source's code by its variable. A figure has those that it uses."""
     functions: dict[str, tuple[list[str], Suggestion]] = {}
     for variables, figure in figures:
         # Among several sources, a figure's name says which one it is of.

@@ -69,7 +69,7 @@ def suggest_for_two_files(before: Results, after: Results) -> list[Suggestion]:
 def suggest_for_results(
     results: Results, sides: Mapping[str, str], stated_baselines: Sequence[str]
 ) -> list[Suggestion]:
-    """`sides` are those that the user asked for, `stated_baselines` those that the file mentions."""
+    """The user asked for `sides`, and the file's own ratios mention `stated_baselines`."""
     if "block_dim" not in results.dims:
         figures = list(_all_figures(_Selection(results), sides, stated_baselines))
         return figures or list(_figures_by_kind(results))

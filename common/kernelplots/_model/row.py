@@ -29,7 +29,7 @@ class Row(Protocol):
 
     @property
     def series(self) -> object:
-        """Rows of one series are expected to have the same dimensions, like one implementation's."""
+        """Rows of one series, like one implementation's, should have the same dimensions."""
 
 
 RowT = TypeVar("RowT", bound=Row)

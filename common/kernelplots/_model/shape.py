@@ -39,7 +39,7 @@ def key_of(shape: Shape, dims: Iterable[str]) -> Key:
 
 
 def as_value(text: str) -> Value:
-    """`4096.000` is the size 4096. Text that a number would not spell back, like `007`, stays text."""
+    """`4096.000` is the size 4096. Text that no number spells back, like `007`, stays text."""
     if not _NUMBER.fullmatch(text):
         return text
     if text.lstrip("-").isdigit():

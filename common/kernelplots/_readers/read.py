@@ -60,8 +60,8 @@ def read_tables(tables: list[Table], roles: Roles, origin: Origin, format_name: 
         try:
             layout = lay_out(without_totals(table), roles)
             parts.append(interpret(layout, roles, table_origin))
-        except NoMeasurements as rejection:
-            rejections.append(rejection)
+        except NoMeasurements as error:
+            rejections.append(error)
         else:
             layouts.append(layout)
 

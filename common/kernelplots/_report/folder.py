@@ -41,7 +41,7 @@ def image_blocks(drawings: Drawings) -> list[Block]:
 
 
 def write_report(folder: Path, blocks: Sequence[Block], drawings: Drawings) -> list[Path]:
-    """Everything is drawn before anything is written, so a failure leaves an earlier report whole."""
+    """All is drawn before anything is written, so a failure leaves an earlier report whole."""
     from .._charts.canvas.export import render_figure
 
     comment = fit_comment(blocks, FULL_REPORT_FILE)

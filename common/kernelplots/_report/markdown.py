@@ -13,7 +13,7 @@ from .._wording.text import printable, shorten
 from .blocks import Block
 from .cells import Cell
 
-#: What GitHub would act on: markup, an underscore at a word's edge, a link, an emoji or a reference.
+#: What GitHub acts on: markup, an underscore at a word's edge, a link, an emoji or a reference.
 _MARKUP = re.compile(
     r"[\\`*\[\]<>|~&@#$]|(?<![^\W_])_|_(?![^\W_])|://|www\.|mailto:|:[\w+-]+:|\bGH-\d",
     re.IGNORECASE,

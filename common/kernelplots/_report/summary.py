@@ -79,7 +79,7 @@ def summary_blocks(plotted: Sequence[Plotted], *, fold_long_tables: bool = True)
 
 
 def _comparisons_in(plotted: Plotted) -> list[Comparison]:
-    """A chart of plain results is summarised by setting each implementation against its baseline."""
+    """Plain results are summarised by setting each implementation against the baseline."""
     data = plotted.data
     if isinstance(data, Comparison):
         return [data]

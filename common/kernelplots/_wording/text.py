@@ -131,7 +131,7 @@ def shape_label(shape: Mapping[str, object], dims: Iterable[str] | None = None) 
 
 
 def value_label(dim: str, value: object) -> str:
-    """A name such as `float16` speaks for itself, whereas a number or a flag needs its dimension."""
+    """A name such as `float16` speaks for itself, but a number or a flag needs its dimension."""
     if value is None:
         return f"no {dim}"
     if isinstance(value, str) and len(value) > 2 and value.lower() not in _FLAG_VALUES:

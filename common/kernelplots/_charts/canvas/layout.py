@@ -1,4 +1,4 @@
-"""Place titles, panels and the footer by arithmetic. Matplotlib's engines cost more than the drawing.
+"""Place titles, panels and the footer by arithmetic, as matplotlib's engines are slow.
 
 Lengths are in inches, and positions are measured from the top left corner. From the top, a page
 has its title, subtitle, legend, rows of panels with any colour bar to their right, and footer.

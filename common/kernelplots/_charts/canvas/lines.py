@@ -123,7 +123,8 @@ def _draw_hued_lines(sheet: Sheet, hue: str, lines: list[_Line]) -> None:
     # With more than one implementation, the legend also says which dashes are whose.
     if sheet.has_legend or len({line.impl for line in lines}) > 1:
         for line in lines:
-            entries[line.impl] = Line2D([], [], **(line.style | {"color": theme.grey}))
+            in_grey: dict[str, Any] = {**line.style, "color": theme.grey}
+            entries[line.impl] = Line2D([], [], **in_grey)
     sheet.lead_legend_with(entries)
 
 
@@ -132,7 +133,7 @@ def _draw_line(sheet: Sheet, line: _Line, label: str) -> Line2D:
     valid = [row if row and row.ok else None for row in line.rows]
 
     is_crowded = len(xs) >= 20 or len(sheet.panel_axes) >= 5
-    style = {"markersize": 2.8 if is_crowded else 4} | line.style
+    style: dict[str, Any] = {"markersize": 2.8 if is_crowded else 4} | line.style
     ys = [row.value if row else math.nan for row in valid]
     (drawn,) = ax.plot(xs, ys, label=label, scalex=False, scaley=False, **style)
     _draw_band(sheet, ax, xs, valid, colour)

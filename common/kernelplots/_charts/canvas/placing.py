@@ -1,4 +1,4 @@
-"""The rule that every chart obeys: a dimension that varies is on the figure, selected or reduced."""
+"""The rule for every chart: a dimension that varies is on the figure, selected or reduced."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar

@@ -50,7 +50,7 @@ def _x_category_label(value: Value, count: int, limit: int) -> str:
 
 
 def size_scale(ax: Axes, name: AxisName, values: Sequence[float]) -> None:
-    """A swept dimension, ticked at its measured values. Sizes that grow by factors get a log axis."""
+    """A swept dimension, ticked at its values. Sizes that grow by factors get a log axis."""
     ticks = sorted(set(values))
     low, high = ticks[0], ticks[-1]
     crowds_the_start = len(ticks) > 2 and float(np.median(ticks)) < 0.35 * high

@@ -1,4 +1,4 @@
-"""Kernel time as bars: one for each kernel of a profile, or a stack for each of several profiles."""
+"""Kernel time as bars: one for each kernel of a profile, or a stack for each profile."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Benchmark formats. Each only makes tables, so that units, failures and repeats are handled once."""
+"""Benchmark formats. Each only makes tables, so units, failures and repeats are handled once."""
 
 import re
 

@@ -19,7 +19,7 @@ def adapt(table: Table) -> Table | None:
         return None
 
     columns = []
-    dims = set()
+    dims: set[str] = set()
     bookkeeping = set()
     for column in table.columns:
         key = name_key(column.name)

@@ -58,7 +58,7 @@ def _reconsider(field: Field, fields: list[Field], is_leading: bool) -> None:
 
 
 def _is_by_product(field: Field, fields: list[Field]) -> bool:
-    """Whether a column after the measurements is an outcome of the run, such as a register count."""
+    """Whether a column after the measurements is an outcome, such as a register count."""
     others = [other for other in with_role(fields, Role.DIMENSION, Role.IMPL) if other is not field]
     if describes_problem(field.name) or not others or _separates_rows(field, fields):
         return False

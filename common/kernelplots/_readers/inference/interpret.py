@@ -126,7 +126,7 @@ class _Interpreter:
         return np.flatnonzero(cells.present | is_empty)
 
     def _repeats_are_copies(self, series: Series, groups: SampleGroups) -> bool:
-        """Identical repeats count once. Others are samples, with a note unless they were declared."""
+        """Identical repeats count once. Others are samples, with a note unless declared."""
         if not groups.has_repeats or series.value.role is Role.ERROR:
             return False
         are_declared = bool(self.layout.having(Role.TRIAL, Role.RUN))

@@ -46,7 +46,7 @@ class RowKeys:
         return self._names_in(Role.RUN, default="")
 
     def shapes(self, series: Series, cells: Cells) -> Coded[Shape]:
-        """A baseline that is copied into each of another kernel's tuning rows lacks its settings."""
+        """A baseline copied into each of another kernel's tuning rows lacks its settings."""
         own_dims = tuple(dim for dim, owner in self._owners.items() if owner in (None, series.impl))
         if len(own_dims) < len(self._names):
             shapes = self._shapes_over(own_dims)

@@ -62,7 +62,7 @@ class _Trace:
         self.name = name
         self.device_events = Spool(device_file, "name", "lane", "start", "time", "key")
         self.launches = Spool(launch_file, "host_time", "key")
-        #: Numbers for (name, activity, process), where the process is None unless it must be Ascend's.
+        #: Numbers for (name, activity, process). The process is None unless it must be Ascend's.
         self.names: dict[tuple[str, Activity, object], int] = {}
         #: Numbers for (process, thread).
         self.lanes: dict[tuple[object, object], int] = {}

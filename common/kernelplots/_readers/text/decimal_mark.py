@@ -52,7 +52,7 @@ def _may_use_decimal_comma(column: Column) -> bool:
 
 
 def _holds_pairs(column: Column, table: Table) -> bool:
-    """In a comma-separated file, `8,1` outside the measurements is more likely a pair than a number."""
+    """Between commas, a quoted `8,1` is more likely a pair than a number."""
     return table.separator == "," and any(re.fullmatch(r"\d+,\d+", text) for text in column.texts)
 
 

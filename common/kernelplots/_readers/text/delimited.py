@@ -1,4 +1,4 @@
-"""The one reader of comma-, semicolon- and tab-separated text, as programs and spreadsheets save it.
+"""The one reader of comma-, semicolon- and tab-separated text, however it was saved.
 
 It uses `csv` rather than pandas, which gives neither line numbers nor ragged rows.
 """
@@ -150,7 +150,7 @@ class _BodyReader:
         return self.short_rows and is_whole_line
 
     def _check_quotes(self, row: list[str], line: int) -> None:
-        """A cell may hold a line break, but one that holds whole rows has lost its closing quote."""
+        """A cell may hold a line break, but one that holds whole rows lacks its closing quote."""
         inner_lines: list[str] = []
         for cell in row:
             inner_lines += cell.split("\n")[1:]
@@ -176,7 +176,7 @@ class _BodyReader:
 
 
 def _last_value_looks_cut(document: Document, table: Table) -> bool:
-    """A file cut inside its very last cell still has whole rows, so only its length gives it away."""
+    """A file cut inside its last cell has whole rows, so only that cell's length tells."""
     if document.text.endswith(("\n", '"')) or table.row_count < 2:
         return False
     column = table.columns[-1]

@@ -49,7 +49,7 @@ class Document:
 
     @cached_property
     def json(self) -> dict[str, Any]:
-        """The JSON object that the file holds, perhaps amid other output. Empty if there is none."""
+        """The JSON object that the file holds, perhaps amid other output. Empty without one."""
         opening = re.match(r'\s*\{\s*"', self.text)
         if not opening and '"benchmarks"' in self.text:
             opening = re.search(r"^\{", self.text, re.MULTILINE)

@@ -116,7 +116,7 @@ def _take_unit(text: str) -> tuple[Unit | None, str]:
 
 
 def _token_spans(text: str) -> Iterator[tuple[int, int]]:
-    """Each run of tokens that could be a unit: those that end last first, and of those the longest."""
+    """Each run of tokens that could be a unit, from the last to end and the longest."""
     tokens = list(_TOKEN.finditer(text))
     for last in reversed(range(len(tokens))):
         for first in range(max(last + 1 - _MAX_TOKENS_IN_UNIT, 0), last + 1):

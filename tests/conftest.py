@@ -7,6 +7,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from kernelplots._cli import run
+from support.building import SCRIPT, TOP, git, snapshot
+from support.samples import grid
 
 settings.register_profile(
     "seeded",
@@ -56,3 +58,21 @@ def cli(capsys):
         return Done(status, *capsys.readouterr())
 
     return cli
+
+
+@pytest.fixture
+def built(cli, write):
+    write(SCRIPT, "exp/plot.py")
+    write(grid(), "exp/data/a.csv")
+    write(grid(seed=1), "exp/data/b.csv")
+    write(TOP.encode(errors="surrogateescape"), "README.md")
+    assert cli("build", "--jobs", "1").out == "Drew 2 of 2 figures.\n"
+    return snapshot()
+
+
+@pytest.fixture
+def committed(built):
+    git("init", "-b", "main")
+    git("add", ".")
+    git("commit", "-m", "Start")
+    return git("rev-parse", "HEAD")

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 import pytest
 
 import kernelplots as kp
-from samples import ROOT
+from support.samples import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?:<!-- (file|not run): (.+) -->\n)?```(\w+)\n((?s:.*?))```")

@@ -1,13 +1,15 @@
 import ast
 import os
+import re
 import subprocess
 import sys
+from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
 
 import kernelplots as kp
-from samples import ROOT, grid
+from support.samples import ROOT, grid
 
 PACKAGE = ROOT / "common" / "kernelplots"
 
@@ -15,40 +17,66 @@ PACKAGE = ROOT / "common" / "kernelplots"
 def test_the_public_names():
     """Removing one breaks a promise, and adding one makes a promise."""
     names = """Breakdown Comparison CudaTimer InputError MaskSource MaskUsage ProfileSource Results Source Timer Variant
-    WallTimer accuracy bars breakdown compare distribution facet figure heatmap main mask_usage measure parts read
+    WallTimer accuracy bars breakdown compare custom_chart distribution facet figure heatmap main mask_usage measure parts read
     read_masks read_profiles record speedups sweep sweep_speedup timeline to_markdown"""
     assert dir(kp) == names.split()
     assert all(callable(getattr(kp, name)) for name in dir(kp))
 
 
-def imports(part):
-    for path in (PACKAGE / part).rglob("*.py"):
+#: Each imports only from those before it.
+LAYERS = [
+    "_wording",
+    "_model",
+    "_readers",
+    "_analysis",
+    "_charts",
+    "_report",
+    "_api",
+    "_bench",
+    "_experiments",
+    "_cli",
+]
+#: The only layers that may import each library.
+LIBRARIES = {"matplotlib": {"_charts"}, "click": {"_cli"}, "rich": {"_cli"}, "torch": {"_bench"}}
+
+
+def imports(layer):
+    """(file, package) for each import, where one of our own counts as its layer."""
+    for path in (PACKAGE / layer).rglob("*.py"):
+        package = ".".join(path.relative_to(PACKAGE.parent).parts[:-1])
         for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                for name in (
-                    [node.module or ""]
-                    if isinstance(node, ast.ImportFrom)
-                    else [one.name for one in node.names]
-                ):
-                    yield path.name, name.partition(".")[0]
+            names = []
+            if isinstance(node, ast.Import):
+                names = [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                names = [resolve_name("." * node.level + (node.module or ""), package)]
+            for name in names:
+                yield path.name, name.removeprefix("kernelplots.").partition(".")[0]
 
 
-@pytest.mark.parametrize(
-    ("part", "barred"),
-    [
-        ("_model", "_readers _analysis _charts _report _experiments _cli matplotlib click torch"),
-        ("_analysis", "_readers _charts _report _experiments _cli matplotlib click torch"),
-        ("_readers", "_charts _report _experiments _cli matplotlib click torch"),
-        ("_charts", "_readers _report _experiments _cli click torch"),
-        ("_report", "_readers _experiments _cli matplotlib click torch"),
-        ("_experiments", "_cli matplotlib click torch"),
-    ],
-)
-def test_imports_point_against_the_flow_of_data(part, barred):
-    # Results.to_frame and from_frame are the one exception.
-    assert {(file, name) for file, name in imports(part) if name in barred.split()} <= {
-        ("results.py", "_readers")
-    }
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_point_against_the_flow_of_data(layer):
+    # The public names could lead to any layer.
+    barred = {"kernelplots", *LAYERS[LAYERS.index(layer) + 1 :]}
+    barred |= {library for library, users in LIBRARIES.items() if layer not in users}
+    found = list(imports(layer))
+    assert found
+    assert [(file, name) for file, name in found if name in barred] == []
+
+
+def test_each_test_file_is_named_after_a_module():
+    tests = list((ROOT / "tests").glob("*/**/test_*.py"))
+    assert tests
+    for test in tests:
+        folder = PACKAGE / f"_{test.parent.relative_to(ROOT / 'tests')}"
+        module = test.name.removeprefix("test_").replace("init.py", "__init__.py")
+        assert (folder / module).exists(), test
+
+
+def test_colours_are_spelled_only_in_the_theme():
+    colour = re.compile(r'"(#[0-9a-fA-F]{6}|white|black)"')
+    files = [path.name for path in PACKAGE.rglob("*.py") if colour.search(path.read_text())]
+    assert files == ["theme.py"]
 
 
 def test_the_wheel_works_away_from_the_checkout(write, tmp_path):

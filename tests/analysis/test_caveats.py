@@ -1,0 +1,43 @@
+import pytest
+
+import kernelplots as kp
+from support.samples import grid
+
+
+def test_too_few_samples_say_how_many_would_do(write):
+    comparison = kp.compare(kp.read(write(grid(samples=3))))
+    assert comparison.counts["inconclusive"] == 9
+    assert "is inconclusive" in comparison.headline
+    assert "6 a side would do" in comparison.notes[0]
+    one_slow = grid(lambda batch, n: 0.5 if (batch, n) == (1, 128) else 1, samples=6)
+    assert kp.compare(kp.read(write(one_slow))).counts["slower"] == 1
+
+
+@pytest.mark.parametrize(
+    ("rows", "note"),
+    [
+        ("1,10,10\n2,20,20\n3,900,30\n", "without n=3 (30.0×) it is 1.00×"),
+        ("1,5,5\n16,5.1,5\n256,5.2,5.1\n", "launch overhead"),
+        ("1,5,5\n16,50,\n", "only base has it"),
+    ],
+)
+def test_caveats(write, rows, note):
+    def notes(rows):
+        return " ".join(kp.compare(kp.read(write("n,base_us,new_us\n" + rows))).notes)
+
+    assert note in notes(rows)
+    assert note not in notes("1,5,5\n16,50,50\n256,500,500\n")
+
+
+def test_different_devices_and_timers_are_noticed(cli, write):
+    for name in "ab":
+        write(grid(), f"{name}.csv")
+        write(f'{{"device": "GPU {name}", "timer": "clock {name}"}}', f"{name}.meta.json")
+    notes = " ".join(cli("compare", "a.csv", "b.csv", "--json").json["notes"])
+    assert "different devices: GPU a (before) and GPU b (after)" in notes
+    assert "different timers" in notes
+
+
+def test_totals_over_different_counts_are_flagged(write):
+    text = "M,impl,iters,total_time_ms\n1,torch,100,10\n1,mine,1000,50\n"
+    assert "totals over different numbers" in kp.compare(kp.read(write(text))).notes[0]

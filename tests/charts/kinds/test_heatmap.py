@@ -1,0 +1,58 @@
+import pytest
+
+import kernelplots as kp
+from support.drawing import cells, words
+from support.samples import grid
+
+
+def blueness(cell):
+    return cell[1][2] - cell[1][0]
+
+
+def heat(write, *rows, **options):
+    text = "M,N,base_us,new_us\n" + "".join(
+        f"{i // 2},{i % 2},{row}\n" for i, row in enumerate(rows)
+    )
+    return cells(kp.heatmap(kp.compare(kp.read(write(text)), threshold=0), x="N", y="M", **options))
+
+
+def test_heatmap_colours_and_explains_itself(results):
+    ax = kp.heatmap(kp.compare(results), x="N", y="batch")
+    faster, same, slower = cells(ax)[::3]
+    assert [cell[0] for cell in (faster, same, slower)] == ["2.00", "1.00", "0.50"]
+    assert blueness(faster) > 0.3 > 0.03 > abs(blueness(same)) > -0.3 > blueness(slower)
+    for expected in (
+        "Speedup of new over base",
+        "Test GPU",
+        "median of 20 samples",
+        "new faster",
+        "base faster",
+        "1×",
+    ):
+        assert expected in words(ax)
+
+
+def test_heatmap_marks_failed_and_missing_cells(write):
+    assert [label for label, _ in heat(write, "2,1", "2,0", "2,")] == ["2.00", "failed", "–", "–"]
+
+
+def test_heatmap_scale_resists_outliers_and_small_changes(write):
+    assert blueness(heat(write, *["2,1"] * 19, "900,1")[0]) > 0.25
+    assert blueness(heat(write, *["1.01,1"] * 4)[0]) < 0.06
+    assert (
+        blueness(heat(write, *["2,1"] * 4, scale=50)[0])
+        < blueness(heat(write, *["2,1"] * 4)[0]) / 2
+    )
+
+
+def test_heatmaps_share_a_scale(write):
+    comparison = kp.compare(
+        kp.read(write(grid(lambda batch, n: 2 if batch == 1 or n == 128 else 20)))
+    )
+    first, second = (
+        kp.heatmap(comparison.where(batch=b), x="N", y="batch", scale=[comparison]) for b in (1, 8)
+    )
+    panels = kp.facet(kp.heatmap, comparison, by="batch", x="N", y="batch").axes
+    assert [blueness(cells(ax)[0]) for ax in (second, *panels[:2])] == [
+        pytest.approx(blueness(cells(first)[0]), abs=0.01)
+    ] * 3

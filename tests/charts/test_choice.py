@@ -1,0 +1,34 @@
+import pytest
+
+import kernelplots as kp
+from kernelplots._charts.choice import choose_for_comparison
+
+
+@pytest.mark.parametrize(
+    ("dims", "shapes", "chart", "by"),
+    [
+        ("M", [(1,), (2,), (4,)], "sweep_speedup", []),
+        ("M,N", [(1, 1), (2, 2), (4, 4)], "sweep_speedup", []),
+        ("M,N", [(1, 9), (2, 3), (4, 7)], "speedups", []),
+        ("M,N", [(m, n) for m in (1, 2) for n in (1, 2)], "heatmap", []),
+        (
+            "M,N,dtype",
+            [(m, n, d) for m in (1, 2) for n in (1, 2) for d in ("f16", "f32")],
+            "heatmap",
+            ["dtype"],
+        ),
+        ("model", [("llama",), ("qwen",)], "speedups", []),
+        ("M,N", [(m, n) for m in range(101) for n in range(101)], "speedups", []),
+        (
+            "M,N,K",
+            [(m, n, k) for m in (1, 2) for n in range(65) for k in range(65)],
+            "speedups",
+            [],
+        ),
+    ],
+    ids=range(8),
+)
+def test_the_figure_suits_the_data(write, dims, shapes, chart, by):
+    rows = "".join(f"{','.join(map(str, shape))},4,2\n" for shape in shapes)
+    choice = choose_for_comparison(kp.compare(kp.read(write(f"{dims},base_us,new_us\n{rows}"))))
+    assert (choice.chart.__name__, list(choice.by)) == (chart, by)

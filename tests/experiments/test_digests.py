@@ -1,0 +1,51 @@
+import inspect
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import kernelplots as kp
+from support.samples import grid
+from support.timings import RUNTIME_SCRIPT, TWO_TIMES
+
+# Staleness and orphans
+
+
+def test_a_changed_meta_json_makes_a_figure_stale(cli, write):
+    write(RUNTIME_SCRIPT, "exp/plot.py")
+    write(TWO_TIMES, "exp/data/results.csv")
+    write('{"device": "First device"}', "exp/data/results.meta.json")
+    assert cli("build", "exp").status == 0
+
+    write('{"device": "Second device"}', "exp/data/results.meta.json")
+
+    assert "runtime.png" in cli("build", "exp", "--check").out
+    assert "Drew 1 of 1" in cli("build", "exp").out
+    assert "Second device" in Path("exp/README.md").read_text()
+
+
+def test_a_change_to_the_drawing_code_makes_a_figure_stale(cli, write, tmp_path):
+    write(grid(), "exp/data/results.csv")
+    write(
+        "import kernelplots as kp\n"
+        "@kp.figure(kp.Source('data/results.csv'))\n"
+        "def speedup(results):\n"
+        "    return kp.heatmap(kp.compare(results), x='N', y='batch')\n",
+        "exp/plot.py",
+    )
+    assert cli("build", "exp").status == 0
+    package = Path(inspect.getsourcefile(kp)).parent
+    heatmap_file = Path(inspect.getsourcefile(inspect.unwrap(kp.heatmap)))
+    copy = tmp_path / "site" / "kernelplots"
+    shutil.copytree(package, copy)
+    command = [sys.executable, "-m", "kernelplots", "build", "exp"]
+    environment = os.environ | {"PYTHONPATH": str(copy.parent)}
+
+    before = subprocess.check_output(command, env=environment, text=True)
+    with (copy / heatmap_file.relative_to(package)).open("a") as file:
+        file.write("# A change.\n")
+    after = subprocess.check_output(command, env=environment, text=True)
+
+    assert "Drew 0 of 1" in before
+    assert "Drew 1 of 1" in after

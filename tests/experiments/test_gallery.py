@@ -1,0 +1,18 @@
+from PIL import Image
+
+
+def test_the_gallery_is_computed_and_leaves_the_rest_alone(built):
+    top = built["README.md"]
+    assert top.startswith(b"Intro\r\n") and top.endswith(b"\r\nOutro \xff") and b"\nold" not in top
+    assert top.count(b"\n") == top.count(b"\r\n")
+    for expected in (
+        "](exp/figures/speedup.png)",
+        "](exp/data/a.csv)",
+        "| new over base | 1.50× (",
+        "| 9 | 0 | 0 |",
+        "Costs `2*M*N`, as `@team` knows.",
+    ):
+        assert expected in top.decode(errors="replace")
+    assert "| 3 | 0 | 0 |" in built["exp/README.md"].decode()
+    image = Image.open("exp/figures/speedup.png")
+    assert (image.width, image.mode, image.getpixel((0, 0))) == (1600, "RGB", (255, 255, 255))

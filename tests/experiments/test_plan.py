@@ -1,0 +1,71 @@
+import json
+import os
+from pathlib import Path
+
+from PIL import Image
+
+from support.building import SCRIPT, changed
+from support.samples import grid
+from support.timings import RUNTIME_SCRIPT, TWO_TIMES
+
+
+def test_only_what_is_stale_is_redrawn(cli, write, built):
+    os.utime("exp/data/a.csv", (2**31, 2**31))
+    assert cli("build").out.startswith("Drew 0 of 2")
+    write(grid(lambda *_: 3), "exp/data/b.csv")
+    assert cli("build").out.startswith("Drew 1 of 2")
+    assert changed(built) == {
+        "README.md",
+        "exp/README.md",
+        "exp/data/b.csv",
+        "exp/figures/runtime.png",
+        "exp/figures/manifest.json",
+    }
+
+
+def test_a_removed_figure_takes_only_its_own_picture(cli, write, built):
+    write("mine", "exp/figures/photo.png")
+    write(SCRIPT.replace("@kp.figure(B)", ""), "exp/plot.py")
+    cli("build")
+    assert sorted(path.name for path in Path("exp/figures").iterdir()) == [
+        "manifest.json",
+        "photo.png",
+        "speedup.png",
+    ]
+
+
+def test_an_implementation_keeps_its_colour(cli, write):
+    write("n,a_us,b_us\n1,2,3\n2,3,4\n", "exp/one.csv")
+    write("n,b_us\n1,2\n2,3\n", "exp/two.csv")
+    figure = '@kp.figure(kp.Source("{0}.csv"))\ndef {0}(r):\n ax = kp.sweep(r, x="n")\n print(ax.lines[-1].get_color())\n return ax\n'
+    write("import kernelplots as kp\n" + figure.format("one") + figure.format("two"), "exp/plot.py")
+    first, second = cli("build", "--jobs", "1").out.split()[:2]
+    assert first == second
+
+
+def test_a_figure_from_another_renderer_is_redrawn(cli, write):
+    write(RUNTIME_SCRIPT, "exp/plot.py")
+    write(TWO_TIMES, "exp/data/results.csv")
+    assert "Drew 1 of 1" in cli("build", "exp").out
+    assert "Drew 0 of 1" in cli("build", "exp").out
+
+    manifest = json.loads(Path("exp/figures/manifest.json").read_text())
+    manifest["figures"]["runtime"]["renderer"] = "0123456789abcdef"
+    write(json.dumps(manifest), "exp/figures/manifest.json")
+
+    assert "Drew 1 of 1" in cli("build", "exp").out
+
+
+def test_a_picture_edited_by_hand_outlives_its_function(cli, write):
+    write(RUNTIME_SCRIPT, "exp/plot.py")
+    write(TWO_TIMES, "exp/data/results.csv")
+    assert cli("build", "exp").status == 0
+    picture = Path("exp/figures/runtime.png")
+    Image.new("RGB", (8, 8), "red").save(picture)
+    edited = picture.read_bytes()
+
+    write(RUNTIME_SCRIPT.replace("def runtime", "def duration"), "exp/plot.py")
+    assert cli("build", "exp").status == 0
+
+    assert picture.read_bytes() == edited
+    assert "runtime.png" not in Path("exp/README.md").read_text()

@@ -1,0 +1,28 @@
+from pathlib import Path
+
+import pytest
+
+from support.building import changed, snapshot
+from support.samples import PROFILES, RESULTS
+
+
+@pytest.mark.parametrize("name", [*RESULTS, "cuda trace"])
+def test_new_makes_an_experiment_that_builds(cli, write, name):
+    text, *sides = RESULTS.get(name) or [PROFILES[name]]
+    flags = [
+        word for pair in zip(("--baseline", "--candidate"), sides, strict=False) for word in pair
+    ]
+    assert cli("new", "exp", write(text, "my [1] file.txt"), *flags).status == 0
+    assert Path("exp/data/my [1] file.txt").read_text() == text
+    assert cli("build", "--jobs", "1").err == ""
+    assert ("4.00×" if sides else "75%") in Path("exp/README.md").read_text()
+
+
+def test_new_never_overwrites_and_never_writes_code_from_data(cli, write):
+    path = write('n,impl,time_us\n1,base,2\n1,"x""""""+exit(9)+""""""\\",1\n')
+    assert cli("new", "exp", path).status == 0
+    assert cli("build", "--jobs", "1").status == 0
+    before = snapshot()
+    assert "nothing is ever overwritten" in cli("new", "exp", path).err
+    assert cli("new", "other", write("junk", "junk.csv")).status == 2
+    assert changed(before) == {"junk.csv"}

@@ -1,0 +1,57 @@
+from pathlib import Path
+
+import pytest
+
+from support.building import changed, snapshot
+
+
+def figures_of_new(cli, *files):
+    assert cli("new", "exp", *files).status == 0
+    assert cli("build", "--jobs", "1").err == ""
+    return {path.stem for path in Path("exp/figures").glob("*.png")}
+
+
+def test_another_block_dim_can_be_dropped_in(cli, write):
+    text = "batch,N,duration_us\n" + "".join(
+        f"{b},{n},{b * n}\n" for b in (1, 2) for n in (8, 16, 32)
+    )
+    names = figures_of_new(cli, write(text, "fht_bd20.csv"), write(text, "fht_bd24.csv"))
+    assert names == {
+        "block_dim_24_vs_block_dim_20",
+        "runtime",
+        "runtime_heatmap_bd20",
+        "runtime_heatmap_bd24",
+    }
+    before = snapshot()
+    write(text, "exp/data/fht_bd32.csv")
+    assert cli("build", "--jobs", "1").status == 0
+    assert "exp/figures/runtime.png" in changed(before)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("n,op,true_lanes,total_lanes\n1,load,1,2\n", {"mask_usage"}),
+        (
+            "n,impl,fwd_ms,bwd_ms\n1,torch,2,4\n1,my,1,2\n",
+            {"my_vs_torch_fwd_time", "my_vs_torch_bwd_time", "fwd_runtime", "bwd_runtime"},
+        ),
+        (
+            "n,torch_fwd_us,torch_bwd_us,my_fwd_us,my_bwd_us\n1,2,4,1,2\n",
+            {"my_fwd_vs_torch_fwd", "my_bwd_vs_torch_bwd", "runtime"},
+        ),
+        (
+            "n,b_us,a_us,speedup_vs_a,error,tolerance\n1,1,2,2,0.1,1\n",
+            {"b_vs_a", "runtime", "accuracy"},
+        ),
+        ("n,us_old,us_pa,us_pa_kernel\n1,9,5,4\n", {"breakdown", "pa_vs_old", "runtime"}),
+        (
+            "bench,a,b,time_us\nx,1,,5\nx,2,,6\nz,1,,5\n"
+            + "".join(f"y,,{n},{n}\n" for n in range(1, 40)),
+            {"runtime_x", "runtime_y"},
+        ),
+    ],
+    ids=range(6),
+)
+def test_new_picks_figures_that_make_sense(cli, write, text, expected):
+    assert figures_of_new(cli, write(text)) == expected

@@ -1,0 +1,26 @@
+import gzip
+import json
+
+import pytest
+
+import kernelplots as kp
+from kernelplots._readers.profiles import json_stream
+from support.samples import event, trace
+
+
+def test_the_trace_limit(write, monkeypatch):
+    monkeypatch.setattr(json_stream, "MAX_TRACE_BYTES", 500)
+    with pytest.raises(kp.InputError, match="limit"):
+        kp.read_profiles(write(gzip.compress(trace().encode())))
+
+
+def test_numbers_that_json_lacks_are_tolerated_in_arguments(write):
+    odd = json.dumps(
+        event(
+            "kernel", "inf, nan]", 0, 2, a=2**64 - 1, b=[2**64 - 1], c=float("inf"), d=float("nan")
+        )
+    )
+    odd = odd.replace("Infinity", "inf")
+    plain = json.dumps(event("kernel", "plain", 0, 1))
+    (profile,) = kp.read_profiles(write(f"[{', '.join([plain] * 2000 + [odd] * 3000)}]")).profiles
+    assert profile.kernels == (("inf, nan]", 3000, 6000), ("plain", 2000, 2000))

@@ -1,0 +1,34 @@
+import json
+
+import kernelplots as kp
+from support.samples import PROFILES, event, trace
+
+
+def test_a_kernel_belongs_to_the_step_that_launched_it(write):
+    (profile,) = kp.read_profiles(write(trace())).profiles
+    assert [(step.number, step.total_us, len(step.kernels)) for step in profile.steps] == [
+        (1, 20, 2),
+        (2, 20, 1),
+    ]
+    assert profile.copies == (("Memcpy DtoH", 1, 7),)
+    assert profile.kernels[0].calls == 2
+
+
+def test_ascend_steps_follow_the_flow_from_the_host(write):
+    events = json.loads(PROFILES["ascend trace"])
+    for step, (host, device) in enumerate(
+        [(1778463157324000, 1778463157324709118), (1778463157324100, 1778463157324800500)]
+    ):
+        events.append(event("cpu_op", f"ProfilerStep#{step}", str(host), 90, pid=1))
+        events.append({"ph": "s", "cat": "async_npu", "id": device, "ts": str(host + 5)})
+    assert [
+        step.total_us for step in kp.read_profiles(write(json.dumps(events))).profiles[0].steps
+    ] == [30, 10]
+
+
+def test_sums_hold_across_spooled_blocks(write):
+    events = [event("kernel", f"k{n % 3}", n * 10, 2) for n in range(40_000)]
+    (profile,) = kp.read_profiles(
+        write(json.dumps([*events, event("cpu_op", "ProfilerStep#4", 0, 200_000 - 1)]))
+    ).profiles
+    assert (profile.total_us, profile.steps[0].total_us) == (80_000, 40_000)

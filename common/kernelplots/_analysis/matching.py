@@ -1,6 +1,7 @@
 """Pair the baseline's measurements with the candidate's."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from .._model.dimension import varying_dims
@@ -25,7 +26,11 @@ class Match(NamedTuple):
 def match_cases(
     baseline: _Rows, candidate: _Rows, source: str, *, separate_files: bool
 ) -> tuple[list[Match], list[Note]]:
-    """Match on the dimensions that both sides have. A side without a setting meets each value."""
+    """Match on the dimensions that both sides have.
+
+    If only one side varies a setting such as a block size, each of its values is paired with the
+    other side's one measurement.
+    """
     candidate_dims = dims_of(candidate)
     shared_dims = [dim for dim in dims_of(baseline) if dim in candidate_dims]
 
@@ -34,7 +39,8 @@ def match_cases(
     if baseline_only and candidate_only:
         raise refusals.unpairable(source, baseline_only, candidate_only)
 
-    # In one file that is how a tuned kernel stands beside torch. Between files it is a surprise.
+    # Within one file, a tuned kernel often has settings that torch lacks. Between two runs of one
+    # benchmark, a dimension on only one side is a surprise.
     notes: list[Note] = []
     if separate_files:
         notes += map(OneSidedDimension, baseline_only + candidate_only)
@@ -54,6 +60,7 @@ def match_cases(
 
 
 def _own_varying_dims(rows: _Rows, shared_dims: list[str]) -> list[str]:
+    # The usual case, which spares a look at every row's values.
     if len(dims_of(rows)) == len(shared_dims):
         return []
     return [dim for dim in varying_dims(rows) if dim not in shared_dims]
@@ -73,13 +80,12 @@ def _join(
         if len(folded_left) == len(left) and len(folded_right) == len(right):
             left, right = folded_left, folded_right
 
-    absent: list[Measurement | None] = [None]
+    # A side has several rows for a key where it alone has a setting, and None where it has no row.
     matches = []
     for key in left | right:
-        for baseline_row in left.get(key) or absent:
-            for candidate_row in right.get(key) or absent:
-                shape = _joint_shape(baseline_row, candidate_row, dropped_dims)
-                matches.append(Match(shape, baseline_row, candidate_row))
+        for baseline_row, candidate_row in product(left.get(key, [None]), right.get(key, [None])):
+            shape = _joint_shape(baseline_row, candidate_row, dropped_dims)
+            matches.append(Match(shape, baseline_row, candidate_row))
     return matches
 
 
@@ -93,6 +99,7 @@ def _joint_shape(
     """Both sides' dimensions, spelled as the baseline has them."""
     if baseline and candidate and baseline.shape is candidate.shape and not dropped_dims:
         return baseline.shape
+    # The baseline comes last, so that its spelling wins.
     joint: dict[str, Value] = {}
     for row in (candidate, baseline):
         if row:
@@ -103,18 +110,24 @@ def _joint_shape(
 def _find_annotations(
     baseline: _Rows, candidate: _Rows, shared_dims: list[str], separate_files: bool
 ) -> list[str]:
-    """Columns that describe a side rather than the problem, like the tile size that each picked."""
-    key_dims = _essential_dims(baseline, candidate, shared_dims)
-    pairs = [(old, new) for _, old, new in _join(baseline, candidate, key_dims) if old and new]
+    """The columns that describe a side rather than the problem.
+
+    Such a column is not needed to tell one side's cases apart, and differs between the sides. It
+    is either named as a setting (`tile`: 16 against 32), or differs in every case as a label does
+    (`build`: debug against release).
+    """
+    essential = _essential_dims(baseline, candidate, shared_dims)
+    pairs = [(old, new) for _, old, new in _join(baseline, candidate, essential) if old and new]
 
     def is_label(values: list[Value]) -> bool:
-        # Between files, a number of unknown meaning is more likely a parameter of the problem.
+        # One number for each implementation of a file, such as its registers, is a label too.
+        # Between files, it is more likely a parameter of the problem, such as `topk`.
         return not all_numbers(values) or (len(values) < 2 and not separate_files)
 
     annotations = []
     for dim in shared_dims:
         differs = [_spelling(old, dim) != _spelling(new, dim) for old, new in pairs]
-        if dim in key_dims or not any(differs):
+        if dim in essential or not any(differs):
             continue
         holds_labels = is_label(values_of(baseline, dim)) and is_label(values_of(candidate, dim))
         if is_setting(dim) or (all(differs) and holds_labels):
@@ -130,6 +143,7 @@ def _essential_dims(baseline: _Rows, candidate: _Rows, dims: list[str]) -> list[
 
     all_cases = count_cases(dims)
     essential = dims
+    # Of two columns that say the same, the later is dropped, as files put the problem first.
     for dim in reversed(dims):
         others = [other for other in essential if other != dim]
         if not describes_problem(dim) and count_cases(others) == all_cases:

@@ -33,6 +33,8 @@ Part = TypeVar("Part")
 
 #: Any box will do for a new Axes, since the layout moves it.
 _UNPLACED = (0, 0, 1, 1)
+#: A colour bar's left, bottom, width and height, as shares of the user's own Axes.
+_BESIDE_AXES = (1.1, 0, 0.035, 1)
 
 
 class Sheet:
@@ -55,7 +57,7 @@ class Sheet:
         self._title: Title | None = None
         self._placed_dims = set(panel_dims)
         self._legend: dict[str, Artist] = {}
-        self._key: list[str] = []
+        self._explanations: list[str] = []
         self._colour_bar: Axes | None = None
         self._cells = 0
         self._deferred: dict[object, tuple[Callable[[list[Any]], None], list[Any]]] = {}
@@ -70,14 +72,17 @@ class Sheet:
         dims: Iterable[str | None],
         baseline: str | None = None,
     ) -> None:
-        """Note what is drawn on `ax`, and which dimensions have a place on it."""
+        """Note what is drawn on `ax`.
+
+        `dims` are shown by an axis or by colour. The subtitle lists all the others.
+        """
         panel = self._panel(ax)
         plotted = Plotted(data, baseline, panel.title)
         panel.plotted.append(plotted)
         _state_of(self._figure).plotted.append(plotted)
         self._placed_dims.update(filter(None, dims))
 
-        # Panels of different implementations must not go under the first one's name.
+        # Where panels disagree, "Runtime of torch" becomes "Runtime", which is true of them all.
         if self._title is None:
             self._title = title
         elif title != self._title:
@@ -87,6 +92,7 @@ class Sheet:
         self._title = title
 
     def count_cells(self, cells: int) -> None:
+        """Count heatmap cells, points or bars towards the figure's limit."""
         self._cells += cells
         if self._cells > MAX_CELLS:
             raise TooLarge(
@@ -112,9 +118,9 @@ class Sheet:
         return bool(self._legend)
 
     def explain(self, sentence: str) -> None:
-        """Add to the footer's key of marks."""
-        if sentence not in self._key:
-            self._key.append(sentence)
+        """Say in the footer what a kind of mark means."""
+        if sentence not in self._explanations:
+            self._explanations.append(sentence)
 
     # Room and axes
 
@@ -130,7 +136,7 @@ class Sheet:
         height: float | None = None,
         overhang: float | None = None,
     ) -> None:
-        """Ask for room, in inches. `Panel` says what each measure is."""
+        """Set the panel's measures, in inches. `overhang` is for labels to the right of `ax`."""
         panel = self._panel(ax)
         if min_width is not None:
             panel.min_width = min_width
@@ -146,7 +152,8 @@ class Sheet:
         return added
 
     def add_colour_bar_axes(self, ax: Axes, min_height: float) -> Axes:
-        # Three or more panels are tall enough together, or short enough to be worth keeping so.
+        # One or two panels are one row, which must be as tall as the bar's labels. More usually
+        # wrap, and the bar then runs along all their rows.
         if len(self._panels) < 3:
             for panel in self._panels:
                 panel.height = max(panel.height or 0, min_height)
@@ -154,25 +161,25 @@ class Sheet:
         if self._owns_figure:
             self._colour_bar = self._figure.add_axes(_UNPLACED)
         else:
-            self._colour_bar = ax.inset_axes((1.1, 0, 0.035, 1))
+            self._colour_bar = ax.inset_axes(_BESIDE_AXES)
         return self._colour_bar
 
     # What waits for every panel
 
     def defer(self, group: object, finish: Callable[[list[Part]], None], part: Part) -> None:
-        """Collect each panel's part of a group, and at the end call `finish` once with them all."""
+        """Collect each panel's part of a group. At the end, the first `finish` gets them all."""
         _, parts = self._deferred.setdefault(group, (finish, []))
         parts.append(part)
 
     def scale(
-        self, ax: Axes, axis: AxisName, label: str, scale: Scale, values: Sequence[float]
+        self, ax: Axes, axis: AxisName, label: str, apply_scale: Scale, values: Sequence[float]
     ) -> None:
         """Give an axis its label, and a scale that it shares with all others of that label."""
 
         def finish(parts: list[tuple[Axes, Sequence[float]]]) -> None:
-            all_values = list(chain.from_iterable(values for _, values in parts))
-            for sharing, _ in parts:
-                scale(sharing, axis, all_values)
+            all_values = list(chain.from_iterable(own_values for _, own_values in parts))
+            for sharing_ax, _ in parts:
+                apply_scale(sharing_ax, axis, all_values)
 
         set_axis_label(ax, axis, label)
         group = (axis, label) if self.shares_scales else (axis, label, ax)
@@ -186,7 +193,9 @@ class Sheet:
             finish(parts)
 
         plotted = list(chain.from_iterable(panel.plotted for panel in self._panels))
-        captions = write_captions(self._title or Title(""), plotted, self._placed_dims, self._key)
+        captions = write_captions(
+            self._title or Title(""), plotted, self._placed_dims, self._explanations
+        )
         if self._owns_figure:
             page = Page(
                 self._figure, self._panels, captions, self._legend, self._colour_bar, self.theme
@@ -198,7 +207,7 @@ class Sheet:
 
 @dataclass
 class _FigureState:
-    """What outlasts a sheet, since a figure of the user's has one for each chart."""
+    """What outlasts a sheet, since a figure of the user's has a sheet for each chart."""
 
     slots: dict[str, int]
     plotted: list[Plotted] = field(default_factory=list)
@@ -249,7 +258,8 @@ def drawing(ax: Axes | None) -> Iterator[tuple[Sheet, Axes]]:
         return
 
     figure = root_figure(ax)
-    if open_sheet := _state_of(figure).open_sheet:
+    open_sheet = _state_of(figure).open_sheet
+    if open_sheet and ax in open_sheet.panel_axes:
         yield open_sheet, ax
         return
 

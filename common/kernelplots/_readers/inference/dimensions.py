@@ -80,5 +80,5 @@ def _separates_rows(field: Field, fields: list[Field]) -> bool:
 def _splits_groups(field: Field, others: list[Field]) -> bool:
     rows = len(field.column.codes)
     without = factorize([other.column.codes for other in others], rows)
-    with_field = factorize([without.group, field.column.codes], rows)
-    return with_field.groups > without.groups
+    with_field = factorize([without.group_of_row, field.column.codes], rows)
+    return with_field.group_count > without.group_count

@@ -1,4 +1,8 @@
-"""Turn a laid-out table into measurements: one for each implementation, shape, metric and run."""
+"""Turn a table whose columns have their roles into measurements, one for each case and run.
+
+A series is one column of values. In a wide table (`N, torch_us, mine_us`) each series is of one
+implementation. In a long table (`N, impl, time_us`) a column names the implementation of each row.
+"""
 
 import math
 from collections.abc import Iterator
@@ -13,7 +17,7 @@ from ..._model.row import Origin, dims_of
 from ..._roles import Roles
 from ..._wording.notes.reading import RowsBecameSamples
 from ..._wording.text import quote
-from ..text.column import Factors, Index, factorize
+from ..text.column import Factors, Index, Mask, factorize
 from .cells import Cells, read_cells
 from .field import Role
 from .keys import Coded, Meaning, RowKeys
@@ -45,7 +49,7 @@ def interpret(layout: Layout, roles: Roles, origin: Origin) -> Results:
 
 
 def _suggest_baseline(layout: Layout) -> str | None:
-    """The format's, or in a wide table the one with a customary name, or else the first."""
+    """The format's baseline, or among a wide table's headers the customary or the first one."""
     in_headers = [series.impl for series in layout.series if series.impl and series.impl != UNNAMED]
     return layout.table.baseline or customary_baseline(in_headers) or next(iter(in_headers), None)
 
@@ -63,7 +67,7 @@ class _Interpreter:
         self.notes += cells.metrics.notes
         shapes = self.keys.shapes(series, cells)
         impls = self.keys.impls(series)
-        rows = self._rows_of(series, cells, impls)
+        rows = self._rows_of(series, cells, impls)  # Indices into the whole table.
         if not len(rows):
             return
 
@@ -72,6 +76,8 @@ class _Interpreter:
         groups, runs = _split_by_run(factorize(case_codes, len(rows)), self.keys.runs(), rows)
         sample_groups = SampleGroups(cells, rows, groups, self._numbers_in(Role.TRIAL))
         are_copies = self._repeats_are_copies(series, sample_groups)
+        if not are_copies:
+            self._note_undeclared_samples(series, sample_groups)
 
         # A group's first row says what it is a measurement of.
         firsts = rows[groups.first_row]
@@ -86,7 +92,7 @@ class _Interpreter:
         )
         statistic = cells.bounds.statistic if cells.bounds else ""
         for group, (impl, shape, metric, run, trials, tolerance) in enumerate(keys):
-            assert metric, "Rows of an unknown unit are not present."
+            assert metric, "Rows of an unknown unit were left out by read_cells."
             samples, median, failure, warning = sample_groups[group]
             measurement = Measurement(
                 impl=impl,
@@ -113,40 +119,51 @@ class _Interpreter:
             fix = "Fill in the name, or delete the row."
             raise self.layout.table.bad_row(int(nameless[0]), cause, fix)
 
-        is_long_table = series.impl is None
-        if not is_long_table or series is not self.layout.series[0] or cells.present.all():
-            return np.flatnonzero(cells.present)
+        # An empty row is one failure, so only the first series of a long table takes it.
+        takes_empty_rows = series.impl is None and series is self.layout.series[0]
+        if takes_empty_rows and not cells.present.all():
+            return np.flatnonzero(cells.present | self._fail_empty_rows(series, cells, is_named))
+        return np.flatnonzero(cells.present)
 
-        # In a long table, a row that names a case and says nothing more is a failed run.
+    def _fail_empty_rows(self, series: Series, cells: Cells, is_named: Mask) -> Mask:
+        """Mark as failed, and return, the rows that name a case and say nothing more."""
         is_empty = is_named & cells.metrics.known()
         for field in [other.value for other in self.layout.series] + series.statuses:
             is_empty &= ~field.column.filled()
         column = series.value.column
         cells.failures.add(column, ["it has no value" for _ in column.texts], is_empty)
-        return np.flatnonzero(cells.present | is_empty)
+        return is_empty
 
     def _repeats_are_copies(self, series: Series, groups: SampleGroups) -> bool:
-        """Identical repeats count once. Others are samples, with a note unless declared."""
-        if not groups.has_repeats or series.value.role is Role.ERROR:
-            return False
-        are_declared = bool(self.layout.having(Role.TRIAL, Role.RUN))
-        # A long table has no other series' rows to be copied into.
-        if are_declared and series.impl is None:
-            return False
-        if groups.repeats_are_identical:
-            return True
+        """Whether one measurement was written on several rows, and so must count once.
 
+        Here torch was timed once, and its 10 is no pair of samples that happen to agree:
+
+            N, trial, torch_us, mine_us
+            1, 0,     10,       5.1
+            1, 1,     10,       5.3
+        """
+        if not groups.has_repeats or not groups.repeats_are_identical:
+            return False
+        # In a long table, each numbered row is a measurement of its own.
+        is_long_table = series.impl is None
+        return not (is_long_table and self.layout.having(Role.TRIAL, Role.RUN))
+
+    def _note_undeclared_samples(self, series: Series, groups: SampleGroups) -> None:
+        """Say, once for the table, that rows were pooled though no column numbers them."""
+        if not groups.has_repeats or series.value.role is Role.ERROR:
+            return
         is_noted = any(isinstance(note, RowsBecameSamples) for note in self.notes)
-        if not are_declared and not is_noted:
+        if not is_noted and not self.layout.having(Role.TRIAL, Role.RUN):
             lines = self.layout.table.lines[groups.repeated_rows()].tolist()
             self.notes.append(RowsBecameSamples(self.layout.table.short_name, tuple(lines)))
-        return False
 
     def _numbers_in(self, role: Role) -> Floats | None:
         field = self.layout.first(role)
         return field.row_numbers() if field else None
 
     def _trial_counts(self, rows: Index) -> list[int]:
+        """0 where there is none, or the cell holds no believable count."""
         counts = self._numbers_in(Role.TRIAL_COUNT)
         if counts is None:
             return [0] * len(rows)
@@ -162,9 +179,12 @@ class _Interpreter:
 def _split_by_run(cases: Factors, runs: Coded[str], rows: Index) -> tuple[Factors, Coded[str]]:
     if len(runs.labels) == 1:
         return cases, runs
-    by_run = factorize([cases.group, runs.codes[rows]], len(rows))
+    by_run = factorize([cases.group_of_row, runs.codes[rows]], len(rows))
+
     # With one row to each run, the runs are the samples.
-    if by_run.groups == len(rows) > cases.groups:
+    has_one_row_a_run = by_run.group_count == len(rows)
+    has_repeats = cases.group_count < len(rows)
+    if has_one_row_a_run and has_repeats:
         return cases, Coded([SEPARATE_RUNS], np.zeros_like(runs.codes))
     return by_run, runs
 
@@ -174,7 +194,10 @@ def _labels_at(rows: Index, coded: Coded[Meaning]) -> list[Meaning]:
 
 
 def _as_error(measurement: Measurement) -> Measurement:
-    """An error is the worst of its samples. That its run failed shows as NaN."""
+    """A numerical error is the largest of its samples, and NaN where its run failed.
+
+    What went wrong with the run is said once, by the timing beside it.
+    """
     (run,) = measurement.runs
     worst = float(np.abs(run.samples).max()) if len(run.samples) else math.nan
     runs = (run._replace(samples=np.array([worst])),)

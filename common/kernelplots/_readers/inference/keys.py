@@ -58,13 +58,13 @@ class RowKeys:
         # Series share their Shape objects, which saves memory and lets matching skip work.
         if dims not in self._known_shapes:
             groups = factorize([self._values[dim].codes for dim in dims], self._rows)
-            shapes: list[dict[str, Value]] = [{} for _ in range(groups.groups)]
+            shapes: list[dict[str, Value]] = [{} for _ in range(groups.group_count)]
             for dim in dims:
                 name, (values, codes) = self._names[dim], self._values[dim]
                 for shape, code in zip(shapes, codes[groups.first_row].tolist(), strict=True):
                     if (value := values[code]) is not None:
                         shape[name] = value
-            self._known_shapes[dims] = Coded(list(map(Shape, shapes)), groups.group)
+            self._known_shapes[dims] = Coded(list(map(Shape, shapes)), groups.group_of_row)
         return self._known_shapes[dims]
 
     def _names_in(self, role: Role, default: str) -> Coded[str]:

@@ -56,7 +56,7 @@ def read_row_metrics(series: Series, layout: Layout, roles: Roles) -> RowMetrics
     units = [spelling.unit for spelling in spellings if spelling.unit]
 
     notes = []
-    lacks_unit = np.array([spelling.unit is None for spelling in spellings])[groups.group]
+    lacks_unit = np.array([spelling.unit is None for spelling in spellings])[groups.group_of_row]
     unreadable = np.flatnonzero(lacks_unit & ~np.isnan(series.value.row_numbers()))
     if len(unreadable):
         notes.append(_leave_out_or_refuse(unreadable, series.value, layout.table, bool(units)))
@@ -73,7 +73,9 @@ def read_row_metrics(series: Series, layout: Layout, roles: Roles) -> RowMetrics
     # `ms` and `us` are two spellings of one metric, and get one code.
     code_of = {metric: code for code, metric in enumerate(metrics)}
     codes = np.array([code_of[metric] for metric in metrics])
-    return RowMetrics(metrics, codes[groups.group], np.array(scales)[groups.group], notes)
+    return RowMetrics(
+        metrics, codes[groups.group_of_row], np.array(scales)[groups.group_of_row], notes
+    )
 
 
 def _cell_units(series: Series) -> list[Unit | None] | None:

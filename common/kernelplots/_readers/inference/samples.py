@@ -27,20 +27,22 @@ class SampleGroups:
 
     def __init__(self, cells: Cells, rows: Index, groups: Factors, trials: Floats | None) -> None:
         """`groups` numbers the `rows` that are to be read. `trials` is for all the table's rows."""
-        self._failures = _first_remarks(cells.failures, rows, groups.group)
-        self._warnings = _first_remarks(cells.warnings, rows, groups.group)
-        self.failed_checks = _first_remarks(cells.failed_checks, rows, groups.group)
+        self._failures = _first_remarks(cells.failures, rows, groups.group_of_row)
+        self._warnings = _first_remarks(cells.warnings, rows, groups.group_of_row)
+        self.failed_checks = _first_remarks(cells.failed_checks, rows, groups.group_of_row)
 
         has_failed = cells.failures.codes[rows] > 0
-        self._failed_counts = np.bincount(groups.group[has_failed], minlength=groups.groups)
+        self._failed_counts = np.bincount(
+            groups.group_of_row[has_failed], minlength=groups.group_count
+        )
         self._rows = rows[~has_failed]
-        self._group = groups.group[~has_failed]
+        self._group = groups.group_of_row[~has_failed]
 
         # Lay all samples end to end, so that each group's are a slice.
         order = _trial_order(self._group, None if trials is None else trials[self._rows])
         self._samples = cells.values[self._rows[order]]
         self._samples.flags.writeable = False
-        sizes = np.bincount(self._group, minlength=groups.groups)
+        sizes = np.bincount(self._group, minlength=groups.group_count)
         ends = sizes.cumsum()
         starts = ends - sizes
         self._starts, self._ends = starts.tolist(), ends.tolist()
@@ -52,7 +54,7 @@ class SampleGroups:
 
         self.has_repeats = bool((sizes > 1).any())
         self.repeats_are_identical = bool((ranked[starts] == ranked[ends - 1])[sizes > 1].all())
-        self.spreads = self._widest_bounds(cells.bounds, groups.groups) if cells.bounds else {}
+        self.spreads = self._widest_bounds(cells.bounds, groups.group_count) if cells.bounds else {}
 
     def __getitem__(self, group: int) -> GroupSamples:
         samples = self._samples[self._starts[group] : self._ends[group]]

@@ -105,12 +105,12 @@ class Factors(NamedTuple):
     """Rows, grouped by the combination of codes that they have."""
 
     #: For each row, its group. Groups are numbered in order of appearance.
-    group: Index
+    group_of_row: Index
     #: For each group, its first row.
     first_row: Index
 
     @property
-    def groups(self) -> int:
+    def group_count(self) -> int:
         return len(self.first_row)
 
 

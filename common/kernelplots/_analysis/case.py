@@ -67,9 +67,9 @@ class Case:
         """Whether it is inconclusive, with too few samples to stand out among this many cases."""
         if self.verdict is not Verdict.INCONCLUSIVE or not (self.baseline and self.candidate):
             return False
-        if not (self.baseline.has_samples and self.candidate.has_samples):
+        if can_decide(len(self.baseline.samples), len(self.candidate.samples), cases):
             return False
-        return not can_decide(len(self.baseline.samples), len(self.candidate.samples), cases)
+        return self.baseline.has_samples and self.candidate.has_samples
 
 
 def baselines_of(cases: Iterable[Case]) -> list[Measurement]:

@@ -8,7 +8,7 @@ from .._model.dimension import independent_dims, varying_dims
 from .._model.enums import MetricKind, Verdict
 from .._model.measurement import flag_measurements
 from .._model.names import is_setting
-from .._model.row import devices_of, group_by_dims, timers_of
+from .._model.row import devices_of, group_by_dims, origins_of, timers_of
 from .._wording.notes import Note
 from .._wording.notes.comparison import (
     DifferentSetups,
@@ -47,6 +47,9 @@ def find_caveats(all_cases: Sequence[Case], baseline: str, candidate: str) -> li
 
 def _different_setups(cases: list[Case], baseline: str, candidate: str) -> Iterator[Note]:
     baseline_rows, candidate_rows = baselines_of(cases), candidates_of(cases)
+    # Two sides of one file share their set-up, device column and all.
+    if origins_of(baseline_rows) == origins_of(candidate_rows):
+        return
     for what, setups_of in (("devices", devices_of), ("timers", timers_of)):
         old, new = setups_of(baseline_rows), setups_of(candidate_rows)
         if old and new and set(old) != set(new):
@@ -109,7 +112,8 @@ def _flat_runtime(cases: list[Case]) -> Iterator[Note]:
             continue
         other_dims = [other for other in dims if other != dim]
         for line in group_by_dims(cases, other_dims).values():
-            if _is_flat(line) and _spans_sizes(line, dim):
+            # Most lines are told from flat ones by their ends alone.
+            if _is_flat([line[0], line[-1]]) and _is_flat(line) and _spans_sizes(line, dim):
                 flat_dims.append(dim)
                 flat_cases.update(line)
 

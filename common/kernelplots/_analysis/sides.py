@@ -96,10 +96,10 @@ def _named_side(results: Results, name: Value, by: str | None, label: str) -> Si
 
 def _side(results: Results, dim: str, value: Value) -> Side:
     """The rows that have this value, less the dimension that holds it."""
-    rows = [row for row in results.rows if results.value_of(row, dim) == value]
     if dim == "impl":
-        return Side(str(value), rows)
+        return Side(str(value), [row for row in results.rows if row.impl == value])
 
+    rows = [row for row in results.rows if row.shape.get(dim) == value]
     if len({row.impl for row in rows}) > 1:
         rows = _with_impl_as_dim(rows)
     name = value if isinstance(value, str) else f"{dim}={value}"

@@ -5,12 +5,12 @@ kernel differ by more than a test allows for. And where there are samples, the r
 see it after the correction for testing many cases. docs/statistics.md has the reasons.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from .._collections import group_by
 from .._model.enums import Verdict
 from .._model.measurement import SEPARATE_RUNS, Floats, Measurement
 from .stats import can_decide, rank_compare, survives_correction
@@ -110,15 +110,17 @@ def _from_bands(numerator: Measurement, denominator: Measurement) -> _Evidence:
 
 def _test_samples(fractions: Sequence[Pair]) -> dict[int, _Evidence]:
     """The evidence of each fraction that has samples on both sides, by its index."""
+    # Cases with the same numbers of samples are tested in one call.
     samples = {}
+    batches: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
     for index, (numerator, denominator) in enumerate(fractions):
         if numerator.has_samples and denominator.has_samples:
-            samples[index] = numerator.samples, denominator.samples
+            top, bottom = samples[index] = numerator.samples, denominator.samples
+            batches[len(top), len(bottom)].append(index)
 
-    # Cases with the same numbers of samples are tested in one call.
     low, high, p_values = np.ones((3, len(fractions)))
     has_enough = np.zeros(len(fractions), dtype=bool)
-    batches = group_by(samples, lambda index: (len(samples[index][0]), len(samples[index][1])))
+
     for sizes, batch in batches.items():
         numerators = np.array([samples[index][0] for index in batch])
         denominators = np.array([samples[index][1] for index in batch])
@@ -156,4 +158,5 @@ def _in_one_run(first: Measurement, second: Measurement) -> bool:
     origin, name, _ = first.runs[0]
     if name == SEPARATE_RUNS:
         return False
-    return all(run.name == name and run.origin == origin for run in first.runs + second.runs)
+    other_runs = first.runs[1:] + second.runs
+    return all(run.name == name and run.origin == origin for run in other_runs)

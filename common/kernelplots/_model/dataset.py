@@ -11,8 +11,8 @@ from .._wording.notes import Note
 from .._wording.text import listing
 from .dimension import Dimension, varying_dims
 from .names import require_name
-from .row import RowT, origins_of
-from .shape import Value, distinct_values, find_value
+from .row import RowT, origins_of, values_of
+from .shape import Value, find_value
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -46,8 +46,7 @@ class Dataset(Generic[RowT]):
             >>> kp.read("results.csv").values("N")
             [128, 1024, 8192]
         """
-        dim = self.resolve_dim(dim)
-        return distinct_values([self.value_of(row, dim) for row in self.rows])
+        return self.dimension(dim).values
 
     def where(self, /, **selection: object) -> Self:
         """Keep the rows that have these values.
@@ -81,7 +80,8 @@ class Dataset(Generic[RowT]):
         return require_name(name, self.dims, "dimension", self.source)
 
     def dimension(self, name: str) -> Dimension:
-        return Dimension(self.resolve_dim(name), self.values(name))
+        dim = self.resolve_dim(name)
+        return Dimension(dim, values_of(self.rows, dim))
 
     def value_of(self, row: RowT, dim: str) -> Value | None:
         return row.shape.get(dim)

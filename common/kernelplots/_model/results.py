@@ -12,6 +12,7 @@ from .._wording.notes import Note
 from .._wording.notes.results import Reduced
 from .._wording.text import shape_label
 from .dataset import Dataset
+from .dimension import Dimension
 from .measurement import Measurement, flag_measurements
 from .metric import Metric, choose_metric
 from .row import dims_of
@@ -115,6 +116,11 @@ class Results(Dataset[Measurement]):
 
     def with_label(self, label: str) -> Self:
         return self if label == self.label else replace(self, label=label)
+
+    def dimension(self, name: str) -> Dimension:
+        if self.resolve_dim(name) == "impl":
+            return Dimension("impl", [*self.impls])
+        return super().dimension(name)
 
     def resolve_dim(self, name: str) -> str:
         return "impl" if name.casefold() == "impl" else super().resolve_dim(name)

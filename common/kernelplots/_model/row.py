@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple, Protocol, TypeVar
 
-from .._collections import group_by, unique
+from .._collections import unique
 from .names import is_device
-from .shape import Key, Shape, Value, distinct_values, key_of
+from .shape import Key, Shape, Value, distinct_values
 
 
 class Origin(NamedTuple):
@@ -62,4 +62,8 @@ def values_of(rows: Iterable[Row], dim: str) -> list[Value]:
 
 
 def group_by_dims(rows: Iterable[RowT], dims: Sequence[str]) -> dict[Key, list[RowT]]:
-    return group_by(rows, lambda row: key_of(row.shape, dims))
+    # Spelled out, as this runs for every row several times.
+    groups: dict[Key, list[RowT]] = {}
+    for row in rows:
+        groups.setdefault(tuple(map(row.shape.get, dims)), []).append(row)
+    return groups

@@ -100,7 +100,7 @@ class Field:
 
     def row_numbers(self) -> Floats:
         """Each row's number, or NaN."""
-        return self.numbers.values[self.column.codes]
+        return self.column.by_row(self.numbers.values)
 
     @cached_property
     def is_numeric(self) -> bool:

@@ -17,7 +17,7 @@ from ..._model.row import Origin, dims_of
 from ..._roles import Roles
 from ..._wording.notes.reading import RowsBecameSamples
 from ..._wording.text import quote
-from ..text.column import Factors, Index, Mask, factorize
+from ..text.column import Factors, Index, Mask, factorize, take_rows
 from .cells import Cells, read_cells
 from .field import Role
 from .keys import Coded, Meaning, RowKeys
@@ -72,7 +72,7 @@ class _Interpreter:
             return
 
         # Group the rows by case, and within a case by run.
-        case_codes = [shapes.codes[rows], impls.codes[rows], cells.metrics.codes[rows]]
+        case_codes = [take_rows(coded.codes, rows) for coded in (shapes, impls, cells.metrics)]
         groups, runs = _split_by_run(factorize(case_codes, len(rows)), self.keys.runs(), rows)
         sample_groups = SampleGroups(cells, rows, groups, self._numbers_in(Role.TRIAL))
         are_copies = self._repeats_are_copies(series, sample_groups)

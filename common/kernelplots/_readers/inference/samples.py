@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._model.measurement import Floats
 from ..._wording.text import plural
-from ..text.column import Factors, Index
+from ..text.column import Factors, Index, take_rows
 from .cells import Bounds, Cells, Remarks
 
 
@@ -31,16 +31,20 @@ class SampleGroups:
         self._warnings = _first_remarks(cells.warnings, rows, groups.group_of_row)
         self.failed_checks = _first_remarks(cells.failed_checks, rows, groups.group_of_row)
 
-        has_failed = cells.failures.codes[rows] > 0
+        has_failed = take_rows(cells.failures.codes, rows) > 0
+        valid = np.flatnonzero(~has_failed)
         self._failed_counts = np.bincount(
             groups.group_of_row[has_failed], minlength=groups.group_count
         )
-        self._rows = rows[~has_failed]
-        self._group = groups.group_of_row[~has_failed]
+        self._rows = take_rows(rows, valid)
+        self._group = take_rows(groups.group_of_row, valid)
 
         # Lay all samples end to end, so that each group's are a slice.
-        order = _trial_order(self._group, None if trials is None else trials[self._rows])
-        self._samples = cells.values[self._rows[order]]
+        self._samples = _in_trial_order(
+            take_rows(cells.values, self._rows),
+            self._group,
+            trials=None if trials is None else take_rows(trials, self._rows),
+        )
         self._samples.flags.writeable = False
         sizes = np.bincount(self._group, minlength=groups.group_count)
         ends = sizes.cumsum()
@@ -84,21 +88,28 @@ class SampleGroups:
 
 
 def _first_remarks(remarks: Remarks, rows: Index, group: Index) -> dict[int, str]:
-    codes = remarks.codes[rows]
+    codes = take_rows(remarks.codes, rows)
     first: dict[int, str] = {}
     for position in np.flatnonzero(codes).tolist():
         first.setdefault(int(group[position]), remarks.texts[codes[position]])
     return first
 
 
-def _trial_order(group: Index, trials: Floats | None) -> Index:
-    """By group, and within each by trial number, or without one as in the file."""
-    order = np.argsort(group, kind="stable")
-    if trials is None:
-        return order
-    # Most files are in trial order already, and sorting by two keys is slow.
-    steps_back = (np.diff(trials[order]) < 0) & (np.diff(group[order]) == 0)
-    return np.lexsort((trials, group)) if steps_back.any() else order
+def _in_trial_order(samples: Floats, group: Index, trials: Floats | None) -> Floats:
+    """By group, and within each by trial number, or without one as in the file.
+
+    Most files are in that order already, or nearly, so each sort is made only where it is needed.
+    """
+    if (group[1:] < group[:-1]).any():
+        order = np.argsort(group, kind="stable")
+        samples, group = samples[order], group[order]
+        trials = None if trials is None else trials[order]
+
+    if trials is not None:
+        steps_back = (trials[1:] < trials[:-1]) & (group[1:] == group[:-1])
+        if steps_back.any():
+            samples = samples[np.lexsort((trials, group))]
+    return samples
 
 
 def _sort_each(samples: Floats, sizes: Index) -> Floats:

@@ -1,7 +1,7 @@
 """What every profiler's reader produces: launches, not yet summed."""
 
 from collections.abc import Iterable, Sequence
-from enum import Enum, auto
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..._wording.notes import Note
 
 
-class Activity(Enum):
+class Activity(StrEnum):
     KERNEL = auto()
     #: Reported apart from the kernels.
     COPY = auto()

@@ -32,6 +32,10 @@ class Column:
         """For each row, whether the entry for its text is true."""
         return np.fromiter(map(bool, per_text), bool, len(self.texts))[self.codes]
 
+    def by_row(self, per_text: NDArray[Any]) -> NDArray[Any]:
+        """For each row, the entry for its text."""
+        return per_text[self.codes]
+
     def filled(self) -> Mask:
         return self.rows_where(self.texts)
 
@@ -61,6 +65,9 @@ class NumberColumn(Column):
     @classmethod
     def of(cls, name: str, values: NDArray[np.float64]) -> Self:
         return cls(name, _NumbersAsTexts(values), np.arange(len(values)), values)
+
+    def by_row(self, per_text: NDArray[Any]) -> NDArray[Any]:
+        return per_text  # Each row has a text of its own.
 
     def filled(self) -> Mask:
         return np.ones(len(self.codes), dtype=bool)
@@ -140,6 +147,11 @@ def factorize(columns: Sequence[Index], rows: int) -> Factors:
     group_of_key = np.zeros(key_range, dtype=np.intp)
     group_of_key[keys[first_rows]] = np.arange(len(first_rows))
     return Factors(group_of_key[keys], first_rows)
+
+
+def take_rows(array: NDArray[Any], rows: Index) -> NDArray[Any]:
+    """`array[rows]` for ascending rows, without a copy in the usual case that they are all."""
+    return array if len(rows) == len(array) else array[rows]
 
 
 def _renumber(keys: Index) -> Index:

@@ -29,7 +29,8 @@ _ROWS_AT_ONCE = 2048
 
 def read_delimited(document: Document, *, short_rows: bool = False) -> Table:
     """`short_rows` is for the tools that leave out a row's empty last cells."""
-    stream = io.BytesIO(document.text.encode(errors="replace"))
+    data = document.text.encode(errors="replace")
+    stream = io.BytesIO(data)
     start = document.text[: 2**20]
     blank_lines = len(start) - len(start.lstrip("\n"))
     head = [line.decode() for line in islice(stream, blank_lines + _LINES_TO_SNIFF)]
@@ -37,7 +38,7 @@ def read_delimited(document: Document, *, short_rows: bool = False) -> Table:
     preamble = head[: header.line]
     body_start = len("".join(preamble).encode())
 
-    columns = regular_columns(stream.getvalue()[body_start:], header.names, header.separator)
+    columns = regular_columns(data[body_start:], header.names, header.separator)
     if columns:
         lines = np.arange(len(columns[0].codes)) + header.line + 1
         table = _table(document, header, columns, lines)

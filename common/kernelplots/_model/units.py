@@ -35,9 +35,18 @@ _RATE = re.compile(
 )
 
 
+#: The one place where letter case matters. All in lower case, `gb/s` and `gbps` are meant as bytes.
+_BIT_RATE = re.compile(rf"([KMGT]i?)b(?:ps|{_PER_SECOND})|(?i:([kmgt]i?|)bits?{_PER_SECOND})")
+
+
 def parse_unit(text: str) -> Unit | None:
-    """The unit that `text` spells, or None. Case, spaces and underscores do not matter."""
-    text = re.sub(r"[\s_]", "", text.casefold()).replace("μ", "u")
+    """The unit that `text` spells, or None. Spaces and underscores do not matter."""
+    text = re.sub(r"[\s_]", "", text)
+    if found := _BIT_RATE.fullmatch(text):
+        scale = _PREFIXES[_prefix(found).lower()] / 8e9
+        return Unit(MetricKind.BANDWIDTH, "GB/s", scale, higher_is_better=True)
+
+    text = text.casefold().replace("μ", "u")
     if found := _TIME.fullmatch(text):
         return Unit(MetricKind.TIME, "µs", _MICROSECONDS[_prefix(found)], higher_is_better=False)
     if found := _BANDWIDTH.fullmatch(text):

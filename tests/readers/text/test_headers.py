@@ -23,3 +23,37 @@ def test_headers(write, header, impl, unit, value):
     results = kp.read(write(f"size_mb,{header}\n1,2\n"))
     assert (results.impls, results.metrics[0].unit, results.dims) == ((impl,), unit, ("size_mb",))
     assert results.to_frame()["value"].item() == pytest.approx(value)
+
+
+@pytest.mark.parametrize(
+    ("header", "unit", "higher_is_better", "value"),
+    [
+        ("throughput_tok_s", "tokens/s", True, 8),
+        ("images_sec", "images/s", True, 8),
+        ("decode_throughput_widgets_s", "widgets/s", True, 8),
+        ("ops/cycles", "ops/cycles", True, 8),
+        ("bytes/cycle", "bytes/cycle", True, 8),
+        ("step_s", "µs", False, 8e6),
+        ("all_tokens_time_s", "µs", False, 8e6),
+        ("link (Gb/s)", "GB/s", True, 1),
+        ("link Mbit/s", "GB/s", True, 0.001),
+        ("link (gb/s)", "GB/s", True, 8),
+        ("Time_(ms) (ms / TFLOPS / GB/s)", "µs", False, 8000),
+        ("mine (ms) (TFLOPS)", "µs", False, 8000),
+        ("TFLOPS (Time (ms))", "TFLOP/s", True, 8),
+        ("ms_deform (TFLOPS)", "TFLOP/s", True, 8),
+    ],
+)
+def test_the_unit_and_its_direction(write, header, unit, higher_is_better, value):
+    results = kp.read(write(f"N,{header}\n1,8\n"))
+    assert (results.metrics[0].unit, results.metrics[0].higher_is_better) == (
+        unit,
+        higher_is_better,
+    )
+    assert results.to_frame()["value"].item() == pytest.approx(value)
+
+
+@pytest.mark.parametrize("header", ["throughput_ms", "mine (ms / TFLOPS)"])
+def test_a_header_that_could_mean_either_direction_is_asked_about(write, header):
+    with pytest.raises(kp.InputError, match="--unit"):
+        kp.read(write(f"N,{header}\n1,8.25\n"))

@@ -22,6 +22,17 @@ _QUANTITY_WORDS |= {"value", "score", "measurement"} | _TIME_WORDS | _MEMORY_WOR
 _FILLER_WORDS = {"effective", "achieved", "exec", "execution", "in", "usage"}
 _FILLER_WORDS |= {"pct", "percent", "dev", "deviation"}
 
+#: Where a header has one of these, its unit cannot be a time.
+_RATE_WORDS = {"throughput", "tput", "thpt", "rate", "bandwidth", "bw"}
+#: In `tok_s` the underscore stands for a slash. In `step_s` and `cublas_s` it does not.
+_COUNTED_ITEM = re.compile(
+    r"tok|img|req|it|(?:tok|token|item|elem|element|sample|image|img|op|iter|step|req|request"
+    r"|row|frame|querie|seq|word|msg|byte)s",
+    re.IGNORECASE,
+)
+#: Triton puts the plot's y label, in brackets, after the name of each line.
+_TRITON_LABEL = re.compile(r"(?P<line>.*\S) \((?P<label>(?:[^()]|\([^()]*\))*)\)")
+
 #: The statistic that each word stands for. `other` is a measure of spread that has no use here.
 _STATISTICS = {
     **dict.fromkeys(("median", "med", "p50", "q50", "q2"), "median"),
@@ -58,7 +69,7 @@ class Header(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def parse_header(text: str) -> Header:
-    unit, rest = _take_unit(_separate_words(text[:300]))
+    unit, rest = _take_unit(_without_shared_label(_separate_words(text[:300])))
 
     generic_words = _QUANTITY_WORDS | _FILLER_WORDS
     if unit and unit.kind is MetricKind.MEMORY:
@@ -95,24 +106,62 @@ def _separate_words(text: str) -> str:
     return text
 
 
+def _without_shared_label(text: str) -> str:
+    """In `Time (ms) (ms / TFLOPS)` the last brackets are about all lines, and not this one."""
+    parts = _TRITON_LABEL.fullmatch(text)
+    if not parts:
+        return text
+
+    label_kinds = set()
+    unit, rest = _take_unit(parts["label"])
+    while unit:
+        label_kinds.add(unit.kind)
+        unit, rest = _take_unit(rest)
+
+    # The `ms` of `ms_deform (TFLOPS)` is no unit, so the line's own must stand apart.
+    line = parts["line"]
+    own_unit, name = _take_unit(line)
+    states_its_own = own_unit is not None and (line.endswith((")", "]")) or not _trim(name))
+    return line if len(label_kinds) > 1 or (label_kinds and states_its_own) else text
+
+
 def _take_unit(text: str) -> tuple[Unit | None, str]:
     """The last unit in the text, at its longest, and the text without it."""
     for start, end in _token_spans(text):
         before, spelled, after = text[:start], text[start:end], text[end:]
-        unit = parse_unit(spelled)
-        if unit is None or not _is_meant_as_unit(unit, before, spelled, after):
+        unit = parse_unit("cycles" if spelled.casefold() == "cycle" and "/" in before else spelled)
+        if unit is None:
             continue
 
-        # `frames/s` is a rate, whereas `time/s` is a time in seconds.
-        per = re.search(r"(?P<item>[^\W_]+)(?: ?/ ?|[_ ]per[_ ]|Per)$", before)
-        if unit.kind is MetricKind.TIME and per and per["item"].casefold() not in _TIME_WORDS:
-            unit = rate_unit(f"{per['item']}/{spelled.lower()}")
-            before = before[: per.start()]
+        if not unit.higher_is_better and (item := _item_before(before, unit)):
+            per_item = f"{item['item']}/{spelled.lower()}"
+            unit = parse_unit(per_item) or rate_unit(per_item)
+            before = before[: item.start()]
+        elif not _is_meant_as_unit(unit, before, spelled, after):
+            continue
 
         if before.rstrip().endswith(("(", "[")) and after.lstrip().startswith((")", "]")):
             before, after = before.rstrip()[:-1], after.lstrip()[1:]
         return unit, before + after
     return None, text
+
+
+def _item_before(before: str, cost: Unit) -> re.Match[str] | None:
+    """What is counted, where a unit of cost is the denominator of a rate, as in `frames/s`."""
+    if cost.kind is MetricKind.MEMORY:
+        return None
+    item = re.search(r"(?P<item>[^\W_]+)(?: ?/ ?|[_ ]per[_ ]|Per)$", before)
+    if item:
+        # `time/s` is a time in seconds.
+        return None if item["item"].casefold() in _TIME_WORDS else item
+
+    item = re.search(r"(?P<item>[^\W_]+)[_ -]$", before)
+    words = set(split_words(before))
+    if not item or words & _TIME_WORDS or item["item"].casefold() in _RATE_WORDS:
+        return None
+    is_counted = words & _RATE_WORDS or _COUNTED_ITEM.fullmatch(item["item"])
+    is_per_second = cost == parse_unit("s")
+    return item if is_counted and is_per_second else None
 
 
 def _token_spans(text: str) -> Iterator[tuple[int, int]]:
@@ -128,6 +177,11 @@ def _is_meant_as_unit(unit: Unit, before: str, spelled: str, after: str) -> bool
     if unit.kind is MetricKind.MEMORY:
         says_memory = not _MEMORY_WORDS.isdisjoint(split_words(f"{before} {after}"))
         return says_memory and spelled.casefold() != "b"
+
+    # `throughput_ms` contradicts itself, whereas `rate_limiter_ms` names a kernel.
+    last_words = split_words(before)[-1:]
+    if unit.kind is MetricKind.TIME and not _RATE_WORDS.isdisjoint(last_words):
+        return last_words == ("bw",)  # It is short for "backward" too.
 
     if spelled.casefold() == "s":
         return _s_means_seconds(before, spelled)

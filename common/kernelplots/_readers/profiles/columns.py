@@ -40,9 +40,9 @@ def column_numbers(table: Table, column: Column, *, whole: bool = False) -> Floa
     # These tools group thousands with commas, so only a spreadsheet's semicolons leave `1,234` in
     # doubt. Otherwise the column is judged alone, as a program's output.
     context = table
-    if whole or table.separator != ";":
+    if table.separator != ";":
         context = replace(table, columns=[column], separator="")
-    values = parse_numbers(column, decimal_mark(context, [column])).values
+    values = parse_numbers(column, decimal_mark(context, [column], are_whole=whole)).values
 
     is_valid = (values >= 0) & (values < 1e30)
     for index in np.flatnonzero(~is_valid).tolist():

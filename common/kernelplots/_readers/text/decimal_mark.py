@@ -28,7 +28,8 @@ class _Cell(NamedTuple):
         return self.column.first_row(self.text)
 
 
-def decimal_mark(table: Table, measured: Sequence[Column]) -> str:
+def decimal_mark(table: Table, measured: Sequence[Column], *, are_whole: bool = False) -> str:
+    """`are_whole` says that the measured columns can hold no fractions, as counts cannot."""
     if table.separator != ";" and not any(map(_may_use_decimal_comma, measured)):
         return "."
 
@@ -42,7 +43,7 @@ def decimal_mark(table: Table, measured: Sequence[Column]) -> str:
         proofs = _find_proofs([column for column in others if not _holds_pairs(column, table)])
     if len(proofs) == 1:
         return next(iter(proofs))
-    return _without_proof(table, measured)
+    return _without_proof(table, measured, are_whole)
 
 
 def _may_use_decimal_comma(column: Column) -> bool:
@@ -73,15 +74,18 @@ def _find_proofs(columns: Sequence[Column]) -> dict[str, _Cell]:
     return proofs
 
 
-def _without_proof(table: Table, measured: Sequence[Column]) -> str:
+def _without_proof(table: Table, measured: Sequence[Column], are_whole: bool) -> str:
     ambiguous = [cell for cell in _numeric_cells(measured) if _AMBIGUOUS.fullmatch(cell.digits)]
     if not ambiguous:
         return "."
     first = ambiguous[0]
     marks = {cell.digits[-4] for cell in ambiguous}
 
+    if are_whole and table.separator == ";" and len(marks) == 1:
+        return "," if "." in marks else "."
+
     # Beside `950`, a cell of `1.200` may well be the larger number.
-    beside_whole_numbers = any(cell.digits.isdigit() for cell in _numeric_cells([first.column]))
+    beside_whole_numbers = any(cell.digits.isdigit() for cell in _numeric_cells(measured))
     if table.separator == ";" and len(marks) == 1 and not beside_whole_numbers:
         return marks.pop()
 

@@ -13,6 +13,7 @@ from ..._wording.text import plural
 from ..text.column import column_of
 from ..text.document import Document, Line
 from ..text.headers import unit_in_title
+from ..text.non_data_rows import merge_second_header
 from ..text.numbers import looks_numeric
 from ..text.table import Table, table_of_rows
 
@@ -37,7 +38,8 @@ def tables(document: Document) -> list[Table]:
     found = []
     titles = []
     for lines, title in _find_tables(document.lines):
-        found.append(replace(_table(document, lines), unit=_unit_in(title)))
+        table = merge_second_header(_table(document, lines))
+        found.append(replace(table, unit=_unit_in(title)))
         titles.append(title)
     if len(found) < 2:
         return found

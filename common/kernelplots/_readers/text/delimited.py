@@ -19,7 +19,7 @@ from .bulk import regular_columns
 from .column import Column, ColumnBuilder, Index
 from .document import Document
 from .header_row import HeaderRow, find_header_row
-from .non_data_rows import drop_non_data_rows, is_comment, merge_unit_row
+from .non_data_rows import drop_non_data_rows, is_comment, merge_second_header, merge_unit_row
 from .numbers import looks_numeric
 from .table import Table
 
@@ -93,7 +93,7 @@ class _BodyReader:
         table, text_lines = drop_non_data_rows(table, self.preamble)
         if skipped := sorted(self.skipped_lines + text_lines):
             table = table.with_notes(SkippedText(table.short_name, tuple(skipped)))
-        return merge_unit_row(table)
+        return merge_second_header(merge_unit_row(table))
 
     def _blocks(self, text: Iterator[str]) -> Iterator[tuple[list[list[str]], Index]]:
         """Rows that are as wide as the header, and their lines."""

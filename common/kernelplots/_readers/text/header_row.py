@@ -13,6 +13,7 @@ from ..._collections import group_by
 from ..._errors import bad_file
 from ..._model.names import is_size
 from .headers import parse_header
+from .non_data_rows import joined_header
 from .numbers import looks_numeric
 
 _SEPARATORS = ",;\t|"
@@ -80,7 +81,16 @@ def find_header_row(file: str, head: list[str], short_rows: bool) -> HeaderRow:
     if short_rows:
         first_line = min(header.line for header in headers)
         headers = [header for header in headers if header.line == first_line]
-    return max(headers, key=lambda header: (header.evidence, header.width))
+    best = max(headers, key=lambda header: (header.evidence, header.width))
+    return _upper_row_of(best, head) or best
+
+
+def _upper_row_of(header: HeaderRow, head: list[str]) -> HeaderRow | None:
+    """The row of group names over a header, with which `merge_second_header` joins it again."""
+    for above in _split_lines(head[max(header.line - 2, 0) : header.line - 1], header.separator):
+        if len(above.cells) == header.width and joined_header(above.cells, header.cells):
+            return header._replace(line=header.line - 1, cells=above.cells)
+    return None
 
 
 def _split_lines(lines: list[str], separator: str) -> Iterator[_SplitLine]:

@@ -9,7 +9,7 @@ from ..._model.names import name_key
 from ..._model.units import parse_unit
 from .column import Mask
 from .headers import parse_header
-from .numbers import looks_numeric
+from .numbers import looks_numeric, stands_for_a_number
 from .table import Table
 
 
@@ -89,3 +89,40 @@ def merge_unit_row(table: Table) -> Table:
             column = replace(column, name=f"{column.name} ({unit})")
         columns.append(column)
     return replace(table, columns=columns)
+
+
+def merge_second_header(table: Table) -> Table:
+    """A first row that completes the header becomes part of it."""
+    if table.row_count < 2:
+        return table
+    names = joined_header(table.names, [column.at(0) for column in table.columns])
+    if not names:
+        return table
+    table = table.only(np.arange(table.row_count) > 0)
+    pairs = zip(table.columns, names, strict=True)
+    return replace(table, columns=[replace(column, name=name) for column, name in pairs])
+
+
+def joined_header(upper: Sequence[str], lower: Sequence[str]) -> list[str] | None:
+    """The names of a header in two rows, or None if these two are not one.
+
+    The lower row repeats its names, and the upper one tells them apart. A blank in the upper row
+    is what is left of a merged cell:
+
+         , torch,         , mine,
+        N, time (us), GB/s, time (us), GB/s
+    """
+    lower_names = list(filter(None, lower))
+    if len(set(lower_names)) == len(lower_names) or any(map(looks_numeric, lower)):
+        return None
+    # A row of data can repeat a word too.
+    if any(map(stands_for_a_number, lower_names)):
+        return None
+
+    names = []
+    group = ""
+    for above, below in zip(upper, lower, strict=True):
+        group = above or group
+        names.append(f"{group} {below}".strip())
+    has_groups = len(set(filter(None, upper))) < len(upper)
+    return names if has_groups and len(set(names)) == len(names) else None

@@ -30,6 +30,13 @@ _QUANTITY = re.compile(
 )
 
 
+#: What people and programs write where a number could not be had.
+_IN_PLACE_OF_NUMBER = re.compile(
+    r"(?i)[-–—✗✘❌]|n/?a|nan|-?inf|none|null|#[A-Z/0]+[!?]?|(cuda[ _])?(oom|out[ _]of[ _]memory)"
+    r"|fail(ed|ure)?|err(or)?|crash(ed)?|time(d[ _])?out|(un|not[ _])supported|skip(ped)?"
+)
+
+
 class Numbers(NamedTuple):
     """One entry for each of a column's texts."""
 
@@ -45,6 +52,11 @@ def looks_numeric(text: str) -> bool:
     """With either decimal mark."""
     digits = digits_in(text)
     return bool(digits and (python_spelling(digits, ".") or python_spelling(digits, ",")))
+
+
+def stands_for_a_number(text: str) -> bool:
+    """Such as `OOM` or `N/A`."""
+    return bool(_IN_PLACE_OF_NUMBER.fullmatch(text))
 
 
 def digits_in(text: str) -> str | None:

@@ -1,6 +1,7 @@
 """The pandas frames that Triton's `perf_report` prints, amid whatever else a script says."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
@@ -19,16 +20,37 @@ def tables(document: Document) -> list[Table]:
         return []
 
     found = []
-    names: list[str] = []
+    headers = []
     for header, first_row in pairwise(document.lines):
         if _is_first_row(first_row.text) and _is_header(header.text):
-            title = _title_over(document, header)
-            found.append(replace(_table(document, header), unit=unit_in_title(title)))
-            names.append(title or unique_name("table", names))
-
-    if len(set(names)) < 2:
+            unit = unit_in_title(_title_over(document, header))
+            found.append(replace(_table(document, header), unit=unit))
+            headers.append(header)
+    if len(found) < 2:
         return found
+    names = _distinct_names(document, headers)
     return [table.with_dim("table", name) for table, name in zip(found, names, strict=True)]
+
+
+def _distinct_names(document: Document, headers: list[Line]) -> list[str]:
+    """Frames with one title are not repeats: a script often loops over a size that it prints."""
+    titles = [_title_over(document, header) for header in headers]
+    uses = Counter(titles)
+
+    names: list[str] = []
+    for header, title in zip(headers, titles, strict=True):
+        name = title
+        if uses[title] > 1:
+            # Other output may differ from run to run, so only what looks like a caption is taken.
+            above = _text_of_line(document, header.number - (2 if title else 1))
+            if above.endswith(":") or re.search(r"\w=\w", above):
+                name = f"{above.removesuffix(':')} {title}".strip()
+        names.append(unique_name(name or "table", names))
+    return names
+
+
+def _text_of_line(document: Document, number: int) -> str:
+    return document.lines[number - 1].text.strip() if number >= 1 else ""
 
 
 def _is_first_row(text: str) -> bool:
@@ -45,9 +67,7 @@ def _is_header(text: str) -> bool:
 
 def _title_over(document: Document, header: Line) -> str:
     """Triton prints the plot's name and a colon."""
-    if header.number == 1:
-        return ""
-    above = document.lines[header.number - 2].text.strip()
+    above = _text_of_line(document, header.number - 1)
     return above[:-1] if above.endswith(":") else ""
 
 

@@ -3,9 +3,11 @@
 import copy
 import sys
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
+from .._collections import unique
 from .._errors import InputError
 from .._roles import Roles, check_roles
 from .patterns import match_files
@@ -13,7 +15,7 @@ from .patterns import match_files
 if TYPE_CHECKING:
     from .._model.breakdown import Breakdown
     from .._model.masks import MaskUsage
-    from .._model.shape import Shape
+    from .._model.shape import Shape, Value
     from .results import Results
 
 
@@ -50,12 +52,16 @@ class FileSource:
         return moved
 
     def _shapes(self) -> dict[Path, "Shape"]:
-        from .._model.shape import Shape, as_value
+        from .._model.shape import Shape, as_values
 
-        shapes = {}
-        for path, placeholders in self.files().items():
-            shapes[path] = Shape({dim: as_value(text) for dim, text in placeholders.items()})
-        return shapes
+        files = self.files()
+        shapes: dict[Path, dict[str, Value]] = {path: {} for path in files}
+        for dim in unique(chain.from_iterable(files.values())):
+            paths = [path for path in files if dim in files[path]]
+            values = as_values(dim, [files[path][dim] for path in paths])
+            for path, value in zip(paths, values, strict=True):
+                shapes[path][dim] = value
+        return {path: Shape(shape) for path, shape in shapes.items()}
 
 
 class Source(FileSource):

@@ -12,6 +12,10 @@ Key = tuple[Value | None, ...]
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,30})(\.\d*)?([eE][-+]?\d{1,2})?", re.ASCII)
 
 
+_SCIENTIFIC = re.compile(r"-?\d(\.\d*)?[eE][-+]?\d+")
+_LABEL_NAME = re.compile(r"(?i)version|release|commit|(?<![a-z])(ver|sha|hash|rev|tag)(?![a-z])")
+
+
 class Shape(dict[str, Value]):
     """A read-only dictionary. A dimension that does not apply is absent."""
 
@@ -48,9 +52,36 @@ def as_value(text: str) -> Value:
     return int(value) if value.is_integer() else value
 
 
+def as_values(dim: str, texts: Sequence[str]) -> list[Value]:
+    """All the texts of one dimension, which together show whether `2.10` is a number or a name.
+
+    A text that its number spells back is that number. One that it does not keeps its spelling,
+    unless that is plainly how a program formats numbers.
+    """
+    values = [as_value(text) for text in texts]
+    is_label = bool(_LABEL_NAME.search(dim)) or not all_numbers(values)
+    decimals = {len(text.partition(".")[2]) for text in texts}
+    has_fixed_decimals = len(decimals) == 1 and not is_label
+
+    for index, (text, value) in enumerate(zip(texts, values, strict=True)):
+        if text == str(value):
+            continue
+        if "e" in text.lower():
+            # `1e-05` is a number, but `12e3` may be a commit.
+            is_formatted = _SCIENTIFIC.fullmatch(text) and not _LABEL_NAME.search(dim)
+        else:
+            # `64.0` and `0.50` are numbers, but `2.10` beside `2.9` is a version.
+            is_formatted = isinstance(value, int) or text.startswith("0.") or has_fixed_decimals
+        if not is_formatted:
+            values[index] = text
+    return values
+
+
 def find_value(wanted: object, values: Sequence[Value]) -> Value | None:
     """The value that a user means, who may give a number as text, or leave out `torch.`."""
     text = str(wanted).strip()
+    if text in values:
+        return text
     if as_value(text) in values:
         return as_value(text)
     spellings = (text.casefold(), f"torch.{text.casefold()}")

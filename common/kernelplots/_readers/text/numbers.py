@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._model.measurement import Floats
-from ..._model.shape import Value, as_value
+from ..._model.shape import Value, as_values
 from ..._model.units import Unit, parse_unit
 from .column import Column, NumberColumn
 
@@ -114,7 +114,9 @@ def dimension_values(column: Column, mark: str) -> list[Value | None]:
     texts = column.texts
     if "shape" not in column.name.casefold():
         texts = _all_as_numbers(texts, mark) or texts
-    return [as_value(text) if text else None for text in texts]
+    filled = [text for text in texts if text]
+    value_of = dict(zip(filled, as_values(column.name, filled), strict=True))
+    return [value_of.get(text) for text in texts]
 
 
 def _all_as_numbers(texts: Sequence[str], mark: str) -> list[str] | None:

@@ -1,12 +1,14 @@
 """The columns whose name, with a look at the cells, gives their role away."""
 
 import re
+from dataclasses import replace
 
 from ..._model.enums import MetricKind
 from ..._model.names import name_key, split_words
 from ..._model.units import parse_unit
 from ..text.numbers import looks_numeric
 from .field import Field, IgnoreReason, Role
+from .outcomes import FAULT_FLAGS, is_plain_outcome, truth_of
 
 #: Patterns for the whole of a column's `name_key`.
 _ROLE_BY_NAME = {
@@ -29,19 +31,23 @@ _BOOKKEEPING = re.compile(
 )
 _STATUS_WORDS = {"status", "passed", "pass", "valid", "correct", "correctness", "check", "ok"}
 _STATUS_WORDS |= {"success", "verified", "allclose", "match", "matches"}
+#: These make a status wherever they stand in a name, and not only at its end.
+_CHECK_WORDS = {"correct", "correctness", "passed", "allclose", "verified"}
 _ERROR_WORDS = {"err", "error", "errors", "diff", "rmse", "mse", "mae", "mismatch", "mismatches"}
 _RATIO_WORDS = {"speedup", "slowdown", "vs", "gain", "improvement", "delta", "change", "diff"}
 _RATIO_WORDS |= {"winner"}
 
 _DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d([ T]\d.*)?")
 _RATIO_CELL = re.compile(r"[-+−~]?\d+[.,]\d+ ?[x×%]")
-_OUTCOME_CELL = re.compile(r"(?i)ok|pass(ed)?|fail(ed)?|true|false|yes|no|[01]|[✓✔✅✗✘❌]")
+_PERCENTAGE = re.compile(r"(?P<number>\d+(\.\d*)?([eE][-+]?\d+)?) ?%")
 
 
 def classify_by_name(field: Field) -> None:
     """Leaves the role open where the name says nothing."""
     if _is_dimension_despite_name(field):
         field.role = Role.DIMENSION
+    elif _is_fault_flag(field):
+        field.role = Role.STATUS
     elif _is_bookkeeping(field):
         field.ignore(IgnoreReason.BOOKKEEPING)
     elif role := _role_of_whole_name(field):
@@ -49,8 +55,7 @@ def classify_by_name(field: Field) -> None:
     elif _is_unit_column(field):
         field.role = Role.UNIT
     elif _is_named_as_error(field):
-        has_numbers = field.is_numeric or any(map(looks_numeric, field.examples))
-        field.role = Role.ERROR if has_numbers else Role.FAILURE_REASON
+        _classify_error(field)
     elif _is_named_as_ratio(field) or _holds_ratios(field):
         field.ignore(IgnoreReason.STORED_RATIO)
     elif _is_status(field):
@@ -98,6 +103,22 @@ def _is_named_as_error(field: Field) -> bool:
     return bool(words & _ERROR_WORDS) or words >= {"max", "abs"} or words >= {"max", "rel"}
 
 
+def _classify_error(field: Field) -> None:
+    """Numbers are errors against a reference. Text says why a row failed."""
+    if any(map(_PERCENTAGE.fullmatch, field.examples)):
+        field.column = replace(field.column, texts=list(map(_as_fraction, field.column.texts)))
+        field.role = Role.ERROR
+    elif any(looks_numeric(text) or text.casefold() in ("nan", "inf") for text in field.examples):
+        field.role = Role.ERROR
+    else:
+        field.role = Role.FAILURE_REASON
+
+
+def _as_fraction(text: str) -> str:
+    percentage = _PERCENTAGE.fullmatch(text)
+    return f"{float(percentage['number']) / 100:.12g}" if percentage else text
+
+
 def _is_named_as_ratio(field: Field) -> bool:
     if not field.header.unit:
         return not _RATIO_WORDS.isdisjoint(split_words(field.name))
@@ -115,9 +136,24 @@ def _holds_ratios(field: Field) -> bool:
     return 2 * len(ratios) > len(field.examples)
 
 
-def _is_status(field: Field) -> bool:
+def _is_fault_flag(field: Field) -> bool:
+    """Such as `failed` or `has_nan`, with a yes or a no in every cell."""
     words = split_words(field.name)
-    if field.header.unit or not words or words[-1] not in _STATUS_WORDS:
+    if not words or words[-1] not in FAULT_FLAGS or not field.examples:
         return False
+    return all(truth_of(text) is not None for text in field.examples)
+
+
+def _is_status(field: Field) -> bool:
+    if field.header.unit:
+        return False
+    words = split_words(field.name)
+    if "status" in words[-1:]:
+        return True
+
     # A column called `pass` may just as well hold `forward` and `backward`.
-    return "status" in words or any(map(_OUTCOME_CELL.fullmatch, field.examples))
+    if _STATUS_WORDS.intersection(words[-1:]) or _CHECK_WORDS.intersection(words):
+        flags = [text for text in field.examples if truth_of(text) is not None]
+        holds_sizes = field.is_numeric and len(flags) < len(field.examples)
+        return any(map(is_plain_outcome, field.examples)) or (bool(flags) and not holds_sizes)
+    return False

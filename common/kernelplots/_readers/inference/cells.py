@@ -69,10 +69,17 @@ def read_cells(series: Series, layout: Layout, roles: Roles) -> Cells:
 
     failures, warnings, failed_checks = (Remarks(len(values)) for _ in range(3))
     for status in series.statuses:
-        failures.add(status.column, _texts_meaning(Outcome.FAILED, status))
+        failed = _texts_meaning(Outcome.FAILED, status)
+        if layout.has_several_impls_a_row and layout.owner(status) is None:
+            # Where a wide row has a time, the implementation ran. The status is then about the
+            # output, and must not excuse the candidate by failing the baseline too.
+            failed_checks.add(status.column, _with_column_name(failed, status), values > 0)
+            failures.add(status.column, failed, ~(values > 0))
+        else:
+            failures.add(status.column, failed)
         warnings.add(status.column, _texts_meaning(Outcome.WARNING, status))
         wrong = _texts_meaning(Outcome.WRONG, status)
-        failed_checks.add(status.column, [text and f"{status.name} is {text}" for text in wrong])
+        failed_checks.add(status.column, _with_column_name(wrong, status))
         skipped = status.column.rows_where(_texts_meaning(Outcome.SKIPPED, status))
         present &= ~skipped | (values > 0)
 
@@ -97,6 +104,10 @@ def _texts_meaning(outcome: Outcome, status: Field) -> list[str]:
         shorten(text, 80) if outcome_of(text, status) is outcome else ""
         for text in status.column.texts
     ]
+
+
+def _with_column_name(texts: list[str], status: Field) -> list[str]:
+    return [f"{status.name} is {text}" if text else "" for text in texts]
 
 
 def _read_bounds(series: Series, values: Floats, scales: Floats) -> Bounds | None:

@@ -11,6 +11,7 @@ from .by_name import classify_by_name
 from .dimensions import find_dimensions
 from .field import Field, IgnoreReason, Role, with_role
 from .measurements import find_measurements
+from .outcomes import is_plain_outcome
 
 
 def classify(table: Table, roles: Roles) -> list[Field]:
@@ -26,6 +27,10 @@ def classify(table: Table, roles: Roles) -> list[Field]:
         field.decimal_mark = mark
 
     find_measurements(fields, roles)
+    for field in with_role(fields, None):
+        # `PASS` and `FAIL` are outcomes, whatever their column is called.
+        if field.examples and all(map(is_plain_outcome, field.examples)):
+            field.role = Role.STATUS
     find_dimensions(fields, table)
     return fields
 

@@ -12,7 +12,7 @@ from ..._model.names import split_words
 from ..._model.units import Unit
 from ..text.column import Column
 from ..text.headers import Header
-from ..text.numbers import Numbers, looks_numeric, parse_numbers
+from ..text.numbers import Numbers, looks_numeric, parse_numbers, stands_for_a_number
 
 _SHARE_WORDS = {"ratio", "pct", "percent", "util", "utilization", "efficiency"}
 
@@ -104,11 +104,12 @@ class Field:
 
     @cached_property
     def is_numeric(self) -> bool:
-        """Half is enough, as the rest may be failures such as `OOM`."""
-        count = sum(
-            looks_numeric(text) or text.casefold() in ("nan", "inf") for text in self.examples
-        )
-        return count > 0 and 2 * count >= len(self.examples)
+        """Half is enough, not counting cells such as `OOM`, as the rest may be failures too."""
+        numbers = sum(map(looks_numeric, self.examples))
+        stand_ins = sum(map(stands_for_a_number, self.examples))
+        if not numbers:
+            return any(text.casefold() in ("nan", "inf") for text in self.examples)
+        return 2 * numbers >= len(self.examples) - stand_ins
 
     @cached_property
     def is_fractional(self) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..._collections import unique
 from ..._model.enums import MetricKind
@@ -37,6 +38,10 @@ class Layout:
 
     def first(self, role: Role) -> Field | None:
         return next(iter(self.having(role)), None)
+
+    @cached_property
+    def has_several_impls_a_row(self) -> bool:
+        return len({series.impl for series in self.series}) > 1
 
     def owner(self, field: Field) -> str | None:
         """The implementation of a wide table that a column like `custom_swizzle` is about."""

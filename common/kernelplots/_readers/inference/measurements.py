@@ -7,7 +7,7 @@ from ..._model.enums import MetricKind
 from ..._model.names import is_setting, is_size, name_key
 from ..._model.units import Unit
 from ..._roles import Roles
-from ..text.numbers import looks_numeric
+from ..text.numbers import looks_numeric, stands_for_a_number
 from .field import Field, IgnoreReason, Role, with_role
 
 
@@ -30,11 +30,26 @@ def find_measurements(fields: list[Field], roles: Roles) -> None:
         else:
             field.role = Role.MEASUREMENT
 
+    _find_failed_sides(fields)
+
     # A spread such as `torch_std` takes its unit from the column that it describes.
     names = {field.header.name.casefold() for field in with_role(fields, Role.MEASUREMENT)}
     for field in with_role(fields, None):
         if field.is_numeric and not field.is_central and field.header.name.casefold() in names:
             field.role = Role.MEASUREMENT
+
+
+def _find_failed_sides(fields: list[Field]) -> None:
+    """Beside `torch` with `10 us` in its cells, `mine` with only `OOM` is a measurement too."""
+    measured = with_role(fields, Role.MEASUREMENT)
+    siblings = [field for field in measured if not field.header.unit and not field.unit_column]
+    if not siblings:
+        return
+    for field in with_role(fields[1:], None):
+        only_failed = bool(field.examples) and all(map(stands_for_a_number, field.examples))
+        if only_failed and not field.is_named_as_share:
+            field.role = Role.MEASUREMENT
+            field.unit = siblings[0].unit
 
 
 def _find_units(candidates: list[Field], fields: list[Field]) -> None:

@@ -1,21 +1,32 @@
 """What a cell of a status column says of its row."""
 
 import re
+from collections.abc import Sequence
 from enum import Enum, auto
 
 from ..._model.names import split_words
 from .field import Field, Role
 
-_FINE = re.compile(
-    r"(?i)|ok(ay)?|success(ful)?|succeeded|pass(ed)?|true|yes|done|valid|correct|measured|[✓✔✅]"
-    r"|none|-|n/a|ref(erence)?"
+_YES = re.compile(r"(?i)true|t|yes|y|1(\.0*)?|[✓✔✅]|是")
+_NO = re.compile(r"(?i)false|f|no|n|0(\.0*)?|[✗✘❌]|否")
+#: How torch and numpy print a boolean: `tensor(False, device='cuda:0')`, `np.False_`, `[False]`.
+_WRAPPED_BOOLEAN = re.compile(r"(?:[\w.]+\(|np\.)?\[*(?P<value>True|False)(?:_|[\],)].*)")
+
+_SUCCEEDED = re.compile(
+    r"(?i)ok(ay)?|success(ful)?|succeeded|pass(ed)?|done|valid|correct|measured"
 )
+_NOTHING = re.compile(r"(?i)|none|-|n/a|ref(erence)?")
 _SKIPPED = re.compile(r"(?i)skip.*|disabled|not[ _]run")
 _FAILED = re.compile(
     r"(?i)fail|(?<![a-z])(err(or)?|oom|nan)(?![a-z])|error$|out[ _]of|time(d[ _])?out|crash|invalid"
-    r"|unsupported|not[ _]supported|exception|abort|killed|^(false|no|[✗✘❌])$"
+    r"|unsupported|not[ _]supported|exception|abort|killed"
 )
-_WRONG = re.compile(r"(?i)incorrect|wrong|mismatch")
+_WRONG = re.compile(r"(?i)incorrect|wrong|mismatch|differs?$")
+#: A whole cell that can only be an outcome, whatever its column is called.
+_PLAIN_OUTCOME = re.compile(
+    r"(?i)[✓✔✅✗✘❌]? ?(ok|success|pass(ed)?|(in)?correct|wrong|mismatch|fail(ed|ure)?|oom|crash(ed)?"
+    r"|skip(ped)?)([:(].*| \(.*)?|[✓✔✅✗✘❌]"
+)
 
 
 class Outcome(Enum):
@@ -28,26 +39,62 @@ class Outcome(Enum):
     WRONG = auto()
 
 
+#: What a yes means under a header that ends in one of these words.
+FAULT_FLAGS = {
+    **dict.fromkeys(("failed", "fail", "oom", "crashed", "timeout"), Outcome.FAILED),
+    **dict.fromkeys(("wrong", "incorrect", "nan"), Outcome.WRONG),
+    **dict.fromkeys(("skipped", "skip"), Outcome.SKIPPED),
+}
+
+
+def truth_of(text: str) -> bool | None:
+    """None where the text is neither a yes nor a no."""
+    if wrapped := _WRAPPED_BOOLEAN.fullmatch(text):
+        text = wrapped["value"]
+    if _YES.fullmatch(text):
+        return True
+    return False if _NO.fullmatch(text) else None
+
+
+def is_plain_outcome(text: str) -> bool:
+    return bool(_PLAIN_OUTCOME.fullmatch(text))
+
+
 def outcome_of(text: str, status: Field) -> Outcome:
-    if _FINE.fullmatch(text):
+    words = split_words(status.name)
+    truth = truth_of(text)
+    if truth is not None:
+        return _outcome_of_flag(truth, text, status)
+
+    if _SUCCEEDED.fullmatch(text.strip("✓✔✅ ")) or _NOTHING.fullmatch(text):
         return Outcome.FINE
     if _SKIPPED.fullmatch(text):
         return Outcome.SKIPPED
-    if status.role is Role.FAILURE_REASON:
-        return Outcome.WRONG if _WRONG.search(text) else Outcome.FAILED
-
-    # A column such as `correct` or `passed` is about the output, and `status` about the run.
-    words = set(split_words(status.name))
-    negative = Outcome.FAILED if words & {"status", "ok", "success"} else Outcome.WRONG
-
-    # A status of 0 is an exit code, whereas `valid` of 0 is a no. A status of 1 could be either.
-    if text == "0":
-        return Outcome.FINE if "status" in words else negative
-    if text == "1":
-        return Outcome.WARNING if "status" in words else Outcome.FINE
-
-    if "warn" in text.lower():
+    if status.role is Role.STATUS and "warn" in text.lower():
         return Outcome.WARNING
     if _WRONG.search(text):
         return Outcome.WRONG
-    return negative if _FAILED.search(text) else Outcome.WARNING
+    if status.role is Role.FAILURE_REASON:
+        return Outcome.FAILED
+    return _meaning_of_no(words) if _FAILED.search(text) else Outcome.WARNING
+
+
+def _outcome_of_flag(truth: bool, text: str, status: Field) -> Outcome:
+    words = split_words(status.name)
+    if status.role is Role.FAILURE_REASON:
+        is_about_output = "mismatch" in words or "diff" in words
+        fault = Outcome.WRONG if is_about_output else Outcome.FAILED
+        return fault if truth else Outcome.FINE
+    if words and words[-1] in FAULT_FLAGS:
+        return FAULT_FLAGS[words[-1]] if truth else Outcome.FINE
+
+    # A status of 0 is an exit code, whereas `valid` of 0 is a no. A status of 1 could be either.
+    if "status" in words and text[0].isdigit():
+        return Outcome.WARNING if truth else Outcome.FINE
+    return Outcome.FINE if truth else _meaning_of_no(words)
+
+
+def _meaning_of_no(words: Sequence[str]) -> Outcome:
+    """A column such as `correct` or `passed` is about the output, and `status` about the run."""
+    is_about_run = not {"status", "ok", "success"}.isdisjoint(words)
+    return Outcome.FAILED if is_about_run else Outcome.WRONG

@@ -144,7 +144,8 @@ def _unit_of(value: Field, table: Table, roles: Roles) -> Unit | None:
     spelled = roles.get("unit") or table.unit
     if not spelled:
         if value.unit:
-            return None  # The cells hold it.
+            # The cells hold it, unless every one of them is a failure.
+            return None if value.numbers.units else value.unit
         fix = "Give it with --unit, as in --unit us or --unit GB/s (unit= in a Source)."
         raise NoMeasurements(table.bad_header(f"column {quote(value.name)} has no unit", fix))
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from .._collections import unique
 from .._errors import InputError
-from .._model.accuracy import flag_unjudged_errors, mark_wrong
+from .._model.accuracy import flag_unjudged_errors, mark_wrong, require_agreeing_errors
 from .._model.enums import Verdict
 from .._model.merging import respell_dims
 from .._model.metric import Metric, choose_metric
@@ -44,6 +44,8 @@ def compare(
         raise refusals.bad_threshold(threshold)
     if tolerance is not None or error is not None:
         results, after = _check_outputs(results, after, error, tolerance)
+    else:
+        require_agreeing_errors(after or results)
 
     # Choose the sides.
     notes = list(results.recorded_notes)

@@ -1,6 +1,7 @@
 """Judge recorded errors against a tolerance."""
 
 import math
+from collections import defaultdict
 
 from .._collections import unique
 from .._wording import refusals
@@ -10,7 +11,7 @@ from .._wording.notes.results import UncheckedOutputs, UnjudgedErrors
 from .enums import MetricKind
 from .measurement import Measurement
 from .metric import Metric, choose_metric
-from .results import Results
+from .results import CaseKey, Results
 
 
 def passes(error: Measurement) -> bool:
@@ -84,6 +85,39 @@ def mark_wrong(
     if unchecked:
         return marked.with_notes(UncheckedOutputs(unique(unchecked)))
     return marked
+
+
+def apply_stated_tolerance(results: Results) -> Results:
+    """Mark the outputs that are beyond the file's own tolerance in every error that it is for."""
+    names = _errors_with_tolerance(results)
+    if not names:
+        return results
+
+    first, *others = [mark_wrong(results, name) for name in names]
+    rows = []
+    for row, *readings in zip(first.rows, *(other.rows for other in others), strict=True):
+        if row.beyond_tolerance and not all(reading.beyond_tolerance for reading in readings):
+            row = row._replace(beyond_tolerance="")
+        rows.append(row)
+    return first.with_rows(rows)
+
+
+def require_agreeing_errors(results: Results) -> None:
+    """Refuse where one error passes the file's tolerance and another does not."""
+    names = _errors_with_tolerance(results)
+    if len(names) < 2:
+        return
+    outcomes: defaultdict[CaseKey, set[bool]] = defaultdict(set)
+    for row in results.rows:
+        if row.metric.is_error and row.tolerance is not None:
+            outcomes[results.case_key(row)].add(passes(row))
+    if any(len(outcome) > 1 for outcome in outcomes.values()):
+        raise refusals.disagreeing_errors(results.source, names)
+
+
+def _errors_with_tolerance(results: Results) -> tuple[str, ...]:
+    with_tolerance = [row.metric for row in results.rows if row.tolerance is not None]
+    return unique(metric.name for metric in with_tolerance if metric.is_error)
 
 
 def flag_unjudged_errors(results: Results) -> list[Note]:

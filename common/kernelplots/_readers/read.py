@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .._collections import unique
-from .._model.accuracy import mark_wrong
+from .._model.accuracy import apply_stated_tolerance
 from .._model.merging import merge
 from .._model.names import find_name
 from .._model.results import Results
@@ -76,21 +76,12 @@ def read_tables(tables: list[Table], roles: Roles, origin: Origin, format_name: 
     if "unit" in roles and all(map(_states_its_units, layouts)):
         notes.append(UnitNotUsed())
 
-    results = _apply_stated_tolerance(merge(parts).with_notes(*notes))
+    results = apply_stated_tolerance(merge(parts).with_notes(*notes))
     return Reading(format_name, layouts, results)
 
 
 def _states_its_units(layout: Layout) -> bool:
     return all(field.unit for field in layout.having(Role.MEASUREMENT))
-
-
-def _apply_stated_tolerance(results: Results) -> Results:
-    """A tolerance column marks wrong outputs, where it is clear which error it is for."""
-    errors = {row.metric for row in results.rows if row.tolerance is not None}
-    names = [metric.name for metric in errors if metric.is_error]
-    if len(names) == 1:
-        return mark_wrong(results, names[0])
-    return results
 
 
 def _check_named_columns(tables: list[Table], layouts: list[Layout], roles: Roles) -> None:

@@ -98,6 +98,13 @@ def ambiguous_error(source: str, choices: Sequence[str]) -> InputError:
     )
 
 
+def disagreeing_errors(source: str, choices: Sequence[str]) -> InputError:
+    return InputError(
+        f"{source}: an output is within the tolerance by one error and beyond it by another. "
+        f"Say which one the tolerance is for with --error (error=): {listing(choices)}."
+    )
+
+
 def bad_tolerance(tolerance: float) -> InputError:
     return InputError(f"The tolerance is {tolerance}. Give a finite number that is zero or more.")
 

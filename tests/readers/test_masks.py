@@ -24,3 +24,8 @@ def test_usage_is_pooled_over_lanes(write, table):
 )
 def test_bad_counts(cli, write, content, message):
     assert message in cli("masks", write(content)).err
+
+
+def test_a_total_row_is_not_counted_again(write):
+    masks = kp.read_masks(write("kernel,true,total\na,1,4\nb,2,4\nTotal,3,8\n"))
+    assert [case.true for case in masks.cases] == [1, 2]

@@ -14,6 +14,7 @@ from .._model.names import customary_baseline
 from .._model.results import Results
 from .._model.row import dims_of
 from .._model.shape import Value
+from .._model.tally import sum_tallies
 from .._wording import refusals
 from .._wording.measurements import only_side, side_failed, side_is_wrong
 from .._wording.notes.comparison import BaselineAssumed
@@ -73,6 +74,7 @@ def compare(
         rows=cases,
         dims=dims_of(cases),
         recorded_notes=unique(notes + match_notes),
+        tally=sum_tallies([results.tally, after.tally]) if after else results.tally,
         baseline=old.name,
         candidate=new.name,
         metric=chosen,

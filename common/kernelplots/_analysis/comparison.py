@@ -83,7 +83,7 @@ class Comparison(Dataset[Case]):
 
     @cached_property
     def caveats(self) -> tuple[Note, ...]:
-        return (*self.recorded_notes, *find_caveats(self.rows, self.baseline, self.candidate))
+        return (*self.input_notes, *find_caveats(self.rows, self.baseline, self.candidate))
 
     @property
     def measurements(self) -> list[Measurement]:

@@ -51,7 +51,7 @@ def parts(results: Results, *names: str, total: str | None = None) -> Breakdown:
     if not profiles:
         raise refusals.no_valid_parts(results.source, part_names)
 
-    notes = [*results.recorded_notes, *flag_measurements(rows)]
+    notes = [*results.input_notes, *flag_measurements(rows)]
     if len(profiles) < len(cases):
         notes.append(IncompleteCases(len(cases) - len(profiles)))
     exceeding = sum(map(_parts_exceed_total, profiles))

@@ -43,7 +43,7 @@ def samples_frame(results: Results) -> pd.DataFrame:
     frame = _frame(records, results.dims, _SAMPLE_COLUMNS)
     frame.attrs[FRAME_ATTRIBUTE] = FrameContext(
         dims=list(frame.columns[: len(results.dims)]),
-        notes=[str(note) for note in results.recorded_notes],
+        notes=[str(note) for note in results.input_notes],
         device=", ".join(unique(origin.device for origin in origins)),
         timer=", ".join(unique(origin.timer for origin in origins)),
     )

@@ -46,7 +46,7 @@ def accuracy(
     headline = Paragraph(accuracy_headline(errors), is_strong=True)
     table = accuracy_table(errors, timings_of(results, metric))
     # The table shows what failed, so the notes on that would only repeat it.
-    notes = [str(note) for note in results.recorded_notes]
+    notes = [str(note) for note in results.input_notes]
 
     if out:
         from .._charts.kinds.accuracy import accuracy as chart

@@ -13,6 +13,7 @@ from .dimension import Dimension, varying_dims
 from .names import require_name
 from .row import RowT, origins_of, values_of
 from .shape import Value, find_value
+from .tally import Tally
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -20,13 +21,21 @@ class Dataset(Generic[RowT]):
     rows: tuple[RowT, ...] = field(repr=False)
     #: Every dimension that a row may have, in the file's order.
     dims: tuple[str, ...]
-    #: The notes on how the rows came about. Those that follow from the rows are in `caveats`.
+    #: Notes that were made on the way. Those that follow from the rows are in `caveats`.
     recorded_notes: tuple[Note, ...] = field(default=(), repr=False)
+
+    #: What became of the input's rows and columns. Selecting rows does not change it.
+    tally: Tally = field(default_factory=Tally, repr=False)
+
+    @property
+    def input_notes(self) -> tuple[Note, ...]:
+        """On how the rows came about, and on what was left out on the way."""
+        return (*self.tally.caveats, *self.recorded_notes)
 
     @property
     def caveats(self) -> tuple[Note, ...]:
-        """The recorded notes, and whatever else the present rows call for."""
-        return self.recorded_notes
+        """The notes on the input, and whatever else the present rows call for."""
+        return self.input_notes
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -11,10 +11,11 @@ from .names import find_name
 from .results import Results
 from .row import dims_of
 from .shape import Shape, Value, key_of
+from .tally import Tally, sum_tallies
 
 
 def gather(
-    rows: Sequence[Measurement], notes: Iterable[Note] = (), suggested_baseline: str | None = None
+    rows: Sequence[Measurement], notes: Iterable[Note], tally: Tally, suggested_baseline: str | None
 ) -> Results:
     """Pool the measurements that are of one implementation, shape and metric."""
     dims = dims_of(rows)
@@ -32,6 +33,7 @@ def gather(
         rows=tuple(map(pool_repeats, groups.values())),
         dims=dims,
         recorded_notes=unique(notes),
+        tally=tally,
         suggested_baseline=suggested_baseline,
     )
 
@@ -47,7 +49,8 @@ def merge(parts: Sequence[Results]) -> Results:
         rows += respell_dims(part, parts[0].dims).rows
         notes += part.recorded_notes
 
-    merged = gather(rows, notes, parts[0].suggested_baseline)
+    tally = sum_tallies([part.tally for part in parts])
+    merged = gather(rows, notes, tally, parts[0].suggested_baseline)
     if len(merged.rows) < len(rows):
         return merged.with_notes(PooledAcrossFiles())
     return merged

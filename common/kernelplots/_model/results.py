@@ -64,7 +64,7 @@ class Results(Dataset[Measurement]):
 
     @property
     def caveats(self) -> tuple[Note, ...]:
-        return (*self.recorded_notes, *flag_measurements(self.rows))
+        return (*self.input_notes, *flag_measurements(self.rows))
 
     def reduce(
         self, *dims: str, keep: Literal["best", "worst"] = "best", metric: str | None = None

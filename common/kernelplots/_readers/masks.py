@@ -16,6 +16,7 @@ from .text.delimited import read_delimited
 from .text.document import load
 from .text.numbers import dimension_values, parse_numbers
 from .text.table import Table
+from .text.totals import without_totals
 
 #: The count that each word of a header stands for. The first that a header has decides.
 _COUNT_WORDS = {
@@ -56,9 +57,9 @@ def read_masks(
     if triton_viz.recognises(document):
         rows, notes = triton_viz.read_lanes(document, origin)
     else:
-        table = read_delimited(document)
+        table = without_totals(read_delimited(document))
         rows = _table_lanes(table, origin, {"true": true, "false": false, "total": total})
-        notes = list(table.notes)
+        notes = table.caveats
 
     if not rows:
         cause = "it counts no masked load or store"

@@ -1,6 +1,8 @@
 """Detect a file's format, and turn its tables into Results."""
 
+from dataclasses import replace
 from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,8 +12,8 @@ from .._model.merging import merge
 from .._model.names import find_name
 from .._model.results import Results
 from .._model.row import Origin
+from .._model.tally import LeftOut, Omission, Tally, sum_tallies
 from .._roles import Roles, check_roles, named_columns
-from .._wording.notes import Note
 from .._wording.notes.reading import TableLeftOut, UnitNotUsed
 from .._wording.text import listing, quote
 from .formats import detect
@@ -54,30 +56,36 @@ def read_tables(tables: list[Table], roles: Roles, origin: Origin, format_name: 
     # A file may also hold tables that are not results, such as one of software versions.
     layouts = []
     parts = []
-    rejections = []
+    rejected = []
     for table in tables:
         table_origin = origin._replace(device=origin.device or table.device)
         try:
             layout = lay_out(without_totals(table), roles)
             parts.append(interpret(layout, roles, table_origin))
         except NoMeasurements as error:
-            rejections.append(error)
+            rejected.append((table, error))
         else:
             layouts.append(layout)
 
     _check_named_columns(tables, layouts, roles)
-    notable = [rejection for rejection in rejections if rejection.is_notable]
     if not parts:
-        raise (notable or rejections)[0]
+        # The table that looks most like results gives the most useful message.
+        raise max((error for _, error in rejected), key=attrgetter("is_notable"))
 
-    notes: list[Note] = []
-    for rejection in notable:
-        notes.append(TableLeftOut(str(rejection).replace(origin.file, tables[0].short_name)))
+    results = merge(parts)
+    if rejected:
+        unread = Tally(omissions=tuple(_rejected_rows(*rejection) for rejection in rejected))
+        results = replace(results, tally=sum_tallies([results.tally, unread]))
     if "unit" in roles and all(map(_states_its_units, layouts)):
-        notes.append(UnitNotUsed())
+        results = results.with_notes(UnitNotUsed())
+    return Reading(format_name, layouts, apply_stated_tolerance(results))
 
-    results = apply_stated_tolerance(merge(parts).with_notes(*notes))
-    return Reading(format_name, layouts, results)
+
+def _rejected_rows(table: Table, error: NoMeasurements) -> Omission:
+    if not error.is_notable:
+        return Omission(LeftOut.TEXT, table.short_name, table.row_count)
+    note = TableLeftOut(str(error).replace(table.file, table.short_name))
+    return Omission(LeftOut.UNREAD_TABLE, table.short_name, table.row_count, note=note)
 
 
 def _states_its_units(layout: Layout) -> bool:

@@ -2,14 +2,16 @@
 
 from collections import Counter
 
-from .._collections import unique
+from .._collections import group_by, unique
 from .._model.dimension import independent_dims
 from .._model.measurement import describe_statistic
 from .._model.results import Results
-from .._model.row import devices_of
+from .._model.row import devices_of, group_by_dims
+from .._model.tally import Tally
 from .._readers.inference.field import Field, Role
 from .._readers.inference.layout import Layout
 from .._readers.read import Reading
+from .._wording.omissions import REASONS
 from .._wording.text import listing
 from .blocks import Block, Bullets, TableBlock, caveat_blocks, left_columns, right_columns
 from .cells import Cell
@@ -37,15 +39,37 @@ def inspection_blocks(reading: Reading) -> list[Block]:
 
 def _facts(reading: Reading) -> Bullets:
     results = reading.results
-    shapes_by_impl = Counter(impl for impl, _ in set(map(results.case_key, results.rows)))
     return Bullets(
         [
             f"Format: {reading.format}",
-            f"Cases: {max(shapes_by_impl.values()):,}",
+            f"Rows: {_row_counts(results.tally)}",
+            f"Cases: {_count_cases(results):,}",
             f"Implementations: {listing(results.impls, 50)}",
             f"Device: {listing(devices_of(results.rows)) or 'not recorded'}",
         ]
     )
+
+
+def _row_counts(tally: Tally) -> str:
+    left_out: Counter[str] = Counter()
+    for omission in tally.omissions:
+        left_out[REASONS[omission.reason]] += omission.rows
+    counts = [f"{rows:,} left out ({reason})" for reason, rows in left_out.items() if rows]
+    return ", ".join([f"{tally.rows_read:,} read", *counts])
+
+
+def _count_cases(results: Results) -> int:
+    """Distinct shapes. One that only lacks a setting of others, as torch's may, is part of those."""
+    by_layout = group_by(results.rows, lambda row: frozenset(row.shape))
+    count = 0
+    for layout, rows in by_layout.items():
+        dims = list(layout)
+        shapes = set(group_by_dims(rows, dims))
+        for other_layout, other_rows in by_layout.items():
+            if layout < other_layout:
+                shapes -= set(group_by_dims(other_rows, dims))
+        count += len(shapes)
+    return count
 
 
 def _dimension_table(results: Results) -> TableBlock:
@@ -85,7 +109,7 @@ def _column_table(layouts: list[Layout]) -> TableBlock:
 def _role_text(field: Field, layout: Layout) -> str:
     assert field.role, "Inference leaves no role open."
     if field.ignore_reason:
-        return f"ignored: {field.ignore_reason.value}"
+        return f"ignored: {REASONS[field.ignore_reason]}"
 
     role = _ROLE_NAMES.get(field.role, field.role.value)
     impls = [

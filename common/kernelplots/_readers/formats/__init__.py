@@ -21,6 +21,7 @@ _TEXT_FORMATS = {
 #: Then tried in order on a CSV. Each gives None for a table that is not its own.
 _CSV_FORMATS = {
     "Google Benchmark CSV": gbench.adapt,
+    "nvbench CSV": nvbench.adapt,
     "Liger-Kernel": liger.adapt,
     "pto-kernels": pto.adapt,
 }
@@ -46,7 +47,13 @@ def detect(document: Document) -> tuple[str, list[Table]]:
         raise bad_file(document.name, None, cause, "Write the results as CSV.")
 
     table = read_delimited(document)
+    name, adapted = adapt_to_format(table) or ("TSV" if table.separator == "\t" else "CSV", table)
+    return name, [adapted]
+
+
+def adapt_to_format(table: Table) -> tuple[str, Table] | None:
+    """The format that a table's header gives away, and the table as that format means it."""
     for name, adapt in _CSV_FORMATS.items():
         if adapted := adapt(table):
-            return name, [adapted]
-    return "TSV" if table.separator == "\t" else "CSV", [table]
+            return name, adapted
+    return None

@@ -6,6 +6,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..._model.names import split_words
+from ..._model.tally import LeftOut
+from ..._wording.notes.reading import CasesSkipped
 from ..text.document import Document
 from ..text.json_text import expecting
 from ..text.table import Record, Table, table_of_records
@@ -46,7 +48,8 @@ def adapt(table: Table) -> Table | None:
         adapted = _table(table.file, entries)
     if not adapted.row_count:
         return None
-    return replace(adapted, separator=table.separator, notes=table.notes)
+    omissions = table.omissions + adapted.omissions
+    return replace(adapted, separator=table.separator, notes=table.notes, omissions=omissions)
 
 
 def _table(file: str, entries: Sequence[_Entry]) -> Table:
@@ -62,12 +65,22 @@ def _table(file: str, entries: Sequence[_Entry]) -> Table:
     for name, by_kind in benchmarks.items():
         records += _records(name, by_kind)
     table = table_of_records(file, records)
+    if skipped := sum(_is_skipped(entry.fields) for entry in entries):
+        table = table.with_omission(
+            LeftOut.NOT_RUN, skipped, CasesSkipped(table.short_name, skipped)
+        )
 
     # Dimensions come first, and `options` last of them, however late an argument first appears.
     columns = sorted(
         table.columns, key=lambda column: (column.name not in table.dims, column.name == "options")
     )
     return replace(table, columns=columns)
+
+
+def _is_skipped(fields: Mapping[str, Any]) -> bool:
+    """The CSV has no field for it, and says that the message it holds is no error."""
+    has_no_error = str(fields.get("error_occurred")).lower() == "false"
+    return bool(fields.get("skipped")) or (has_no_error and fields.get("real_time") == "")
 
 
 def _split_name(fields: Mapping[str, Any], aggregated: set[str]) -> tuple[str, str]:
@@ -89,7 +102,7 @@ def _records(name: str, by_kind: Mapping[str, list[_Entry]]) -> Iterator[Record]
         deviation = by_kind["stddev"][0].fields["real_time"]
 
     for trial, (line, entry) in enumerate(entries):
-        if entry.get("skipped"):
+        if _is_skipped(entry):
             continue
         has_failed = str(entry.get("error_occurred")).lower() == "true"
 

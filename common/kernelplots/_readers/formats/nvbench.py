@@ -1,11 +1,28 @@
-"""nvbench's JSON."""
+"""nvbench's JSON and CSV."""
+
+from dataclasses import replace
+
+from ..._model.names import name_key
+from ..._model.tally import LeftOut
+from ..._wording.notes.reading import CasesSkipped
+from ..text.column import Column
+from ..text.numbers import parse_numbers
+
+#: The summaries of a time, its relative deviation and its samples, from the best measure to use.
+_MEASURES = (
+    ("nv/cold/time/gpu/mean", "nv/cold/time/gpu/stdev/relative", "nv/cold/sample_size"),
+    ("nv/cpu_only/time/cpu/mean", "nv/cpu_only/time/cpu/stdev/relative", "nv/cpu_only/sample_size"),
+    ("nv/batch/time/gpu/mean", "", "nv/batch/sample_size"),
+)
+_CSV_TIMES = ("gputimesec", "cputimesec", "batchgpusec")
+#: A benchmark that throws is recorded as skipped, with this reason.
+_EXCEPTION = "Unexpected error"
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..._model.names import unique_name
-from ..._wording.notes.reading import SkippedStates
 from ..text.document import Document
 from ..text.json_text import expecting
 from ..text.table import Record, Table, table_of_records
@@ -21,13 +38,49 @@ def tables(document: Document) -> list[Table]:
         devices = _device_names(document.json.get("devices") or ())
         for benchmark in document.json["benchmarks"]:
             for state in benchmark["states"] or ():
-                if state.get("is_skipped"):
+                if state.get("is_skipped") and not _exception_in(state):
                     skipped += 1
                 else:
                     records.append(_record(benchmark["name"], state, devices))
 
-    table = table_of_records(document.name, records)
-    return [table.with_notes(SkippedStates(skipped)) if skipped else table]
+    return [_with_skipped(table_of_records(document.name, records), skipped)]
+
+
+def adapt(table: Table) -> Table | None:
+    """Everything before `Skipped` is a dimension, and each time has its noise to its right."""
+    keys = [name_key(name) for name in table.names]
+    times = [keys.index(key) for key in _CSV_TIMES if key in keys]
+    if keys[:1] != ["benchmark"] or "skipped" not in keys or not times:
+        return None
+
+    first_summary = keys.index("skipped")
+    was_run = table.columns[first_summary].rows_where(
+        text != "Yes" for text in table.columns[first_summary].texts
+    )
+    columns = table.columns[:first_summary]
+    dims = frozenset(column.name for column in columns)
+
+    time = table.columns[times[0]]
+    columns.append(replace(time, name="mean_time_s"))
+    if keys[times[0] + 1 : times[0] + 2] == ["noise"]:
+        # It is a fraction, which as a percentage is a known kind of spread.
+        noise = table.columns[times[0] + 1]
+        percentages = [repr(100 * value) for value in parse_numbers(noise, ".").values.tolist()]
+        columns.append(Column("time_cv_pct", percentages, noise.codes))
+
+    adapted = replace(table, columns=columns, dims=dims).only(was_run)
+    return _with_skipped(adapted, int((~was_run).sum())) if adapted.row_count else None
+
+
+def _with_skipped(table: Table, skipped: int) -> Table:
+    if not skipped:
+        return table
+    return table.with_omission(LeftOut.NOT_RUN, skipped, CasesSkipped(table.short_name, skipped))
+
+
+def _exception_in(state: Mapping[str, Any]) -> str:
+    reason = str(state.get("skip_reason") or "")
+    return reason if reason.startswith(_EXCEPTION) else ""
 
 
 def _device_names(devices: Sequence[Mapping[str, Any]]) -> dict[int, str]:
@@ -48,13 +101,14 @@ def _record(benchmark: str, state: Mapping[str, Any], devices: Mapping[int, str]
         dims[unique_name(axis["name"], dims)] = axis["value"]
 
     summaries = _summaries(state)
-    mean = summaries.get("nv/cold/time/gpu/mean")
-    noise = summaries.get("nv/cold/time/gpu/stdev/relative")
+    tags = next((tags for tags in _MEASURES if tags[0] in summaries), _MEASURES[0])
+    mean, noise, samples = map(summaries.get, tags)
+    failure = _exception_in(state) or ("" if mean else "no time was recorded")
     fields = {
         "mean_time_s": mean,
         "std_time_s": float(mean) * float(noise) if mean and noise else None,
-        "trials": summaries.get("nv/cold/sample_size"),
-        "status": "" if mean else "failed: no cold GPU time",
+        "trials": samples,
+        "status": f"failed: {failure}" if failure else "",
     }
     return Record(0, dims, fields)
 

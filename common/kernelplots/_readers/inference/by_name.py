@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from ..._model.enums import MetricKind
 from ..._model.names import name_key, split_words
+from ..._model.tally import LeftOut
 from ..._model.units import parse_unit
 from ..text.numbers import looks_numeric
-from .field import Field, IgnoreReason, Role
+from .field import Field, Role
 from .outcomes import FAULT_FLAGS, is_plain_outcome, truth_of
 
 #: Patterns for the whole of a column's `name_key`.
@@ -49,7 +50,7 @@ def classify_by_name(field: Field) -> None:
     elif _is_fault_flag(field):
         field.role = Role.STATUS
     elif _is_bookkeeping(field):
-        field.ignore(IgnoreReason.BOOKKEEPING)
+        field.ignore(LeftOut.BOOKKEEPING)
     elif role := _role_of_whole_name(field):
         field.role = role
     elif _is_unit_column(field):
@@ -57,7 +58,7 @@ def classify_by_name(field: Field) -> None:
     elif _is_named_as_error(field):
         _classify_error(field)
     elif _is_named_as_ratio(field) or _holds_ratios(field):
-        field.ignore(IgnoreReason.STORED_RATIO)
+        field.ignore(LeftOut.STORED_RATIO)
     elif _is_status(field):
         field.role = Role.STATUS
 

@@ -2,6 +2,7 @@
 
 from ..._collections import group_by
 from ..._model.names import find_name
+from ..._model.tally import LeftOut
 from ..._roles import Roles, named_columns
 from ..text.column import Column
 from ..text.decimal_mark import decimal_mark
@@ -9,7 +10,7 @@ from ..text.headers import parse_header
 from ..text.table import Table
 from .by_name import classify_by_name
 from .dimensions import find_dimensions
-from .field import Field, IgnoreReason, Role, with_role
+from .field import Field, Role, with_role
 from .measurements import find_measurements
 from .outcomes import is_plain_outcome
 
@@ -40,7 +41,7 @@ def _apply_format(fields: list[Field], table: Table) -> None:
         if field.name in table.dims:
             field.role = Role.DIMENSION
         elif field.name in table.bookkeeping:
-            field.ignore(IgnoreReason.BOOKKEEPING)
+            field.ignore(LeftOut.BOOKKEEPING)
 
 
 def _apply_user(fields: list[Field], roles: Roles) -> None:
@@ -54,7 +55,7 @@ def _apply_user(fields: list[Field], roles: Roles) -> None:
             field.role = Role(keyword)
             field.is_explicit = True
             if field.role is Role.IGNORED:
-                field.ignore_reason = IgnoreReason.AS_ASKED
+                field.ignore_reason = LeftOut.AS_ASKED
 
 
 def _likely_measurements(fields: list[Field]) -> list[Column]:

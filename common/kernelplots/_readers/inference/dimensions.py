@@ -1,9 +1,10 @@
 """Among the columns that hold no measurement, tell dimensions from by-products."""
 
 from ..._model.names import describes_problem, is_setting
+from ..._model.tally import LeftOut
 from ..text.column import factorize
 from ..text.table import Table
-from .field import Field, IgnoreReason, Role, with_role
+from .field import Field, Role, with_role
 
 _KEY_ROLES = (Role.DIMENSION, Role.IMPL, Role.TRIAL, Role.RUN, Role.METRIC_NAME)
 
@@ -29,16 +30,16 @@ def find_dimensions(fields: list[Field], table: Table) -> None:
             _reconsider(field, fields, field in leading)
 
 
-def _why_no_dimension(field: Field, fields: list[Field], is_leading: bool) -> IgnoreReason | None:
+def _why_no_dimension(field: Field, fields: list[Field], is_leading: bool) -> LeftOut | None:
     if not field.examples:
-        return IgnoreReason.EMPTY
+        return LeftOut.EMPTY
     if field.is_numeric and field.header.names_a_quantity and not is_leading:
-        return IgnoreReason.QUANTITY_WITHOUT_UNIT
+        return LeftOut.QUANTITY_WITHOUT_UNIT
     if field.is_named_as_share and not (is_leading and field.is_round):
-        return IgnoreReason.STORED_SHARE
+        return LeftOut.STORED_SHARE
     if field.is_fractional and not is_leading:
         is_swept = field.is_parameter and _separates_rows(field, fields)
-        return None if is_swept else IgnoreReason.NUMBERS_WITHOUT_UNIT
+        return None if is_swept else LeftOut.NUMBERS_WITHOUT_UNIT
     return None
 
 
@@ -52,9 +53,9 @@ def _reconsider(field: Field, fields: list[Field], is_leading: bool) -> None:
         if field.name and not with_role(fields, Role.DIMENSION, Role.TRIAL):
             field.role = Role.DIMENSION
         else:
-            field.ignore(IgnoreReason.ROW_INDEX)
+            field.ignore(LeftOut.ROW_INDEX)
     elif field.role is Role.DIMENSION and not is_leading and _is_by_product(field, fields):
-        field.ignore(IgnoreReason.DERIVED)
+        field.ignore(LeftOut.DERIVED)
 
 
 def _is_by_product(field: Field, fields: list[Field]) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..._model.measurement import Floats
 from ..._model.names import split_words
+from ..._model.tally import LeftOut
 from ..._model.units import Unit
 from ..text.column import Column
 from ..text.headers import Header
@@ -51,24 +52,6 @@ class Role(Enum):
     INDEX = "index"
 
 
-class IgnoreReason(Enum):
-    AS_ASKED = "as asked"
-    BOOKKEEPING = "bookkeeping"
-    EMPTY = "empty"
-    ROW_INDEX = "a row index"
-    STORED_RATIO = "a stored ratio or difference; speedups are recomputed"
-    STORED_SHARE = "a stored ratio or share"
-    DERIVED = "it follows from the other columns"
-    QUANTITY_WITHOUT_UNIT = "it has no unit; give --unit to read it"
-    NUMBERS_WITHOUT_UNIT = "numbers without a unit; give --dim if it is a dimension"
-    NOT_CHOSEN = "not among the chosen values"
-    CHOSEN_ELSEWHERE = "the chosen values are in another table"
-    OTHER_ERROR_CHOSEN = "another error was chosen"
-    LONE_SPREAD = "a spread with no value beside it"
-    SPARE_STATISTIC = "a statistic that is not needed"
-    NO_IMPLEMENTATION = "its header names no implementation"
-
-
 @dataclass(eq=False)
 class Field:
     column: Column
@@ -77,7 +60,7 @@ class Field:
     decimal_mark: str = "."
     #: None until a step of the inference settles it.
     role: Role | None = None
-    ignore_reason: IgnoreReason | None = None
+    ignore_reason: LeftOut | None = None
     #: Whether the user gave the role.
     is_explicit: bool = False
     #: The unit in the header, or else the first in the cells.
@@ -139,7 +122,7 @@ class Field:
         """Whether its header speaks of the value itself, and not of its spread."""
         return self.header.statistic in ("", "median", "mean")
 
-    def ignore(self, reason: IgnoreReason) -> None:
+    def ignore(self, reason: LeftOut) -> None:
         self.role = Role.IGNORED
         self.ignore_reason = reason
 

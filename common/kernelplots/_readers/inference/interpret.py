@@ -14,7 +14,9 @@ from ..._model.merging import gather
 from ..._model.names import UNNAMED, customary_baseline
 from ..._model.results import Results
 from ..._model.row import Origin, dims_of
+from ..._model.tally import LeftOut, Omission, Tally
 from ..._roles import Roles
+from ..._wording.notes import Note
 from ..._wording.notes.reading import RowsBecameSamples
 from ..._wording.text import quote
 from ..text.column import Factors, Index, Mask, factorize, take_rows
@@ -38,12 +40,13 @@ def interpret(layout: Layout, roles: Roles, origin: Origin) -> Results:
 
     baseline = _suggest_baseline(layout)
     if len(layout.series) > 1 or layout.first(Role.RUN):
-        return gather(measurements, interpreter.notes, baseline)
+        return gather(measurements, interpreter.notes, interpreter.tally(), baseline)
     # Each case is there once already, so the cost of looking for repeats is saved.
     return Results(
         rows=tuple(measurements),
         dims=dims_of(measurements),
         recorded_notes=tuple(interpreter.notes),
+        tally=interpreter.tally(),
         suggested_baseline=baseline,
     )
 
@@ -61,15 +64,38 @@ class _Interpreter:
         self.origin = origin
         self.keys = RowKeys(layout)
         self.notes = list(layout.table.notes)
+        self.is_read = np.zeros(layout.table.row_count, dtype=bool)
+        #: The rows whose unit is not known, by the note that says so.
+        self.unreadable: dict[Note, Index] = {}
+
+    def tally(self) -> Tally:
+        """Every row and column, once all series have been read."""
+        table = self.layout.table
+        file = table.short_name
+        omissions = list(table.omissions)
+
+        is_placed = self.is_read.copy()
+        for note, rows in self.unreadable.items():
+            omissions.append(Omission(LeftOut.UNKNOWN_UNIT, file, len(rows), note=note))
+            is_placed[rows] = True
+        if not is_placed.all():
+            omissions.append(Omission(LeftOut.NOT_RUN, file, rows=int((~is_placed).sum())))
+
+        for field in self.layout.fields:
+            if field.ignore_reason:
+                omissions.append(Omission(field.ignore_reason, file, column=field.name))
+        return Tally(int(self.is_read.sum()), tuple(omissions))
 
     def read(self, series: Series) -> Iterator[Measurement]:
         cells = read_cells(series, self.layout, self.roles)
-        self.notes += cells.metrics.notes
+        if cells.metrics.note:
+            self.unreadable[cells.metrics.note] = cells.metrics.unreadable
         shapes = self.keys.shapes(series, cells)
         impls = self.keys.impls(series)
         rows = self._rows_of(series, cells, impls)  # Indices into the whole table.
         if not len(rows):
             return
+        self.is_read[rows] = True
 
         # Group the rows by case, and within a case by run.
         case_codes = [take_rows(coded.codes, rows) for coded in (shapes, impls, cells.metrics)]

@@ -7,12 +7,13 @@ from functools import cached_property
 from ..._collections import unique
 from ..._model.enums import MetricKind
 from ..._model.names import UNNAMED, name_key, split_words
+from ..._model.tally import LeftOut
 from ..._model.units import ERROR_UNIT
 from ..._roles import Roles
 from ..._wording.text import listing
 from ..text.table import Table
 from .classify import classify
-from .field import Field, IgnoreReason, Role, with_role
+from .field import Field, Role, with_role
 from .series import NoMeasurements, Series, find_series
 
 #: By `name_key`: columns that name the implementation, and those that do unless the headers do.
@@ -90,7 +91,7 @@ def _name_implementations(layout: Layout) -> None:
             (series.impl,) = header_names
         else:
             layout.series.remove(series)
-            series.value.ignore(IgnoreReason.NO_IMPLEMENTATION)
+            series.value.ignore(LeftOut.NO_IMPLEMENTATION)
         series.qualifier = ""
 
 
@@ -151,7 +152,7 @@ def _add_error_series(layout: Layout, roles: Roles) -> None:
 
     for column, metric in metrics.items():
         if chosen and metric.casefold() not in chosen:
-            column.ignore(IgnoreReason.OTHER_ERROR_CHOSEN)
+            column.ignore(LeftOut.OTHER_ERROR_CHOSEN)
             continue
         for impl in impls:
             if owners[column] in (None, impl):

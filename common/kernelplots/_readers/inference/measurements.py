@@ -5,10 +5,11 @@ import re
 from ..._collections import unique
 from ..._model.enums import MetricKind
 from ..._model.names import is_setting, is_size, name_key
+from ..._model.tally import LeftOut
 from ..._model.units import Unit
 from ..._roles import Roles
 from ..text.numbers import looks_numeric, stands_for_a_number
-from .field import Field, IgnoreReason, Role, with_role
+from .field import Field, Role, with_role
 
 
 def find_measurements(fields: list[Field], roles: Roles) -> None:
@@ -24,9 +25,9 @@ def find_measurements(fields: list[Field], roles: Roles) -> None:
 
     for field in unique(found + chosen):
         if not field.examples and not field.header.unit:
-            field.ignore(IgnoreReason.EMPTY)
+            field.ignore(LeftOut.EMPTY)
         elif "values" in roles and not field.is_explicit and field.is_central:
-            field.ignore(IgnoreReason.NOT_CHOSEN if chosen else IgnoreReason.CHOSEN_ELSEWHERE)
+            field.ignore(LeftOut.NOT_CHOSEN if chosen else LeftOut.CHOSEN_ELSEWHERE)
         else:
             field.role = Role.MEASUREMENT
 

@@ -30,7 +30,9 @@ class RowMetrics(NamedTuple):
     codes: Index
     #: For each row, what brings its number into the metric's unit.
     scales: Floats
-    notes: list[Note]
+    #: The rows that have a number in a unit that is not known, and the note that says so.
+    unreadable: Index
+    note: Note | None
 
     def rows_where(self, test: Callable[[Metric], bool]) -> Mask:
         return np.array([metric is not None and test(metric) for metric in self.metrics])[
@@ -55,11 +57,11 @@ def read_row_metrics(series: Series, layout: Layout, roles: Roles) -> RowMetrics
     spellings = [_spelling_in(row, series, layout, roles) for row in groups.first_row.tolist()]
     units = [spelling.unit for spelling in spellings if spelling.unit]
 
-    notes = []
+    note = None
     lacks_unit = np.array([spelling.unit is None for spelling in spellings])[groups.group_of_row]
     unreadable = np.flatnonzero(lacks_unit & ~np.isnan(series.value.row_numbers()))
     if len(unreadable):
-        notes.append(_leave_out_or_refuse(unreadable, series.value, layout.table, bool(units)))
+        note = _leave_out_or_refuse(unreadable, series.value, layout.table, bool(units))
 
     # A cell such as `OOM` has no unit. It is a failure in the metric of the other cells.
     fallback = units[0] if units and not series.value.unit_column else None
@@ -74,7 +76,7 @@ def read_row_metrics(series: Series, layout: Layout, roles: Roles) -> RowMetrics
     code_of = {metric: code for code, metric in enumerate(metrics)}
     codes = np.array([code_of[metric] for metric in metrics])
     return RowMetrics(
-        metrics, codes[groups.group_of_row], np.array(scales)[groups.group_of_row], notes
+        metrics, codes[groups.group_of_row], np.array(scales)[groups.group_of_row], unreadable, note
     )
 
 

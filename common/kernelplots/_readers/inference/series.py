@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from ..._collections import group_by
 from ..._errors import InputError, bad_file
 from ..._model.names import UNNAMED
+from ..._model.tally import LeftOut
 from ..._model.units import Unit, named_unit
 from ..._roles import Roles
 from ..._wording.text import quote
 from ..text.table import Table
-from .field import Field, IgnoreReason, Role
+from .field import Field, Role
 
 #: The statistics that can stand for the value, from the best.
 _CENTRAL_STATISTICS = ("", "median", "mean")
@@ -54,7 +55,7 @@ def find_series(measurements: list[Field], table: Table, roles: Roles) -> list[S
         value = min(columns, key=_preference)
         statistic = value.header.statistic
         if statistic in ("std", "cv", "other") and not value.is_explicit and not value.header.name:
-            value.ignore(IgnoreReason.LONE_SPREAD)
+            value.ignore(LeftOut.LONE_SPREAD)
         elif _statistic_is_part_of_name(value, columns, measurements):
             found += [series_of(column, column.header.name_with_statistic) for column in columns]
         else:
@@ -118,7 +119,7 @@ def _choose_spread(columns: list[Field]) -> dict[str, Field]:
         if column in spread.values():
             column.role = Role.SPREAD
         else:
-            column.ignore(IgnoreReason.SPARE_STATISTIC)
+            column.ignore(LeftOut.SPARE_STATISTIC)
     return spread
 
 

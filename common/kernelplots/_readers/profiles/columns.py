@@ -87,7 +87,7 @@ def recording_of(
         step_numbers, launches["step"] = _number_steps(table, step)
 
     is_untimed = np.isnan(times)
-    notes = list(table.notes)
+    notes = table.caveats
     if is_untimed.any():
         notes.append(UntimedRows(int(is_untimed.sum())))
     names = [(text, activity_of(text)) for text in name.texts]

@@ -13,6 +13,7 @@ import numpy as np
 
 from ..._errors import InputError, bad_file
 from ..._model.names import name_key
+from ..._model.tally import LeftOut
 from ..._wording.notes.reading import PossiblyTruncated, SkippedText
 from ..._wording.text import plural
 from .bulk import regular_columns
@@ -92,7 +93,8 @@ class _BodyReader:
         table = _table(self.document, self.header, columns, np.concatenate(line_blocks))
         table, text_lines = drop_non_data_rows(table, self.preamble)
         if skipped := sorted(self.skipped_lines + text_lines):
-            table = table.with_notes(SkippedText(table.short_name, tuple(skipped)))
+            note = SkippedText(table.short_name, tuple(skipped))
+            table = table.with_omission(LeftOut.TEXT, len(skipped), note)
         return merge_second_header(merge_unit_row(table))
 
     def _blocks(self, text: Iterator[str]) -> Iterator[tuple[list[list[str]], Index]]:

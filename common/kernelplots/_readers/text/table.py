@@ -11,6 +11,7 @@ import numpy as np
 from ..._collections import unique
 from ..._errors import InputError, bad_file
 from ..._model.names import name_key, unique_name
+from ..._model.tally import LeftOut, Omission, Tally
 from ..._wording.notes import Note
 from ..._wording.text import quote
 from .column import Column, Index, Mask, column_of, factorize
@@ -26,6 +27,8 @@ class Table:
     #: Empty unless it was delimited text.
     separator: str = ""
     notes: tuple[Note, ...] = ()
+    #: The rows that the file has and the table does not.
+    omissions: tuple[Omission, ...] = ()
 
     # What the format knows, and inference therefore need not guess.
 
@@ -98,6 +101,14 @@ class Table:
 
     def with_notes(self, *notes: Note) -> Self:
         return replace(self, notes=(*self.notes, *notes))
+
+    def with_omission(self, reason: LeftOut, rows: int, note: Note) -> Self:
+        omission = Omission(reason, self.short_name, rows, note=note)
+        return replace(self, omissions=(*self.omissions, omission))
+
+    @property
+    def caveats(self) -> list[Note]:
+        return [*Tally(omissions=self.omissions).caveats, *self.notes]
 
 
 def table_of_rows(

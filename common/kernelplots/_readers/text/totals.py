@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from ..._model.tally import LeftOut
 from ..._wording.notes.reading import SummaryRowsLeftOut
 from .column import Column
 from .numbers import looks_numeric
@@ -35,8 +36,9 @@ def without_totals(table: Table) -> Table:
             keep &= column.codes != column.codes[row]
     if keep.all():
         return table
-    note = SummaryRowsLeftOut(table.short_name, tuple(table.lines[~keep].tolist()))
-    return table.only(keep).with_notes(note)
+    lines = tuple(table.lines[~keep].tolist())
+    note = SummaryRowsLeftOut(table.short_name, lines)
+    return table.only(keep).with_omission(LeftOut.SUMMARY, len(lines), note)
 
 
 def _label_column(table: Table) -> Column:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..omissions import REASONS
 from ..text import listing, plural, quote
 from . import Note
 
@@ -76,17 +77,29 @@ class TableLeftOut(Note):
 
 
 @dataclass(frozen=True)
+class ColumnNotRead(Note):
+    file: str
+    column: str
+    #: A key of `REASONS`.
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.file}: the column {quote(self.column)} was left out: {REASONS[self.reason]}."
+
+
+@dataclass(frozen=True)
 class UnitNotUsed(Note):
     def __str__(self) -> str:
         return "The unit given was not used, as the file states its own."
 
 
 @dataclass(frozen=True)
-class SkippedStates(Note):
-    states: int
+class CasesSkipped(Note):
+    file: str
+    cases: int
 
     def __str__(self) -> str:
-        return f"nvbench skipped {plural(self.states, 'state')}."
+        return f"{self.file}: the benchmark skipped {plural(self.cases, 'case')}."
 
 
 @dataclass(frozen=True)

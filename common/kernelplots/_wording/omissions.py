@@ -1,0 +1,26 @@
+"""Why rows and columns of the input were left out, by the value of their `LeftOut`."""
+
+REASONS = {
+    "summary": "a summary of other rows",
+    "text": "text that is not a row",
+    "not_run": "skipped, or with no value",
+    "unknown_unit": "not in a known unit",
+    "unread_table": "in a table that could not be read",
+    "as_asked": "as asked",
+    "bookkeeping": "bookkeeping",
+    "empty": "empty",
+    "row_index": "a row index",
+    "stored_ratio": "a stored ratio or difference; speedups are recomputed",
+    "stored_share": "a stored ratio or share",
+    "rank": "a rank, which follows from the measurements",
+    "derived": "it follows from the other columns",
+    "work_count": "a count of work, and no rate",
+    "quantity_without_unit": "it has no unit; give --unit to read it",
+    "numbers_without_unit": "numbers without a unit; give --dim if it is a dimension",
+    "not_chosen": "not among the chosen values",
+    "chosen_elsewhere": "the chosen values are in another table",
+    "other_error_chosen": "another error was chosen",
+    "lone_spread": "a spread with no value beside it",
+    "spare_statistic": "a statistic that is not needed",
+    "no_implementation": "its header names no implementation",
+}

@@ -1,5 +1,7 @@
 import pytest
 
+import kernelplots as kp
+
 
 def test_a_unit_is_never_guessed(cli, write):
     path = write("N,Triton,Torch\n1024.000000,200.5,100.25\n2048.000000,401.0,200.5\n")
@@ -11,3 +13,11 @@ def test_a_unit_is_never_guessed(cli, write):
     assert cli("compare", path, "--unit", "joules", "--better", "lower", "--json").json[
         "geomean"
     ] == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize(
+    ("roles", "speedup"), [({}, 2), ({"values": ["gpu_us"]}, 2), ({"values": ["min_us"]}, 0.5)]
+)
+def test_a_minimum_is_used_only_when_it_is_asked_for(write, roles, speedup):
+    results = kp.read(write("n,impl,min_us,gpu_us\n1,base,4,20\n1,new,8,10\n"), **roles)
+    assert kp.compare(results).geomean == speedup

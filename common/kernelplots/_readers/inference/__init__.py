@@ -1,15 +1,16 @@
 """From a table of text to Results, by working out what each column is for.
 
 Nothing in a CSV says which of `N, torch_us, mine_us, mine_std, speedup` is a dimension, an
-implementation or a by-product. The steps below go from the surest evidence to the weakest, and each
-looks only at the columns that have no role yet.
+implementation or a by-product. The steps below go from the surest evidence to the weakest, and
+mostly look at the columns that have no role yet.
 
 1. `classify` applies what the format knows and what the user said.
 2. `by_name` settles the columns whose name gives them away: `trial`, `status`, `max_abs_error`.
 3. `measurements` takes the columns that have a unit, whether in the header, in the cells or in a
    column beside them. Only where none has one are bare numbers taken, and the unit is asked for.
-4. `dimensions` sorts the rest into dimensions and by-products, by position and by whether a column
-   tells rows apart.
+4. `dimensions` sorts the rest by position and by name, and then lets the data overrule all that was
+   inferred: a column that alone tells rows apart is a dimension, unless `by_products` finds that
+   it follows from the measurements.
 
 The roles are then arranged, and the cells read.
 
@@ -19,5 +20,5 @@ The roles are then arranged, and the cells read.
 7. `cells` reads a series row by row, with `row_metrics` for units and `outcomes` for failures.
 8. `interpret` groups the rows by case, and `samples` makes one measurement of each group.
 
-`kernelplots inspect` prints the outcome of steps 1 to 6.
+Whatever is left out on the way goes into the `Tally`, which `kernelplots inspect` prints.
 """

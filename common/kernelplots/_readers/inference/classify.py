@@ -9,6 +9,7 @@ from ..text.decimal_mark import decimal_mark
 from ..text.headers import parse_header
 from ..text.table import Table
 from .by_name import classify_by_name
+from .by_products import is_stored_ratio
 from .dimensions import find_dimensions
 from .field import Field, Role, with_role
 from .measurements import find_measurements
@@ -27,6 +28,7 @@ def classify(table: Table, roles: Roles) -> list[Field]:
     for field in fields:
         field.decimal_mark = mark
 
+    _doubt_names(fields)
     find_measurements(fields, roles)
     for field in with_role(fields, None):
         # `PASS` and `FAIL` are outcomes, whatever their column is called.
@@ -56,6 +58,30 @@ def _apply_user(fields: list[Field], roles: Roles) -> None:
             field.is_explicit = True
             if field.role is Role.IGNORED:
                 field.ignore_reason = LeftOut.AS_ASKED
+
+
+def _doubt_names(fields: list[Field]) -> None:
+    """Take back the roles that a column got by its name, where its numbers do not bear them out."""
+    with_units = [field for field in with_role(fields, Role.MEASUREMENT, None) if field.header.unit]
+    for field in fields:
+        if field.is_explicit:
+            continue
+        if field.role is Role.TRIAL and not _numbers_samples(field):
+            field.role = None
+        elif field.role is Role.RUN and field.is_size_like:
+            field.role = None
+        elif field.ignore_reason is LeftOut.STORED_RATIO and field.header.unit:
+            # `delta_us` is an implementation called delta, unless it is a difference.
+            is_positive = field.is_numeric and not (field.numbers.values <= 0).any()
+            if is_positive and not is_stored_ratio(field, with_units):
+                field.role = field.ignore_reason = None
+
+
+def _numbers_samples(field: Field) -> bool:
+    """`repeat` of 1, 2, 4, 8 is what was swept. The native `trial` gets the benefit of the doubt."""
+    if len(field.examples) < 2 or field.is_count:
+        return True
+    return field.name == "trial" and field.is_whole and not field.is_size_like
 
 
 def _likely_measurements(fields: list[Field]) -> list[Column]:

@@ -1,85 +1,197 @@
-"""Among the columns that hold no measurement, tell dimensions from by-products."""
+"""Among the columns that hold no measurement, tell dimensions from by-products.
 
-from ..._model.names import describes_problem, is_setting
+Position and names give a first answer. The data then overrules it, since a dimension that is
+taken for anything else has its cases pooled, and a loss in one of them vanishes in the median:
+as long as two rows are of one case, any column that tells them apart is a dimension. Only what is
+plainly an outcome of the run is exempt.
+"""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..._model.names import describes_problem, is_setting, is_size, name_key, split_words
 from ..._model.tally import LeftOut
 from ..text.column import factorize
 from ..text.table import Table
-from .field import Field, Role, with_role
+from .by_products import is_rank, is_ratio_to_a_row, is_scaled_measurement, is_stored_ratio
+from .field import IMPL_COLUMNS, Field, Role, with_role
+from .outcomes import Outcome, outcome_of
 
-_KEY_ROLES = (Role.DIMENSION, Role.IMPL, Role.TRIAL, Role.RUN, Role.METRIC_NAME)
+_KEY_ROLES = (Role.DIMENSION, Role.IMPL, Role.TRIAL, Role.RUN, Role.METRIC_NAME, Role.UNIT)
+_RANK_WORDS = {"rank", "ranking", "best", "place", "position", "pos", "order", "top", "winner"}
+_TIME_OF_DAY = re.compile(r"\d:\d\d|\d{4}\D?\d\d\D?\d\d")
+_PERCENTAGE = re.compile(r"\d+([.,]\d+)? ?%")
+
+
+class _Key:
+    """Rows, grouped by the columns that say what they are measurements of."""
+
+    def __init__(self, fields: Iterable[Field], rows: int) -> None:
+        self._rows = rows
+        self.groups = factorize([field.column.codes for field in fields], rows)
+
+    def is_split_by(self, field: Field) -> bool:
+        if self.groups.group_count == self._rows:
+            return False
+        first_rows = self.groups.first_row[self.groups.group_of_row]
+        return bool((field.column.codes != field.column.codes[first_rows]).any())
+
+    def add(self, field: Field) -> None:
+        if self.is_split_by(field):
+            self.groups = factorize([self.groups.group_of_row, field.column.codes], self._rows)
 
 
 def find_dimensions(fields: list[Field], table: Table) -> None:
-    """Dimensions are written before the measurements, so numbers after them need more evidence."""
     measurements = with_role(fields, Role.MEASUREMENT)
     first_measurement = fields.index(measurements[0]) if measurements else len(fields)
-    leading = fields[:first_measurement]
+    leading = set(fields[:first_measurement])
+    inferred = [field for field in fields if not field.is_explicit and field.name not in table.dims]
 
+    _settle_leading(fields[:first_measurement], measurements)
+    _settle_trailing(fields, table.row_count)
+    _settle_indexes(fields)
+
+    key = _Key(with_role(fields, *_KEY_ROLES), table.row_count)
+    for field in inferred:
+        if (
+            field.role in _KEY_ROLES
+            or field.name in table.bookkeeping
+            or not key.is_split_by(field)
+        ):
+            continue
+        if not _is_outcome(field, fields, key, field in leading):
+            field.make_dimension()
+            key.add(field)
+
+    for field in with_role(inferred, Role.DIMENSION):
+        if _is_redundant_rank(field, fields, field in leading):
+            field.ignore(LeftOut.RANK)
+
+
+def _settle_leading(leading: list[Field], measurements: list[Field]) -> None:
+    """Dimensions are written before the measurements."""
     # Where the table opens with nothing but measured-looking numbers, position says nothing.
-    position_counts = not all(field.is_fractional and not field.is_round for field in leading)
+    if all(field.is_fractional and not field.is_round for field in leading):
+        return
+    for field in leading:
+        if (
+            field.role is None
+            and field.examples
+            and (field.is_round or not field.is_named_as_share)
+        ):
+            field.make_dimension()
+        elif field.ignore_reason is LeftOut.STORED_RATIO and not field.header.unit:
+            is_swept = field.is_whole or all(map(_PERCENTAGE.fullmatch, field.examples))
+            if is_swept and not is_stored_ratio(field, measurements):
+                field.make_dimension()
+
+
+def _settle_trailing(fields: list[Field], rows: int) -> None:
+    """After the measurements, numbers must look like parameters. The data may yet overrule this."""
+    has_samples = any(len(trial.column.texts) > 1 for trial in with_role(fields, Role.TRIAL))
+    has_other_dims = bool(with_role(fields, Role.DIMENSION, Role.IMPL))
+    cases = _Key(with_role(fields, Role.DIMENSION, Role.IMPL), rows)
+
     for field in with_role(fields, None):
-        reason = _why_no_dimension(field, fields, position_counts and field in leading)
-        if reason:
+        if reason := _why_no_dimension(field):
             field.ignore(reason)
+        elif describes_problem(field.name) or not has_other_dims:
+            field.make_dimension()
+            cases.add(field)
+            has_other_dims = True
+        elif field.is_numeric and not is_setting(field.name) and not field.is_parameter:
+            field.ignore(LeftOut.DERIVED)  # Such as a count of registers.
+        elif has_samples and cases.is_split_by(field):
+            field.ignore(LeftOut.DERIVED)  # It changes from sample to sample, as a clock does.
         else:
-            field.role = Role.DIMENSION
-
-    # From the right, so that of two columns that say the same, the earlier one stays.
-    for field in reversed(fields):
-        if not field.is_explicit and field.name not in table.dims:
-            _reconsider(field, fields, field in leading)
+            field.make_dimension()
 
 
-def _why_no_dimension(field: Field, fields: list[Field], is_leading: bool) -> LeftOut | None:
+def _why_no_dimension(field: Field) -> LeftOut | None:
     if not field.examples:
         return LeftOut.EMPTY
-    if field.is_numeric and field.header.names_a_quantity and not is_leading:
+    if field.is_numeric and field.header.names_a_quantity:
         return LeftOut.QUANTITY_WITHOUT_UNIT
-    if field.is_named_as_share and not (is_leading and field.is_round):
+    if field.is_named_as_share:
         return LeftOut.STORED_SHARE
-    if field.is_fractional and not is_leading:
-        is_swept = field.is_parameter and _separates_rows(field, fields)
-        return None if is_swept else LeftOut.NUMBERS_WITHOUT_UNIT
-    return None
+    return LeftOut.NUMBERS_WITHOUT_UNIT if field.is_fractional else None
 
 
-def _reconsider(field: Field, fields: list[Field], is_leading: bool) -> None:
-    """Settle the roles that depend on what the other columns turned out to be."""
-    if field.role is Role.TRIAL_COUNT:
-        # `iterations` may be what was swept.
-        if is_leading and _separates_rows(field, fields):
-            field.role = Role.DIMENSION
-    elif field.role is Role.INDEX:
+def _settle_indexes(fields: list[Field]) -> None:
+    for field in with_role(fields, Role.INDEX):
         if field.name and not with_role(fields, Role.DIMENSION, Role.TRIAL):
-            field.role = Role.DIMENSION
+            field.make_dimension()
         else:
             field.ignore(LeftOut.ROW_INDEX)
-    elif field.role is Role.DIMENSION and not is_leading and _is_by_product(field, fields):
-        field.ignore(LeftOut.DERIVED)
 
 
-def _is_by_product(field: Field, fields: list[Field]) -> bool:
-    """Whether a column after the measurements is an outcome, such as a register count."""
-    others = [other for other in with_role(fields, Role.DIMENSION, Role.IMPL) if other is not field]
-    if describes_problem(field.name) or not others or _separates_rows(field, fields):
+def _is_outcome(field: Field, fields: list[Field], key: _Key, is_leading: bool) -> bool:
+    """Whether a column that differs between the rows of one case could differ between samples."""
+    measurements = [other for other in with_role(fields, Role.MEASUREMENT) if other is not field]
+    looks_chosen = field.is_whole or field.is_round
+
+    match field.role:
+        case Role.MEASUREMENT:
+            return not _is_swept_quantity(field, fields)
+        case Role.ERROR:
+            return not (is_leading and looks_chosen)
+        case Role.STATUS:
+            outcomes = {outcome_of(text, field) for text in field.column.texts}
+            return outcomes != {Outcome.WARNING} and not field.is_size_like
+        case Role.FAILURE_REASON:
+            return not (is_leading and field.column.filled().all())
+        case Role.TRIAL_COUNT:
+            # A benchmark that runs for a fixed time gets a different count each time.
+            return not (is_leading or field.is_size_like)
+
+    match field.ignore_reason:
+        case LeftOut.ROW_INDEX:
+            numbers_every_row = len(set(field.column.texts)) == len(field.column.codes)
+            return field.is_count and (numbers_every_row or not field.name)
+        case LeftOut.BOOKKEEPING if field.is_numeric:
+            return not looks_chosen or bool((field.numbers.values > 1e9).any())
+        case LeftOut.BOOKKEEPING:
+            return all(map(_TIME_OF_DAY.search, field.examples))
+        case LeftOut.NOT_CHOSEN | LeftOut.CHOSEN_ELSEWHERE:
+            return True
+        case LeftOut.STORED_RATIO if field.header.unit or is_ratio_to_a_row(field):
+            return True
+
+    # Time may well be in proportion to a parameter, but a parameter has round values.
+    if field.ignore_reason is not LeftOut.STORED_RATIO and looks_chosen:
         return False
-    if field.is_numeric and not is_setting(field.name) and not field.is_parameter:
+    if is_stored_ratio(field, measurements):
         return True
-
-    # What changes from sample to sample, such as a clock, must not split a case.
-    has_samples = any(len(trial.column.texts) > 1 for trial in with_role(fields, Role.TRIAL))
-    return has_samples and _splits_groups(field, others)
+    return not is_leading and is_scaled_measurement(field, measurements, key.groups)
 
 
-def _separates_rows(field: Field, fields: list[Field]) -> bool:
-    """Whether it tells apart rows that no other column of the key would."""
-    undecided = [other for other in with_role(fields, None) if not other.is_fractional]
-    key = with_role(fields, *_KEY_ROLES) + undecided
-    return _splits_groups(field, [other for other in key if other is not field])
+def _is_swept_quantity(field: Field, fields: list[Field]) -> bool:
+    """Such as `window_ms`: first of those with a unit, and rising through round values by factors."""
+    first, *others = with_role(fields, Role.MEASUREMENT)
+    if field is not first or not others or not (field.is_whole or field.is_round):
+        return False
+    # With only one other, it is more likely the baseline.
+    names_impls = any(
+        name_key(other.name) in IMPL_COLUMNS or other.role is Role.IMPL for other in fields
+    )
+    if len(others) < 2 and not names_impls:
+        return False
+    values = field.numbers.values
+    return bool((np.diff(values) > 0).all() and values[-1] >= 2 * values[0])
 
 
-def _splits_groups(field: Field, others: list[Field]) -> bool:
-    rows = len(field.column.codes)
-    without = factorize([other.column.codes for other in others], rows)
-    with_field = factorize([without.group_of_row, field.column.codes], rows)
-    return with_field.group_count > without.group_count
+def _is_redundant_rank(field: Field, fields: list[Field], is_leading: bool) -> bool:
+    """A rank that is needed to tell rows apart is a process's or a matrix's, and so a dimension."""
+    words = split_words(field.name)
+    # `batch` of 1, 2, 3 orders the times too, so a plain size is never a rank.
+    may_be_rank = not _RANK_WORDS.isdisjoint(words) or (not is_leading and not is_size(field.name))
+    if not may_be_rank or len(field.column.texts) < 2:
+        return False
+
+    dims = [other for other in with_role(fields, Role.DIMENSION, Role.IMPL) if other is not field]
+    if not is_rank(field, with_role(fields, Role.MEASUREMENT), dims):
+        return False
+    others = [other for other in with_role(fields, *_KEY_ROLES) if other is not field]
+    return not _Key(others, len(field.column.codes)).is_split_by(field)

@@ -13,8 +13,10 @@ from ..._model.tally import LeftOut
 from ..._model.units import Unit
 from ..text.column import Column
 from ..text.headers import Header
-from ..text.numbers import Numbers, looks_numeric, parse_numbers, stands_for_a_number
+from ..text.numbers import Numbers, digits_in, looks_numeric, parse_numbers, stands_for_a_number
 
+#: By `name_key`: the columns that name the implementation.
+IMPL_COLUMNS = ("impl", "implementation", "provider", "kernelprovider", "implname", "providername")
 _SHARE_WORDS = {"ratio", "pct", "percent", "util", "utilization", "efficiency"}
 
 
@@ -99,11 +101,39 @@ class Field:
         return self.is_numeric and bool((self._finite_numbers() % 1 != 0).any())
 
     @property
+    def is_whole(self) -> bool:
+        return self.is_numeric and not self.is_fractional
+
+    @property
     def is_round(self) -> bool:
-        """Whether its numbers have at most three digits, as those that a person chose do."""
-        return all(
-            float(f"{value:.3g}") == value for value in self._finite_numbers()[:200].tolist()
-        )
+        """Whether its numbers have three digits at most, or are halvings, like those people choose."""
+        values = self._finite_numbers()[:200].tolist()
+        return all(float(f"{value:.3g}") == value or value % 2**-6 == 0 for value in values)
+
+    @property
+    def is_count(self) -> bool:
+        """Whether it counts up in ones, though a few numbers may be missing."""
+        values = np.unique(self._finite_numbers())
+        return self.is_whole and len(values) > 0 and len(values) >= 0.8 * (np.ptp(values) + 1)
+
+    @property
+    def is_size_like(self) -> bool:
+        """Whether it has several values, each a power of two or a multiple of 8 or of 100."""
+        values = [int(value) for value in np.unique(self._finite_numbers()).tolist()]
+        if not self.is_whole or len(values) < 2 or self.is_count:
+            return False
+        return all(value in (1, 2, 4) or value % 8 == 0 or value % 100 == 0 for value in values)
+
+    @cached_property
+    def printed_step(self) -> float:
+        """The unit in the last place that its cells print. 0 where they have exponents."""
+        decimals = 0
+        for text in self.examples:
+            digits = digits_in(text.rstrip("x×% ")) or ""
+            if "e" in digits.lower():
+                return 0.0
+            decimals = max(decimals, len(digits.partition(self.decimal_mark)[2]))
+        return 10.0**-decimals
 
     @property
     def is_parameter(self) -> bool:
@@ -121,6 +151,10 @@ class Field:
     def is_central(self) -> bool:
         """Whether its header speaks of the value itself, and not of its spread."""
         return self.header.statistic in ("", "median", "mean")
+
+    def make_dimension(self) -> None:
+        self.role = Role.DIMENSION
+        self.ignore_reason = None
 
     def ignore(self, reason: LeftOut) -> None:
         self.role = Role.IGNORED

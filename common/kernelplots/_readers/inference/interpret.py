@@ -176,13 +176,21 @@ class _Interpreter:
         return not (is_long_table and self.layout.having(Role.TRIAL, Role.RUN))
 
     def _note_undeclared_samples(self, series: Series, groups: SampleGroups) -> None:
-        """Say, once for the table, that rows were pooled though no column numbers them."""
+        """Say, once for the table, that rows were pooled on a guess, and what differs among them."""
         if not groups.has_repeats or series.value.role is Role.ERROR:
             return
-        is_noted = any(isinstance(note, RowsBecameSamples) for note in self.notes)
-        if not is_noted and not self.layout.having(Role.TRIAL, Role.RUN):
-            lines = self.layout.table.lines[groups.repeated_rows()].tolist()
-            self.notes.append(RowsBecameSamples(self.layout.table.short_name, tuple(lines)))
+        numbering = self.layout.having(Role.TRIAL, Role.RUN)
+        is_declared = any(
+            field.is_explicit or field.name in ("trial", "run") for field in numbering
+        )
+        if is_declared or any(isinstance(note, RowsBecameSamples) for note in self.notes):
+            return
+
+        others = numbering + self.layout.having(Role.IGNORED)
+        differing = [field.name for field in others if groups.differ_in(field.column)]
+        table = self.layout.table
+        lines = table.lines[groups.repeated_rows()].tolist()
+        self.notes.append(RowsBecameSamples(table.short_name, tuple(lines), tuple(differing)))
 
     def _numbers_in(self, role: Role) -> Floats | None:
         field = self.layout.first(role)

@@ -6,18 +6,18 @@ from functools import cached_property
 
 from ..._collections import unique
 from ..._model.enums import MetricKind
-from ..._model.names import UNNAMED, name_key, split_words
+from ..._model.names import UNNAMED, is_setting, name_key, split_words
 from ..._model.tally import LeftOut
 from ..._model.units import ERROR_UNIT
 from ..._roles import Roles
 from ..._wording.text import listing
+from ..text.column import factorize
 from ..text.table import Table
 from .classify import classify
-from .field import Field, Role, with_role
+from .field import IMPL_COLUMNS, Field, Role, with_role
 from .series import NoMeasurements, Series, find_series
 
-#: By `name_key`: columns that name the implementation, and those that do unless the headers do.
-_ALWAYS_IMPL = ("impl", "implementation", "provider", "kernelprovider", "implname", "providername")
+#: By `name_key`: columns that name the implementation unless the headers or the data say otherwise.
 _OFTEN_IMPL = (
     *("backend", "variant", "method", "library", "lib", "framework", "engine"),
     *("kernel", "kernelname", "algorithm", "algo", "version"),
@@ -106,7 +106,7 @@ def _find_impl_column(layout: Layout, header_names: set[str]) -> Field | None:
 
     dims = [field for field in layout.having(Role.DIMENSION) if not field.is_explicit]
     for dim in dims:
-        if name_key(dim.name) in _ALWAYS_IMPL:
+        if name_key(dim.name) in IMPL_COLUMNS:
             return dim
 
     are_phases = all(set(split_words(name)) <= _PHASE_WORDS for name in header_names)
@@ -114,9 +114,21 @@ def _find_impl_column(layout: Layout, header_names: set[str]) -> Field | None:
         return None
     text_dims = {name_key(dim.name): dim for dim in dims if not dim.is_numeric}
     for key in _OFTEN_IMPL:
-        if key in text_dims and len(set(text_dims[key].examples)) > 1:
+        if key in text_dims and _has_rivals(text_dims[key], layout):
             return text_dims[key]
     return None
+
+
+def _has_rivals(column: Field, layout: Layout) -> bool:
+    """Whether some shape has several of its values. With one each, it is what a tuner chose."""
+    shape = [
+        dim.column.codes
+        for dim in layout.having(Role.DIMENSION)
+        if dim is not column and not is_setting(dim.name)
+    ]
+    rows = layout.table.row_count
+    with_column = factorize([*shape, column.column.codes], rows)
+    return with_column.group_count > factorize(shape, rows).group_count
 
 
 def _attach_given_spread(layout: Layout) -> None:

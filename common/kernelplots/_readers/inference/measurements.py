@@ -4,7 +4,7 @@ import re
 
 from ..._collections import unique
 from ..._model.enums import MetricKind
-from ..._model.names import is_setting, is_size, name_key
+from ..._model.names import is_setting, is_size, name_key, split_words
 from ..._model.tally import LeftOut
 from ..._model.units import Unit
 from ..._roles import Roles
@@ -16,6 +16,7 @@ def find_measurements(fields: list[Field], roles: Roles) -> None:
     chosen = with_role(fields, Role.MEASUREMENT)
     candidates = with_role(fields, Role.MEASUREMENT, None)
     _find_units(candidates, fields)
+    candidates = _without_work_counts(candidates)
 
     # Bare numbers count where the user gave their unit, or where nothing else does.
     found = [field for field in candidates if field.unit or field.unit_column]
@@ -35,9 +36,29 @@ def find_measurements(fields: list[Field], roles: Roles) -> None:
 
     # A spread such as `torch_std` takes its unit from the column that it describes.
     names = {field.header.name.casefold() for field in with_role(fields, Role.MEASUREMENT)}
-    for field in with_role(fields, None):
-        if field.is_numeric and not field.is_central and field.header.name.casefold() in names:
-            field.role = Role.MEASUREMENT
+    # It stands after that column. Before any, `min` or `max` is a parameter.
+    follows_a_measurement = False
+    for field in with_role(fields, Role.MEASUREMENT, None):
+        if field.role:
+            follows_a_measurement = True
+        elif field.is_numeric and not field.is_central and field.header.name.casefold() in names:
+            if follows_a_measurement or field.is_fractional:
+                field.role = Role.MEASUREMENT
+
+    # Where every measurement has its unit in its header, a `metric` or `unit` column is not theirs.
+    if not any(field.unit_column for field in fields):
+        for field in with_role(fields, Role.METRIC_NAME, Role.UNIT, Role.DIRECTION):
+            field.ignore(LeftOut.DERIVED)
+
+
+def _without_work_counts(candidates: list[Field]) -> list[Field]:
+    """Beside a time, whole numbers of plain `flops` are the work that was done, and no rate."""
+    if not any(field.unit and field.unit.kind is MetricKind.TIME for field in candidates):
+        return candidates
+    for field in with_role(candidates, None):
+        if split_words(field.name.lower())[-1:] == ("flops",) and field.is_whole:
+            field.ignore(LeftOut.WORK_COUNT)
+    return with_role(candidates, Role.MEASUREMENT, None)
 
 
 def _find_failed_sides(fields: list[Field]) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._model.measurement import Floats
 from ..._wording.text import plural
-from ..text.column import Factors, Index, take_rows
+from ..text.column import Column, Factors, Index, factorize, take_rows
 from .cells import Bounds, Cells, Remarks
 
 
@@ -73,6 +73,11 @@ class SampleGroups:
         if failed_count >= len(samples):
             return GroupSamples(samples[:0], math.nan, failure=remark, warning="")
         return GroupSamples(samples, self._medians[group], failure="", warning=remark)
+
+    def differ_in(self, column: Column) -> bool:
+        """Whether the rows of some group have different cells in this column."""
+        with_column = factorize([self._group, column.codes[self._rows]], len(self._rows))
+        return with_column.group_count > len(np.unique(self._group))
 
     def repeated_rows(self) -> Index:
         """The valid rows that are not the first of their group."""

@@ -55,7 +55,11 @@ def find_series(measurements: list[Field], table: Table, roles: Roles) -> list[S
         value = min(columns, key=_preference)
         statistic = value.header.statistic
         if statistic in ("std", "cv", "other") and not value.is_explicit and not value.header.name:
-            value.ignore(LeftOut.LONE_SPREAD)
+            _ignore_all(columns, LeftOut.LONE_SPREAD)
+        elif "values" in roles and not value.is_explicit:
+            _ignore_all(columns, LeftOut.NOT_CHOSEN)
+        elif _is_extreme_of_another(value, measurements):
+            _ignore_all(columns, LeftOut.SPARE_STATISTIC)
         elif _statistic_is_part_of_name(value, columns, measurements):
             found += [series_of(column, column.header.name_with_statistic) for column in columns]
         else:
@@ -68,6 +72,24 @@ def find_series(measurements: list[Field], table: Table, roles: Roles) -> list[S
                 name = f"{repeat.header.name or UNNAMED} #{number}"
                 found.append(series_of(repeat, name, statistic))
     return found
+
+
+def _ignore_all(columns: list[Field], reason: LeftOut) -> None:
+    for column in columns:
+        column.ignore(reason)
+
+
+def _is_extreme_of_another(value: Field, measurements: list[Field]) -> bool:
+    """Beside `gpu_time_us`, a plain `min_us` is its minimum, and must not be taken for the time."""
+    if value.is_explicit or value.is_central or value.header.name or not value.unit:
+        return False
+    sign = 1 if value.header.statistic in ("min", "low") else -1
+    for other in measurements:
+        if other.is_central and other.unit and other.unit.symbol == value.unit.symbol:
+            excess = value.row_numbers() * value.unit.scale - other.row_numbers() * other.unit.scale
+            if not (sign * excess > 0).any():
+                return True
+    return False
 
 
 def _group_by_quantity(measurements: list[Field]) -> list[list[Field]]:

@@ -47,12 +47,18 @@ class RowsBecameSamples(Note):
     file: str
     #: The lines that repeat an earlier one's case.
     lines: tuple[int, ...]
+    #: The columns besides the measurements in which such rows differ.
+    differing_columns: tuple[str, ...]
 
     def __str__(self) -> str:
-        return (
+        text = (
             f"{self.file}: {plural(len(self.lines), 'row')} repeating a case "
             f"(line {listing(self.lines, 3)}) became samples of it."
         )
+        if self.differing_columns:
+            names = listing(map(quote, self.differing_columns), 4)
+            text += f" They differ only in {names}; give --dim if that is a dimension."
+        return text
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,8 @@
+import pytest
+
+import kernelplots as kp
+
+
 def test_different_problems_are_never_paired(cli, write):
     for column, first, second in (("N", 1, 2), ("topk", 3, 8), ("dtype", "fp16", "bf16")):
         a, b = (
@@ -12,3 +17,23 @@ def test_a_dimension_that_only_one_file_has_is_said(cli, write):
     files = write("M,time_us\n1,5\n", "a.csv"), write("M,N,time_us\n1,1,5\n1,64,50\n", "b.csv")
     assert "Only one side has N" in cli("compare", *files, "--json").json["notes"][0]
     assert cli("compare", *files, "--where", "N=1", "--json").json["geomean"] == 1
+
+
+@pytest.mark.parametrize("column", ["kernelName", "libtype", "backend", "impl"])
+def test_what_a_tuner_chose_is_neither_an_implementation_nor_part_of_the_match(cli, write, column):
+    header = f"M,{column},solidx,us\n"
+    before = write(header + "1,small,7,10\n2,small,7,11\n4,large,9,12\n", "before.csv")
+    after = write(header + "1,small,7,10\n2,huge,3,55\n4,large,9,12\n", "after.csv")
+    done = cli("compare", before, after, "--fail-on-regression", "--json")
+    assert done.status == 1
+    assert [(case["shape"], case["speedup"]) for case in done.json["cases"]] == [
+        ({"M": 1}, 1),
+        ({"M": 2}, 0.2),
+        ({"M": 4}, 1),
+    ]
+
+
+def test_a_number_that_changes_on_its_own_is_a_different_problem(write):
+    before = kp.read(write("M,experts,us\n1,8,10\n2,16,11\n", "before.csv"))
+    after = kp.read(write("M,experts,us\n1,8,10\n2,32,22\n", "after.csv"))
+    assert [case.verdict for case in kp.compare(before, after).unmatched] == ["missing", "missing"]

@@ -1,7 +1,7 @@
 """Pair the baseline's measurements with the candidate's."""
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 from .._model.dimension import varying_dims
@@ -110,29 +110,42 @@ def _joint_shape(
 def _find_annotations(
     baseline: _Rows, candidate: _Rows, shared_dims: list[str], separate_files: bool
 ) -> list[str]:
-    """The columns that describe a side rather than the problem.
+    """The columns that describe a side rather than the problem, like the kernel that a tuner chose.
 
-    Such a column is not needed to tell one side's cases apart, and differs between the sides. It
-    is either named as a setting (`tile`: 16 against 32), or differs in every case as a label does
-    (`build`: debug against release).
+    Such a column has one value for each shape on each side, so it is not needed to tell cases
+    apart, and it differs between the sides. A number could be a parameter of the problem, such as
+    `topk`, so it counts only with more evidence.
     """
     essential = _essential_dims(baseline, candidate, shared_dims)
     pairs = [(old, new) for _, old, new in _join(baseline, candidate, essential) if old and new]
 
-    def is_label(values: list[Value]) -> bool:
-        # One number for each implementation of a file, such as its registers, is a label too.
-        # Between files, it is more likely a parameter of the problem, such as `topk`.
-        return not all_numbers(values) or (len(values) < 2 and not separate_files)
-
-    annotations = []
+    differing_pairs = {}
     for dim in shared_dims:
-        differs = [_spelling(old, dim) != _spelling(new, dim) for old, new in pairs]
-        if dim in essential or not any(differs):
-            continue
-        holds_labels = is_label(values_of(baseline, dim)) and is_label(values_of(candidate, dim))
-        if is_setting(dim) or (all(differs) and holds_labels):
-            annotations.append(dim)
-    return annotations
+        differing = {
+            index
+            for index, (old, new) in enumerate(pairs)
+            if _spelling(old, dim) != _spelling(new, dim)
+        }
+        if dim not in essential and differing:
+            differing_pairs[dim] = differing
+
+    def is_evident(dim: str) -> bool:
+        old_values, new_values = values_of(baseline, dim), values_of(candidate, dim)
+        if is_setting(dim) or not all_numbers(old_values + new_values):
+            return True
+        # One number for each implementation of a file, such as its registers, is its label.
+        return not separate_files and len(old_values) < 2 and len(new_values) < 2
+
+    evident = [dim for dim in differing_pairs if is_evident(dim)]
+    retuned = set(chain.from_iterable(differing_pairs[dim] for dim in evident))
+
+    # A solution's number changes where its name does. Where every case has changed, that says
+    # nothing, unless the number is different from case to case.
+    def changes_with_them(dim: str) -> bool:
+        is_telling = len(retuned) < len(pairs) or len(values_of(baseline, dim)) > 1
+        return differing_pairs[dim] <= retuned and is_telling
+
+    return [dim for dim in differing_pairs if dim in evident or changes_with_them(dim)]
 
 
 def _essential_dims(baseline: _Rows, candidate: _Rows, dims: list[str]) -> list[str]:
@@ -141,12 +154,16 @@ def _essential_dims(baseline: _Rows, candidate: _Rows, dims: list[str]) -> list[
     def count_cases(key_dims: list[str]) -> tuple[int, int]:
         return len(group_by_dims(baseline, key_dims)), len(group_by_dims(candidate, key_dims))
 
+    # Of two columns that say the same, a setting is dropped first, and otherwise the later, as
+    # files put the problem first. One implementation for each shape is a dispatcher's choice.
+    droppable = [dim for dim in reversed(dims) if dim == "impl" or not describes_problem(dim)]
+    droppable.sort(key=is_setting, reverse=True)
+
     all_cases = count_cases(dims)
     essential = dims
-    # Of two columns that say the same, the later is dropped, as files put the problem first.
-    for dim in reversed(dims):
+    for dim in droppable:
         others = [other for other in essential if other != dim]
-        if not describes_problem(dim) and count_cases(others) == all_cases:
+        if count_cases(others) == all_cases:
             essential = others
     return essential
 

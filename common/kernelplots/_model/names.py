@@ -48,7 +48,8 @@ def _has_word(name: str, pattern: re.Pattern[str]) -> bool:
 
 def is_setting(dim: str) -> bool:
     """How a kernel was run, which may differ between the sides, rather than what it was run on."""
-    return _has_word(dim, _SETTING) and not _has_word(dim, _IDENTITY)
+    # `kernel_name` is a setting, whereas `kernel_shape` is not.
+    return _has_word(dim, _SETTING) and not _has_word(re.sub("(?i)name", "", dim), _IDENTITY)
 
 
 def is_size(dim: str) -> bool:
@@ -57,7 +58,7 @@ def is_size(dim: str) -> bool:
 
 def describes_problem(dim: str) -> bool:
     """What a kernel was run on: a size, a dtype, or the name of the case."""
-    return is_size(dim) or _has_word(dim, _IDENTITY)
+    return is_size(dim) or (_has_word(dim, _IDENTITY) and not is_setting(dim))
 
 
 def is_device(dim: str) -> bool:

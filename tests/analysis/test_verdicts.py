@@ -189,3 +189,19 @@ def test_samples_against_a_summary_use_their_10th_to_90th_percentile(write):
 
     assert comparison.cases[0].low == pytest.approx(110 / 55)
     assert comparison.cases[0].high == pytest.approx(190 / 40)
+
+
+@pytest.mark.parametrize(
+    ("pair", "expected"),
+    [
+        ("0.002,0.003", "inconclusive"),
+        ("0.002,0.002", "inconclusive"),
+        ("0.002,0.009", "slower"),
+        ("0.00200,0.00300", "slower"),
+        ("2,3\n2,4,5", "inconclusive"),
+    ],
+)
+def test_printed_precision_is_part_of_the_uncertainty(write, pair, expected):
+    comparison = kp.compare(kp.read(write(f"n,base_ms,new_ms\n1,{pair}\n")))
+    assert comparison.cases[0].verdict == expected
+    assert ("more digits" in " ".join(comparison.notes)) == (expected == "inconclusive")

@@ -25,6 +25,8 @@ class Case:
     verdict: Verdict
     #: The smallest change that counted, as a fraction.
     threshold: float = field(default=0.0, repr=False)
+    #: Whether it is inconclusive only because its values are printed with too few digits.
+    is_too_coarse: bool = field(default=False, repr=False)
     #: Where the case could not be compared: what happened to which side.
     reason: str = ""
 

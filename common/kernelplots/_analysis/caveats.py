@@ -11,6 +11,7 @@ from .._model.names import is_setting
 from .._model.row import devices_of, group_by_dims, origins_of, timers_of
 from .._wording.notes import Note
 from .._wording.notes.comparison import (
+    CoarseRounding,
     DifferentSetups,
     DominantCase,
     FlatRuntime,
@@ -78,6 +79,9 @@ def _weak_evidence(cases: list[Case]) -> Iterator[Note]:
     without_noise = [case for case in cases if case.low is None]
     if without_noise:
         yield NoiseNotMeasured(len(without_noise), len(cases), without_noise[0].threshold)
+
+    if coarse := [case for case in cases if case.is_too_coarse]:
+        yield CoarseRounding(len(coarse))
 
     undersampled = [case for case in cases if case.has_too_few_samples(len(cases))]
     if undersampled:

@@ -143,6 +143,7 @@ def _compared_case(match: Match, judgement: Judgement) -> Case:
         high=judgement.high,
         verdict=judgement.verdict,
         threshold=judgement.threshold,
+        is_too_coarse=judgement.is_too_coarse,
     )
 
 

@@ -30,6 +30,8 @@ class Judgement(NamedTuple):
     verdict: Verdict
     #: The one that applied, as a fraction.
     threshold: float
+    #: Whether there would be a verdict, had the values been printed with more digits.
+    is_too_coarse: bool = False
 
 
 class _Evidence(NamedTuple):
@@ -62,8 +64,30 @@ def judge(
         else:
             applied = THRESHOLD_ACROSS_RUNS
 
-        judgements.append(_decide(numerator.value / denominator.value, evidence, applied))
+        judgement = _decide(numerator.value / denominator.value, evidence, applied)
+        judgements.append(_allow_for_rounding(judgement, evidence, numerator, denominator))
     return judgements
+
+
+def _allow_for_rounding(
+    judgement: Judgement, evidence: _Evidence, numerator: Measurement, denominator: Measurement
+) -> Judgement:
+    """0.002 against 0.003 may be 0.00249 against 0.00251.
+
+    Finer rounding is one of the small errors that the threshold is there to absorb.
+    """
+    top = numerator.rounding / numerator.value
+    bottom = denominator.rounding / denominator.value
+    if top + bottom <= max(judgement.threshold, THRESHOLD_WITHIN_RUN):
+        return judgement
+
+    # A value that prints as more than zero is at least half a step.
+    top, bottom = min(top, 0.5), min(bottom, 0.5)
+    widened = evidence._replace(
+        low=evidence.low * (1 - top) / (1 + bottom), high=evidence.high * (1 + top) / (1 - bottom)
+    )
+    cautious = _decide(judgement.speedup, widened, judgement.threshold)
+    return cautious._replace(is_too_coarse=cautious.verdict is not judgement.verdict)
 
 
 def _as_speedup(baseline: Measurement, candidate: Measurement) -> Pair:

@@ -57,6 +57,8 @@ class Measurement(NamedTuple):
     statistic: str = ""
     #: How many trials a summary stands for. 0 where that is not known.
     trials: int = 0
+    #: How far rounding in the file may have moved the value either way. 0 where it is not known.
+    rounding: float = 0.0
     #: Why there is no value.
     failure: str = ""
     #: Why the value, though valid, deserves a second look.
@@ -128,6 +130,7 @@ def pool_repeats(repeats: Sequence[Measurement]) -> Measurement:
         runs=runs,
         spread=_pooled_spread(valid),
         trials=sum(repeat.trials for repeat in valid),
+        rounding=max(repeat.rounding for repeat in valid),
         warning=_first(map(_warning_of, repeats)),
         failed_check=_first(repeat.failed_check for repeat in repeats),
         beyond_tolerance=_first(repeat.beyond_tolerance for repeat in repeats),

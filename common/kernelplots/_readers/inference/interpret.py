@@ -114,10 +114,11 @@ class _Interpreter:
             _labels_at(firsts, runs),
             self._trial_counts(firsts),
             self._tolerances(firsts),
+            (self.layout.printed_steps[series.unit] / 2 * cells.metrics.scales[firsts]).tolist(),
             strict=True,
         )
         statistic = cells.bounds.statistic if cells.bounds else ""
-        for group, (impl, shape, metric, run, trials, tolerance) in enumerate(keys):
+        for group, (impl, shape, metric, run, trials, tolerance, rounding) in enumerate(keys):
             assert metric, "Rows of an unknown unit were left out by read_cells."
             samples, median, failure, warning = sample_groups[group]
             measurement = Measurement(
@@ -129,6 +130,7 @@ class _Interpreter:
                 spread=sample_groups.spreads.get(group),
                 statistic=statistic,
                 trials=trials,
+                rounding=rounding,
                 failure=failure,
                 warning=warning,
                 tolerance=tolerance,

@@ -3,15 +3,18 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from operator import attrgetter
 
-from ..._collections import unique
+from ..._collections import group_by, unique
 from ..._model.enums import MetricKind
 from ..._model.names import UNNAMED, is_setting, name_key, split_words
 from ..._model.tally import LeftOut
-from ..._model.units import ERROR_UNIT
+from ..._model.units import ERROR_UNIT, Unit
 from ..._roles import Roles
 from ..._wording.text import listing
 from ..text.column import factorize
+from ..text.numbers import looks_numeric
 from ..text.table import Table
 from .classify import classify
 from .field import IMPL_COLUMNS, Field, Role, with_role
@@ -43,6 +46,21 @@ class Layout:
     @cached_property
     def has_several_impls_a_row(self) -> bool:
         return len({series.impl for series in self.series}) > 1
+
+    @cached_property
+    def printed_steps(self) -> dict[Unit | None, float]:
+        """For each unit of the headers, the last place that its values are printed to.
+
+        Trailing zeros are often dropped, so the finest column speaks for the others. Only one or
+        two whole numbers are no sign of rounding, and are taken as exact.
+        """
+        steps = {}
+        for unit, group in group_by(self.series, attrgetter("unit")).items():
+            step = min(series.value.printed_step for series in group)
+            texts = set(chain.from_iterable(series.value.examples for series in group))
+            is_rounded = step < 1 or sum(map(looks_numeric, texts)) > 2
+            steps[unit] = step if is_rounded else 0.0
+        return steps
 
     def owner(self, field: Field) -> str | None:
         """The implementation of a wide table that a column like `custom_swizzle` is about."""

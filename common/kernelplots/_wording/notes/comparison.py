@@ -93,6 +93,17 @@ class NoiseNotMeasured(Note):
 
 
 @dataclass(frozen=True)
+class CoarseRounding(Note):
+    cases: int
+
+    def __str__(self) -> str:
+        return (
+            f"Values are rounded too coarsely for a verdict in {plural(self.cases, 'case')}: "
+            "print them with more digits."
+        )
+
+
+@dataclass(frozen=True)
 class TooFewSamples(Note):
     cases: int
     samples_needed: int

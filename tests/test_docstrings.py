@@ -19,6 +19,7 @@ PUBLIC |= {
     "Results.to_frame": kp.Results.to_frame,
     "from_frame": kp.Results.from_frame,
     "Comparison.to_frame": kp.Comparison.to_frame,
+    "passes": kp.Comparison.passes,
     "group": kp.Breakdown.group,
     "pool": kp.MaskUsage.pool,
 }

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 import kernelplots as kp
@@ -41,3 +43,20 @@ def test_different_devices_and_timers_are_noticed(cli, write):
 def test_totals_over_different_counts_are_flagged(write):
     text = "M,impl,iters,total_time_ms\n1,torch,100,10\n1,mine,1000,50\n"
     assert "totals over different numbers" in kp.compare(kp.read(write(text))).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("cols", "time", "device", "is_noted"),
+    [
+        ((8, 8, 8), 5, "H100", True),
+        ((8, 8, 8), 5, "Intel(R) Xeon(R) Gold", False),
+        ((8, 8, 8), 400, "H100", False),
+        ((256, 16, 1), 5, "H100", False),
+    ],
+)
+def test_launch_overhead_is_blamed_only_where_it_could_be(write, cols, time, device, is_noted):
+    write(json.dumps({"device": device}), "results.meta.json")
+    sizes = zip((1, 16, 256), cols, strict=True)
+    rows = "".join(f"{rows},{columns},{time},{time}\n" for rows, columns in sizes)
+    notes = kp.compare(kp.read(write("rows,cols,base_us,new_us\n" + rows))).notes
+    assert ("launch overhead" in " ".join(notes)) == is_noted

@@ -61,3 +61,25 @@ def test_identical_kernels_on_a_real_gpu_show_no_change():
         "no measurable change"
         in kp.compare(control, baseline="single", candidate="pipelined").headline
     )
+
+
+def test_each_case_is_compared_in_a_metric_that_it_has(cli, write):
+    rows = "x,a,1000,ops/s\nx,b,400,ops/s\ny,a,50,ms\ny,b,25,ms\nz,a,9,MB\nz,b,90,MB\n"
+    found = cli("compare", write("name,impl,score,unit\n" + rows), "--json", "--out", "out").json
+    assert {case["shape"]["name"]: case["speedup"] for case in found["cases"]} == {"x": 0.4, "y": 2}
+    assert [case["speedup"] for case in found["other_metrics"]] == [0.1]
+    assert "over 2 of 3 cases" in found["headline"]
+
+
+def test_a_repeated_baseline_is_the_best_of_them_in_each_case(cli, write):
+    path = write("M,torch_us,cutlass_us,mine_us\n1,10,20,5\n2,40,15,30\n4,50,,10\n8,OOM,24,12\n")
+    flags = ["--baseline", "torch", "--baseline", "cutlass", "--json", "--out", "out"]
+    found = cli("compare", path, *flags).json
+    assert [(case["against"], case["speedup"]) for case in found["cases"]] == [
+        ("torch", 2),
+        ("cutlass", 0.5),
+        ("torch", 5),
+        ("cutlass", 2),
+    ]
+    assert found["baseline"] == "the best of torch and cutlass"
+    assert "only one" in cli("compare", path, "--candidate", "mine", "--candidate", "torch").err

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from .._model.enums import COMPARED, Verdict
 from .._model.measurement import Measurement
+from .._model.metric import Metric
 from .._model.row import Origin
 from .._model.shape import Shape
 from .stats import can_decide
@@ -33,6 +34,17 @@ class Case:
     @property
     def sides(self) -> tuple[Measurement | None, Measurement | None]:
         return self.baseline, self.candidate
+
+    @property
+    def metric(self) -> Metric:
+        side = self.baseline or self.candidate
+        assert side, "A case has at least one side."
+        return side.metric
+
+    @property
+    def against(self) -> str | None:
+        """The baseline's name. With several baselines, that of the best here."""
+        return self.baseline.impl if self.baseline else None
 
     @property
     def origins(self) -> tuple[Origin, ...]:

@@ -2,25 +2,30 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
-from .._collections import unique
+from .._collections import group_by, unique
 from .._model.dimension import independent_dims, varying_dims
-from .._model.enums import MetricKind, Verdict
+from .._model.enums import CHANGED, MetricKind, Verdict
 from .._model.measurement import flag_measurements
-from .._model.names import is_setting
+from .._model.metric import Metric
+from .._model.names import is_processor, is_setting
 from .._model.row import devices_of, group_by_dims, origins_of, timers_of
 from .._wording.notes import Note
 from .._wording.notes.comparison import (
     CoarseRounding,
+    ComparedInOtherMetrics,
     DifferentSetups,
     DominantCase,
     FlatRuntime,
     NoiseNotMeasured,
+    OtherMetricChanged,
+    OtherMetricLost,
     TooFewSamples,
     UnequalTotals,
     UnmatchedCases,
 )
-from .._wording.text import shape_label
+from .._wording.text import ratio_at, shape_label
 from .case import Case, baselines_of, candidates_of
 from .stats import samples_needed
 
@@ -29,6 +34,8 @@ _DOMINANT_FACTOR = 1.10
 #: Runtime is flat if it stays within one factor while a size grows by at least another.
 _FLAT_RUNTIME_FACTOR = 1.25
 _FLAT_SIZE_FACTOR = 8
+#: No launch takes longer than this, so a flat runtime above it has another cause.
+_MAX_LAUNCH_US = 50
 #: Flat runtime is worth a note once this share of the cases has it.
 _FLAT_SHARE = 0.25
 
@@ -44,6 +51,24 @@ def find_caveats(all_cases: Sequence[Case], baseline: str, candidate: str) -> li
         *_dominant_case(compared),
         *_flat_runtime(compared),
     ]
+
+
+def other_metric_caveats(
+    cases: Sequence[Case], other_findings: Sequence[Case], metric: Metric
+) -> Iterator[Note]:
+    stand_ins = [case.metric.name for case in cases if case.metric.name != metric.name]
+    if stand_ins:
+        yield ComparedInOtherMetrics(len(stand_ins), metric.name, unique(stand_ins))
+
+    for name, own in group_by(other_findings, attrgetter("metric.name")).items():
+        dims = varying_dims([*cases, *own]) if any(case.verdict in CHANGED for case in own) else []
+        for verdict, direction in ((Verdict.SLOWER, "worse"), (Verdict.FASTER, "better")):
+            if changed := [case for case in own if case.verdict is verdict]:
+                extreme = max(changed, key=lambda case: abs(math.log(case.speedup)))
+                at = ratio_at(extreme.speedup, extreme.shape, dims)
+                yield OtherMetricChanged(name, direction, len(changed), at)
+        if lost := [case for case in own if case.is_broken or case.candidate is None]:
+            yield OtherMetricLost(name, len(lost))
 
 
 def _different_setups(cases: list[Case], baseline: str, candidate: str) -> Iterator[Note]:
@@ -107,6 +132,10 @@ def _flat_runtime(cases: list[Case]) -> Iterator[Note]:
     baselines = baselines_of(cases)
     if not baselines or baselines[0].metric.kind is not MetricKind.TIME:
         return
+    # A processor launches nothing.
+    devices = devices_of(baselines)
+    if devices and all(map(is_processor, devices)):
+        return
 
     dims = independent_dims(cases)
     flat_dims = []
@@ -117,7 +146,7 @@ def _flat_runtime(cases: list[Case]) -> Iterator[Note]:
         other_dims = [other for other in dims if other != dim]
         for line in group_by_dims(cases, other_dims).values():
             # Most lines are told from flat ones by their ends alone.
-            if _is_flat([line[0], line[-1]]) and _is_flat(line) and _spans_sizes(line, dim):
+            if _is_flat([line[0], line[-1]]) and _is_flat(line) and _work_grows(line, dim):
                 flat_dims.append(dim)
                 flat_cases.update(line)
 
@@ -129,14 +158,23 @@ def _flat_runtime(cases: list[Case]) -> Iterator[Note]:
 def _is_flat(line: list[Case]) -> bool:
     for rows in (baselines_of(line), candidates_of(line)):
         times = [row.value for row in rows]
-        if max(times) > _FLAT_RUNTIME_FACTOR * min(times):
+        if max(times) > _FLAT_RUNTIME_FACTOR * min(times) or min(times) > _MAX_LAUNCH_US:
             return False
     return True
 
 
-def _spans_sizes(line: list[Case], dim: str) -> bool:
+def _work_grows(line: list[Case], dim: str) -> bool:
+    """Whether a size grows by a large factor, and no other shrinks to keep the work constant."""
     values = [case.shape.get(dim) for case in line]
     sizes = [value for value in values if isinstance(value, int) and value > 0]
-    if len(sizes) < len(values) or len(sizes) < 3:
+    if len(sizes) < len(values) or len(sizes) < 3 or max(sizes) < _FLAT_SIZE_FACTOR * min(sizes):
         return False
-    return max(sizes) >= _FLAT_SIZE_FACTOR * min(sizes)
+
+    smallest = line[sizes.index(min(sizes))].shape
+    largest = line[sizes.index(max(sizes))].shape
+    for other, at_smallest in smallest.items():
+        at_largest = largest.get(other)
+        are_sizes = isinstance(at_smallest, int) and isinstance(at_largest, int)
+        if are_sizes and not is_setting(other) and float(at_largest or 0) < float(at_smallest):
+            return False
+    return True

@@ -2,35 +2,35 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
+from contextlib import suppress
+from itertools import chain
+from operator import attrgetter
 
-from .._collections import unique
+from .._collections import group_by, unique
 from .._errors import InputError
 from .._model.accuracy import flag_unjudged_errors, mark_wrong, require_agreeing_errors
-from .._model.enums import Verdict
-from .._model.merging import respell_dims
+from .._model.enums import MetricKind, Verdict
+from .._model.measurement import Measurement
 from .._model.metric import Metric, choose_metric
-from .._model.names import customary_baseline
 from .._model.results import Results
 from .._model.row import dims_of
 from .._model.shape import Value
 from .._model.tally import sum_tallies
 from .._wording import refusals
-from .._wording.measurements import only_side, side_failed, side_is_wrong
-from .._wording.notes.comparison import BaselineAssumed
+from .._wording.notes import Note
 from .._wording.text import shape_label
-from .case import Case
+from .case import Case, baselines_of, candidates_of
+from .cases import Pairing, judge_cases, unpaired_cases
 from .comparison import Comparison
-from .matching import Match, match_cases
-from .sides import Side, sides_across, sides_within
-from .verdicts import Judgement, judge
+from .coverage import shape_of
+from .sides import Side, Sides, choose_sides
 
 
 def compare(
     results: Results,
     after: Results | None = None,
     *,
-    baseline: Value | None = None,
+    baseline: Value | Sequence[Value] | None = None,
     candidate: Value | None = None,
     by: str | None = None,
     metric: str | None = None,
@@ -48,39 +48,37 @@ def compare(
     else:
         require_agreeing_errors(after or results)
 
-    # Choose the sides.
-    notes = list(results.recorded_notes)
-    if after is None:
-        source = results.source
-        sides = sides_within(results, baseline, candidate, by)
-        if baseline is None and candidate is None and not customary_baseline([sides[0].name]):
-            notes.append(BaselineAssumed(sides[0].name))
-    else:
-        source = f"{results.source} and {after.source}"
-        sides = sides_across(results, respell_dims(after, results.dims), baseline, candidate, by)
-        notes += after.recorded_notes
+    inputs = [results, after] if after else [results]
+    sides = choose_sides(results, after, baseline, candidate, by)
+    notes = [*chain.from_iterable(given.recorded_notes for given in inputs), *sides.notes]
     if tolerance is None:
-        notes += flag_unjudged_errors(after or results)
+        notes += flag_unjudged_errors(inputs[-1])
 
-    # Match their cases in one metric.
-    chosen = _shared_metric(*sides, metric, source)
-    old, new = (_in_metric(side, chosen) for side in sides)
-    separate_files = after is not None
-    matches, match_notes = match_cases(old.rows, new.rows, source, separate_files=separate_files)
+    pairing = Pairing(
+        baseline_name=sides.baseline_name,
+        candidate_name=sides.candidate.name,
+        source=" and ".join(given.source for given in inputs),
+        separate_files=after is not None,
+        threshold=None if threshold is None else threshold / 100,
+    )
+    chosen = _shared_metric(sides, metric, pairing.source)
+    cases, other_cases, match_notes = _judge_every_metric(sides, chosen, pairing)
+    if metric is None:
+        cases, other_cases = _fill_in_from_other_metrics(cases, other_cases, chosen)
 
-    fraction = None if threshold is None else threshold / 100
-    cases = _judge_matches(matches, old.name, new.name, fraction, separate_runs=separate_files)
     comparison = Comparison(
-        rows=cases,
+        rows=tuple(cases),
         dims=dims_of(cases),
         recorded_notes=unique(notes + match_notes),
-        tally=sum_tallies([results.tally, after.tally]) if after else results.tally,
-        baseline=old.name,
-        candidate=new.name,
+        tally=sum_tallies([given.tally for given in inputs]),
+        baseline=pairing.baseline_name,
+        candidate=pairing.candidate_name,
         metric=chosen,
+        other_cases=tuple(other_cases),
+        has_several_baselines=len(sides.baselines) > 1,
     )
     if not comparison.cases and not comparison.regressions:
-        raise _nothing_compared(cases, old, new, source)
+        raise _nothing_compared(cases, pairing)
     return comparison
 
 
@@ -95,77 +93,85 @@ def _check_outputs(
     return results, mark_wrong(after, error, tolerance)
 
 
-def _shared_metric(baseline: Side, candidate: Side, name: str | None, source: str) -> Metric:
-    baseline_metrics = {row.metric.name: row.metric for row in baseline.rows}
-    candidate_metrics = {row.metric.name: row.metric for row in candidate.rows}
+def _shared_metric(sides: Sides, name: str | None, source: str) -> Metric:
+    baseline_rows = chain.from_iterable(side.rows for side in sides.baselines)
+    baseline_metrics = {row.metric.name: row.metric for row in baseline_rows}
+    candidate_metrics = {row.metric.name: row.metric for row in sides.candidate.rows}
     shared = [metric for metric in baseline_metrics.values() if metric.name in candidate_metrics]
     if not shared:
-        by_side = [(baseline.name, baseline_metrics), (candidate.name, candidate_metrics)]
+        by_side = [
+            (sides.baseline_name, baseline_metrics),
+            (sides.candidate.name, candidate_metrics),
+        ]
         raise refusals.no_shared_metric(source, by_side)
-    return choose_metric([metric for metric in shared if not metric.is_error], name, source)
+
+    comparable = [metric for metric in shared if not metric.is_error]
+    return choose_metric(comparable, name, source)
 
 
-def _in_metric(side: Side, metric: Metric) -> Side:
-    return Side(side.name, [row for row in side.rows if row.metric.name == metric.name])
+def _judge_every_metric(
+    sides: Sides, chosen: Metric, pairing: Pairing
+) -> tuple[list[Case], list[Case], list[Note]]:
+    """The chosen metric's cases, those of all others that a baseline has, and notes on the first."""
+    baselines = [_by_metric(side) for side in sides.baselines]
+    candidate = _by_metric(sides.candidate)
+
+    def baseline_rows(metric: str) -> list[list[Measurement]]:
+        return [by_metric.get(metric, []) for by_metric in baselines]
+
+    cases, notes = judge_cases(baseline_rows(chosen.name), candidate[chosen.name], pairing)
+
+    other_cases: list[Case] = []
+    for name in unique(chain.from_iterable(baselines)):
+        if name != chosen.name:
+            other_cases += _judge_other_metric(baseline_rows(name), candidate.get(name), pairing)
+    return cases, other_cases, notes
 
 
-def _judge_matches(
-    matches: list[Match],
-    baseline_name: str,
-    candidate_name: str,
-    threshold: float | None,
-    *,
-    separate_runs: bool,
-) -> tuple[Case, ...]:
-    valid_pairs = {}
-    for index, (_, baseline, candidate) in enumerate(matches):
-        if baseline and candidate and baseline.ok and candidate.ok:
-            valid_pairs[index] = baseline, candidate
-    judged = judge(list(valid_pairs.values()), threshold, separate_runs=separate_runs)
-    judgements = dict(zip(valid_pairs, judged, strict=True))
+def _by_metric(side: Side) -> dict[str, list[Measurement]]:
+    groups = group_by(side.rows, attrgetter("metric.name"))
+    return {name: rows for name, rows in groups.items() if not rows[0].metric.is_error}
 
-    cases = []
-    for index, match in enumerate(matches):
-        if index in judgements:
-            cases.append(_compared_case(match, judgements[index]))
+
+def _judge_other_metric(
+    baselines: list[list[Measurement]], candidate: list[Measurement] | None, pairing: Pairing
+) -> list[Case]:
+    """What cannot be paired in a metric that nobody asked for is left unmatched, and not refused."""
+    if candidate:
+        with suppress(InputError):
+            cases, _ = judge_cases(baselines, candidate, pairing)
+            return cases
+    return unpaired_cases(list(chain.from_iterable(baselines)), pairing)
+
+
+def _fill_in_from_other_metrics(
+    cases: list[Case], other_cases: list[Case], chosen: Metric
+) -> tuple[list[Case], list[Case]]:
+    """A shape that lacks the chosen metric is compared in one that it has, such as ops/s for time.
+
+    Memory never stands in for speed, since a geomean over both would mean nothing.
+    """
+    if not other_cases or chosen.kind is MetricKind.MEMORY:
+        return cases, other_cases
+
+    covered = set(map(shape_of, cases))
+    added = []
+    remaining = []
+    for case in other_cases:
+        if shape_of(case) in covered or case.metric.kind is MetricKind.MEMORY:
+            remaining.append(case)
         else:
-            cases.append(_unmatched_case(match, baseline_name, candidate_name))
-    return tuple(cases)
+            added.append(case)
+            covered.add(shape_of(case))
+    return cases + added, remaining
 
 
-def _compared_case(match: Match, judgement: Judgement) -> Case:
-    return Case(
-        shape=match.shape,
-        baseline=match.baseline,
-        candidate=match.candidate,
-        speedup=judgement.speedup,
-        low=judgement.low,
-        high=judgement.high,
-        verdict=judgement.verdict,
-        threshold=judgement.threshold,
-        is_too_coarse=judgement.is_too_coarse,
-    )
-
-
-def _unmatched_case(match: Match, baseline_name: str, candidate_name: str) -> Case:
-    case = partial(Case, shape=match.shape, baseline=match.baseline, candidate=match.candidate)
-
-    # What happened to the candidate matters most, so it is looked at first.
-    for name, side in ((candidate_name, match.candidate), (baseline_name, match.baseline)):
-        if side and side.wrong:
-            return case(verdict=Verdict.WRONG, reason=side_is_wrong(name, side.wrong))
-        if side and side.failure:
-            return case(verdict=Verdict.FAILED, reason=side_failed(name, side.failure))
-
-    present = baseline_name if match.baseline else candidate_name
-    return case(verdict=Verdict.MISSING, reason=only_side(present))
-
-
-def _nothing_compared(
-    cases: Sequence[Case], baseline: Side, candidate: Side, source: str
-) -> InputError:
+def _nothing_compared(cases: Sequence[Case], pairing: Pairing) -> InputError:
     for case in cases:
         if case.verdict is not Verdict.MISSING:
-            return refusals.no_valid_case(source, shape_label(case.shape), case.reason)
-    examples = [(side.name, shape_label(side.rows[0].shape)) for side in (baseline, candidate)]
-    return refusals.no_shared_case(source, examples)
+            return refusals.no_valid_case(pairing.source, shape_label(case.shape), case.reason)
+    examples = [
+        (pairing.baseline_name, shape_label(baselines_of(cases)[0].shape)),
+        (pairing.candidate_name, shape_label(candidates_of(cases)[0].shape)),
+    ]
+    return refusals.no_shared_case(pairing.source, examples)

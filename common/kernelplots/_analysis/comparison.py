@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from operator import attrgetter
@@ -11,14 +11,23 @@ from typing import Self
 
 from .._collections import group_by
 from .._model.dataset import Dataset
-from .._model.enums import COMPARED, Verdict
+from .._model.enums import CHANGED, COMPARED, Verdict
 from .._model.measurement import Measurement
 from .._model.metric import Metric
 from .._model.shape import Value
 from .._wording.notes import Note
+from .._wording.notes.comparison import TooNoisy
 from .._wording.text import ratio_at, ratio_with_interval
 from .case import Case
-from .caveats import find_caveats
+from .caveats import find_caveats, other_metric_caveats
+from .coverage import (
+    Coverage,
+    Uncleared,
+    count_coverage,
+    find_uncleared,
+    is_suspect,
+    without_echoes,
+)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -28,8 +37,11 @@ class Comparison(Dataset[Case]):
     #: The names of the sides.
     baseline: str
     candidate: str
-    #: What the speedups are ratios of.
+    #: What the speedups are ratios of. A case that lacks it has a `metric` of its own.
     metric: Metric
+    #: The same shapes in every other metric. They are in no geomean, but a strict gate sees them.
+    other_cases: tuple[Case, ...] = field(default=(), repr=False)
+    has_several_baselines: bool = field(default=False, repr=False)
 
     @cached_property
     def cases(self) -> tuple[Case, ...]:
@@ -82,8 +94,57 @@ class Comparison(Dataset[Case]):
         return {verdict.value: counts[verdict] for verdict in COMPARED}
 
     @cached_property
+    def coverage(self) -> Coverage:
+        return count_coverage(self.rows, self.other_cases, self.tally)
+
+    @cached_property
+    def other_findings(self) -> list[Case]:
+        """The cases of other metrics that do not just repeat the main ones."""
+        return without_echoes(self.other_cases, self.rows)
+
+    @cached_property
+    def uncleared(self) -> Uncleared:
+        return find_uncleared(self.rows, self.other_findings, self.tally)
+
+    def passes(self, *, strict: bool = False) -> bool:
+        """Whether it passes the gate: no case is slower, newly failing or wrong.
+
+        Args:
+            strict: Whether to fail also on what could not be cleared: a case that the baseline
+                has and that was not compared, a loss in another metric, and an inconclusive case
+                that looks over 10% worse. New cases pass.
+
+        Example:
+            >>> kp.compare(kp.read("results.csv")).passes(strict=True)
+            True
+        """
+        return not self.regressions and not (strict and self.uncleared.total)
+
+    @cached_property
     def caveats(self) -> tuple[Note, ...]:
-        return (*self.input_notes, *find_caveats(self.rows, self.baseline, self.candidate))
+        return (
+            *self.input_notes,
+            *other_metric_caveats(self.rows, self.other_findings, self.metric),
+            *find_caveats(self.rows, self.baseline, self.candidate),
+            *self._advice_on_noise(),
+        )
+
+    def _advice_on_noise(self) -> list[Note]:
+        """Only where noise stands in the way of an answer. Other causes have their own notes."""
+        has_change = any(case.verdict in CHANGED for case in self.cases)
+        if not self.uncleared.suspects and (has_change or not self.may_hide_a_change):
+            return []
+        noisy = [
+            case
+            for case in self.cases
+            if case.verdict is Verdict.INCONCLUSIVE
+            and not (case.is_too_coarse or case.has_too_few_samples(len(self.cases)))
+        ]
+        return [TooNoisy(len(noisy))] if noisy else []
+
+    def narrow(self, dim: str, values: Collection[Value | None]) -> Self:
+        others = tuple(case for case in self.other_cases if case.shape.get(dim) in values)
+        return replace(super().narrow(dim, values), other_cases=others)
 
     @property
     def measurements(self) -> list[Measurement]:
@@ -93,15 +154,17 @@ class Comparison(Dataset[Case]):
     @property
     def may_hide_a_change(self) -> bool:
         """Whether "no change" would say too much, even where no case is faster or slower."""
-        if self.geomean is None:
+        if self.geomean is None or any(map(is_suspect, self.cases)):
             return True
         widest_threshold = max(case.threshold for case in self.cases)
         if _exceeds(self.geomean, widest_threshold):
             return True
-        undersampled = [case for case in self.cases if case.has_too_few_samples()]
-        if 2 * len(undersampled) > len(self.cases):
+        untestable = [
+            case for case in self.cases if case.is_too_coarse or case.has_too_few_samples()
+        ]
+        if 2 * len(untestable) > len(self.cases):
             return True
-        return any(_exceeds(case.speedup, case.threshold) for case in undersampled)
+        return any(_exceeds(case.speedup, case.threshold) for case in untestable)
 
     @cached_property
     def by_impl(self) -> dict[Value, Self]:
@@ -116,7 +179,13 @@ class Comparison(Dataset[Case]):
     def split(self, dim: str) -> dict[Value, Self]:
         """One comparison for each value of `dim`. Verdicts stay as they were judged together."""
         groups = group_by(self.rows, lambda case: case.shape.get(dim))
-        return {value: self.with_rows(groups[value]) for value in self.values(dim)}
+        others = group_by(self.other_cases, lambda case: case.shape.get(dim))
+        return {
+            value: replace(
+                self, rows=tuple(groups[value]), other_cases=tuple(others.get(value, ()))
+            )
+            for value in self.values(dim)
+        }
 
     def describe_geomean(self) -> str:
         return ratio_with_interval(self.geomean, self.interval)

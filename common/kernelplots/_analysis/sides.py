@@ -1,19 +1,76 @@
 """Decide which measurements are the baseline and which the candidate."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, cast
 
 from .._model.measurement import Measurement
+from .._model.merging import respell_dims
 from .._model.names import customary_baseline, find_name
 from .._model.results import Results
 from .._model.shape import Shape, Value, find_value
 from .._wording import refusals
+from .._wording.measurements import best_of
+from .._wording.notes import Note
+from .._wording.notes.comparison import BaselineAssumed, BestBaselinePicked
 
 
 class Side(NamedTuple):
     name: str
     #: Each has `name` as its implementation.
     rows: list[Measurement]
+
+
+class Sides(NamedTuple):
+    #: Where there are several, each case is set against the best that it has.
+    baselines: list[Side]
+    candidate: Side
+    notes: list[Note]
+
+    @property
+    def baseline_name(self) -> str:
+        return best_of([side.name for side in self.baselines])
+
+
+def choose_sides(
+    results: Results,
+    after: Results | None,
+    baseline: Value | Sequence[Value] | None,
+    candidate: Value | None,
+    by: str | None,
+) -> Sides:
+    names: list[Value | None]
+    if isinstance(baseline, list | tuple):
+        names = list(baseline) or [None]
+    else:
+        names = [cast(Value | None, baseline)]
+    if len(names) > 1 and candidate is None:
+        candidate = _candidate_beside(after or results, names, by)
+
+    if after is None:
+        pairs = [_sides_within(results, name, candidate, by) for name in names]
+    else:
+        after = respell_dims(after, results.dims)
+        pairs = [_sides_across(results, after, name, candidate, by) for name in names]
+    baselines = list({side.name: side for side, _ in pairs}.values())
+
+    notes: list[Note] = []
+    was_assumed = after is None and names == [None] and candidate is None
+    if was_assumed and not customary_baseline([baselines[0].name]):
+        notes.append(BaselineAssumed(baselines[0].name))
+    if len(baselines) > 1:
+        notes.append(BestBaselinePicked(tuple(side.name for side in baselines)))
+    return Sides(baselines, pairs[0][1], notes)
+
+
+def _candidate_beside(results: Results, baselines: list[Value | None], by: str | None) -> Value:
+    """The one that is not among the baselines."""
+    names = [name for name in baselines if name is not None]
+    dim = _dim_holding(results, names, by)
+    taken = [_resolve_value(results, dim, name) for name in names]
+    others = [value for value in results.values(dim) if value not in taken]
+    if len(others) != 1:
+        raise refusals.ambiguous_sides(results.source, results.values(dim))
+    return others[0]
 
 
 def default_baseline(results: Results) -> str:
@@ -23,7 +80,7 @@ def default_baseline(results: Results) -> str:
     return customary_baseline(results.impls) or min(results.impls, key=str.casefold)
 
 
-def sides_within(
+def _sides_within(
     results: Results, baseline: Value | None, candidate: Value | None, by: str | None
 ) -> tuple[Side, Side]:
     """Two implementations of one file, or two values of one of its dimensions."""
@@ -46,7 +103,7 @@ def sides_within(
     return _side(results, dim, baseline), _side(results, dim, candidate)
 
 
-def sides_across(
+def _sides_across(
     before: Results, after: Results, baseline: Value | None, candidate: Value | None, by: str | None
 ) -> tuple[Side, Side]:
     """The baseline from one file and the candidate from another."""
@@ -60,6 +117,9 @@ def sides_across(
             _named_side(before, names[0], by, before_label),
             _named_side(after, names[-1], by, after_label),
         )
+
+    if by is not None:
+        raise refusals.by_without_names(by)
 
     # With several implementations, each is matched with itself as a dimension would be.
     if len(before.impls) > 1 or len(after.impls) > 1:

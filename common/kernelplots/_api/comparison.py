@@ -1,5 +1,6 @@
 """The public `Comparison`, and `compare`."""
 
+from collections.abc import Sequence
 from dataclasses import fields
 from typing import TYPE_CHECKING
 
@@ -55,7 +56,7 @@ def compare(
     results: Results,
     after: Results | None = None,
     *,
-    baseline: Value | None = None,
+    baseline: Value | Sequence[Value] | None = None,
     candidate: Value | None = None,
     by: str | None = None,
     metric: str | None = None,
@@ -68,10 +69,11 @@ def compare(
     Args:
         results: Both sides, or with `after` the earlier measurements.
         after: The later measurements.
-        baseline: The implementation to compare against. Default: the one with a customary name.
+        baseline: The implementation to compare against, or a list of them for the best in each
+            case. Default: the one with a customary name.
         candidate: The implementation under test. Default: the only other one.
         by: The dimension that `baseline` and `candidate` are values of, if several hold them.
-        metric: What to compare. Default: time, where there is one.
+        metric: What to compare. Default: time, or for a case without one, a rate that it has.
         threshold: The smallest change that counts, in percent. Default: 2 in one run, else 5.
         error: The metric that holds the error against a reference, if there are several.
         tolerance: The largest error that passes. Cases beyond it are marked wrong and left out.

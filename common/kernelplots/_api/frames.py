@@ -67,7 +67,7 @@ def cases_frame(comparison: Comparison) -> pd.DataFrame:
         values = [side.value if side else math.nan for side in case.sides]
         figures = case.speedup, case.low or math.nan, case.high or math.nan
         outcome = case.verdict.value, case.reason
-        records.append((*shape, *values, comparison.metric.unit, *figures, *outcome))
+        records.append((*shape, *values, case.metric.unit, *figures, *outcome))
     return _frame(records, comparison.dims, _CASE_COLUMNS)
 
 

@@ -54,7 +54,8 @@ def choose_for_comparison(comparison: Comparison) -> Choice:
     dims = independent_dimensions(cases)
     if not all(_is_everywhere(dim, cases) for dim in dims):
         return Choice(speedups)
-    if len(dims) == 1 and _can_sweep(cases, dims[0]):
+    has_one_metric = all(case.metric.name == comparison.metric.name for case in cases)
+    if len(dims) == 1 and has_one_metric and _can_sweep(cases, dims[0]):
         return Choice(sweep_speedup, {"x": dims[0].name})
     if 2 <= len(dims) <= 4 and (choice := _choose_heatmap(cases, dims)):
         return choice

@@ -1,11 +1,12 @@
 """What a chart drew, so that the text beside it is computed from the same data."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
 
 from .._analysis.comparison import Comparison
-from .._collections import group_by
+from .._collections import group_by, unique
 from .._errors import InputError
 from .._model.breakdown import Breakdown
 from .._model.masks import MaskUsage
@@ -34,10 +35,16 @@ def merge_panels(plotted: Sequence[Plotted]) -> list[Plotted]:
             continue
         rows = {_identity(row): row for row in rows_in(panel.data for panel in panels)}
         try:
-            merged.append(Plotted(first.data.with_rows(rows.values()), first.baseline))
+            whole = first.data.with_rows(rows.values())
         except InputError:
             # Two panels have different measurements of one case, so they are not parts of a whole.
             merged += panels
+            continue
+        if isinstance(whole, Comparison):
+            parts = [panel.data for panel in panels if isinstance(panel.data, Comparison)]
+            other_cases = unique(chain.from_iterable(part.other_cases for part in parts))
+            whole = replace(whole, other_cases=other_cases)
+        merged.append(Plotted(whole, first.baseline))
     return merged
 
 

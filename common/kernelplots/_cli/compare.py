@@ -16,7 +16,14 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, metavar="[LABEL=]FILE...")
-@options.side_options
+@click.option(
+    "--baseline",
+    "baselines",
+    metavar="NAME",
+    multiple=True,
+    help="The implementation to compare against. Repeat it for the best of several in each case.",
+)
+@options.candidate_option
 @options.where_option
 @options.metric_option
 @click.option(
@@ -31,17 +38,19 @@ if TYPE_CHECKING:
     is_flag=True,
     help="Exit 1 on a slowdown, a new failure or a wrong output.",
 )
+@options.strict_option
 @options.output_options
 @options.role_options
 def compare(
     files: Sequence[str],
-    baseline: str | None,
+    baselines: Sequence[str],
     candidate: str | None,
     where: Sequence[str],
     metric: str | None,
     threshold: float | None,
     tolerance: float | None,
     fail_on_regression: bool,
+    strict: bool,
     out: Path | None,
     as_json: bool,
     **roles: Any,
@@ -63,14 +72,15 @@ def compare(
     from .._report.comparison import comparison_answer, comparison_details
     from .._report.comparison_json import comparison_json
     from .._report.folder import comparison_drawings
+    from .._report.gate import uncleared_findings
     from . import output
-    from .sides import choose_sides, read_sides
+    from .sides import choose_file_sides, read_sides
 
-    chosen = choose_sides(options.labelled_files(files), baseline, candidate)
+    chosen = choose_file_sides(options.labelled_files(files), unique(baselines), candidate)
     results = read_sides(chosen.sides, options.roles_from(roles), options.selection_from(where))
     comparison = compare_results(
         *results,
-        baseline=chosen.baseline,
+        baseline=chosen.baselines,
         candidate=chosen.candidate,
         metric=metric,
         threshold=threshold,
@@ -85,7 +95,10 @@ def compare(
         output.show_json(comparison_json(comparison))
     else:
         _show(comparison)
-    return 1 if fail_on_regression and comparison.regressions else 0
+    if strict:
+        output.list_uncleared(uncleared_findings(comparison))
+    is_gated = fail_on_regression or strict
+    return 1 if is_gated and not comparison.passes(strict=strict) else 0
 
 
 def _error_metric(results: "Results", column: str | None) -> str | None:

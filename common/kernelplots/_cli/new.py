@@ -21,7 +21,14 @@ from . import options
     metavar="FILE...",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
 )
-@options.side_options
+@click.option(
+    "--baseline",
+    metavar="NAME",
+    multiple=True,
+    callback=options.at_most_once,
+    help="The implementation to compare against.",
+)
+@options.candidate_option
 @options.role_options
 def new(
     folder: Path, files: Sequence[Path], baseline: str | None, candidate: str | None, **roles: Any

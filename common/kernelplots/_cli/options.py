@@ -33,6 +33,13 @@ def _columns_option(flag: str, role: str, description: str) -> _Option:
     )
 
 
+def at_most_once(_: click.Context, option: click.Parameter, values: Sequence[str]) -> str | None:
+    """For an option that people may expect to be repeatable, where click would keep the last."""
+    if len(set(values)) > 1:
+        raise InputError(f"{option.opts[0]} is given {len(values)} times. Name only one.")
+    return values[0] if values else None
+
+
 role_options = _option_group(
     click.option(
         "--unit", metavar="UNIT", help="The unit of values that state none, such as us or GB/s."
@@ -68,9 +75,18 @@ output_options = _option_group(
     ),
     click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else."),
 )
-side_options = _option_group(
-    click.option("--baseline", metavar="NAME", help="The implementation to compare against."),
-    click.option("--candidate", metavar="NAME", help="The implementation under test."),
+candidate_option = click.option(
+    "--candidate",
+    metavar="NAME",
+    multiple=True,
+    callback=at_most_once,
+    help="The implementation under test.",
+)
+strict_option = click.option(
+    "--strict",
+    is_flag=True,
+    help="Exit 1 on a regression, and on what cannot be cleared: a baseline's case that was not "
+    "compared, a loss in another metric, or an inconclusive case that looks over 10% worse.",
 )
 where_option = click.option(
     "--where",

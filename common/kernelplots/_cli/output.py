@@ -8,7 +8,7 @@ import click
 
 from .._report.blocks import Block
 from .._report.folder import Drawings
-from .._wording.text import listing
+from .._wording.text import listing, printable
 
 MAX_ROWS = 30
 
@@ -32,3 +32,8 @@ def save(folder: Path, opening: Sequence[Block], drawings: Drawings, rest: Seque
 
 def list_written(paths: Sequence[Path]) -> None:
     click.echo(f"Wrote {listing(paths)}", err=True)
+
+
+def list_uncleared(findings: Sequence[str]) -> None:
+    for finding in findings:
+        click.echo(f"Not cleared: {printable(finding)}", err=True)

@@ -27,12 +27,12 @@ class ChosenSides(NamedTuple):
     #: One that holds both implementations, or the baseline's and the candidate's.
     sides: list[FileSide]
     #: What is left of the names to look for in the files, once those that are labels are used.
-    baseline: str | None
+    baselines: Sequence[str]
     candidate: str | None
 
 
-def choose_sides(
-    files: Sequence[LabelledFile], baseline: str | None, candidate: str | None
+def choose_file_sides(
+    files: Sequence[LabelledFile], baselines: Sequence[str], candidate: str | None
 ) -> ChosenSides:
     # Files with one label are the runs of one side. A file without one is a side of its own.
     sides: dict[object, FileSide] = {}
@@ -40,9 +40,12 @@ def choose_sides(
         side = sides.setdefault(label.casefold() or position, FileSide(label, []))
         side.paths.append(path)
     if len(sides) == 1:
-        return ChosenSides(list(sides.values()), baseline, candidate)
+        return ChosenSides(list(sides.values()), baselines, candidate)
 
-    first = sides.get((baseline or "").casefold())
+    if len(baselines) > 1 and any(name.casefold() in sides for name in baselines):
+        raise InputError("Several baselines must be implementations of one side, and not labels.")
+    baseline = baselines[0] if baselines else ""
+    first = sides.get(baseline.casefold())
     second = sides.get((candidate or "").casefold())
     if first and first is second:
         raise InputError(
@@ -58,7 +61,7 @@ def choose_sides(
     unnamed = [side for side in sides.values() if side not in (first, second)]
     return ChosenSides(
         sides=[first or unnamed.pop(0), second or unnamed.pop(0)],
-        baseline=None if first else baseline,
+        baselines=() if first else baselines,
         candidate=None if second else candidate,
     )
 

@@ -22,6 +22,10 @@ _IDENTITY = re.compile(
     r"shape|case|name|benchmark|test|table|op|operator|dtype|impl|model|mode|pass|phase"
 )
 _DEVICE_NAMES = {"device", "devicename", "gpu", "gpuname", "npu", "hardware"}
+_PROCESSOR = re.compile(
+    r"(?i)\bcpu\b|^host |processor|xeon|epyc|ryzen|core\(tm\)|neoverse|cortex|graviton|kunpeng"
+    r"|x86|aarch64|^arm(64)?$"
+)
 _PHASES = {"fwd", "bwd", "forward", "backward", "prefill", "decode"}
 #: From the surest sign of a baseline to the weakest.
 _BASELINE_WORDS = [
@@ -63,6 +67,11 @@ def describes_problem(dim: str) -> bool:
 
 def is_device(dim: str) -> bool:
     return name_key(dim) in _DEVICE_NAMES
+
+
+def is_processor(device: str) -> bool:
+    """Whether a device's name is that of a CPU. Google Benchmark names only the host."""
+    return bool(_PROCESSOR.search(device))
 
 
 def phase_of(impl: str) -> set[str]:

@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import attrgetter
 
 from .._analysis.case import Case
 from .._analysis.comparison import Comparison
 from .._analysis.groups import split_by_kind
+from .._collections import group_by
+from .._model.dimension import varying_dims
 from .._model.enums import Verdict
 from .._model.measurement import Measurement, describe_statistic
 from .._wording.text import plural, shape_label
@@ -53,6 +56,9 @@ def comparison_details(comparison: Comparison) -> list[Block]:
     if regressions := comparison.regressions:
         blocks.append(Heading(f"Regressions ({len(regressions):,})"))
         blocks.append(case_table(comparison, regressions))
+    other_losses = group_by(comparison.uncleared.other_losses, attrgetter("metric.name"))
+    for metric, losses in other_losses.items():
+        blocks += [Heading(f"Worse in {metric} ({len(losses):,})"), case_table(comparison, losses)]
     fold = f"All {plural(len(comparison.rows), 'case')}"
     blocks.append(case_table(comparison, comparison.rows, fold))
     return blocks + closing_blocks(comparison.rows, _method(comparison), comparison.notes)
@@ -73,7 +79,7 @@ def _method(comparison: Comparison) -> list[str]:
 
 def _outcome_counts(comparison: Comparison) -> dict[str, int]:
     counts = {name: comparison.counts[verdict] for verdict, name in _VERDICT_NAMES.items()}
-    return counts | {"left out": len(comparison.unmatched)}
+    return counts | {"left out": comparison.coverage.cases - comparison.coverage.compared}
 
 
 def _overall_facts(comparison: Comparison) -> Bullets:
@@ -125,7 +131,10 @@ def _summary_cells(comparison: Comparison, dims: Sequence[str]) -> list[Cell]:
 
 
 def case_table(comparison: Comparison, cases: Sequence[Case], fold: str = "") -> TableBlock:
+    # A case of another metric may have a shape that no main one has.
     dims = comparison.varying_dims
+    if comparison.coverage.only_in_other_metrics:
+        dims = tuple(varying_dims([*comparison.rows, *cases]))
     has_dim_columns = 0 < len(dims) <= _MAX_SHAPE_COLUMNS
     has_intervals = any(case.low for case in cases)
 
@@ -135,6 +144,8 @@ def case_table(comparison: Comparison, cases: Sequence[Case], fold: str = "") ->
             row = shape_cells(case.shape, dims)
         else:
             row = [shape_label(case.shape, dims or None)]
+        if comparison.has_several_baselines:
+            row.append(case.against or "")
         row += [measurement_cell(case.baseline), measurement_cell(case.candidate)]
         row.append(RatioCell(case.speedup) if case.is_compared else "")
         if has_intervals:
@@ -143,6 +154,8 @@ def case_table(comparison: Comparison, cases: Sequence[Case], fold: str = "") ->
         rows.append(row)
 
     columns = left_columns(*dims) if has_dim_columns else left_columns("Shape")
+    if comparison.has_several_baselines:
+        columns += left_columns("Against")
     columns += right_columns(comparison.baseline, comparison.candidate, "Speedup")
     if has_intervals:
         columns += right_columns("Interval")

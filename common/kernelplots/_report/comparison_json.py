@@ -3,6 +3,7 @@
 from .._analysis.case import Case
 from .._analysis.comparison import Comparison
 from .._analysis.groups import split_by_kind
+from .._model.enums import CHANGED
 from .._model.metric import Metric
 from .headline import comparison_headline
 
@@ -20,11 +21,27 @@ def comparison_json(comparison: Comparison) -> dict[str, object]:
         "metric": _metric_json(comparison.metric),
         **_summary_json(comparison),
         "regressions": len(comparison.regressions),
+        "uncleared": comparison.uncleared.total,
+        "coverage": _coverage_json(comparison),
         "groups": groups,
-        "cases": [_case_json(case) for case in comparison.cases],
+        "cases": [_case_json(case, comparison) for case in comparison.cases],
+        "other_metrics": [
+            _case_json(case, comparison)
+            for case in comparison.other_findings
+            if case.verdict in CHANGED
+        ],
         "unmatched": [_unmatched_json(case) for case in comparison.unmatched],
         "notes": comparison.notes,
     }
+
+
+def _coverage_json(comparison: Comparison) -> dict[str, object]:
+    omissions = [
+        {"file": file, "reason": reason, "rows": rows, "column": column}
+        for reason, file, rows, column, _ in comparison.tally.omissions
+    ]
+    counts = comparison.coverage._asdict()
+    return {**counts, "rows_read": comparison.tally.rows_read, "left_out": omissions}
 
 
 def _metric_json(metric: Metric) -> dict[str, object]:
@@ -37,22 +54,28 @@ def _summary_json(comparison: Comparison) -> dict[str, object]:
         "geomean": comparison.geomean,
         "low": low,
         "high": high,
-        "best": _case_json(comparison.best) if comparison.best else None,
-        "worst": _case_json(comparison.worst) if comparison.worst else None,
+        "best": _case_json(comparison.best, comparison) if comparison.best else None,
+        "worst": _case_json(comparison.worst, comparison) if comparison.worst else None,
         "counts": comparison.counts,
     }
 
 
-def _case_json(case: Case) -> dict[str, object]:
-    return {
+def _case_json(case: Case, comparison: Comparison) -> dict[str, object]:
+    assert case.baseline and case.candidate, "Only compared cases have figures."
+    fields = {
         "shape": case.shape,
         "speedup": case.speedup,
         "low": case.low,
         "high": case.high,
         "verdict": case.verdict,
-        "baseline": case.baseline.value if case.baseline else None,
-        "candidate": case.candidate.value if case.candidate else None,
+        "baseline": case.baseline.value,
+        "candidate": case.candidate.value,
     }
+    if case.baseline.metric.name != comparison.metric.name:
+        fields["metric"] = _metric_json(case.metric)
+    if comparison.has_several_baselines:
+        fields["against"] = case.against
+    return fields
 
 
 def _unmatched_json(case: Case) -> dict[str, object]:

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from .._analysis.comparison import Comparison
-from .._model.enums import MetricKind, Verdict
+from .._model.enums import CHANGED, MetricKind, Verdict
 from .._wording.text import plural
 
 #: Up to this many implementations each get a clause of their own.
@@ -14,7 +14,17 @@ def comparison_headline(comparison: Comparison) -> str:
     parts = list(comparison.by_impl.values())
     if not 1 < len(parts) <= _MAX_CLAUSES:
         parts = [comparison]
-    return "; ".join(map(_clause, parts)) + "."
+    clauses = [*map(_clause, parts), *_other_losses(comparison)]
+    if unread := comparison.coverage.unread_rows:
+        clauses.append(f"{plural(unread, 'row')} of the input could not be read")
+    return "; ".join(clauses) + "."
+
+
+def _other_losses(comparison: Comparison) -> list[str]:
+    losses = Counter(case.metric.name for case in comparison.uncleared.other_losses)
+    if len(losses) > _MAX_CLAUSES:
+        return [f"{plural(len(losses), 'other metric')} got worse"]
+    return [f"{metric} is worse in {plural(count, 'case')}" for metric, count in losses.items()]
 
 
 def _clause(comparison: Comparison) -> str:
@@ -36,20 +46,40 @@ def _finding(comparison: Comparison) -> str:
     if not comparison.cases:
         return f"no case of {candidate} could be compared with {baseline}"
 
-    extent = plural(len(comparison.cases), "case")
+    coverage = comparison.coverage
+    is_partial = coverage.compared < coverage.cases
+    extent = plural(coverage.cases, "case")
+    if is_partial:
+        extent = f"{coverage.compared:,} of {extent}"
+
+    geomean = f"geomean {comparison.describe_geomean()}"
     if counts[Verdict.FASTER] or counts[Verdict.SLOWER]:
         claim = _change(comparison)
+        if is_partial:
+            geomean += f" over {extent}"
     elif comparison.may_hide_a_change:
         claim = f"{candidate} against {baseline} is inconclusive over {extent}"
     else:
-        claim = f"{candidate} shows no measurable change from {baseline} over {extent}"
-        if counts[Verdict.INCONCLUSIVE]:
-            claim += f" ({counts[Verdict.INCONCLUSIVE]:,} too noisy to tell)"
+        claim = _no_change(comparison, extent)
 
-    figures = f"geomean {comparison.describe_geomean()}"
-    if len(comparison.cases) > 1:
-        figures += f", worst {comparison.describe_case(comparison.worst)}"
-    return f"{claim}: {figures}"
+    if len(comparison.cases) == 1:
+        return f"{claim}: {geomean}"
+    return f"{claim}: {geomean}, worst {comparison.describe_case(comparison.worst)}"
+
+
+def _no_change(comparison: Comparison, extent: str) -> str:
+    """Only the whole of the input, in every metric, can show no measurable change."""
+    baseline, candidate = comparison.baseline, comparison.candidate
+    has_other_news = any(case.verdict in CHANGED for case in comparison.other_findings)
+    if comparison.coverage.is_complete and not has_other_news and not comparison.uncleared.total:
+        claim = f"{candidate} shows no measurable change from {baseline} over {extent}"
+    else:
+        metric = comparison.metric.name
+        claim = f"{candidate} is within noise of {baseline} in {metric} over {extent}"
+
+    if noisy := comparison.counts[Verdict.INCONCLUSIVE]:
+        claim += f" ({noisy:,} too noisy to tell)"
+    return claim
 
 
 def _change(comparison: Comparison) -> str:
@@ -64,7 +94,7 @@ def _change(comparison: Comparison) -> str:
 
     total = len(comparison.cases)
     extent = f"{count:,} of {plural(total, 'case')}"
-    if count == total > 2:
+    if count == total > 2 and total == comparison.coverage.cases:
         extent = f"all {total:,} cases"
 
     claim = f"{comparison.candidate} is {direction} than {comparison.baseline} in {extent}"

@@ -42,3 +42,8 @@ def side_failed(side: str, reason: str) -> str:
 
 def only_side(side: str) -> str:
     return f"only {side} has it"
+
+
+def best_of(names: Sequence[str]) -> str:
+    *others, last = names
+    return f"the best of {', '.join(others)} and {last}" if others else last

@@ -158,6 +158,13 @@ def ambiguous_sides(source: str, choices: Sequence[object]) -> InputError:
     )
 
 
+def by_without_names(by: str) -> InputError:
+    return InputError(
+        f"by={by!r} has no effect on two Results without baseline= or candidate=. "
+        "Name one of its values, or leave it out."
+    )
+
+
 def ambiguous_side_column(source: str, dims: Sequence[str], names: Sequence[object]) -> InputError:
     return InputError(
         f"{source}: {listing(dims)} all hold {listing(names)}. "

@@ -4,6 +4,7 @@ from matplotlib.axes import Axes
 
 from ..._analysis.case import Case
 from ..._analysis.comparison import Comparison
+from ..._errors import InputError
 from ..._model.enums import Verdict
 from ..canvas.lines import draw_lines, set_up_x_axis
 from ..canvas.marks import explain_verdict_marks, interval_bounds, mark_failures
@@ -31,9 +32,18 @@ def sweep_speedup(comparison: Comparison, *, x: str, ax: Axes | None = None) -> 
     x = comparison.resolve_dim(x)
     cases = index_by_position(comparison.rows, lambda case: case.shape.get(x), comparison.source)
 
-    # Each side takes its case's shape, since a baseline may lack the setting that is swept.
+    if any(case.metric.name != comparison.metric.name for case in comparison.rows):
+        raise InputError(
+            f"{comparison.source}: its cases are in several metrics, which cannot share an axis. "
+            "Give metric= to compare(), or use speedups()."
+        )
+
+    # Each side takes its case's shape, since a baseline may lack the setting that is swept. The
+    # best of several baselines is one line.
     baselines = [
-        case.baseline._replace(shape=case.shape) for case in cases.values() if case.baseline
+        case.baseline._replace(shape=case.shape, impl=comparison.baseline)
+        for case in cases.values()
+        if case.baseline
     ]
     candidates = [
         case.candidate._replace(shape=case.shape) for case in cases.values() if case.candidate

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..measurements import best_of
 from ..text import duration, listing, plural, ratio
 from . import Note
 
@@ -140,4 +141,62 @@ class FlatRuntime(Note):
             f"Runtime is flat across {' and '.join(self.dims)} in {self.cases:,} of "
             f"{plural(self.all_cases, 'case')} (from {duration(self.fastest_us)}), "
             "so launch overhead is probably what was measured there."
+        )
+
+
+@dataclass(frozen=True)
+class BestBaselinePicked(Note):
+    baselines: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"Each case is set against {best_of(self.baselines)}, picked after measuring."
+
+
+@dataclass(frozen=True)
+class ComparedInOtherMetrics(Note):
+    cases: int
+    #: The one that they lack.
+    metric: str
+    others: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return (
+            f"Compared in {listing(self.others)}, for want of {self.metric}: "
+            f"{plural(self.cases, 'case')}."
+        )
+
+
+@dataclass(frozen=True)
+class OtherMetricChanged(Note):
+    metric: str
+    #: `better` or `worse`.
+    direction: str
+    cases: int
+    #: The largest change, with its shape.
+    extreme: str
+
+    def __str__(self) -> str:
+        return (
+            f"The candidate's {self.metric} is {self.direction} in {plural(self.cases, 'case')}, "
+            f"as far as {self.extreme}."
+        )
+
+
+@dataclass(frozen=True)
+class OtherMetricLost(Note):
+    metric: str
+    cases: int
+
+    def __str__(self) -> str:
+        return f"The candidate has no valid {self.metric} in {plural(self.cases, 'case')}."
+
+
+@dataclass(frozen=True)
+class TooNoisy(Note):
+    cases: int
+
+    def __str__(self) -> str:
+        return (
+            f"Too noisy for a verdict in {plural(self.cases, 'case')}: take more samples, "
+            "with the sides interleaved on a quiet device."
         )

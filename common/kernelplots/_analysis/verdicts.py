@@ -74,7 +74,8 @@ def _allow_for_rounding(
 ) -> Judgement:
     """0.002 against 0.003 may be 0.00249 against 0.00251.
 
-    Finer rounding is one of the small errors that the threshold is there to absorb.
+    Finer rounding is one of the small errors that the threshold is there to absorb. A verdict that
+    survives the rounding keeps the interval that was measured.
     """
     top = numerator.rounding / numerator.value
     bottom = denominator.rounding / denominator.value
@@ -87,7 +88,9 @@ def _allow_for_rounding(
         low=evidence.low * (1 - top) / (1 + bottom), high=evidence.high * (1 + top) / (1 - bottom)
     )
     cautious = _decide(judgement.speedup, widened, judgement.threshold)
-    return cautious._replace(is_too_coarse=cautious.verdict is not judgement.verdict)
+    if cautious.verdict is judgement.verdict:
+        return judgement
+    return cautious._replace(is_too_coarse=True)
 
 
 def _as_speedup(baseline: Measurement, candidate: Measurement) -> Pair:

@@ -37,7 +37,7 @@ def test_heatmap_marks_failed_and_missing_cells(write):
 
 
 def test_heatmap_scale_resists_outliers_and_small_changes(write):
-    assert blueness(heat(write, *["2,1"] * 19, "900,1")[0]) > 0.25
+    assert blueness(heat(write, *["20,10"] * 19, "9000,10")[0]) > 0.25
     assert blueness(heat(write, *["1.01,1"] * 4)[0]) < 0.06
     assert (
         blueness(heat(write, *["2,1"] * 4, scale=50)[0])

@@ -112,7 +112,7 @@ def _shared_metric(sides: Sides, name: str | None, source: str) -> Metric:
 def _judge_every_metric(
     sides: Sides, chosen: Metric, pairing: Pairing
 ) -> tuple[list[Case], list[Case], list[Note]]:
-    """The chosen metric's cases, those of all others that a baseline has, and notes on the first."""
+    """The chosen metric's cases, those of a baseline's other metrics, and notes on the first."""
     baselines = [_by_metric(side) for side in sides.baselines]
     candidate = _by_metric(sides.candidate)
 
@@ -136,7 +136,7 @@ def _by_metric(side: Side) -> dict[str, list[Measurement]]:
 def _judge_other_metric(
     baselines: list[list[Measurement]], candidate: list[Measurement] | None, pairing: Pairing
 ) -> list[Case]:
-    """What cannot be paired in a metric that nobody asked for is left unmatched, and not refused."""
+    """In a metric that nobody asked for, what cannot be paired is unmatched, and not refused."""
     if candidate:
         with suppress(InputError):
             cases, _ = judge_cases(baselines, candidate, pairing)
@@ -154,7 +154,8 @@ def _fill_in_from_other_metrics(
     if not other_cases or chosen.kind is MetricKind.MEMORY:
         return cases, other_cases
 
-    covered = set(map(shape_of, cases))
+    # A side's own shape lacks the settings that only the other side has.
+    covered = set(map(shape_of, [*cases, *baselines_of(cases), *candidates_of(cases)]))
     added = []
     remaining = []
     for case in other_cases:

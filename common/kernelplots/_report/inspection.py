@@ -59,7 +59,7 @@ def _row_counts(tally: Tally) -> str:
 
 
 def _count_cases(results: Results) -> int:
-    """Distinct shapes. One that only lacks a setting of others, as torch's may, is part of those."""
+    """Distinct shapes. One that only lacks a setting, as torch's may, is part of the others."""
     by_layout = group_by(results.rows, lambda row: frozenset(row.shape))
     count = 0
     for layout, rows in by_layout.items():

@@ -1,12 +1,18 @@
 """nvbench's JSON and CSV."""
 
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
-from ..._model.names import name_key
+from ..._model.names import name_key, unique_name
 from ..._model.tally import LeftOut
 from ..._wording.notes.reading import CasesSkipped
 from ..text.column import Column
+from ..text.document import Document
+from ..text.json_text import expecting
 from ..text.numbers import parse_numbers
+from ..text.table import Record, Table, table_of_records
 
 #: The summaries of a time, its relative deviation and its samples, from the best measure to use.
 _MEASURES = (
@@ -17,15 +23,6 @@ _MEASURES = (
 _CSV_TIMES = ("gputimesec", "cputimesec", "batchgpusec")
 #: A benchmark that throws is recorded as skipped, with this reason.
 _EXCEPTION = "Unexpected error"
-
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Any
-
-from ..._model.names import unique_name
-from ..text.document import Document
-from ..text.json_text import expecting
-from ..text.table import Record, Table, table_of_records
 
 
 def tables(document: Document) -> list[Table]:

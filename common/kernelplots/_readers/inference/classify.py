@@ -66,9 +66,9 @@ def _doubt_names(fields: list[Field]) -> None:
     for field in fields:
         if field.is_explicit:
             continue
-        if field.role is Role.TRIAL and not _numbers_samples(field):
-            field.role = None
-        elif field.role is Role.RUN and field.is_size_like:
+        is_false_trial = field.role is Role.TRIAL and not _numbers_samples(field)
+        is_false_run = field.role is Role.RUN and field.is_size_like
+        if is_false_trial or is_false_run:
             field.role = None
         elif field.ignore_reason is LeftOut.STORED_RATIO and field.header.unit:
             # `delta_us` is an implementation called delta, unless it is a difference.
@@ -78,7 +78,7 @@ def _doubt_names(fields: list[Field]) -> None:
 
 
 def _numbers_samples(field: Field) -> bool:
-    """`repeat` of 1, 2, 4, 8 is what was swept. The native `trial` gets the benefit of the doubt."""
+    """`repeat` of 1, 2, 4, 8 was swept. The native `trial` gets the benefit of the doubt."""
     if len(field.examples) < 2 or field.is_count:
         return True
     return field.name == "trial" and field.is_whole and not field.is_size_like

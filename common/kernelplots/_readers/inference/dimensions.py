@@ -168,7 +168,7 @@ def _is_outcome(field: Field, fields: list[Field], key: _Key, is_leading: bool) 
 
 
 def _is_swept_quantity(field: Field, fields: list[Field]) -> bool:
-    """Such as `window_ms`: first of those with a unit, and rising through round values by factors."""
+    """Such as `window_ms`: the first with a unit, and rising through round values by factors."""
     first, *others = with_role(fields, Role.MEASUREMENT)
     if field is not first or not others or not (field.is_whole or field.is_round):
         return False

@@ -106,7 +106,7 @@ class Field:
 
     @property
     def is_round(self) -> bool:
-        """Whether its numbers have three digits at most, or are halvings, like those people choose."""
+        """Whether its numbers have three digits at most, or are halvings, as chosen ones are."""
         values = self._finite_numbers()[:200].tolist()
         return all(float(f"{value:.3g}") == value or value % 2**-6 == 0 for value in values)
 
@@ -114,7 +114,7 @@ class Field:
     def is_count(self) -> bool:
         """Whether it counts up in ones, though a few numbers may be missing."""
         values = np.unique(self._finite_numbers())
-        return self.is_whole and len(values) > 0 and len(values) >= 0.8 * (np.ptp(values) + 1)
+        return self.is_whole and len(values) > 0 and len(values) >= 0.8 * float(np.ptp(values) + 1)
 
     @property
     def is_size_like(self) -> bool:

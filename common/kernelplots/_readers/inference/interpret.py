@@ -178,7 +178,7 @@ class _Interpreter:
         return not (is_long_table and self.layout.having(Role.TRIAL, Role.RUN))
 
     def _note_undeclared_samples(self, series: Series, groups: SampleGroups) -> None:
-        """Say, once for the table, that rows were pooled on a guess, and what differs among them."""
+        """Say, once a table, that rows were pooled on a guess, and what differs among them."""
         if not groups.has_repeats or series.value.role is Role.ERROR:
             return
         numbering = self.layout.having(Role.TRIAL, Role.RUN)

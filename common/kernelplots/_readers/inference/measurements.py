@@ -39,11 +39,11 @@ def find_measurements(fields: list[Field], roles: Roles) -> None:
     # It stands after that column. Before any, `min` or `max` is a parameter.
     follows_a_measurement = False
     for field in with_role(fields, Role.MEASUREMENT, None):
+        is_spread = not field.is_central and field.header.name.casefold() in names
         if field.role:
             follows_a_measurement = True
-        elif field.is_numeric and not field.is_central and field.header.name.casefold() in names:
-            if follows_a_measurement or field.is_fractional:
-                field.role = Role.MEASUREMENT
+        elif is_spread and field.is_numeric and (follows_a_measurement or field.is_fractional):
+            field.role = Role.MEASUREMENT
 
     # Where every measurement has its unit in its header, a `metric` or `unit` column is not theirs.
     if not any(field.unit_column for field in fields):

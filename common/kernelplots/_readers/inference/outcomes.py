@@ -24,8 +24,8 @@ _FAILED = re.compile(
 _WRONG = re.compile(r"(?i)incorrect|wrong|mismatch|differs?$")
 #: A whole cell that can only be an outcome, whatever its column is called.
 _PLAIN_OUTCOME = re.compile(
-    r"(?i)[✓✔✅✗✘❌]? ?(ok|success|pass(ed)?|(in)?correct|wrong|mismatch|fail(ed|ure)?|oom|crash(ed)?"
-    r"|skip(ped)?)([:(].*| \(.*)?|[✓✔✅✗✘❌]"
+    r"(?i)[✓✔✅✗✘❌]? ?(ok|success|pass(ed)?|(in)?correct|wrong|mismatch|fail(ed|ure)?|oom"
+    r"|crash(ed)?|skip(ped)?)([:(].*| \(.*)?|[✓✔✅✗✘❌]"
 )
 
 

@@ -1,9 +1,11 @@
 """rocprof's kernel statistics and kernel traces, from version 1 to 3."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 
+from ..._errors import bad_file
 from ..text.column import Column
 from ..text.table import Table
 from .columns import EXPORT_AGAIN, microseconds, recording_of, time_column
@@ -14,6 +16,14 @@ _COPY = re.compile(
     r"(?:MEMORY_COPY_)?(?:HOST|DEVICE)_TO_(?:HOST|DEVICE)|Copy(?:Host|Device)To(?:Host|Device)"
     r"|FillBuffer|async-copy"
 )
+_DOMAIN = re.compile(
+    r"KERNEL_DISPATCH|MEMORY_(?:COPY|ALLOCATION)|SCRATCH_MEMORY|(?:[A-Z]+_)+API(?:_EXT)?"
+)
+_ACTIVITY_BY_DOMAIN = {"KERNEL_DISPATCH": Activity.KERNEL, "MEMORY_COPY": Activity.COPY}
+#: rocprofv3 gives every kind of statistics the same columns, and only the file's name differs.
+_HOST_FILE = re.compile(r"(?i)marker|roctx|_api_")
+#: A signature, a template, a mangled name, a code object's suffix, or the plain word.
+_KERNEL_SYMBOL = re.compile(r"(?i)[(<]|::|^_Z|\.kd\b|kernel|^Cijk_|^triton_|^__amd_")
 #: A spreadsheet may have grouped the digits, or added `.00`.
 _TIMESTAMP = re.compile(r"(?P<digits>[1-9][0-9]{0,2}(?:[,. ]?[0-9]{3}){0,8})(?:\.0{1,2})?")
 
@@ -24,8 +34,7 @@ def recording(table: Table) -> Recording | None:
         return None
 
     if total := time_column(table, "totalduration"):
-        times = microseconds(table, total)
-        return recording_of(table, name, times, _activity, calls=table.column("calls"))
+        return _from_statistics(table, name, total)
 
     # A table of counters repeats each dispatch for every counter.
     dispatch = table.column("dispatchid")
@@ -42,6 +51,34 @@ def recording(table: Table) -> Recording | None:
         fix = "Run rocprof with --timestamp on or --stats."
         raise table.bad_header("it has no timestamps", fix)
     return None
+
+
+def _from_statistics(table: Table, name: Column, total: Column) -> Recording:
+    times = microseconds(table, total)
+    calls = table.column("calls")
+    if all(map(_DOMAIN.fullmatch, name.texts)):
+        return recording_of(table, name, times, _domain_activity, calls=calls)
+
+    if _may_be_host_ranges(table, name):
+        cause = "these look like statistics of markers or API calls, which are no kernel time"
+        fix = "Give the file that ends in kernel_stats.csv, or if this is it, name it so."
+        raise bad_file(table.file, None, cause, fix)
+    return recording_of(table, name, times, _activity, calls=calls)
+
+
+def _may_be_host_ranges(table: Table, name: Column) -> bool:
+    file_name = Path(table.file).name
+    is_version_3 = table.column("stddev") is not None
+    if not is_version_3 or "kernel" in file_name.lower():
+        return False
+    if _HOST_FILE.search(file_name):
+        return True
+    # Under any other name, only the rows can vouch for it.
+    return not any(map(_KERNEL_SYMBOL.search, name.texts))
+
+
+def _domain_activity(domain: str) -> Activity:
+    return _ACTIVITY_BY_DOMAIN.get(domain, Activity.HOST)
 
 
 def _from_timestamps(table: Table, name: Column, start: Column, end: Column) -> Recording:

@@ -1,0 +1,30 @@
+import pytest
+
+import kernelplots as kp
+
+HEADER = "Name,Calls,TotalDurationNs,AverageNs,Percentage,MinNs,MaxNs,StdDev\n"
+
+
+def statistics(**totals):
+    return HEADER + "".join(f"{name},1,{ns},{ns},1,1,1,0\n" for name, ns in totals.items())
+
+
+def test_only_the_kernel_domain_is_kernel_time(write):
+    text = statistics(HSA_API=9000, MARKER_API=7000, MEMORY_COPY=3000, KERNEL_DISPATCH=2000)
+    (profile,) = kp.read_profiles(write(text)).profiles
+    assert profile.total_us == 2
+    assert [copy.time_us for copy in profile.copies] == [3]
+
+
+@pytest.mark.parametrize(
+    ("file", "row"), [("1_marker_api_stats.csv", "launch_kernel"), ("stats.csv", "forward")]
+)
+def test_marker_statistics_are_refused(write, file, row):
+    with pytest.raises(kp.InputError, match="no kernel time"):
+        kp.read_profiles(write(statistics(**{row: 5000}), file))
+
+
+@pytest.mark.parametrize(("file", "row"), [("1_kernel_stats.csv", "add"), ("a.csv", "add(int)")])
+def test_kernel_statistics_are_known_by_the_file_or_its_rows(write, file, row):
+    (profile,) = kp.read_profiles(write(statistics(**{row: 5000}), file)).profiles
+    assert profile.total_us == 5

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 import kernelplots as kp
 from support.samples import PROFILES, event, trace
 
@@ -32,3 +34,10 @@ def test_sums_hold_across_spooled_blocks(write):
         write(json.dumps([*events, event("cpu_op", "ProfilerStep#4", 0, 200_000 - 1)]))
     ).profiles
     assert (profile.total_us, profile.steps[0].total_us) == (80_000, 40_000)
+
+
+@pytest.mark.parametrize("category", ["xpu_runtime", "privateuse1_driver"])
+def test_any_backend_ties_kernels_to_the_step_that_launched_them(write, category):
+    text = trace().replace("cuda_runtime", category)
+    (profile,) = kp.read_profiles(write(text, "t.json")).profiles
+    assert [step.total_us for step in profile.steps] == [20, 20]

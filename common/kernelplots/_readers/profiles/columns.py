@@ -10,7 +10,7 @@ from ..._model.measurement import Floats
 from ..._model.names import name_key
 from ..._model.profile import LAUNCH, NO_STEP
 from ..._model.units import parse_unit
-from ..._wording.notes.profiles import UntimedRows
+from ..._wording.notes.profiles import SeveralDevices, UntimedRows
 from ..._wording.text import quote
 from ..text.column import Column, Index
 from ..text.decimal_mark import decimal_mark
@@ -90,6 +90,9 @@ def recording_of(
     notes = table.caveats
     if is_untimed.any():
         notes.append(UntimedRows(int(is_untimed.sum())))
+    devices = table.column("device", "deviceid", "agentid", "gpuid")
+    if devices and (count := len(set(devices.cells()) - {""})) > 1:
+        notes.append(SeveralDevices(count))
     names = [(text, activity_of(text)) for text in name.texts]
     return Recording(names, [launches[~is_untimed]], step_numbers, notes=notes)
 

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from ..._collections import unique
 from ..._errors import InputError
 from ..._model.enums import MetricKind
 from ..._model.measurement import Floats
@@ -42,7 +43,8 @@ def recording(document: Document) -> Recording | None:
     if not name:
         return None
     device = table.column("deviceattributedisplayname")
-    return recording_of(table, name, times)._replace(device=device.at(0) if device else "")
+    devices = unique(device.cells()) if device else ()
+    return recording_of(table, name, times)._replace(device=", ".join(devices))
 
 
 def _duration_rows(table: Table, metric: Column) -> Table:

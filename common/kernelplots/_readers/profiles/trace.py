@@ -21,8 +21,10 @@ from numpy.typing import NDArray
 from ..._errors import bad_file
 from ..._model.measurement import Floats
 from ..._model.profile import LAUNCH, NO_STEP
+from ..._wording.notes.profiles import SeveralDevices
 from ..text.column import Index, Mask
 from ..text.json_text import expecting
+from .devices import device_names
 from .json_stream import stream_events
 from .recording import Activity, Recording
 from .spool import Spool
@@ -31,9 +33,10 @@ _ACTIVITY_BY_CATEGORY: dict[object, Activity] = {
     **dict.fromkeys(("kernel", "Kernel"), Activity.KERNEL),
     **dict.fromkeys(("gpu_memcpy", "gpu_memset", "Memcpy", "Memset"), Activity.COPY),
 }
-_LAUNCH_CATEGORIES = {"cuda_runtime", "cuda_driver", "Runtime"}
+#: Each backend has its own, as in `cuda_runtime` and `xpu_driver`.
+_LAUNCH_CATEGORY_ENDINGS = ("_runtime", "_driver", "Runtime")
 _STEP_NAME = re.compile(r"ProfilerStep#(\d{1,15})")
-_DEVICE_NAME = re.compile(r'"deviceProperties"\s*:\s*\[\s*\{[^{}]*?"name"\s*:\s*"([^"]*)"')
+
 
 #: Ascend's device events have no category, and are known by the name of their process.
 _ASCEND_PROCESS = "Ascend Hardware"
@@ -49,12 +52,12 @@ _KEY_SLACK = 0.3
 @contextmanager
 def recording(stream: IO[bytes], head: bytes, encoding: str, name: str) -> Iterator[Recording]:
     """The recording's blocks can be read only while the context is open."""
-    device = _DEVICE_NAME.search(head.decode(encoding, errors="replace"))
+
     with tempfile.TemporaryFile() as device_file, tempfile.TemporaryFile() as launch_file:
         trace = _Trace(name, device_file, launch_file)
         with expecting("a PyTorch trace", name):
             trace.scan(stream_events(stream, head, encoding, name))
-        yield trace.recording(device[1] if device else "")
+        yield trace.recording(head.decode(encoding, errors="replace"))
 
 
 class _Trace:
@@ -66,6 +69,9 @@ class _Trace:
         self.names: dict[tuple[str, Activity, object], int] = {}
         #: Numbers for (process, thread).
         self.lanes: dict[tuple[object, object], int] = {}
+        self.lanes_with_kernels: set[int] = set()
+        #: The device and process of each of those lanes.
+        self.devices: set[tuple[object, object]] = set()
         self.process_names: dict[object, str] = {}
         #: The start and end on the host, by step number.
         self.steps: dict[int, tuple[float, float]] = {}
@@ -79,7 +85,7 @@ class _Trace:
                 if category in _ACTIVITY_BY_CATEGORY:
                     activity = _ACTIVITY_BY_CATEGORY[category]
                     self._add_device_event(event, activity, None, _correlation(event))
-                elif category in _LAUNCH_CATEGORIES:
+                elif category and category.endswith(_LAUNCH_CATEGORY_ENDINGS):
                     self.launches.add(float(event["ts"]), _correlation(event))
                 elif event.get("name", "").startswith("ProfilerStep#"):
                     self._add_step(event, category)
@@ -91,24 +97,33 @@ class _Trace:
             elif phase == "M" and event.get("name") == "process_name":
                 self.process_names[event.get("pid")] = event["args"]["name"]
 
-    def recording(self, device: str) -> Recording:
+    def recording(self, head: str) -> Recording:
         names = []
         for name, activity, process in self.names:
-            if process is not None and self.process_names.get(process) != _ASCEND_PROCESS:
-                activity = Activity.HOST
-            names.append((name, activity))
+            names.append((name, activity if self._is_device(process) else Activity.HOST))
 
         steps = sorted(self.steps, key=lambda step: self.steps[step])
         step_times = np.array([self.steps[step] for step in steps]).reshape(-1, 2)
         on_device = np.array([activity is not Activity.HOST for _, activity in names], dtype=bool)
         blocks = self._launch_blocks(step_times, on_device)
-        return Recording(names, blocks, steps, device=device, timer="PyTorch profiler")
+
+        devices = {device for device, process in self.devices if self._is_device(process)}
+        notes = [SeveralDevices(len(devices))] if len(devices) > 1 else []
+        device = device_names(head, devices)
+        return Recording(names, blocks, steps, device, timer="PyTorch profiler", notes=notes)
+
+    def _is_device(self, process: object) -> bool:
+        return process is None or self.process_names.get(process) == _ASCEND_PROCESS
 
     def _add_device_event(
         self, event: Any, activity: Activity, process: object, key: float
     ) -> None:
         name = self.names.setdefault((str(event["name"]), activity, process), len(self.names))
         lane = self.lanes.setdefault((event.get("pid"), event.get("tid")), len(self.lanes))
+        if activity is Activity.KERNEL and lane not in self.lanes_with_kernels:
+            self.lanes_with_kernels.add(lane)
+            device = (event.get("args") or {}).get("device", event.get("pid"))
+            self.devices.add((device, process))
         time = float(event.get("dur", math.nan))
         self.device_events.add(name, lane, float(event["ts"]), time, key)
 

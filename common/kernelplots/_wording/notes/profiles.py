@@ -66,6 +66,14 @@ class ProfilesFromDifferentDevices(Note):
 
 
 @dataclass(frozen=True)
+class SeveralDevices(Note):
+    count: int
+
+    def __str__(self) -> str:
+        return f"The kernels ran on {self.count} devices, and their times are added up."
+
+
+@dataclass(frozen=True)
 class UnevenCalls(Note):
     def __str__(self) -> str:
         return (

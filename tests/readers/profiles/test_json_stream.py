@@ -24,3 +24,21 @@ def test_numbers_that_json_lacks_are_tolerated_in_arguments(write):
     plain = json.dumps(event("kernel", "plain", 0, 1))
     (profile,) = kp.read_profiles(write(f"[{', '.join([plain] * 2000 + [odd] * 3000)}]")).profiles
     assert profile.kernels == (("inf, nan]", 3000, 6000), ("plain", 2000, 2000))
+
+
+def with_argument(json_text):
+    kernel = event("kernel", "k", 0, 10, nested="HERE")
+    return json.dumps({"traceEvents": [kernel]}).replace('"HERE"', json_text)
+
+
+@pytest.mark.parametrize("sibling", ["[],", '"]",', '"\\"]",', '"\\\\",{},', " " * 700 + "[],"])
+def test_depth_is_limited_whatever_stands_beside_each_level(write, sibling):
+    path = write(with_argument(("[" + sibling) * 300 + "1" + "]" * 300), "t.json")
+    with pytest.raises(kp.InputError, match="nested more than 200"):
+        kp.read_profiles(path)
+
+
+@pytest.mark.parametrize("padding", range(3))
+def test_brackets_in_a_string_are_no_nesting(write, padding):
+    path = write(with_argument(json.dumps("x" * padding + '"[' * 50_000)), "t.json")
+    assert kp.read_profiles(path).profiles[0].total_us == 10

@@ -7,14 +7,16 @@ from itertools import islice
 from typing import IO, Any
 
 import ijson
+import numpy as np
 
 from ..._errors import InputError, bad_file
 from ..text.json_text import MAX_JSON_DEPTH, too_deep
 
 MAX_TRACE_BYTES = 8 * 2**30
 _CHUNK = 2**16
-_BRACES_AS_BRACKETS = bytes.maketrans(b"{}", b"[]")
-_ALL_BUT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"[]{}")
+#: As signed bytes: 1 for an opening bracket, and -1 for a closing one.
+_BRACKETS_AS_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+_ALL_BUT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b'[]{}"')
 #: Profilers write `inf`, `nan` and unsigned 64-bit numbers into arguments, where the parser stops.
 _UNREADABLE_VALUE = re.compile(
     rb'(?P<before>":\s*|[,\[]\s*(?=\d))'
@@ -70,7 +72,7 @@ class _GuardedStream:
         self._mend = mend
         self._is_utf8 = encoding == "utf-8"
         self._decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
-        self._recent_brackets = b""
+        self._depth = _DepthGauge()
         #: What followed the last comma, which waits for the next chunk so that no value is split.
         self._held = b""
 
@@ -81,7 +83,8 @@ class _GuardedStream:
         # To the parser, no bytes mean the end, so read on until there are some.
         while raw := self._next_raw(size):
             chunk = self._as_utf8(raw)
-            self._check_depth(chunk)
+            if self._depth.deepest_in(chunk) > MAX_JSON_DEPTH:
+                raise too_deep(self._name)
             if self._mend:
                 chunk = _mend_values(self._up_to_last_comma(chunk))
             if chunk:
@@ -101,18 +104,38 @@ class _GuardedStream:
             return raw
         return self._decoder.decode(raw).encode()
 
-    def _check_depth(self, chunk: bytes) -> None:
-        brackets = chunk.translate(_BRACES_AS_BRACKETS, _ALL_BUT_BRACKETS)
-        self._recent_brackets = self._recent_brackets[-MAX_JSON_DEPTH:] + brackets
-        if b"[" * (MAX_JSON_DEPTH + 1) in self._recent_brackets:
-            raise too_deep(self._name)
-
     def _up_to_last_comma(self, chunk: bytes) -> bytes:
         chunk = self._held + chunk
         last_comma = chunk.rfind(b",")
         cut = last_comma if last_comma > 0 else len(chunk)
         self._held = chunk[cut:]
         return chunk[:cut]
+
+
+class _DepthGauge:
+    """Follows the nesting from chunk to chunk. Brackets within strings do not count."""
+
+    def __init__(self) -> None:
+        self._depth = 0
+        #: A quote, if the last chunk ended within a string, and a backslash, if in an escape.
+        self._unfinished = b""
+
+    def deepest_in(self, chunk: bytes) -> int:
+        chunk = self._unfinished + chunk
+        if b"\\" in chunk:
+            chunk = chunk.replace(b"\\\\", b"").replace(b'\\"', b"")
+
+        # Most strings hold no bracket, and dropping those first is much faster than splitting.
+        structure = chunk.translate(_BRACKETS_AS_STEPS, _ALL_BUT_STRUCTURE).replace(b'""', b"")
+        pieces = structure.split(b'"')
+        self._unfinished = b'"' if len(pieces) % 2 == 0 else b""
+        if chunk.endswith(b"\\"):
+            self._unfinished += b"\\"
+
+        steps = np.frombuffer(b"".join(pieces[::2]), dtype=np.int8)
+        deepest = self._depth + int(steps.cumsum().max(initial=0))
+        self._depth += int(steps.sum())
+        return deepest
 
 
 def _mend_values(chunk: bytes) -> bytes:

@@ -27,6 +27,8 @@ _TOP_SITE = re.compile(
 )
 _SITE_ROW = re.compile(rf"^(load|store) +(\S.{{0,80}}?) +{_COUNT} +{_COUNT} +[\d.]+%", re.MULTILINE)
 _TOP_SITES = 5
+#: The table cuts a site's name to this length, which loses its line number.
+_CUT_LENGTH = 40
 #: The site of an operation's overall counts.
 _OVERALL_SITE = ""
 
@@ -74,8 +76,9 @@ def _read_block(document: Document, start: int, end: int) -> _Counts:
     for op, total, false in overall:
         counts[op.lower(), _OVERALL_SITE] = _Count(_integer(total), _integer(false))
 
-    # The table repeats the top sites, with their names cut short.
-    for op, site, total, false in _TOP_SITE.findall(text) + _SITE_ROW.findall(text)[_TOP_SITES:]:
+    # The table repeats the top sites. Lines whose names it cuts stay part of the overall counts.
+    others = [row for row in _SITE_ROW.findall(text)[_TOP_SITES:] if len(row[1]) != _CUT_LENGTH]
+    for op, site, total, false in _TOP_SITE.findall(text) + others:
         key = op.lower(), site.strip()
         so_far = counts.get(key, _Count(0, 0))
         counts[key] = _Count(so_far.total + _integer(total), so_far.false + _integer(false))
@@ -97,6 +100,7 @@ def _last_block_of_each_kernel(blocks: list[_Counts]) -> list[_Counts]:
     for block in blocks:
         for earlier in reversed(kernels):
             if _continues(earlier, block):
+                earlier.clear()
                 earlier.update(block)
                 break
         else:
@@ -106,8 +110,13 @@ def _last_block_of_each_kernel(blocks: list[_Counts]) -> list[_Counts]:
 
 def _continues(earlier: _Counts, later: _Counts) -> bool:
     """Whether `later` is the same kernel after another launch: no line is gone, no counter fell."""
-    for key, count in earlier.items():
-        if key not in later or later[key].total < count.total or later[key].false < count.false:
+    # A line that has dropped out of the top five is among those that are not named.
+    shares_a_site = any(site and (op, site) in later for op, site in earlier)
+    unnamed = _without_double_counts(later) if shares_a_site else {}
+
+    for (op, site), count in earlier.items():
+        now = later.get((op, site)) or unnamed.get((op, _OVERALL_SITE))
+        if now is None or now.total < count.total or now.false < count.false:
             return False
     return earlier != later
 

@@ -10,12 +10,17 @@ from .._model.results import Results
 from .._model.row import Origin
 from .._roles import Roles
 from .._wording.notes.reading import CarriedByFrame
+from .._wording.text import quote
+from .formats import adapt_to_format
+from .inference.series import Series
 from .read import read_tables
 from .text.column import Column, column_of
 from .text.table import Table
 
 #: The key in `DataFrame.attrs` under which `Results.to_frame` leaves a FrameContext.
 FRAME_ATTRIBUTE = "kernelplots"
+#: Bounds may be printed with fewer digits than their value.
+_BOUNDS_SLACK = 0.01
 
 
 class FrameContext(TypedDict, total=False):
@@ -49,7 +54,30 @@ def read_frame(frame: pd.DataFrame, roles: Roles, origin: Origin | None = None) 
         device=origin.device or context.get("device", ""),
         timer=origin.timer or context.get("timer", ""),
     )
-    return read_tables([table], roles, origin, "DataFrame").results
+    format_name, table = adapt_to_format(table) or ("DataFrame", table)
+    reading = read_tables([table], roles, origin, format_name)
+    for series in reading.layouts[0].series:
+        _check_bounds(series, reading.layouts[0].table)
+    return reading.results
+
+
+def _check_bounds(series: Series, table: Table) -> None:
+    """A frame that fails this usually had its values rescaled, and its bounds forgotten."""
+    ends = [series.spread[end] for end in ("low", "high") if end in series.spread]
+    # A mean may well lie outside two percentiles.
+    if len(ends) < 2 or ends[0].header.statistic.startswith("p"):
+        return
+    if any(end.header.unit not in (None, series.unit) or end.numbers.units for end in ends):
+        return
+
+    values = series.value.row_numbers()
+    low, high = np.sort([end.row_numbers() for end in ends], axis=0)
+    slack = _BOUNDS_SLACK * values
+    is_outside = (low > 0) & (values > 0) & ((values < low - slack) | (values > high + slack))
+    if is_outside.any():
+        cause = f"{quote(series.value.name)} lies outside its own bounds"
+        fix = "Change the bounds along with the values, or drop their columns."
+        raise table.bad_row(int(is_outside.argmax()), cause, fix)
 
 
 def _column(name: str, cells: "pd.Series[Any]") -> Column:

@@ -104,19 +104,17 @@ class Source(FileSource):
     def read(self) -> "Results":
         """Read the files now. In a `@figure`, the build does so."""
         from .._model.merging import merge, with_constant_dims
-        from .._readers.read import read_results
+        from .._readers.read import read_each
         from .results import public_results
 
-        parts = []
-        for path, shape in self._shapes().items():
-            if self.reader:
-                from .own_reader import read_with
+        shapes = self._shapes()
+        if self.reader:
+            from .own_reader import read_with
 
-                results = read_with(self.reader, path, self._roles)
-            else:
-                results = read_results(path, self._roles)
-            parts.append(with_constant_dims(results, shape))
-        return public_results(merge(parts))
+            files = [read_with(self.reader, path, self._roles) for path in shapes]
+        else:
+            files = read_each(list(shapes), self._roles)
+        return public_results(merge(list(map(with_constant_dims, files, shapes.values()))))
 
 
 class ProfileSource(FileSource):

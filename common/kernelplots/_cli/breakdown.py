@@ -149,11 +149,10 @@ def _read_parts(
 ) -> "Breakdown":
     from .._analysis.parts import parts
     from .._model.merging import merge, with_constant_dims
-    from .._readers.read import read_results
+    from .._readers.read import read_each
 
     files = []
-    for label, path in paths.items():
-        results = read_results(path, roles)
+    for label, results in zip(paths, read_each(list(paths.values()), roles), strict=True):
         files.append(with_constant_dims(results, {"file": label}) if len(paths) > 1 else results)
     return parts(merge(files), *part_names, total=total)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from .._collections import unique
@@ -9,7 +10,7 @@ from .._errors import InputError
 from .._model.merging import merge
 from .._model.names import find_name
 from .._model.results import Results
-from .._readers.read import read_results
+from .._readers.read import read_each
 from .._roles import Roles
 from .._wording.text import listing
 from .options import LabelledFile
@@ -69,10 +70,13 @@ def choose_file_sides(
 def read_sides(
     sides: Sequence[FileSide], roles: Roles, selection: Mapping[str, list[str]]
 ) -> list[Results]:
+    paths = unique(chain.from_iterable(side.paths for side in sides))
+    by_path = dict(zip(paths, read_each(paths, roles), strict=True))
+
     results = []
     for side in sides:
         # The same file twice is still one run.
-        runs = [read_results(path, roles) for path in unique(side.paths)]
+        runs = [by_path[path] for path in unique(side.paths)]
         results.append(merge(runs).with_label(side.label))
 
     # A dimension that only one side has is selected on that side.

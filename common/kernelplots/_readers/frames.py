@@ -13,7 +13,7 @@ from .._wording.notes.reading import CarriedByFrame
 from .._wording.text import quote
 from .formats import adapt_to_format
 from .inference.series import Series
-from .read import read_tables
+from .read import read_tables, refuse_overruled_roles
 from .text.column import Column, column_of
 from .text.table import Table
 
@@ -56,6 +56,7 @@ def read_frame(frame: pd.DataFrame, roles: Roles, origin: Origin | None = None) 
     )
     format_name, table = adapt_to_format(table) or ("DataFrame", table)
     reading = read_tables([table], roles, origin, format_name)
+    refuse_overruled_roles([reading])
     for series in reading.layouts[0].series:
         _check_bounds(series, reading.layouts[0].table)
     return reading.results

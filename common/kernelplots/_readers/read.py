@@ -1,5 +1,6 @@
 """Detect a file's format, and turn its tables into Results."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 from operator import attrgetter
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .._collections import unique
+from .._errors import InputError
 from .._model.accuracy import apply_stated_tolerance
 from .._model.merging import merge
 from .._model.names import find_name
@@ -14,7 +16,7 @@ from .._model.results import Results
 from .._model.row import Origin
 from .._model.tally import LeftOut, Omission, Tally, sum_tallies
 from .._roles import Roles, check_roles, named_columns
-from .._wording.notes.reading import TableLeftOut, UnitNotUsed
+from .._wording.notes.reading import TableLeftOut
 from .._wording.text import listing, quote
 from .formats import detect
 from .inference.field import Role
@@ -22,6 +24,7 @@ from .inference.interpret import interpret
 from .inference.layout import Layout, lay_out
 from .inference.series import NoMeasurements
 from .meta import read_origin
+from .overruled import overruled_roles
 from .text.document import Document, load
 from .text.table import Table
 from .text.totals import without_totals
@@ -35,14 +38,31 @@ class Reading(NamedTuple):
     #: The roles of the columns, for each table that was read.
     layouts: list[Layout]
     results: Results
+    #: The refusal for each role that the file overrules.
+    overruled: dict[str, InputError]
 
 
 def read_results(path: str | Path, roles: Roles) -> Results:
     return examine(path, roles).results
 
 
+def read_each(paths: Sequence[str | Path], roles: Roles) -> list[Results]:
+    """For files that are used together, where a role may be meant for only some of them."""
+    readings = [examine_document(load(path), path, roles) for path in paths]
+    refuse_overruled_roles(readings)
+    return [reading.results for reading in readings]
+
+
 def examine(path: str | Path, roles: Roles) -> Reading:
-    return examine_document(load(path), path, roles)
+    reading = examine_document(load(path), path, roles)
+    refuse_overruled_roles([reading])
+    return reading
+
+
+def refuse_overruled_roles(readings: Sequence[Reading]) -> None:
+    for role, refusal in readings[0].overruled.items():
+        if all(role in reading.overruled for reading in readings):
+            raise refusal
 
 
 def examine_document(document: Document, path: str | Path, roles: Roles) -> Reading:
@@ -76,9 +96,8 @@ def read_tables(tables: list[Table], roles: Roles, origin: Origin, format_name: 
     if rejected:
         unread = Tally(omissions=tuple(_rejected_rows(*rejection) for rejection in rejected))
         results = replace(results, tally=sum_tallies([results.tally, unread]))
-    if "unit" in roles and all(map(_states_its_units, layouts)):
-        results = results.with_notes(UnitNotUsed())
-    return Reading(format_name, layouts, apply_stated_tolerance(results))
+    overruled = overruled_roles(layouts, results, roles)
+    return Reading(format_name, layouts, apply_stated_tolerance(results), overruled)
 
 
 def _rejected_rows(table: Table, error: NoMeasurements) -> Omission:
@@ -86,10 +105,6 @@ def _rejected_rows(table: Table, error: NoMeasurements) -> Omission:
         return Omission(LeftOut.TEXT, table.short_name, table.row_count)
     note = TableLeftOut(str(error).replace(table.file, table.short_name))
     return Omission(LeftOut.UNREAD_TABLE, table.short_name, table.row_count, note=note)
-
-
-def _states_its_units(layout: Layout) -> bool:
-    return all(field.unit for field in layout.having(Role.MEASUREMENT))
 
 
 def _check_named_columns(tables: list[Table], layouts: list[Layout], roles: Roles) -> None:

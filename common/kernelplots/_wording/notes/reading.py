@@ -94,12 +94,6 @@ class ColumnNotRead(Note):
 
 
 @dataclass(frozen=True)
-class UnitNotUsed(Note):
-    def __str__(self) -> str:
-        return "The unit given was not used, as the file states its own."
-
-
-@dataclass(frozen=True)
 class CasesSkipped(Note):
     file: str
     cases: int

@@ -37,3 +37,10 @@ def test_invalid_rows_are_refused_on_construction(write, spoil, message):
     results = kp.read(write("n,a_us\n1,2\n"))
     with pytest.raises(kp.InputError, match=message):
         results.with_rows(spoil(results.rows[0]))
+
+
+@pytest.mark.parametrize(("keep", "values"), [("best", [1, 3]), ("worst", [2, 4])])
+def test_reducing_the_implementations_leaves_one(write, keep, values):
+    reduced = kp.read(write("n,a_us,b_us\n1,1,2\n2,4,3\n")).reduce("impl", keep=keep)
+    assert list(reduced.impls) == [keep]
+    assert sorted(reduced.to_frame()["value"]) == values

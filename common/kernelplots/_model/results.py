@@ -72,7 +72,8 @@ class Results(Dataset[Measurement]):
         """Remove dimensions by keeping each implementation's best value of them, and say so.
 
         Args:
-            *dims: The dimensions to remove, such as a tile size.
+            *dims: The dimensions to remove, such as a tile size. With `"impl"`, one implementation
+                is left, which is called after `keep`.
             keep: `"best"` or `"worst"`.
             metric: The metric that decides. Default: time, where there is one.
 
@@ -89,8 +90,12 @@ class Results(Dataset[Measurement]):
         # Pick one row of each group. An invalid one is kept only for want of any other.
         wants_largest = deciding.higher_is_better == (keep == "best")
         sign = -1 if wants_largest else 1
+
+        def new_impl(row: Measurement) -> str:
+            return keep if "impl" in removed else row.impl
+
         groups = group_by(
-            self.rows_of(deciding), lambda row: (row.impl, key_of(row.shape, remaining))
+            self.rows_of(deciding), lambda row: (new_impl(row), key_of(row.shape, remaining))
         )
         winners = set()
         for group in groups.values():
@@ -99,7 +104,7 @@ class Results(Dataset[Measurement]):
 
         # The other metrics of a winning run stay with it.
         rows = [
-            row._replace(shape=row.shape.only(remaining))
+            row._replace(impl=new_impl(row), shape=row.shape.only(remaining))
             for row in self.rows
             if self.case_key(row) in winners
         ]

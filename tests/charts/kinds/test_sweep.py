@@ -1,5 +1,6 @@
 import matplotlib as mpl
 import numpy as np
+import pytest
 
 import kernelplots as kp
 from support.drawing import words
@@ -22,3 +23,13 @@ def test_sweep_bands_hues_and_reference(results):
     brightness = [sum(mpl.colors.to_rgb(line.get_color())) for line in solid]
     assert (len(solid), len(ax.lines), len(ax.collections)) == (3, 6, 6)
     assert brightness == sorted(brightness, reverse=True)
+
+
+def test_levels_may_have_labels(write):
+    results = kp.read(write("n,a_us\n1,2\n2,3\n"))
+    ax = kp.sweep(results, x="n", reference={"floor": 1, "budget": np.int64(50)})
+    assert "budget (50.0 µs)" in words(ax)
+    assert ax.get_ylim()[1] >= 50
+    for unusable in ([1, 2], {"peak": "high"}, float("nan")):
+        with pytest.raises(kp.InputError, match="not understood"):
+            kp.sweep(results, x="n", reference=unusable)

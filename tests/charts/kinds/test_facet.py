@@ -1,3 +1,5 @@
+import pytest
+
 import kernelplots as kp
 
 
@@ -25,3 +27,19 @@ def test_implementations_as_panels_or_groups(results):
         == "Runtime against N"
     )
     assert len(kp.bars(results.where(batch=1, N=128), x="impl").patches) == 2
+
+
+@pytest.mark.parametrize("compares", [True, False])
+def test_unshared_heatmaps_have_their_own_colours(write, compares):
+    text = "p,m,n,a_us,b_us\n1,1,1,20,10\n1,1,2,10,10\n2,1,1,400,10\n2,1,2,10,10\n"
+    results = kp.read(write(text))
+    data = kp.compare(results, baseline="a") if compares else results.where(impl="a")
+
+    def first_cells(share):
+        figure = kp.facet(kp.heatmap, data, by="p", x="n", y="m", share=share)
+        return [ax.collections[0].get_array()[0, 0].tolist() for ax in figure.axes[:2]]
+
+    small, large = first_cells(share=False)
+    assert small == pytest.approx(large, abs=0.02)
+    small, large = first_cells(share=True)
+    assert small != pytest.approx(large, abs=0.02)

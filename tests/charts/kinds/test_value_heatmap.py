@@ -11,3 +11,11 @@ def test_one_implementation_gives_a_heatmap_of_values(write):
     ] == ["10.0", "1000"]
     with pytest.raises(kp.InputError, match="compare"):
         kp.heatmap(results, x="N", y="M")
+
+
+@pytest.mark.parametrize("other", ["0", "0.001"])
+def test_an_error_of_zero_is_drawn(write, other):
+    results = kp.read(write(f"m,n,time_us,error\n1,1,5,0\n1,2,6,{other}\n"))
+    ax = kp.heatmap(results, x="n", y="m", metric="error")
+    ax.figure.canvas.draw()
+    assert ax.collections[1].labels[0] == "0"

@@ -19,6 +19,7 @@ from .sheet import Sheet
 from .theme import TICK_SIZE, Theme
 from .ticks import set_axis_label
 
+OWN_COLOURS = "Each panel has its own colour scale."
 _MAX_LABELLED_COLUMNS = 24
 _MAX_LABELLED_ROWS = 110
 #: From this many cells across or down, lines between them would hide their colour.

@@ -14,7 +14,7 @@ from ..._errors import InputError
 from ..._model.enums import CHANGED, MetricKind, Verdict
 from ..._model.results import Results
 from ..._wording.text import ratio
-from ..canvas.grid import Grid, GridCell, GridPosition, add_colour_bar, invalid_cell
+from ..canvas.grid import OWN_COLOURS, Grid, GridCell, GridPosition, add_colour_bar, invalid_cell
 from ..canvas.marks import explain_verdict_marks, speedup_reach, starred
 from ..canvas.placing import index_by_position, require_type
 from ..canvas.scales import ratio_label, ratio_ticks
@@ -31,6 +31,9 @@ _NOISE_TINT = 0.12
 class _Panel(NamedTuple):
     grid: Grid
     cases: dict[GridPosition, Case]
+
+    def fill(self, reach: float, theme: Theme) -> None:
+        self.grid.fill({at: _cell(case, reach, theme) for at, case in self.cases.items()})
 
 
 def heatmap(
@@ -70,19 +73,28 @@ def heatmap(
         sheet.record(ax, comparison, speedup_title(comparison), [x, y])
         explain_verdict_marks(sheet, list(cases.values()))
 
-        def paint(panels: list[_Panel]) -> None:
+        if scale is not None and not sheet.shares_scales:
+            raise InputError("scale= gives every panel one scale. Leave out it or share=False.")
+
+        def paint_together(panels: list[_Panel]) -> None:
             all_cases = list(other_cases)
             for panel in panels:
                 all_cases += panel.cases.values()
             reach = given_reach or speedup_reach(all_cases)
 
             for panel in panels:
-                cells = {at: _cell(case, reach, sheet.theme) for at, case in panel.cases.items()}
-                panel.grid.fill(cells)
-            _add_speedup_bar(sheet, ax, comparison, reach)
+                panel.fill(reach, sheet.theme)
+            _add_speedup_bar(sheet, ax, comparison, _bar_ticks(reach))
             if any(abs(math.log(case.speedup)) > reach * 1.001 for case in all_cases):
                 sheet.explain(f"Colours stop at {ratio(math.exp(reach))} either way.")
 
+        def paint_apart(panels: list[_Panel]) -> None:
+            for panel in panels:
+                panel.fill(speedup_reach(list(panel.cases.values())), sheet.theme)
+            _add_speedup_bar(sheet, ax, comparison, {0.5: ratio_label(1)})
+            sheet.explain(OWN_COLOURS)
+
+        paint = paint_together if sheet.shares_scales else paint_apart
         sheet.defer("heatmap", paint, _Panel(grid, cases))
     return ax
 
@@ -140,17 +152,22 @@ def _cell(case: Case, reach: float, theme: Theme) -> GridCell:
     return GridCell(label, tuple(tinted), theme.grey)
 
 
-def _add_speedup_bar(sheet: Sheet, ax: Axes, comparison: Comparison, reach: float) -> None:
+def _bar_ticks(reach: float) -> dict[float, str]:
     # A little beyond the ends, so that rounding loses no tick that lies on one.
     options = ratio_ticks(math.exp(-reach) * 0.9999, math.exp(reach) * 1.0001)
     ticks = next((ticks for ticks in options if len(ticks) <= _MAX_BAR_TICKS), options[-1])
+    return {_position_on_bar(tick, reach): ratio_label(tick) for tick in ticks}
 
+
+def _add_speedup_bar(
+    sheet: Sheet, ax: Axes, comparison: Comparison, ticks: dict[float, str]
+) -> None:
     better = "smaller" if comparison.metric.kind is MetricKind.MEMORY else "faster"
     add_colour_bar(
         sheet,
         ax,
         sheet.theme.speedup_colours,
-        ticks={_position_on_bar(tick, reach): ratio_label(tick) for tick in ticks},
+        ticks,
         bottom=f"{comparison.baseline} {better}",
         top=f"{comparison.candidate} {better}",
     )

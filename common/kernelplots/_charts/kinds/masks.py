@@ -65,6 +65,8 @@ def _draw_grid(sheet: Sheet, ax: Axes, masks: MaskUsage, x: str, y: str) -> None
         ticks = {step / 4: percent(step / 4) for step in range(5)}
         add_colour_bar(sheet, axes[0], theme.lane_colours, ticks, "lanes wasted", "lanes used")
 
+    if not sheet.shares_scales:
+        raise InputError("Mask usage is always drawn from 0% to 100%. Leave out share=False.")
     sheet.defer("masks", add_one_bar, ax)
 
 

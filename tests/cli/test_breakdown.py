@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 from support.samples import trace
 
 
@@ -19,3 +21,9 @@ def test_two_profiles_give_ratios_and_figures(cli, write):
         "report.md",
         "timeline.png",
     ]
+
+
+@pytest.mark.parametrize("flags", [["--step", "1"], ["--unit", "ms"], ["--ignore", "name"]])
+def test_a_flag_that_would_do_nothing_is_refused(cli, write, flags):
+    done = cli("breakdown", write(trace(), "t.json"), *flags)
+    assert (done.status, done.out) == (2, "")

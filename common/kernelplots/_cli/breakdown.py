@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .._errors import InputError
+from .._errors import InputError, bad_file
 from .._roles import Roles
+from .._wording.text import listing
 from . import options
 
 if TYPE_CHECKING:
@@ -75,6 +76,9 @@ def breakdown(
     from .._report.blocks import Paragraph, caveat_blocks
     from . import output
 
+    if step is not None and not out:
+        raise InputError("--step chooses the timeline's step, so it needs --out. Add that.")
+
     profiles = _read(_label_files(files), part, total, options.roles_from(roles))
     profiles = profiles.where(**options.selection_from(where))
     if group:
@@ -119,9 +123,14 @@ def _read(
     if part_names or total:
         return _read_parts(paths, part_names, total, roles)
     try:
-        return read_labelled(paths)
+        profiles = read_labelled(paths)
     except NotAProfile as refusal:
         return _read_customary_parts(paths, roles, refusal)
+
+    if roles:
+        cause = "a profile's columns and units are fixed, so options for them would have no effect"
+        raise bad_file(listing(paths.values()), None, cause, "Leave those out.")
+    return profiles
 
 
 def _read_customary_parts(

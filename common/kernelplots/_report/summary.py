@@ -41,6 +41,11 @@ def to_markdown(data: Data, *, tolerance: float | None = None, error: str | None
         >>> kp.to_markdown(kp.compare(kp.read("results.csv")))
         '**new is faster than base in all 9 cases: geomean 1.50×...'
     """
+    if not isinstance(data, Results) and (tolerance is not None or error is not None):
+        raise InputError(
+            "tolerance= and error= apply only to Results. For a comparison, give them to compare()."
+        )
+
     if isinstance(data, Comparison):
         blocks = comparison_answer(data) + comparison_details(data)
     else:

@@ -49,3 +49,12 @@ def test_a_change_to_the_drawing_code_makes_a_figure_stale(cli, write, tmp_path)
 
     assert "Drew 0 of 1" in before
     assert "Drew 1 of 1" in after
+
+
+def test_renaming_a_matched_folder_makes_a_figure_stale(cli, write):
+    write(RUNTIME_SCRIPT.replace("data/*.csv", "data/int{bits}/results.csv"), "exp/plot.py")
+    write(TWO_TIMES, "exp/data/int8/results.csv")
+    assert cli("build").status == 0
+    Path("exp/data/int8").rename("exp/data/int16")
+    assert "Drew 1 of 1" in cli("build").out
+    assert "int16" in Path("exp/README.md").read_text()

@@ -1,6 +1,7 @@
 """Short hashes of what a figure depends on. Staleness is judged by content, never by time."""
 
 import hashlib
+import os
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -23,10 +24,17 @@ def digest(*parts: bytes | str) -> str:
 
 
 def source_digest(source: FileSource) -> str:
+    # Where a pattern leaves the folder open, the folder's name is data, as `int8` is for `{bits}`.
+    fixed_folders = {(source.folder / pattern).parent for pattern in source.patterns}
+    matched_folders = []
     paths = []
     for data in source.files():
         paths += [path for path in (data, meta_path(data)) if path.is_file()]
-    return _files_digest(paths)
+        if data.parent not in fixed_folders:
+            matched_folders.append(Path(os.path.relpath(data.parent, source.folder)).as_posix())
+
+    content = _files_digest(paths)
+    return digest(content, *matched_folders) if matched_folders else content
 
 
 def script_digest(folder: Path) -> str:

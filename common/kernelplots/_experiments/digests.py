@@ -9,7 +9,6 @@ from pathlib import Path
 from .._api.sources import FileSource
 from .._files import meta_path
 
-_NOT_PLOTTING = ("bench.py", "kernels.py")
 _DRAWING_LAYERS = ("_wording", "_model", "_readers", "_analysis", "_charts", "_report")
 _LENGTH = 16
 _CHUNK = 2**20
@@ -37,9 +36,8 @@ def source_digest(source: FileSource) -> str:
     return digest(content, *matched_folders) if matched_folders else content
 
 
-def script_digest(folder: Path) -> str:
-    scripts = sorted(folder.glob("*.py"))
-    return _files_digest(path for path in scripts if path.name not in _NOT_PLOTTING)
+def script_digest(scripts: Iterable[Path]) -> str:
+    return _files_digest(scripts)
 
 
 def image_digest(path: Path) -> str:

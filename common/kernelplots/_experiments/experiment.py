@@ -2,7 +2,6 @@
 
 import __future__
 
-import sys
 import traceback
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,6 +14,7 @@ from .._api.figure import REGISTRY, DeclaredFigure
 from .._api.sources import FileSource
 from .._collections import unique
 from .._errors import InputError, bad_file
+from .helpers import Helpers
 
 SCRIPT = "plot.py"
 
@@ -44,6 +44,7 @@ class Experiment:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.script = folder / SCRIPT
+        self.helpers = Helpers(self.script)
         self._data: dict[FileSource, Any] = {}
 
         declared: list[DeclaredFigure] = []
@@ -62,7 +63,7 @@ class Experiment:
         """Read once, however many figures use it."""
         if source not in self._data:
             # A reader of the user's may import a helper only when it is called.
-            with self._importing_helpers():
+            with self.helpers.importable():
                 self._data[source] = source.read()
         return self._data[source]
 
@@ -70,25 +71,10 @@ class Experiment:
     def running(self) -> Iterator[None]:
         """Run the user's code, and report its faults as bad input."""
         try:
-            with self._importing_helpers():
+            with self.helpers.importable():
                 yield
         except (Exception, SystemExit) as error:
             raise self._script_error(error) from None
-
-    @contextmanager
-    def _importing_helpers(self) -> Iterator[None]:
-        folder = self.folder.resolve()
-        modules_before = set(sys.modules)
-        sys.path.insert(0, str(folder))
-        try:
-            yield
-        finally:
-            sys.path.remove(str(folder))
-            # Another experiment may have a helper module of the same name.
-            for name in set(sys.modules) - modules_before:
-                file = getattr(sys.modules[name], "__file__", None)
-                if file and Path(file).parent == folder:
-                    del sys.modules[name]
 
     def _run_script(self, registry: list[DeclaredFigure]) -> dict[str, Any]:
         namespace = {"__name__": "plot", "__file__": str(self.script), REGISTRY: registry}

@@ -27,7 +27,7 @@ class Plan:
         self.errors: list[Exception] = []
 
         self._source_digests: dict[FileSource, str] = {}
-        self._script_digest = script_digest(folder)
+        self._script_digest = script_digest(self.experiment.helpers.files())
         self._stored_impls = self.manifest["impls"]
         self.manifest["impls"] = {}
         for source in self.experiment.sources:

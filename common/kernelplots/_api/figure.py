@@ -1,16 +1,13 @@
 """`@figure`, which declares a figure in a plot script."""
 
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
 from .._errors import InputError
 from .sources import FileSource
 
 Function = TypeVar("Function", bound=Callable[..., object])
-
-#: The builder runs a plot script with a list under this name, and collects its figures there.
-REGISTRY = "__kernelplots_figures__"
 
 
 class DeclaredFigure(NamedTuple):
@@ -28,8 +25,22 @@ class DeclaredFigure(NamedTuple):
         return " ".join((self.function.__doc__ or "").split())
 
 
+#: A list for each plot script that a build is running.
+_collections: list[list[DeclaredFigure]] = []
+
+
+@contextmanager
+def collecting_figures() -> Iterator[list[DeclaredFigure]]:
+    """Gather what is declared meanwhile, by a script or by any module that it imports."""
+    _collections.append([])
+    try:
+        yield _collections[-1]
+    finally:
+        _collections.pop()
+
+
 def figure(*sources: FileSource, featured: bool = False) -> Callable[[Function], Function]:
-    """Declare a figure in a `plot.py`.
+    """Declare a figure in a `plot.py`, or in a module that it imports.
 
     The function gets each source's data, and returns a chart's Axes or Figure. Its name is the
     file's name, and its docstring the caption.
@@ -48,10 +59,10 @@ def figure(*sources: FileSource, featured: bool = False) -> Callable[[Function],
         raise InputError(
             "@figure needs its inputs. Write it as @kp.figure(kp.Source('data/results.csv'))."
         )
-    registry = sys._getframe(1).f_globals.get(REGISTRY, [])
 
     def declare(function: Function) -> Function:
-        registry.append(DeclaredFigure(function, sources, featured))
+        if _collections:
+            _collections[-1].append(DeclaredFigure(function, sources, featured))
         return function
 
     return declare

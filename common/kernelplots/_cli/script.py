@@ -3,7 +3,6 @@
 import sys
 from pathlib import Path
 
-from .._api.figure import REGISTRY
 from . import main as command_line
 
 
@@ -18,5 +17,5 @@ def main() -> None:
         ...     kp.main()
     """
     caller = sys._getframe(1).f_globals
-    if REGISTRY not in caller and caller["__name__"] == "__main__":
+    if caller["__name__"] == "__main__":
         command_line(["build", str(Path(sys.argv[0]).parent), *sys.argv[1:]])

@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from .._api.figure import REGISTRY, DeclaredFigure
+from .._api.figure import DeclaredFigure, collecting_figures
 from .._api.sources import FileSource
 from .._collections import unique
 from .._errors import InputError, bad_file
@@ -47,8 +47,8 @@ class Experiment:
         self.helpers = Helpers(self.script)
         self._data: dict[FileSource, Any] = {}
 
-        declared: list[DeclaredFigure] = []
-        namespace = self._run_script(declared)
+        with collecting_figures() as declared:
+            namespace = self._run_script()
         self._check_names(declared)
         self.figures = {figure.name: figure for figure in declared}
 
@@ -76,8 +76,8 @@ class Experiment:
         except (Exception, SystemExit) as error:
             raise self._script_error(error) from None
 
-    def _run_script(self, registry: list[DeclaredFigure]) -> dict[str, Any]:
-        namespace = {"__name__": "plot", "__file__": str(self.script), REGISTRY: registry}
+    def _run_script(self) -> dict[str, Any]:
+        namespace: dict[str, Any] = {"__name__": "plot", "__file__": str(self.script)}
         with self.running():
             # An annotation such as kp.Results would import numpy just to list the figures.
             lazy_annotations = __future__.annotations.compiler_flag
@@ -99,8 +99,8 @@ class Experiment:
                     f"{figure.name} cannot be a figure's file name, "
                     "as it is taken or is not a plain name"
                 )
-                line = figure.function.__code__.co_firstlineno
-                raise bad_file(self.script, line, cause, "Rename the function.")
+                code = figure.function.__code__
+                raise bad_file(code.co_filename, code.co_firstlineno, cause, "Rename the function.")
 
     def _script_error(self, error: BaseException) -> InputError:
         """Names the script's last line on the way to the error."""

@@ -33,7 +33,8 @@ class Done(NamedTuple):
 
 
 @pytest.fixture(autouse=True)
-def _in_scratch(tmp_path, monkeypatch):
+def _in_scratch(tmp_path, tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.chdir(tmp_path)
     yield
     if pyplot := sys.modules.get("matplotlib.pyplot"):

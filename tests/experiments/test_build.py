@@ -25,7 +25,6 @@ def test_a_broken_file_keeps_its_figures_and_lets_the_others_finish(cli, write, 
     ("name", "old", "new", "status"),
     [
         ("exp/data/a.csv", b"\n", b"\r\n", 0),
-        ("exp/figures/manifest.json", b'"renderer": "', b'"renderer": "other', 0),
         ("exp/data/a.csv", b"new,0,", b"new,0,1", 1),
         ("exp/plot.py", b'x="N", y="batch"', b'y="N", x="batch"', 1),
         ("exp/figures/speedup.png", b"IEND", b"iend", 1),

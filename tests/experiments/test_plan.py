@@ -1,4 +1,3 @@
-import json
 import os
 from pathlib import Path
 
@@ -41,19 +40,6 @@ def test_an_implementation_keeps_its_colour(cli, write):
     write("import kernelplots as kp\n" + figure.format("one") + figure.format("two"), "exp/plot.py")
     first, second = cli("build", "--jobs", "1").out.split()[:2]
     assert first == second
-
-
-def test_a_figure_from_another_renderer_is_redrawn(cli, write):
-    write(RUNTIME_SCRIPT, "exp/plot.py")
-    write(TWO_TIMES, "exp/data/results.csv")
-    assert "Drew 1 of 1" in cli("build", "exp").out
-    assert "Drew 0 of 1" in cli("build", "exp").out
-
-    manifest = json.loads(Path("exp/figures/manifest.json").read_text())
-    manifest["figures"]["runtime"]["renderer"] = "0123456789abcdef"
-    write(json.dumps(manifest), "exp/figures/manifest.json")
-
-    assert "Drew 1 of 1" in cli("build", "exp").out
 
 
 def test_a_picture_edited_by_hand_outlives_its_function(cli, write):

@@ -12,8 +12,9 @@ from .._errors import InputError
 from .._files import write_files
 from .experiment import find_experiments
 from .gallery import README, experiment_readme, top_readme
-from .manifest import image_path, manifest_path, manifest_text
+from .manifest import image_path, manifest_path, manifest_text, read_manifest
 from .plan import Plan
+from .stamps import add_stamp
 
 if TYPE_CHECKING:
     from .drawing import Drawn
@@ -101,7 +102,9 @@ class _Builder:
                 if not self._only_check:
                     orphan.unlink()
             with self._carrying_on():
-                self._update(manifest_path(plan.folder), manifest_text(plan.manifest))
+                # To a check, an older version that says the same is as good.
+                if not self._only_check or read_manifest(plan.folder) != plan.manifest:
+                    self._update(manifest_path(plan.folder), manifest_text(plan.manifest))
                 self._update(plan.folder / README, experiment_readme(plan.folder, plan.manifest))
 
         manifests = {folder.resolve(): plan.manifest for folder, plan in self._plans.items()}
@@ -117,11 +120,11 @@ class _Builder:
 
         if not self._only_check:
             write_files({path: drawn.image})
+            add_stamp(entry)
             self.outcome.drawn += 1
         elif plan.matches_inputs(figure):
             # Pixels may differ between machines and versions, so a check takes them on trust.
-            stored = plan.manifest["figures"][name]
-            entry["png"], entry["renderer"] = stored["png"], stored["renderer"]
+            entry["png"] = plan.manifest["figures"][name]["png"]
         else:
             self.outcome.stale.append(path)
         plan.manifest["figures"][name] = entry

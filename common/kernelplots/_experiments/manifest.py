@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 from .._errors import bad_file
 from .._files import figure_file
 
-MANIFEST_VERSION = 1
+MANIFEST_VERSION = 2
 
 
 class FigureEntry(TypedDict):
@@ -18,9 +18,8 @@ class FigureEntry(TypedDict):
     devices: list[str]
     #: The Markdown under it.
     text: str
-    #: The digests of its data and script, of the code that drew it, and of its picture.
+    #: The digests of its data and scripts, and of its picture.
     inputs: str
-    renderer: str
     png: str
 
 
@@ -46,6 +45,8 @@ def read_manifest(folder: Path) -> Manifest:
     try:
         stored = json.loads(manifest_path(folder).read_bytes())
         version = stored["format_version"]
+        if version == 1:
+            return _from_json(_from_version_1(stored))
         if version == MANIFEST_VERSION:
             return _from_json(stored)
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
@@ -53,6 +54,12 @@ def read_manifest(folder: Path) -> Manifest:
 
     cause = f"its format_version is {version!r}, not {MANIFEST_VERSION}"
     raise bad_file(manifest_path(folder), None, cause, "Upgrade kernelplots.")
+
+
+def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
+    for entry in stored["figures"].values():
+        entry.pop("renderer", None)
+    return stored
 
 
 def _from_json(stored: dict[str, Any]) -> Manifest:

@@ -9,9 +9,10 @@ from .._api.figure import DeclaredFigure
 from .._api.sources import FileSource, Source
 from .._collections import unique
 from .._errors import InputError
-from .digests import digest, image_digest, renderer_digest, script_digest, source_digest
+from .digests import digest, image_digest, script_digest, source_digest
 from .experiment import Experiment
 from .manifest import FigureEntry, image_path, read_manifest
+from .stamps import has_stamp
 
 if TYPE_CHECKING:
     from .drawing import Drawn
@@ -58,9 +59,7 @@ class Plan:
 
     def is_current(self, figure: DeclaredFigure) -> bool:
         """Whether it was also drawn by the present code."""
-        if not self.matches_inputs(figure):
-            return False
-        return self.manifest["figures"][figure.name]["renderer"] == renderer_digest()
+        return self.matches_inputs(figure) and has_stamp(self.manifest["figures"][figure.name])
 
     def new_entry(self, figure: DeclaredFigure, drawn: "Drawn") -> FigureEntry:
         files = unique(chain.from_iterable(source.files() for source in figure.sources))
@@ -71,7 +70,6 @@ class Plan:
             devices=drawn.devices,
             text=drawn.text,
             inputs=self._inputs_digest(figure),
-            renderer=renderer_digest(),
             png=digest(drawn.image),
         )
 

@@ -12,7 +12,7 @@ from .._errors import InputError
 from .._files import write_files
 from .experiment import find_experiments
 from .gallery import README, experiment_readme, top_readme
-from .manifest import image_path, manifest_path, manifest_text, read_manifest
+from .manifest import image_path, manifest_path, manifest_text
 from .plan import Plan
 from .stamps import add_stamp
 
@@ -103,7 +103,7 @@ class _Builder:
                     orphan.unlink()
             with self._carrying_on():
                 # To a check, an older version that says the same is as good.
-                if not self._only_check or read_manifest(plan.folder) != plan.manifest:
+                if not self._only_check or plan.changes_the_manifest:
                     self._update(manifest_path(plan.folder), manifest_text(plan.manifest))
                 self._update(plan.folder / README, experiment_readme(plan.folder, plan.manifest))
 

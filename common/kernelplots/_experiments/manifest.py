@@ -1,13 +1,19 @@
 """`figures/manifest.json`: what each figure was drawn from, and the text that goes with it."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any, TypedDict
 
-from .._errors import bad_file
+from .._errors import InputError, bad_file
 from .._files import figure_file
 
 MANIFEST_VERSION = 2
+_CONFLICT = re.compile(rb"(?ms)^<{7}[^\n]*\n(?P<ours>.*?)(?:^\|{7}.*?)?^={7}.*?^>{7}[^\n]*\n?")
+
+
+class DamagedManifest(InputError):
+    """Building its experiment makes it again."""
 
 
 class FigureEntry(TypedDict):
@@ -41,19 +47,41 @@ def image_path(folder: Path, name: str) -> Path:
 
 
 def read_manifest(folder: Path) -> Manifest:
-    """A damaged one, as after a merge conflict, counts as none: all of it can be made again."""
-    try:
-        stored = json.loads(manifest_path(folder).read_bytes())
-        version = stored["format_version"]
-        if version == 1:
-            return _from_json(_from_version_1(stored))
-        if version == MANIFEST_VERSION:
-            return _from_json(stored)
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return Manifest(format_version=MANIFEST_VERSION, summary="", impls={}, figures={})
+    """An empty one where there is none yet. Of a merge conflict, our side is taken."""
+    path = manifest_path(folder)
+    if not path.exists():
+        return empty_manifest()
 
+    try:
+        content, conflicts = _CONFLICT.subn(rb"\g<ours>", path.read_bytes())
+        stored = json.loads(content.decode("utf-8-sig", errors="surrogateescape"))
+        manifest = _migrated(stored, path)
+    except InputError:
+        raise
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        fix = "Build that experiment, which writes it again."
+        raise DamagedManifest(bad_file(path, None, "it is damaged", fix)) from None
+
+    # The lines that did merge may be from the other side, so no figure counts as current.
+    if conflicts:
+        manifest["impls"] = {}
+        for entry in manifest["figures"].values():
+            entry["inputs"] = ""
+    return manifest
+
+
+def empty_manifest() -> Manifest:
+    return Manifest(format_version=MANIFEST_VERSION, summary="", impls={}, figures={})
+
+
+def _migrated(stored: dict[str, Any], path: Path) -> Manifest:
+    version = stored["format_version"]
+    if version == 1:
+        return _from_json(_from_version_1(stored))
+    if version == MANIFEST_VERSION:
+        return _from_json(stored)
     cause = f"its format_version is {version!r}, not {MANIFEST_VERSION}"
-    raise bad_file(manifest_path(folder), None, cause, "Upgrade kernelplots.")
+    raise bad_file(path, None, cause, "Upgrade kernelplots.")
 
 
 def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:

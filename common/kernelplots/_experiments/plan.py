@@ -1,5 +1,6 @@
 """What one experiment's manifest should say, and which figures that takes drawing."""
 
+import copy
 import os
 from itertools import chain
 from pathlib import Path
@@ -11,7 +12,7 @@ from .._collections import unique
 from .._errors import InputError
 from .digests import digest, image_digest, script_digest, source_digest
 from .experiment import Experiment
-from .manifest import FigureEntry, image_path, read_manifest
+from .manifest import DamagedManifest, FigureEntry, empty_manifest, image_path, read_manifest
 from .stamps import has_stamp
 
 if TYPE_CHECKING:
@@ -22,7 +23,11 @@ class Plan:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.experiment = Experiment(folder)
-        self.manifest = read_manifest(folder)
+        try:
+            self.manifest = read_manifest(folder)
+        except DamagedManifest:
+            self.manifest = empty_manifest()
+        self._as_stored = copy.deepcopy(self.manifest)
         self.manifest["summary"] = self.experiment.summary
         #: Why some sources cannot be read. Their figures are left as they are.
         self.errors: list[Exception] = []
@@ -42,6 +47,10 @@ class Plan:
             chain.from_iterable(names for _, names in self.manifest["impls"].values())
         )
         self._common_digest = digest(self._script_digest, *self.impl_order)
+
+    @property
+    def changes_the_manifest(self) -> bool:
+        return self.manifest != self._as_stored
 
     def readable_figures(self) -> list[DeclaredFigure]:
         return [

@@ -56,7 +56,7 @@ def accuracy(
         drawings = {}
         if len(errors) <= MAX_CELLS:
             drawings["accuracy"] = partial(chart, results, tolerance=tolerance, metric=metric)
-        output.save(out, [headline], drawings, [table, *closing_blocks(errors, [], notes)])
+        output.save(out, [headline], drawings, [table, *closing_blocks(errors, [], notes)], [file])
 
     if as_json:
         output.show_json(accuracy_json(errors, notes))

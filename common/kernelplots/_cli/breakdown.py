@@ -79,7 +79,8 @@ def breakdown(
     if step is not None and not out:
         raise InputError("--step chooses the timeline's step, so it needs --out. Add that.")
 
-    profiles = _read(_label_files(files), part, total, options.roles_from(roles))
+    paths = _label_files(files)
+    profiles = _read(paths, part, total, options.roles_from(roles))
     profiles = profiles.where(**options.selection_from(where))
     if group:
         patterns = options.parse_pairs(group, "--group", "NAME=REGEX")
@@ -91,7 +92,9 @@ def breakdown(
         from .._report.closing import closing_blocks
 
         closing = closing_blocks(profiles.rows, [_METHOD], profiles.notes)
-        output.save(out, [headline], _drawings(profiles, step), tables + closing)
+        output.save(
+            out, [headline], _drawings(profiles, step), tables + closing, list(paths.values())
+        )
 
     if as_json:
         output.show_json(report.breakdown_json(profiles))

@@ -76,7 +76,8 @@ def compare(
     from . import output
     from .sides import choose_file_sides, read_sides
 
-    chosen = choose_file_sides(options.labelled_files(files), unique(baselines), candidate)
+    labelled = options.labelled_files(files)
+    chosen = choose_file_sides(labelled, unique(baselines), candidate)
     results = read_sides(chosen.sides, options.roles_from(roles), options.selection_from(where))
     comparison = compare_results(
         *results,
@@ -90,7 +91,8 @@ def compare(
 
     if out:
         drawings = comparison_drawings(comparison)
-        output.save(out, comparison_answer(comparison), drawings, comparison_details(comparison))
+        answer, details = comparison_answer(comparison), comparison_details(comparison)
+        output.save(out, answer, drawings, details, [file.path for file in labelled])
     if as_json:
         output.show_json(comparison_json(comparison))
     else:

@@ -57,7 +57,7 @@ def masks(
         choice = choose_for_masks(usage)
         drawings = {"masks": partial(choice.draw, usage)} if choice else {}
         closing = closing_blocks(usage.cases, [_METHOD], usage.notes)
-        output.save(out, [headline], drawings, [table, *closing])
+        output.save(out, [headline], drawings, [table, *closing], [file])
 
     if as_json:
         output.show_json(masks_json(usage))

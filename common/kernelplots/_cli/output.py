@@ -23,11 +23,18 @@ def show(blocks: Sequence[Block], max_rows: int = MAX_ROWS) -> None:
     print_blocks(blocks, max_rows)
 
 
-def save(folder: Path, opening: Sequence[Block], drawings: Drawings, rest: Sequence[Block]) -> None:
+def save(
+    folder: Path,
+    opening: Sequence[Block],
+    drawings: Drawings,
+    rest: Sequence[Block],
+    inputs: Sequence[str],
+) -> None:
     """The figures go between the opening and the rest."""
     from .._report.folder import image_blocks, write_report
 
-    list_written(write_report(folder, [*opening, *image_blocks(drawings), *rest], drawings))
+    blocks = [*opening, *image_blocks(drawings), *rest]
+    list_written(write_report(folder, blocks, drawings, inputs))
 
 
 def list_written(paths: Sequence[Path]) -> None:

@@ -37,6 +37,7 @@ def report(folder: Path, base: str | None, out: Path | None) -> None:
     from .._experiments.revision import revision_draft
     from .._report.comment import fit_comment
     from .._report.folder import FULL_REPORT_FILE, REPORT_FILE, write_report
+    from .._report.own_files import SIGNATURE
     from . import output
 
     draft = Draft()
@@ -48,7 +49,7 @@ def report(folder: Path, base: str | None, out: Path | None) -> None:
 
     if out:
         output.list_written(write_report(out, draft.blocks, draft.drawings))
-        markdown = (out / REPORT_FILE).read_text(encoding="utf-8")
+        markdown = (out / REPORT_FILE).read_text("utf-8", "replace").removesuffix(SIGNATURE)
     else:
         markdown = fit_comment(draft.blocks, f"the {FULL_REPORT_FILE} that --out writes").markdown
     click.echo(markdown, nl=False)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from .._collections import unique
 from .._errors import InputError
 from .._files import write_files
+from .._report.own_files import refuse_to_replace
 from .experiment import find_experiments
 from .gallery import README, experiment_readme, top_readme
 from .manifest import image_path, manifest_path, manifest_text
@@ -119,6 +120,8 @@ class _Builder:
         entry = plan.new_entry(figure, drawn)
 
         if not self._only_check:
+            if name not in plan.manifest["figures"]:
+                refuse_to_replace([path], [], "Move it, or rename the figure's function.")
             write_files({path: drawn.image})
             add_stamp(entry)
             self.outcome.drawn += 1

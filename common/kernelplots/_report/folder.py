@@ -11,6 +11,7 @@ from .._model.names import unique_name
 from .blocks import Block, Image
 from .comment import fit_comment
 from .markdown import render_markdown
+from .own_files import SIGNATURE, is_own, refuse_to_replace
 
 REPORT_FILE = "report.md"
 FULL_REPORT_FILE = "report-full.md"
@@ -40,17 +41,20 @@ def image_blocks(drawings: Drawings) -> list[Block]:
     return [Image(name.replace("_", " "), figure_file(name)) for name in drawings]
 
 
-def write_report(folder: Path, blocks: Sequence[Block], drawings: Drawings) -> list[Path]:
+def write_report(
+    folder: Path, blocks: Sequence[Block], drawings: Drawings, inputs: Sequence[str] = ()
+) -> list[Path]:
     """All is drawn before anything is written, so a failure leaves an earlier report whole."""
     from .._charts.canvas.export import render_figure
 
     comment = fit_comment(blocks, FULL_REPORT_FILE)
-    files: dict[Path, bytes | str] = {folder / REPORT_FILE: comment.markdown}
+    files: dict[Path, bytes | str] = {folder / REPORT_FILE: comment.markdown + SIGNATURE}
     # One from an earlier run would contradict the new report.
-    if comment.is_cut or (folder / FULL_REPORT_FILE).exists():
-        files[folder / FULL_REPORT_FILE] = render_markdown(blocks)
+    if comment.is_cut or is_own(folder / FULL_REPORT_FILE):
+        files[folder / FULL_REPORT_FILE] = render_markdown(blocks) + SIGNATURE
     for name, draw in drawings.items():
         files[folder / figure_file(name)] = render_figure(draw).image
 
+    refuse_to_replace(files, inputs, "Move it, or give --out another folder.")
     write_files(files)
     return list(files)

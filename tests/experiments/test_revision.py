@@ -1,4 +1,7 @@
+import tempfile
 from pathlib import Path
+
+import pytest
 
 from support.building import SCRIPT, git
 from support.samples import PROFILES, grid
@@ -9,7 +12,7 @@ def test_report_compares_with_a_revision(cli, write, committed):
     out = cli("report", "exp", "--base", "main", "--out", "out").out
     assert "new (this change) is slower than main in all 9 cases: geomean 0.50×" in out
     assert "the same data as in main: data/b.csv" in out
-    assert len(list(Path("out").glob("*.png"))) == 2
+    assert [path.name for path in Path("out").glob("*.png")] == ["exp_1_new.png"]
     assert "no revision" in cli("report", "exp", "--base", "nope").err
 
 
@@ -26,3 +29,35 @@ def test_report_shows_changed_profiles(cli, write, built):
     write(PROFILES["rocprof stats"].replace("30000", "90000"), "exp/p.csv")
     out = cli("report", "exp", "--base", "main").out
     assert out.index("is 40.0 µs") < out.index("is 100 µs")
+
+
+def with_column(text, name, value):
+    header, *rows = text.splitlines()
+    return "\n".join([f"{name},{header}", *(f"{value},{row}" for row in rows), ""])
+
+
+@pytest.mark.parametrize(
+    ("text", "strict_status"),
+    [
+        (with_column(grid(), "dtype", "f16"), 0),
+        ("batch,N,base_us,new_us\n777,777,20,10\n", 1),
+        (grid(lambda *_: 0.75), 1),
+    ],
+)
+def test_the_rest_is_reported_whatever_became_of_one_file(
+    cli, write, committed, text, strict_status
+):
+    write(text, "exp/data/a.csv")
+    write(grid(lambda *_: 3, seed=1), "exp/data/b.csv")
+    done = cli("report", ".", "--base", "main")
+    assert done.status == 0
+    assert "new (this change) is faster than main in all 9 cases" in done.out
+    assert tempfile.gettempdir() not in done.out
+    assert cli("report", ".", "--base", "main", "--strict").status == strict_status
+
+
+def test_a_broken_file_is_an_error_after_the_rest_is_reported(cli, write, committed):
+    write("", "exp/data/a.csv")
+    done = cli("report", ".", "--base", "main")
+    assert (done.status, done.err.count("Error: exp/data/a.csv")) == (2, 1)
+    assert "the same data as in main: data/b.csv" in done.out

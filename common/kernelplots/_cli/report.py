@@ -5,7 +5,9 @@ from pathlib import Path
 import click
 
 from .._collections import unique
+from .._errors import InputError
 from .._wording.text import printable
+from . import options
 
 
 @click.command()
@@ -21,7 +23,8 @@ from .._wording.text import printable
     metavar="DIR",
     help="Also write report.md and any new PNGs here.",
 )
-def report(folder: Path, base: str | None, out: Path | None) -> None:
+@options.strict_option
+def report(folder: Path, base: str | None, out: Path | None, strict: bool) -> int:
     """Print an experiment as Markdown for a pull request.
 
     Image links are pinned to the current commit where there is a GitHub remote. Nothing is posted
@@ -31,6 +34,7 @@ def report(folder: Path, base: str | None, out: Path | None) -> None:
     Examples:
       kernelplots report matmul_swizzle > body.md
       kernelplots report matmul_swizzle --base main --out report
+      kernelplots report . --base main --strict
     """
     from .._experiments.experiment import find_experiments
     from .._experiments.pull_request import Draft, figures_draft
@@ -39,6 +43,9 @@ def report(folder: Path, base: str | None, out: Path | None) -> None:
     from .._report.folder import FULL_REPORT_FILE, REPORT_FILE, write_report
     from .._report.own_files import SIGNATURE
     from . import output
+
+    if strict and not base:
+        raise InputError("--strict judges a change, so it needs --base. Add that.")
 
     draft = Draft()
     for experiment in find_experiments([folder]):
@@ -55,3 +62,11 @@ def report(folder: Path, base: str | None, out: Path | None) -> None:
     click.echo(markdown, nl=False)
     for warning in unique(draft.warnings):
         click.echo(f"Warning: {printable(warning)}", err=True)
+    for error in unique(draft.errors):
+        click.echo(f"Error: {printable(error)}", err=True)
+    if strict:
+        output.list_uncleared(draft.uncleared)
+
+    if draft.errors:
+        return 2
+    return 1 if strict and draft.uncleared else 0

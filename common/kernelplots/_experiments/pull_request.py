@@ -29,11 +29,17 @@ class Draft:
     drawings: dict[str, Callable[[], object]] = field(default_factory=dict)
     #: For the user, and not for the report.
     warnings: list[str] = field(default_factory=list)
+    #: Why the strict gate fails.
+    uncleared: list[str] = field(default_factory=list)
+    #: Faults in the present data or scripts. The report holds all the rest.
+    errors: list[str] = field(default_factory=list)
 
     def extend(self, other: "Draft") -> None:
         self.blocks += other.blocks
         self.drawings |= other.drawings
         self.warnings += other.warnings
+        self.uncleared += other.uncleared
+        self.errors += other.errors
 
 
 def figures_draft(folder: Path, report_folder: Path) -> Draft:

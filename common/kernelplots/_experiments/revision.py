@@ -3,21 +3,20 @@
 import os
 import tempfile
 from pathlib import Path
-from typing import Any
 
 from .._analysis.compare import compare
-from .._api.patterns import fixed_prefix
 from .._api.sources import FileSource
 from .._charts.plotted import Data, Plotted
 from .._errors import InputError, bad_file
-from .._files import meta_path
-from .._git import git, git_bytes
+from .._git import git
 from .._model.results import Results
 from .._report.blocks import Block, Heading, Paragraph
 from .._report.comparison import comparison_answer, comparison_details
 from .._report.folder import comparison_drawings, image_blocks
+from .._report.gate import uncleared_findings
 from .._report.summary import summary_blocks
-from .._wording.text import listing, quote
+from .._wording.text import listing, plural, quote
+from .checkout import source_at_commit
 from .digests import source_digest
 from .experiment import Experiment
 from .pull_request import Draft
@@ -32,23 +31,29 @@ def revision_draft(folder: Path, revision: str, *, with_images: bool) -> Draft:
         cause = f"git knows no revision {quote(revision)} here"
         raise bad_file(folder, None, cause, "Fetch it, or name another.")
 
-    experiment = Experiment(folder)
     name = folder.resolve().name
+    try:
+        experiment = Experiment(folder)
+    except InputError as error:
+        return _unreadable_draft(name, error)
+
     draft = Draft()
     added = []
     unchanged = []
     for number, source in enumerate(experiment.sources, 1):
         title = listing(source.patterns)
         with tempfile.TemporaryDirectory() as scratch:
-            earlier = _at_commit(source, commit, Path(scratch))
-            if earlier is None:
-                added.append(title)
-            elif source_digest(earlier) == source_digest(source):
-                unchanged.append(title)
-            else:
-                before, after = _read_earlier(earlier, revision), experiment.data(source)
-                image_stem = f"{name} {number}" if with_images else None
-                draft.extend(_changed_draft(title, revision, before, after, image_stem))
+            earlier = source_at_commit(source, commit, Path(scratch))
+            try:
+                if earlier is None:
+                    added.append(title)
+                elif source_digest(earlier) == source_digest(source):
+                    unchanged.append(title)
+                else:
+                    stem = f"{name} {number}" if with_images else None
+                    draft.extend(_source_draft(experiment, source, earlier, revision, stem))
+            except InputError as error:
+                draft.extend(_unreadable_draft(f"{name}: {title}", error))
 
     if added:
         draft.blocks.append(Paragraph(f"{name}: not in {revision}: {listing(added)}."))
@@ -56,6 +61,29 @@ def revision_draft(folder: Path, revision: str, *, with_images: bool) -> Draft:
         text = f"{name}: the same data as in {revision}: {listing(unchanged)}."
         draft.blocks.append(Paragraph(text))
     return draft
+
+
+def _unreadable_draft(title: str, error: InputError) -> Draft:
+    return Draft([Paragraph(f"{title} cannot be read: {error}")], errors=[str(error)])
+
+
+def _source_draft(
+    experiment: Experiment,
+    source: FileSource,
+    earlier: FileSource,
+    revision: str,
+    image_stem: str | None,
+) -> Draft:
+    """Raises only for the present data. That the past does not fit it is a finding."""
+    title = f"{experiment.folder.resolve().name}: {listing(source.patterns)}"
+    after = experiment.data(source)
+    try:
+        return _changed_draft(title, revision, experiment.data(earlier), after, image_stem)
+    except InputError as error:
+        # The message should name the revision, and not the scratch folder.
+        reason = str(error).replace(f"{earlier.folder}{os.sep}", f"{revision}:")
+        finding = f"{title} could not be compared with {revision}. {reason}"
+        return Draft([Heading(title), Paragraph(finding)], uncleared=[finding])
 
 
 def _changed_draft(
@@ -69,43 +97,15 @@ def _changed_draft(
         return Draft(blocks)
 
     comparison = compare(before.with_label(revision), after.with_label(_WORKING_TREE))
-    drawings = comparison_drawings(comparison, image_stem) if image_stem else {}
+    drawings = comparison_drawings(comparison, image_stem, only_changed=True) if image_stem else {}
     blocks = [
         Heading(title),
         *comparison_answer(comparison),
         *image_blocks(drawings),
         *comparison_details(comparison),
     ]
-    return Draft(blocks, dict(drawings))
-
-
-def _at_commit(source: FileSource, commit: str, scratch: Path) -> FileSource | None:
-    """The source over a copy of its files as they were, or None if there were none."""
-    wanted = [fixed_prefix(pattern) for pattern in source.patterns]
-    wanted += [str(meta_path(Path(path))) for path in wanted if Path(path).suffix]
-    listed = git(
-        source.folder, "ls-tree", "-r", "-z", "--full-name", "--name-only", commit, "--", *wanted
-    )
-    if not listed:
-        return None
-
-    # The scratch folder stands for the top of the repository.
-    earlier = source.relative_to(scratch / git(source.folder, "rev-parse", "--show-prefix"))
-    earlier.folder.mkdir(parents=True, exist_ok=True)
-    for name in filter(None, listed.split("\0")):
-        (scratch / name).parent.mkdir(parents=True, exist_ok=True)
-        (scratch / name).write_bytes(git_bytes(source.folder, "show", f"{commit}:{name}"))
-
-    try:
-        earlier.files()
-    except InputError:
-        return None
-    return earlier
-
-
-def _read_earlier(earlier: FileSource, revision: str) -> Any:
-    """A message names the revision, and not the scratch folder."""
-    try:
-        return earlier.read()
-    except InputError as error:
-        raise InputError(str(error).replace(f"{earlier.folder}{os.sep}", f"{revision}:")) from None
+    findings = uncleared_findings(comparison)
+    if not comparison.passes():
+        findings.insert(0, f"{plural(len(comparison.regressions), 'regression')}.")
+    uncleared = [f"{title}: {finding}" for finding in findings]
+    return Draft(blocks, dict(drawings), uncleared=uncleared)

@@ -21,7 +21,9 @@ _MAX_FIGURES = 6
 Drawings = Mapping[str, Callable[[], object]]
 
 
-def comparison_drawings(comparison: Comparison, stem: str = "speedup") -> Drawings:
+def comparison_drawings(
+    comparison: Comparison, stem: str = "speedup", *, only_changed: bool = False
+) -> Drawings:
     """One figure, or where two files hold a few implementations, one for each."""
     from .._charts.choice import choose_for_comparison
 
@@ -32,6 +34,8 @@ def comparison_drawings(comparison: Comparison, stem: str = "speedup") -> Drawin
 
     drawings: dict[str, Callable[[], object]] = {}
     for impl, part in parts.items():
+        if only_changed and all(case.speedup == 1 for case in part.cases) and part.passes():
+            continue
         name = re.sub(r"[^a-z0-9]+", "_", f"{stem} {impl[:40]}".lower()).strip("_")
         drawings[unique_name(name, drawings)] = partial(choose_for_comparison(part).draw, part)
     return drawings

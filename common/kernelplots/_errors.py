@@ -16,3 +16,9 @@ class InputError(ValueError):
 def bad_file(file: object, line: int | None, cause: str, fix: str) -> InputError:
     place = f"{file}, line {line}" if line else file
     return InputError(f"{place}: {cause}. {fix}")
+
+
+def describe_failure(error: OSError) -> str:
+    """Every write of ours names its file, so one without a name was to standard output."""
+    fix = "Check the path, its permissions and the free space."
+    return f"{error.filename or 'standard output'}: {error.strerror}. {fix}"

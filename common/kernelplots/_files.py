@@ -2,12 +2,18 @@
 
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 META_VERSION = 1
 #: The one place that says which format figures are written in.
 FIGURE_FORMAT = "png"
+
+
+def as_unicode(name: str) -> str:
+    """With the bytes of a file's name that are not UTF-8 written out, as in `caf\\xe9`."""
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 def figure_file(name: str) -> str:
@@ -35,12 +41,23 @@ def write_files(contents: Mapping[Path, bytes | str]) -> None:
 
             path.parent.mkdir(parents=True, exist_ok=True)
             staged[path] = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-            staged[path].write_bytes(data)
-            if path.exists():
-                shutil.copymode(path, staged[path])
+            with _naming(given):
+                staged[path].write_bytes(data)
+                if path.exists():
+                    shutil.copymode(path, staged[path])
 
         for path, temporary in staged.items():
-            temporary.replace(path)
+            with _naming(path):
+                temporary.replace(path)
     finally:
         for temporary in staged.values():
             temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """A full disk names no file, and other faults name the temporary one."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from .._collections import unique
 from .._errors import InputError
+from .._files import as_unicode
 from .._roles import Roles, check_roles
 from .patterns import match_files
 
@@ -58,7 +59,7 @@ class FileSource:
         shapes: dict[Path, dict[str, Value]] = {path: {} for path in files}
         for dim in unique(chain.from_iterable(files.values())):
             paths = [path for path in files if dim in files[path]]
-            values = as_values(dim, [files[path][dim] for path in paths])
+            values = as_values(dim, [as_unicode(files[path][dim]) for path in paths])
             for path, value in zip(paths, values, strict=True):
                 shapes[path][dim] = value
         return {path: Shape(shape) for path, shape in shapes.items()}

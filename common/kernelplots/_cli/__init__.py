@@ -8,11 +8,12 @@ import io
 import os
 import signal
 import sys
+import traceback
 from collections.abc import Sequence
 
 import click
 
-from .._errors import InputError
+from .._errors import InputError, describe_failure
 from .._wording.text import printable
 from .accuracy import accuracy
 from .breakdown import breakdown
@@ -55,8 +56,9 @@ def run(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         _show_error(str(error))
     except OSError as error:
-        fix = "Check the path, its permissions and the free space."
-        _show_error(f"{error.filename}: {error.strerror}. {fix}")
+        _show_error(describe_failure(error))
+    except MemoryError:
+        _show_error("There is not enough memory. Give fewer or smaller files, or allow more.")
     return 2
 
 
@@ -76,6 +78,15 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
 
-    status = run(arguments)
+    try:
+        status = run(arguments)
+    except Exception as error:
+        # Python would exit with 1, which a pipeline takes for a regression.
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        _show_error(
+            f"kernelplots failed ({type(error).__name__}: {error}, in {place.name}). "
+            "Please report it, with the input."
+        )
+        status = 2
     gc.freeze()  # Spares the interpreter a last walk through them on its way out.
     sys.exit(status)

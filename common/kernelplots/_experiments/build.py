@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .._collections import unique
-from .._errors import InputError
+from .._errors import InputError, describe_failure
 from .._files import write_files
 from .._report.own_files import refuse_to_replace
 from .experiment import find_experiments
@@ -34,8 +34,9 @@ class BuildOutcome:
     errors: list[str] = field(default_factory=list)
 
     def add_error(self, error: Exception) -> None:
-        if str(error) not in self.errors:
-            self.errors.append(str(error))
+        message = describe_failure(error) if isinstance(error, OSError) else str(error)
+        if message not in self.errors:
+            self.errors.append(message)
 
 
 def build(

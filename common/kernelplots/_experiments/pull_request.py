@@ -50,7 +50,7 @@ def figures_draft(folder: Path, report_folder: Path) -> Draft:
 
     def link(file: str) -> str:
         if pinned_url:
-            return pinned_url + quote_url(file)
+            return pinned_url + quote_url(os.fsencode(file))
         return Path(os.path.relpath(folder / file, report_folder)).as_posix()
 
     blocks: list[Block] = [Caption(manifest["summary"])] if manifest["summary"] else []
@@ -113,6 +113,6 @@ def _pinned_url(folder: Path) -> str | None:
     push_remote, _, _ = git(folder, "rev-parse", "--abbrev-ref", "@{push}").partition("/")
     for remote in filter(None, unique([push_remote, "origin", *git(folder, "remote").split()])):
         if github := _GITHUB_REMOTE.search(git(folder, "remote", "get-url", remote)):
-            path = quote_url(git(folder, "rev-parse", "--show-prefix"))
+            path = quote_url(os.fsencode(git(folder, "rev-parse", "--show-prefix")))
             return f"https://github.com/{github['repository']}/blob/{commit}/{path}"
     return None

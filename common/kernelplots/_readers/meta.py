@@ -26,7 +26,7 @@ def read_origin(path: str | Path) -> Origin:
     details = {name: _as_text(value) for name, value in entries.items() if value}
     device = details.pop("device", "")
     timer = details.pop("timer", "")
-    return Origin(str(path), device, timer, tuple(details.items()))
+    return Origin(name_of(path), device, timer, tuple(details.items()))
 
 
 def _as_text(value: object) -> str:

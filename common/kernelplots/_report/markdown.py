@@ -92,7 +92,7 @@ def _alt_text(text: str) -> str:
 
 def _url(target: str) -> str:
     """A whole address is quoted already."""
-    return target if target.startswith("https://") else quote_url(target)
+    return target if target.startswith("https://") else quote_url(target, errors="surrogateescape")
 
 
 @cache

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
 from ..._errors import bad_file
+from ..._files import as_unicode
 from .decoding import decode_text
 from .json_text import parse_json
 
@@ -62,7 +63,10 @@ class Document:
 
 
 def name_of(path: str | Path) -> str:
-    return "standard input" if str(path) == "-" else str(path)
+    """As text that can be shown, though a file's name may be any bytes."""
+    if str(path) == "-":
+        return "standard input"
+    return as_unicode(str(path))
 
 
 @contextmanager

@@ -43,3 +43,14 @@ def test_unshared_heatmaps_have_their_own_colours(write, compares):
     assert small == pytest.approx(large, abs=0.02)
     small, large = first_cells(share=True)
     assert small != pytest.approx(large, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("chart", "options"),
+    [(kp.speedups, {}), (kp.heatmap, {"x": "n", "y": "m"}), (kp.sweep_speedup, {"x": "n"})],
+)
+def test_a_panel_may_hold_only_unmatched_cases(write, chart, options):
+    text = "p,m,n,a_us,b_us\n1,1,1,20,10\n1,1,2,20,10\n2,1,1,20,\n2,1,2,20,\n"
+    figure = kp.facet(chart, kp.compare(kp.read(write(text)), baseline="a"), by="p", **options)
+    figure.canvas.draw()
+    assert len(figure.axes[1].get_yticks())

@@ -38,7 +38,9 @@ def speedups(comparison: Comparison, *, ax: Axes | None = None) -> Axes:
         if len(broken) + len(ranked) > MAX_NAMED_CASES:
             _draw_curve(sheet, ax, ranked)
         else:
-            _draw_bars(sheet, ax, broken + ranked, comparison.varying_dims)
+            # A panel may hold only cases that one side lacks, and then lists some of those.
+            cases = broken + ranked or list(comparison.unmatched[:MAX_NAMED_CASES])
+            _draw_bars(sheet, ax, cases, comparison.varying_dims)
         sheet.explain("Blue: faster. Red: slower.")
         explain_verdict_marks(sheet, comparison.rows)
     return ax

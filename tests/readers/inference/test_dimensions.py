@@ -73,3 +73,8 @@ def test_a_rank_that_tells_rows_apart_is_a_dimension(write):
 def test_a_count_of_flops_is_no_rate(write):
     results = kp.read(write("M,flops,time_us\n1,2048,5\n2,4096,6\n"))
     assert [metric.name for metric in results.metrics] == ["time"]
+
+
+@pytest.mark.parametrize(("second", "dims"), [(11, ("n",)), (40, ("run", "n"))])
+def test_named_runs_are_pooled_only_where_they_agree(write, second, dims):
+    assert kp.read(write(f"run,n,time_us\nfirst,1,10\nsecond,1,{second}\n")).dims == dims

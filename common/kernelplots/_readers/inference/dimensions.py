@@ -21,6 +21,8 @@ from .outcomes import Outcome, outcome_of
 
 _KEY_ROLES = (Role.DIMENSION, Role.IMPL, Role.TRIAL, Role.RUN, Role.METRIC_NAME, Role.UNIT)
 _RANK_WORDS = {"rank", "ranking", "best", "place", "position", "pos", "order", "top", "winner"}
+#: Runs of the same work are taken to agree within this factor.
+_MAX_RUN_RATIO = 2
 _TIME_OF_DAY = re.compile(r"\d:\d\d|\d{4}\D?\d\d\D?\d\d")
 _PERCENTAGE = re.compile(r"\d+([.,]\d+)? ?%")
 
@@ -52,6 +54,10 @@ def find_dimensions(fields: list[Field], table: Table) -> None:
     _settle_leading(fields[:first_measurement], measurements)
     _settle_trailing(fields, table.row_count)
     _settle_indexes(fields)
+
+    for field in with_role(inferred, Role.RUN):
+        if _is_false_run(field, fields):
+            field.make_dimension()
 
     key = _Key(with_role(fields, *_KEY_ROLES), table.row_count)
     for field in inferred:
@@ -134,7 +140,7 @@ def _is_outcome(field: Field, fields: list[Field], key: _Key, is_leading: bool) 
 
     match field.role:
         case Role.MEASUREMENT:
-            return not _is_swept_quantity(field, fields)
+            return not (_is_swept_quantity(field, fields) or _is_grid_factor(field, fields, key))
         case Role.ERROR:
             return not (is_leading and looks_chosen)
         case Role.STATUS:
@@ -180,6 +186,37 @@ def _is_swept_quantity(field: Field, fields: list[Field]) -> bool:
         return False
     values = field.numbers.values
     return bool((np.diff(values) > 0).all() and values[-1] >= 2 * values[0])
+
+
+def _is_grid_factor(field: Field, fields: list[Field], key: _Key) -> bool:
+    """Such as a parameter called `min`: its few values come round again for every other shape."""
+    first, *others = with_role(fields, Role.MEASUREMENT)
+    names_a_measurement = field.header.name and field.header.unit
+    if field is not first or names_a_measurement or not any(other.is_central for other in others):
+        return False
+
+    _, uses = np.unique(field.column.codes, return_counts=True)
+    recurs_evenly = uses.sum() >= 5 and uses.mean() > 1.5 and uses.min() >= uses.max() - 1
+    cells = factorize([key.groups.group_of_row, field.column.codes], len(field.column.codes))
+    return bool(recurs_evenly) and cells.group_count >= 0.75 * len(uses) * key.groups.group_count
+
+
+def _is_false_run(field: Field, fields: list[Field]) -> bool:
+    """Whether a `run` that does not count up labels different work, since its times disagree."""
+    if field.is_count or with_role(fields, Role.TRIAL):
+        return False
+    others = [other for other in with_role(fields, *_KEY_ROLES) if other is not field]
+    cases = _Key(others, len(field.column.codes)).groups
+
+    for measurement in with_role(fields, Role.MEASUREMENT):
+        if measurement.is_central and not measurement.numbers.units:
+            values = measurement.row_numbers()
+            values = np.where(values > 0, values, np.nan)
+            lowest = np.full(cases.group_count, np.inf)
+            np.fmin.at(lowest, cases.group_of_row, values)
+            if (values > _MAX_RUN_RATIO * lowest[cases.group_of_row]).any():
+                return True
+    return False
 
 
 def _is_redundant_rank(field: Field, fields: list[Field], is_leading: bool) -> bool:

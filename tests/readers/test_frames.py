@@ -14,7 +14,7 @@ def test_a_frame_of_a_known_format_is_read_as_its_file_is(write):
 def test_values_that_were_rescaled_without_their_bounds_are_refused(write):
     frame = kp.read(write("n,impl,median_us,min_us,max_us\n1,a,10,9,11\n")).to_frame()
     frame["value"] *= 2
-    with pytest.raises(kp.InputError, match="line 1: .* lies outside its own bounds"):
+    with pytest.raises(kp.InputError, match=r"line 1: .* lies outside its own bounds"):
         kp.Results.from_frame(frame)
 
 

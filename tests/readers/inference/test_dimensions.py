@@ -77,4 +77,5 @@ def test_a_count_of_flops_is_no_rate(write):
 
 @pytest.mark.parametrize(("second", "dims"), [(11, ("n",)), (40, ("run", "n"))])
 def test_named_runs_are_pooled_only_where_they_agree(write, second, dims):
-    assert kp.read(write(f"run,n,time_us\nfirst,1,10\nsecond,1,{second}\n")).dims == dims
+    text = f"run,n,a_us,b_us\nfirst,1,10,10\nsecond,1,50,{second}\n"
+    assert kp.read(write(text)).dims == dims

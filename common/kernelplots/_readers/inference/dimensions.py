@@ -8,6 +8,7 @@ plainly an outcome of the run is exempt.
 
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 
 import numpy as np
 
@@ -46,12 +47,10 @@ class _Key:
 
 
 def find_dimensions(fields: list[Field], table: Table) -> None:
-    measurements = with_role(fields, Role.MEASUREMENT)
-    first_measurement = fields.index(measurements[0]) if measurements else len(fields)
-    leading = set(fields[:first_measurement])
+    leading = _before_measurements(fields)
     inferred = [field for field in fields if not field.is_explicit and field.name not in table.dims]
 
-    _settle_leading(fields[:first_measurement], measurements)
+    _settle_leading(leading, with_role(fields, Role.MEASUREMENT))
     _settle_trailing(fields, table.row_count)
     _settle_indexes(fields)
 
@@ -70,10 +69,15 @@ def find_dimensions(fields: list[Field], table: Table) -> None:
         if not _is_outcome(field, fields, key, field in leading):
             field.make_dimension()
             key.add(field)
+            leading = _before_measurements(fields)
 
     for field in with_role(inferred, Role.DIMENSION):
         if _is_redundant_rank(field, fields, field in leading):
             field.ignore(LeftOut.RANK)
+
+
+def _before_measurements(fields: list[Field]) -> list[Field]:
+    return list(takewhile(lambda field: field.role is not Role.MEASUREMENT, fields))
 
 
 def _settle_leading(leading: list[Field], measurements: list[Field]) -> None:
@@ -202,21 +206,25 @@ def _is_grid_factor(field: Field, fields: list[Field], key: _Key) -> bool:
 
 
 def _is_false_run(field: Field, fields: list[Field]) -> bool:
-    """Whether a `run` that does not count up labels different work, since its times disagree."""
+    """Whether a `run` that does not count up labels different work.
+
+    Its times then disagree in every case and for every implementation, and not just in a bad one.
+    """
     if field.is_count or with_role(fields, Role.TRIAL):
         return False
     others = [other for other in with_role(fields, *_KEY_ROLES) if other is not field]
     cases = _Key(others, len(field.column.codes)).groups
 
+    ratios: list[float] = []
     for measurement in with_role(fields, Role.MEASUREMENT):
         if measurement.is_central and not measurement.numbers.units:
             values = measurement.row_numbers()
-            values = np.where(values > 0, values, np.nan)
-            lowest = np.full(cases.group_count, np.inf)
-            np.fmin.at(lowest, cases.group_of_row, values)
-            if (values > _MAX_RUN_RATIO * lowest[cases.group_of_row]).any():
-                return True
-    return False
+            is_valid = np.isfinite(values) & (values > 0)
+            lowest, highest = np.full((2, cases.group_count), np.nan)
+            np.fmin.at(lowest, cases.group_of_row[is_valid], values[is_valid])
+            np.fmax.at(highest, cases.group_of_row[is_valid], values[is_valid])
+            ratios += (highest / lowest)[highest > lowest].tolist()
+    return len(ratios) > 1 and min(ratios) > _MAX_RUN_RATIO
 
 
 def _is_redundant_rank(field: Field, fields: list[Field], is_leading: bool) -> bool:

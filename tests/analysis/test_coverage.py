@@ -78,3 +78,8 @@ def test_a_selection_takes_its_other_metrics_with_it(write):
     after = kp.read(write(BEFORE.replace("200.5", "802.0"), "after.csv"))
     comparison = kp.compare(kp.read(write(BEFORE)), after)
     assert [comparison.where(N=n).passes(strict=True) for n in (1, 2)] == [True, False]
+
+
+def test_a_metric_of_one_side_adds_no_case_beside_the_others_settings(cli, write):
+    path = write("n,tile,impl,time_us,GB/s\n1,,base,20,5\n1,64,new,10,\n")
+    assert cli("compare", path, "--json").json["coverage"]["cases"] == 1

@@ -22,7 +22,7 @@ from .._wording.text import shape_label
 from .case import Case, baselines_of, candidates_of
 from .cases import Pairing, judge_cases, unpaired_cases
 from .comparison import Comparison
-from .coverage import shape_of
+from .coverage import shape_of, shapes_covered_by
 from .sides import Side, Sides, choose_sides
 
 
@@ -154,8 +154,7 @@ def _fill_in_from_other_metrics(
     if not other_cases or chosen.kind is MetricKind.MEMORY:
         return cases, other_cases
 
-    # A side's own shape lacks the settings that only the other side has.
-    covered = set(map(shape_of, [*cases, *baselines_of(cases), *candidates_of(cases)]))
+    covered = shapes_covered_by(cases)
     added = []
     remaining = []
     for case in other_cases:

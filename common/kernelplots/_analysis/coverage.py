@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .._model.enums import MetricKind, Verdict
+from .._model.measurement import Measurement
 from .._model.tally import Tally
 from .case import Case, baselines_of, candidates_of
 
@@ -59,7 +60,7 @@ def count_coverage(cases: Sequence[Case], other_cases: Sequence[Case], tally: Ta
 
     other_shapes = set(map(shape_of, other_cases))
     if other_shapes:
-        other_shapes -= set(map(shape_of, cases))
+        other_shapes -= shapes_covered_by(cases)
     return Coverage(
         cases=len(cases) + len(other_shapes),
         compared=len(cases) - len(unmatched),
@@ -113,6 +114,12 @@ def is_suspect(case: Case) -> bool:
     return case.verdict is Verdict.INCONCLUSIVE and case.speedup < 1 / SUSPECT_FACTOR
 
 
-def shape_of(case: Case) -> object:
+def shape_of(row: Case | Measurement) -> object:
     """What the cases of one shape in several metrics have in common."""
-    return frozenset(case.shape.items())
+    return frozenset(row.shape.items())
+
+
+def shapes_covered_by(cases: Sequence[Case]) -> set[object]:
+    """With each side's own shape, which lacks the settings that only the other side has."""
+    sides = [*baselines_of(cases), *candidates_of(cases)]
+    return {*map(shape_of, cases), *map(shape_of, sides)}

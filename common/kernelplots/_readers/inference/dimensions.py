@@ -54,10 +54,6 @@ def find_dimensions(fields: list[Field], table: Table) -> None:
     _settle_trailing(fields, table.row_count)
     _settle_indexes(fields)
 
-    for field in with_role(inferred, Role.RUN):
-        if _is_false_run(field, fields):
-            field.make_dimension()
-
     key = _Key(with_role(fields, *_KEY_ROLES), table.row_count)
     for field in inferred:
         if (
@@ -70,6 +66,10 @@ def find_dimensions(fields: list[Field], table: Table) -> None:
             field.make_dimension()
             key.add(field)
             leading = _before_measurements(fields)
+
+    for field in with_role(inferred, Role.RUN):
+        if _is_false_run(field, fields):
+            field.make_dimension()
 
     for field in with_role(inferred, Role.DIMENSION):
         if _is_redundant_rank(field, fields, field in leading):

@@ -10,14 +10,16 @@ def statistics(**totals):
 
 
 def test_only_the_kernel_domain_is_kernel_time(write):
-    text = statistics(HSA_API=9000, MARKER_API=7000, MEMORY_COPY=3000, KERNEL_DISPATCH=2000)
+    text = statistics(
+        HSA_API=9000, KFD_EVENT=1, MARKER_API=7000, MEMORY_COPY=3000, KERNEL_DISPATCH=2000
+    )
     (profile,) = kp.read_profiles(write(text)).profiles
     assert profile.total_us == 2
     assert [copy.time_us for copy in profile.copies] == [3]
 
 
 @pytest.mark.parametrize(
-    ("file", "row"), [("1_marker_api_stats.csv", "launch_kernel"), ("stats.csv", "forward")]
+    ("file", "row"), [("1_marker_api_stats.csv", "launch_kernel"), ("roctx.csv", "forward")]
 )
 def test_marker_statistics_are_refused(write, file, row):
     with pytest.raises(kp.InputError, match="no kernel time"):
@@ -26,5 +28,10 @@ def test_marker_statistics_are_refused(write, file, row):
 
 @pytest.mark.parametrize(("file", "row"), [("1_kernel_stats.csv", "add"), ("a.csv", "add(int)")])
 def test_kernel_statistics_are_known_by_the_file_or_its_rows(write, file, row):
-    (profile,) = kp.read_profiles(write(statistics(**{row: 5000}), file)).profiles
-    assert profile.total_us == 5
+    breakdown = kp.read_profiles(write(statistics(**{row: 5000}), file))
+    assert (breakdown.profiles[0].total_us, list(breakdown.notes)) == (5, [])
+
+
+def test_statistics_that_could_be_either_say_so(write):
+    (note,) = kp.read_profiles(write(statistics(forward=5000))).notes
+    assert "marker statistics" in note

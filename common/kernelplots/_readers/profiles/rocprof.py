@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ..._errors import bad_file
+from ..._wording.notes.profiles import MayBeMarkers
 from ..text.column import Column
 from ..text.table import Table
 from .columns import EXPORT_AGAIN, microseconds, recording_of, time_column
@@ -56,25 +57,22 @@ def recording(table: Table) -> Recording | None:
 def _from_statistics(table: Table, name: Column, total: Column) -> Recording:
     times = microseconds(table, total)
     calls = table.column("calls")
-    if all(map(_DOMAIN.fullmatch, name.texts)):
+    if "KERNEL_DISPATCH" in name.texts or all(map(_DOMAIN.fullmatch, name.texts)):
         return recording_of(table, name, times, _domain_activity, calls=calls)
 
-    if _may_be_host_ranges(table, name):
-        cause = "these look like statistics of markers or API calls, which are no kernel time"
-        fix = "Give the file that ends in kernel_stats.csv, or if this is it, name it so."
-        raise bad_file(table.file, None, cause, fix)
-    return recording_of(table, name, times, _activity, calls=calls)
-
-
-def _may_be_host_ranges(table: Table, name: Column) -> bool:
+    kernels = recording_of(table, name, times, _activity, calls=calls)
     file_name = Path(table.file).name
     is_version_3 = table.column("stddev") is not None
     if not is_version_3 or "kernel" in file_name.lower():
-        return False
+        return kernels
+
     if _HOST_FILE.search(file_name):
-        return True
-    # Under any other name, only the rows can vouch for it.
-    return not any(map(_KERNEL_SYMBOL.search, name.texts))
+        cause = "by its name it holds statistics of markers or API calls, which are no kernel time"
+        fix = "Give the file that ends in kernel_stats.csv, or if this is it, name it so."
+        raise bad_file(table.file, None, cause, fix)
+    if any(map(_KERNEL_SYMBOL.search, name.texts)):
+        return kernels
+    return kernels._replace(notes=[*kernels.notes, MayBeMarkers()])
 
 
 def _domain_activity(domain: str) -> Activity:

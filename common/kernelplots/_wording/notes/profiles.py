@@ -74,6 +74,15 @@ class SeveralDevices(Note):
 
 
 @dataclass(frozen=True)
+class MayBeMarkers(Note):
+    def __str__(self) -> str:
+        return (
+            "No name looks like a kernel's. If these are rocprof's marker statistics they are host "
+            "time: use the file that ends in kernel_stats.csv."
+        )
+
+
+@dataclass(frozen=True)
 class UnevenCalls(Note):
     def __str__(self) -> str:
         return (

@@ -41,7 +41,13 @@ class Layout:
         return with_role(self.fields, *roles)
 
     def first(self, role: Role) -> Field | None:
-        return next(iter(self.having(role)), None)
+        """Only once `lay_out` has settled the roles."""
+        return self._first_by_role.get(role)
+
+    @cached_property
+    def _first_by_role(self) -> dict[Role | None, Field]:
+        # Every series asks, and a table may have thousands of them.
+        return {field.role: field for field in reversed(self.fields)}
 
     @cached_property
     def has_several_impls_a_row(self) -> bool:
@@ -119,8 +125,8 @@ def _is_time(series: Series) -> bool:
 
 
 def _find_impl_column(layout: Layout, header_names: set[str]) -> Field | None:
-    if given := layout.first(Role.IMPL):
-        return given
+    if given := layout.having(Role.IMPL):
+        return given[0]
 
     dims = [field for field in layout.having(Role.DIMENSION) if not field.is_explicit]
     for dim in dims:
@@ -171,7 +177,7 @@ def _add_error_series(layout: Layout, roles: Roles) -> None:
     """An error column that is about no implementation in particular is about each."""
     impls = unique(series.impl for series in layout.series)
     if not impls:
-        impls = (None,) if layout.first(Role.IMPL) else (UNNAMED,)
+        impls = (None,) if layout.having(Role.IMPL) else (UNNAMED,)
 
     # `mine_abs_error` and `torch_abs_error` hold one metric, `abs_error`.
     owners = {column: layout.owner(column) for column in layout.having(Role.ERROR)}

@@ -71,7 +71,6 @@ def compare(
     from .._analysis.compare import compare as compare_results
     from .._report.comparison import comparison_answer, comparison_details
     from .._report.comparison_json import comparison_json
-    from .._report.folder import comparison_drawings
     from .._report.gate import uncleared_findings
     from . import output
     from .sides import choose_file_sides, read_sides
@@ -90,6 +89,8 @@ def compare(
     )
 
     if out:
+        from .._report.folder import comparison_drawings
+
         drawings = comparison_drawings(comparison)
         answer, details = comparison_answer(comparison), comparison_details(comparison)
         output.save(out, answer, drawings, details, [file.path for file in labelled])

@@ -3,12 +3,15 @@
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from .._report.blocks import Block
-from .._report.folder import Drawings
 from .._wording.text import listing, printable
+
+if TYPE_CHECKING:
+    from .._report.folder import Drawings
 
 MAX_ROWS = 30
 
@@ -26,7 +29,7 @@ def show(blocks: Sequence[Block], max_rows: int = MAX_ROWS) -> None:
 def save(
     folder: Path,
     opening: Sequence[Block],
-    drawings: Drawings,
+    drawings: "Drawings",
     rest: Sequence[Block],
     inputs: Sequence[str],
 ) -> None:

@@ -8,13 +8,14 @@ plainly an outcome of the run is exempt.
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import takewhile
 
 import numpy as np
 
 from ..._model.names import describes_problem, is_setting, is_size, name_key, split_words
 from ..._model.tally import LeftOut
-from ..text.column import factorize
+from ..text.column import Factors, factorize
 from ..text.table import Table
 from .by_products import is_rank, is_ratio_to_a_row, is_scaled_measurement, is_stored_ratio
 from .field import IMPL_COLUMNS, Field, Role, with_role
@@ -33,7 +34,11 @@ class _Key:
 
     def __init__(self, fields: Iterable[Field], rows: int) -> None:
         self._rows = rows
-        self.groups = factorize([field.column.codes for field in fields], rows)
+        self._codes = [field.column.codes for field in fields]
+
+    @cached_property
+    def groups(self) -> Factors:
+        return factorize(self._codes, self._rows)
 
     def is_split_by(self, field: Field) -> bool:
         if self.groups.group_count == self._rows:
@@ -55,14 +60,12 @@ def find_dimensions(fields: list[Field], table: Table) -> None:
     _settle_indexes(fields)
 
     key = _Key(with_role(fields, *_KEY_ROLES), table.row_count)
+    # A table's only measurement is no dimension, which spares the usual table any grouping.
+    measurements = with_role(fields, Role.MEASUREMENT)
     for field in inferred:
-        if (
-            field.role in _KEY_ROLES
-            or field.name in table.bookkeeping
-            or not key.is_split_by(field)
-        ):
+        if field.role in _KEY_ROLES or field.name in table.bookkeeping or [field] == measurements:
             continue
-        if not _is_outcome(field, fields, key, field in leading):
+        if key.is_split_by(field) and not _is_outcome(field, fields, key, field in leading):
             field.make_dimension()
             key.add(field)
             leading = _before_measurements(fields)

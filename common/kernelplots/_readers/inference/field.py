@@ -113,8 +113,10 @@ class Field:
     @property
     def is_count(self) -> bool:
         """Whether it counts up in ones, though a few numbers may be missing."""
-        values = np.unique(self._finite_numbers())
-        return self.is_whole and len(values) > 0 and len(values) >= 0.8 * float(np.ptp(values) + 1)
+        values = set(self._finite_numbers().tolist())
+        if not self.is_whole or not values:
+            return False
+        return bool(len(values) >= 0.8 * (max(values) - min(values) + 1))
 
     @property
     def is_size_like(self) -> bool:

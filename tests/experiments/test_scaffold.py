@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from support.building import changed, snapshot
-from support.samples import PROFILES, RESULTS
+from support.samples import PROFILES, RESULTS, trace
 
 
 @pytest.mark.parametrize("name", [*RESULTS, "cuda trace"])
@@ -26,3 +26,8 @@ def test_new_never_overwrites_and_never_writes_code_from_data(cli, write):
     assert "nothing is ever overwritten" in cli("new", "exp", path).err
     assert cli("new", "other", write("junk", "junk.csv")).status == 2
     assert changed(before) == {"junk.csv"}
+
+
+def test_column_roles_for_a_profile_are_refused(cli, write):
+    assert "no effect" in cli("new", "exp", write(trace(), "t.json"), "--unit", "ms").err
+    assert not Path("exp").exists()

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .._errors import InputError, bad_file
+from .._errors import InputError
 from .._roles import Roles
-from .._wording.text import listing
 from . import options
 
 if TYPE_CHECKING:
@@ -121,7 +120,7 @@ def _label_files(arguments: Sequence[str]) -> dict[str, str]:
 def _read(
     paths: dict[str, str], part_names: Sequence[str], total: str | None, roles: Roles
 ) -> "Breakdown":
-    from .._readers.profiles import NotAProfile, read_labelled
+    from .._readers.profiles import NotAProfile, read_labelled, roles_on_profiles
 
     if part_names or total:
         return _read_parts(paths, part_names, total, roles)
@@ -131,8 +130,7 @@ def _read(
         return _read_customary_parts(paths, roles, refusal)
 
     if roles:
-        cause = "a profile's columns and units are fixed, so options for them would have no effect"
-        raise bad_file(listing(paths.values()), None, cause, "Leave those out.")
+        raise roles_on_profiles(paths.values())
     return profiles
 
 

@@ -15,7 +15,7 @@ from .._model.results import Results
 from .._readers.formats.pto import BLOCK_DIM
 from .._readers.inference.field import Role
 from .._readers.masks import read_masks
-from .._readers.profiles import read_profiles
+from .._readers.profiles import read_profiles, roles_on_profiles
 from .._readers.read import Reading, examine, read_results
 from .._report.markdown import escape_markdown
 from .._roles import Roles
@@ -105,8 +105,9 @@ def _understand(
     pattern: str, files: Sequence[Path], roles: Roles, sides: Mapping[str, str]
 ) -> _Input:
     # Profilers' tables have columns of times too, so they are tried first.
-    with suppress(InputError):
-        read_profiles(*files)
+    if _are_profiles(files):
+        if roles:
+            raise roles_on_profiles(files)
         return _Input(declaration_text("kp.ProfileSource", pattern, {}), suggest_for_profiles())
 
     try:
@@ -124,6 +125,14 @@ def _understand(
     declaration = declaration_text("kp.Source", pattern, {**_inferred_roles(reading), **roles})
     figures = suggest_for_results(results, sides, _baselines_in_headers(reading, results))
     return _Input(declaration, figures, results)
+
+
+def _are_profiles(files: Sequence[Path]) -> bool:
+    try:
+        read_profiles(*files)
+    except InputError:
+        return False
+    return True
 
 
 def _read_with_block_dim(file: Path, roles: Roles) -> Results:

@@ -1,7 +1,7 @@
 """Detect each profiler's format, and sum its device kernels."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from ..._model.profile import Profile
 from ..._model.row import devices_of
 from ..._wording.notes import Note
 from ..._wording.notes.profiles import AboutProfile, ProfilesFromDifferentDevices, UnevenCalls
+from ..._wording.text import listing
 from ..meta import read_origin
 from ..text.decoding import evident_encoding
 from ..text.delimited import read_delimited
@@ -77,6 +78,11 @@ def read_labelled(paths: Mapping[str, str | Path]) -> Breakdown:
     if _calls_differ(profiles) and not all(profile.steps for profile in profiles):
         notes.append(UnevenCalls())
     return Breakdown(rows=tuple(profiles), dims=(), recorded_notes=tuple(notes))
+
+
+def roles_on_profiles(paths: Iterable[str | Path]) -> InputError:
+    cause = "a profile's columns and units are fixed, so options for them would have no effect"
+    return bad_file(listing(paths), None, cause, "Leave those out.")
 
 
 def default_labels(paths: Sequence[str | Path]) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import PurePath
 
+from .._collections import unique
 from .._model.dimension import fixed_dims
 from .._model.row import Origin, Row, origins_of
 from .._wording.text import shape_label
@@ -13,7 +14,8 @@ def closing_blocks(rows: Sequence[Row], method: Sequence[str], notes: Sequence[s
     facts = list(method)
     if fixed := fixed_dims(rows):
         facts.append(f"Fixed: {shape_label(fixed)}.")
-    facts += map(_describe_origin, origins_of(rows))
+    # A file and its earlier self may be described alike.
+    facts += unique(map(_describe_origin, origins_of(rows)))
     return [Heading("Set-up"), Bullets(facts), *caveat_blocks(notes)]
 
 

@@ -32,12 +32,8 @@ def source_digest(source: FileSource) -> str:
         if data.parent not in fixed_folders:
             matched_folders.append(Path(os.path.relpath(data.parent, source.folder)).as_posix())
 
-    content = _files_digest(paths)
+    content = files_digest(paths)
     return digest(content, *matched_folders) if matched_folders else content
-
-
-def script_digest(scripts: Iterable[Path]) -> str:
-    return _files_digest(scripts)
 
 
 def image_digest(path: Path) -> str:
@@ -52,10 +48,10 @@ def renderer_digest() -> str:
     code = [package / "_report" / "templates" / "blocks.md.j2"]
     for layer in _DRAWING_LAYERS:
         code += (package / layer).rglob("*.py")
-    return _files_digest(sorted(code))
+    return files_digest(sorted(code))
 
 
-def _files_digest(paths: Iterable[Path]) -> str:
+def files_digest(paths: Iterable[Path]) -> str:
     """Line ends are left out, since git may change them at checkout."""
     hashed = hashlib.sha256()
     for path in paths:

@@ -117,7 +117,10 @@ def _imported_files(file: Path, folders: list[Path]) -> Iterator[Path]:
             for alias in node.names:
                 yield from _files_of_module(alias.name, folders)
         elif isinstance(node, ast.ImportFrom):
-            searched = list(file.parents)[node.level - 1 : node.level] if node.level else folders
+            searched = folders
+            if node.level:
+                # A relative import goes one folder up for each dot after the first.
+                searched = [file.joinpath(*[".."] * node.level).resolve()]
             for alias in node.names:
                 yield from _files_of_module(f"{node.module or ''}.{alias.name}", searched)
 

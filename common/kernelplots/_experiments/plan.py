@@ -10,7 +10,7 @@ from .._api.figure import DeclaredFigure
 from .._api.sources import FileSource, Source
 from .._collections import unique
 from .._errors import InputError
-from .digests import digest, image_digest, script_digest, source_digest
+from .digests import digest, files_digest, image_digest, source_digest
 from .experiment import Experiment
 from .manifest import DamagedManifest, FigureEntry, empty_manifest, image_path, read_manifest
 from .stamps import has_stamp
@@ -33,7 +33,7 @@ class Plan:
         self.errors: list[Exception] = []
 
         self._source_digests: dict[FileSource, str] = {}
-        self._script_digest = script_digest(self.experiment.helpers.files())
+        self._script_digest = files_digest(self.experiment.helpers.files())
         self._stored_impls = self.manifest["impls"]
         self.manifest["impls"] = {}
         for source in self.experiment.sources:

@@ -10,7 +10,7 @@ from support.samples import grid
 @pytest.mark.parametrize("name", ["report.md", "speedup.png"])
 def test_a_file_of_the_users_is_not_replaced(cli, write, name):
     write(grid())
-    write("**Mine**\n", name)
+    write("**Mine**\n\n### Set-up\n\n- My GPU\n", name)
     before = snapshot()
     done = cli("compare", "results.csv", "--out", ".")
     assert (done.status, done.err.split(":")[1].strip()) == (2, name)

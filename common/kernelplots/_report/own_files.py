@@ -16,9 +16,11 @@ SIGNATURE = "\n[//]: # (Written by kernelplots, which may replace this file.)\n"
 _OWN_PICTURE = re.compile(
     rb"\x89PNG.{8}IHDR" + struct.pack(">I", 1600) + rb".{4}\x08\x02.{11}IDAT", re.DOTALL
 )
-#: Release 0.1 signed no report. Its reports begin with a headline and list their set-up.
+#: Release 0.1 signed no report. Its reports begin with a headline, and have one of these lines.
 _UNSIGNED_REPORT = re.compile(
-    r"(?:\*\*[^\n]+\*\*|### [^\n]+)\n.*^### Set-up\n\n- ",
+    r"(?:\*\*[^\n]+\*\*|### [^\n]+)\n.*^(?:"
+    r"### Set-up\n\n- (?:Speedup is the ratio of|Kernel time is the sum of|Usage is true lanes) "
+    r"|!\[accuracy\]\(accuracy\.png\)$)",
     re.DOTALL | re.MULTILINE,
 )
 

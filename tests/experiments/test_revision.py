@@ -62,3 +62,14 @@ def test_a_broken_file_is_an_error_after_the_rest_is_reported(cli, write, commit
     done = cli("report", ".", "--base", "main")
     assert (done.status, done.err.count("Error: exp/data/a.csv")) == (2, 1)
     assert "the same data as in main: data/b.csv" in done.out
+
+
+def test_a_renamed_source_does_not_pass_as_a_new_one(cli, write, committed):
+    Path("exp/figures/runtime.png").unlink()
+    assert cli("report", ".", "--base", "main", "--strict").status == 0
+
+    Path("exp/data/a.csv").rename("exp/data/c.csv")
+    write(SCRIPT.replace("a.csv", "c.csv"), "exp/plot.py")
+    done = cli("report", ".", "--base", "main", "--strict")
+    assert done.status == 1
+    assert "gone now and not compared: data/a.csv" in done.out

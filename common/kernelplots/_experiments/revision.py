@@ -22,6 +22,7 @@ from .experiment import Experiment
 from .pull_request import Draft
 
 _WORKING_TREE = "this change"
+_NOT_DATA = (".py", ".meta.json", "README.md")
 
 
 def revision_draft(folder: Path, revision: str, *, with_images: bool) -> Draft:
@@ -40,10 +41,14 @@ def revision_draft(folder: Path, revision: str, *, with_images: bool) -> Draft:
     draft = Draft()
     added = []
     unchanged = []
+    gone = _deleted_data(folder, commit)
     for number, source in enumerate(experiment.sources, 1):
         title = listing(source.patterns)
         with tempfile.TemporaryDirectory() as scratch:
             earlier = source_at_commit(source, commit, Path(scratch))
+            if earlier:
+                # These are compared, which shows any cases that went with them.
+                gone -= {Path(os.path.relpath(path, earlier.folder)) for path in earlier.files()}
             try:
                 if earlier is None:
                     added.append(title)
@@ -55,12 +60,23 @@ def revision_draft(folder: Path, revision: str, *, with_images: bool) -> Draft:
             except InputError as error:
                 draft.extend(_unreadable_draft(f"{name}: {title}", error))
 
+    if gone:
+        finding = f"{name}: in {revision}, but gone now and not compared: {listing(sorted(gone))}."
+        draft.extend(Draft([Paragraph(finding)], uncleared=[finding]))
     if added:
         draft.blocks.append(Paragraph(f"{name}: not in {revision}: {listing(added)}."))
     if unchanged:
         text = f"{name}: the same data as in {revision}: {listing(unchanged)}."
         draft.blocks.append(Paragraph(text))
     return draft
+
+
+def _deleted_data(folder: Path, commit: str) -> set[Path]:
+    """Relative to the experiment. Without these, a renamed source would just be a new one."""
+    options = ("--name-only", "-z", "--relative", "--no-renames", "--diff-filter=D")
+    names = git(folder, "diff", *options, commit, "--", ".").split("\0")
+    deleted = [Path(name) for name in names if name and not name.endswith(_NOT_DATA)]
+    return {path for path in deleted if path.parts[0] != "figures"}
 
 
 def _unreadable_draft(title: str, error: InputError) -> Draft:

@@ -83,7 +83,7 @@ def mark_wrong(
 
     marked = results.with_rows(rows)
     if unchecked:
-        return marked.with_notes(UncheckedOutputs(unique(unchecked)))
+        return marked.with_notes(UncheckedOutputs(tuple(sorted(set(unchecked)))))
     return marked
 
 

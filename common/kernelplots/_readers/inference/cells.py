@@ -56,6 +56,8 @@ class Cells(NamedTuple):
     failures: Remarks
     warnings: Remarks
     failed_checks: Remarks
+    #: Whether the row says that its output was not checked.
+    unchecked: Mask
 
 
 def read_cells(series: Series, layout: Layout, roles: Roles) -> Cells:
@@ -68,7 +70,9 @@ def read_cells(series: Series, layout: Layout, roles: Roles) -> Cells:
         present &= ~column.rows_where(text.casefold() in _NO_ERROR for text in column.texts)
 
     failures, warnings, failed_checks = (Remarks(len(values)) for _ in range(3))
+    unchecked = np.zeros(len(values), dtype=bool)
     for status in series.statuses:
+        unchecked |= status.column.rows_where(_texts_meaning(Outcome.UNCHECKED, status))
         failed = _texts_meaning(Outcome.FAILED, status)
         if layout.has_several_impls_a_row and layout.owner(status) is None:
             # Where a wide row has a time, the implementation ran. The status is then about the
@@ -95,7 +99,7 @@ def read_cells(series: Series, layout: Layout, roles: Roles) -> Cells:
     present &= metrics.known()
 
     bounds = _read_bounds(series, values, metrics.scales)
-    return Cells(metrics, values, present, bounds, failures, warnings, failed_checks)
+    return Cells(metrics, values, present, bounds, failures, warnings, failed_checks, unchecked)
 
 
 def _texts_meaning(outcome: Outcome, status: Field) -> list[str]:

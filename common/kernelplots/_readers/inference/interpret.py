@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..._collections import unique
 from ..._model.measurement import SEPARATE_RUNS, Floats, Measurement, Run
 from ..._model.merging import gather
 from ..._model.names import UNNAMED, customary_baseline
@@ -18,6 +19,7 @@ from ..._model.tally import LeftOut, Omission, Tally
 from ..._roles import Roles
 from ..._wording.notes import Note
 from ..._wording.notes.reading import RowsBecameSamples
+from ..._wording.notes.results import UncheckedOutputs
 from ..._wording.text import quote
 from ..text.column import Factors, Index, Mask, factorize, take_rows
 from .cells import Cells, read_cells
@@ -37,6 +39,9 @@ def interpret(layout: Layout, roles: Roles, origin: Origin) -> Results:
             measurements += interpreter.read(series)
     if not measurements:
         raise layout.table.bad_header("every measurement is empty", "Run the benchmark again.")
+
+    if interpreter.unchecked_impls:
+        interpreter.notes.append(UncheckedOutputs(tuple(sorted(set(interpreter.unchecked_impls)))))
 
     baseline = _suggest_baseline(layout)
     if len(layout.series) > 1 or layout.first(Role.RUN):
@@ -65,6 +70,7 @@ class _Interpreter:
         self.keys = RowKeys(layout)
         self.notes = list(layout.table.notes)
         self.is_read = np.zeros(layout.table.row_count, dtype=bool)
+        self.unchecked_impls: list[str] = []
         #: The rows whose unit is not known, by the note that says so.
         self.unreadable: dict[Note, Index] = {}
 
@@ -96,6 +102,7 @@ class _Interpreter:
         if not len(rows):
             return
         self.is_read[rows] = True
+        self.unchecked_impls += unique(_labels_at(rows[cells.unchecked[rows]], impls))
 
         # Group the rows by case, and within a case by run.
         case_codes = [take_rows(coded.codes, rows) for coded in (shapes, impls, cells.metrics)]

@@ -35,6 +35,8 @@ class Outcome(Enum):
     WARNING = auto()
     #: The case was not run, which is no failure.
     SKIPPED = auto()
+    #: The measurement is valid, and nobody has looked at the output.
+    UNCHECKED = auto()
     FAILED = auto()
     WRONG = auto()
 
@@ -70,6 +72,11 @@ def outcome_of(text: str, status: Field) -> Outcome:
         return Outcome.FINE
     if _SKIPPED.fullmatch(text):
         return Outcome.SKIPPED
+    if text.casefold() == "unchecked":
+        return Outcome.UNCHECKED
+    # What follows the colon is an exception's own text, and may hold any word.
+    if text.casefold().startswith("failed: ") and "status" in words:
+        return Outcome.FAILED
     if status.role is Role.STATUS and "warn" in text.lower():
         return Outcome.WARNING
     if _WRONG.search(text):

@@ -1,4 +1,5 @@
 import json
+from itertools import product
 
 import pytest
 
@@ -60,3 +61,38 @@ def test_launch_overhead_is_blamed_only_where_it_could_be(write, cols, time, dev
     rows = "".join(f"{rows},{columns},{time},{time}\n" for rows, columns in sizes)
     notes = kp.compare(kp.read(write("rows,cols,base_us,new_us\n" + rows))).notes
     assert ("launch overhead" in " ".join(notes)) == is_noted
+
+
+@pytest.mark.parametrize(
+    ("after", "expected"),
+    [
+        ({}, []),
+        ({"card": "bb"}, ["cards: aa (before) and bb (after)."]),
+        ({"card": ""}, []),
+        ({"warmup": "50 rounds"}, ["warm-up settings: 5 rounds (before) and 50 rounds (after)."]),
+        ({"device": "H200", "card": "bb"}, ["devices: H100 (before) and H200 (after)."]),
+    ],
+)
+def test_another_card_or_warm_up_is_named(write, after, expected):
+    setup = {"device": "H100", "card": "aa", "warmup": "5 rounds"}
+    for name, meta in (("a", setup), ("b", setup | after)):
+        write("N,time_us\n1,10\n", f"{name}.csv")
+        write(json.dumps(meta), f"{name}.meta.json")
+
+    notes = kp.compare(kp.read("a.csv"), kp.read("b.csv")).notes
+
+    assert [note.partition("different ")[2] for note in notes if "different" in note] == expected
+
+
+@pytest.mark.parametrize(
+    ("runs", "trials", "is_noted"), [(1, 20, True), (3, 20, False), (20, 1, False)]
+)
+def test_a_single_run_says_what_its_interval_leaves_out(write, runs, trials, is_noted):
+    rows = product(("base", "new"), range(runs), range(trials))
+    text = "".join(
+        f"{impl},{run},{trial},{10 + trial / 100 + run / 50}\n" for impl, run, trial in rows
+    )
+
+    notes = kp.compare(kp.read(write("impl,run,trial,time_us\n" + text))).notes
+
+    assert any("run-to-run" in note for note in notes) == is_noted

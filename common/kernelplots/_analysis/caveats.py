@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from operator import attrgetter
 
 from .._collections import group_by, unique
@@ -10,7 +11,7 @@ from .._model.enums import CHANGED, MetricKind, Verdict
 from .._model.measurement import flag_measurements
 from .._model.metric import Metric
 from .._model.names import is_processor, is_setting
-from .._model.row import devices_of, group_by_dims, origins_of, timers_of
+from .._model.row import details_of, devices_of, group_by_dims, origins_of, timers_of
 from .._wording.notes import Note
 from .._wording.notes.comparison import (
     CoarseRounding,
@@ -21,6 +22,7 @@ from .._wording.notes.comparison import (
     NoiseNotMeasured,
     OtherMetricChanged,
     OtherMetricLost,
+    SingleRun,
     TooFewSamples,
     UnequalTotals,
     UnmatchedCases,
@@ -38,6 +40,14 @@ _FLAT_SIZE_FACTOR = 8
 _MAX_LAUNCH_US = 50
 #: Flat runtime is worth a note once this share of the cases has it.
 _FLAT_SHARE = 0.25
+#: The entries of a `.meta.json` that move timings, and what a note calls several of each.
+_SETUP_ENTRIES = {
+    "card": "cards",
+    "driver": "drivers",
+    "power_limit": "power limits",
+    "warmup": "warm-up settings",
+    "cache": "cache settings",
+}
 
 
 def find_caveats(all_cases: Sequence[Case], baseline: str, candidate: str) -> list[Note]:
@@ -72,14 +82,23 @@ def other_metric_caveats(
 
 
 def _different_setups(cases: list[Case], baseline: str, candidate: str) -> Iterator[Note]:
-    baseline_rows, candidate_rows = baselines_of(cases), candidates_of(cases)
+    sides = baselines_of(cases), candidates_of(cases)
     # Two sides of one file share their set-up, device column and all.
-    if origins_of(baseline_rows) == origins_of(candidate_rows):
+    if origins_of(sides[0]) == origins_of(sides[1]):
         return
-    for what, setups_of in (("devices", devices_of), ("timers", timers_of)):
-        old, new = setups_of(baseline_rows), setups_of(candidate_rows)
+
+    setups = {"devices": map(devices_of, sides), "timers": map(timers_of, sides)}
+    for entry, what in _SETUP_ENTRIES.items():
+        setups[what] = map(partial(details_of, name=entry), sides)
+
+    differing = {}
+    for what, (old, new) in setups.items():
         if old and new and set(old) != set(new):
-            yield DifferentSetups(what, baseline, old, candidate, new)
+            differing[what] = DifferentSetups(what, baseline, old, candidate, new)
+    # That another model is another card goes without saying.
+    if "devices" in differing:
+        differing.pop("cards", None)
+    yield from differing.values()
 
 
 def _unmatched(cases: Sequence[Case]) -> Iterator[Note]:
@@ -111,6 +130,16 @@ def _weak_evidence(cases: list[Case]) -> Iterator[Note]:
     undersampled = [case for case in cases if case.has_too_few_samples(len(cases))]
     if undersampled:
         yield TooFewSamples(len(undersampled), samples_needed(len(cases)))
+
+    if single := sum(map(_rests_on_one_run, cases)):
+        yield SingleRun(single, len(cases))
+
+
+def _rests_on_one_run(case: Case) -> bool:
+    """Of samples only. A summary does not say how many processes it came from."""
+    if case.low is None:
+        return False
+    return any(side.is_from_one_run and side.has_samples for side in case.sides if side)
 
 
 def _dominant_case(cases: list[Case]) -> Iterator[Note]:

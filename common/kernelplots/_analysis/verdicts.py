@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._collections import group_by
 from .._model.enums import Verdict
-from .._model.measurement import SEPARATE_RUNS, Floats, Measurement
+from .._model.measurement import SEPARATE_RUNS, Floats, Measurement, median_of
 from .stats import can_decide, rank_compare, survives_correction
 
 #: The smallest change that counts, as a fraction, unless the user gives another.
@@ -59,7 +60,7 @@ def judge(
 
         if threshold is not None:
             applied = threshold
-        elif evidence.has_noise and not separate_runs and _in_one_run(numerator, denominator):
+        elif evidence.has_noise and not separate_runs and _share_their_runs(numerator, denominator):
             applied = THRESHOLD_WITHIN_RUN
         else:
             applied = THRESHOLD_ACROSS_RUNS
@@ -158,32 +159,53 @@ def _test_samples(fractions: Sequence[Pair]) -> dict[int, _Evidence]:
     is_significant = survives_correction(p_values[tested]).tolist()
     lows, highs, enough = low.tolist(), high.tolist(), has_enough.tolist()
 
+    # Runs differ by more than their samples do, so cover the interval of their medians too.
+    for index, (run_low, run_high) in _intervals_between_runs(fractions, tested).items():
+        lows[index], highs[index] = min(lows[index], run_low), max(highs[index], run_high)
+
     evidence = {}
     for index, significant in zip(tested, is_significant, strict=True):
-        bounds = _widen_for_runs(lows[index], highs[index], *fractions[index])
         evidence[index] = _Evidence(
-            *bounds, has_noise=True, is_significant=significant, has_enough_samples=enough[index]
+            lows[index],
+            highs[index],
+            has_noise=True,
+            is_significant=significant,
+            has_enough_samples=enough[index],
         )
     return evidence
 
 
-def _widen_for_runs(
-    low: float, high: float, numerator: Measurement, denominator: Measurement
-) -> tuple[float, float]:
-    """Runs differ by more than their samples do, so cover the interval of their medians too."""
-    if len(numerator.runs) == len(denominator.runs) == 1:
-        return low, high
-    between = rank_compare(_run_medians(numerator), _run_medians(denominator))
-    return min(low, float(between.low[0])), max(high, float(between.high[0]))
+def _intervals_between_runs(
+    fractions: Sequence[Pair], indices: Sequence[int]
+) -> dict[int, tuple[float, float]]:
+    """The interval of the runs' medians, for each of these fractions that has several runs."""
+    batches = group_by(indices, lambda index: tuple(len(side.runs) for side in fractions[index]))
+    batches.pop((1, 1), None)
+
+    intervals: dict[int, tuple[float, float]] = {}
+    for batch in batches.values():
+        numerators = _run_medians([fractions[index][0] for index in batch])
+        denominators = _run_medians([fractions[index][1] for index in batch])
+        low, high, _ = rank_compare(numerators, denominators)
+        intervals.update(zip(batch, zip(low.tolist(), high.tolist(), strict=True), strict=True))
+    return intervals
 
 
-def _run_medians(measurement: Measurement) -> Floats:
-    return np.array([[np.median(run.samples) for run in measurement.runs]])
+def _run_medians(measurements: Sequence[Measurement]) -> Floats:
+    return np.array([[median_of(run.samples) for run in row.runs] for row in measurements])
 
 
-def _in_one_run(first: Measurement, second: Measurement) -> bool:
+def _share_their_runs(first: Measurement, second: Measurement) -> bool:
+    """Whether every process that measured one side measured the other too."""
     origin, name, _ = first.runs[0]
     if name == SEPARATE_RUNS:
         return False
     other_runs = first.runs[1:] + second.runs
-    return all(run.name == name and run.origin == origin for run in other_runs)
+    if all(run.name == name and run.origin == origin for run in other_runs):
+        return True
+
+    # In anyone else's file, run 2 of one side need not be the process of run 2 of the other.
+    was_pooled_by_bench = bool(origin.detail("runs"))
+    if not was_pooled_by_bench or any(run.origin != origin for run in other_runs):
+        return False
+    return {run.name for run in first.runs} == {run.name for run in second.runs}

@@ -101,6 +101,10 @@ class Measurement(NamedTuple):
         return self.spread is None and (len(self.runs) > 1 or len(self.runs[0].samples) > 1)
 
     @property
+    def is_from_one_run(self) -> bool:
+        return len(self.runs) == 1 and self.runs[0].name != SEPARATE_RUNS
+
+    @property
     def band(self) -> tuple[float, float] | None:
         """The spread to draw: a summary's own, or the samples' 10th to 90th percentile."""
         if not self.has_samples:
@@ -108,6 +112,12 @@ class Measurement(NamedTuple):
         ranked = np.sort(self.samples)
         tail = round(_BAND_TAIL * (len(ranked) - 1))
         return float(ranked[tail]), float(ranked[-1 - tail])
+
+
+def median_of(samples: Floats) -> float:
+    """On a few dozen samples, `np.median` takes ten times as long."""
+    ranked = np.sort(samples)
+    return float(ranked[(len(ranked) - 1) // 2] + ranked[len(ranked) // 2]) / 2
 
 
 def pool_repeats(repeats: Sequence[Measurement]) -> Measurement:
@@ -126,7 +136,7 @@ def pool_repeats(repeats: Sequence[Measurement]) -> Measurement:
 
     runs = tuple(chain.from_iterable(repeat.runs for repeat in valid))
     return valid[0]._replace(
-        value=float(np.median(np.concatenate([run.samples for run in runs]))),
+        value=median_of(np.concatenate([run.samples for run in runs])),
         runs=runs,
         spread=_pooled_spread(valid),
         trials=sum(repeat.trials for repeat in valid),
@@ -164,7 +174,8 @@ def describe_statistic(measurements: Sequence[Measurement]) -> str:
 
     phrases = []
     if sample_counts:
-        phrases.append(sampled_statistic(sample_counts))
+        run_counts = [len(row.runs) for row in valid if row.has_samples]
+        phrases.append(sampled_statistic(sample_counts, run_counts))
     for statistic in unique(row.statistic for row in summaries):
         phrases.append(summary_statistic(statistic, trial_counts))
     if len(sample_counts) + len(summaries) < len(valid):

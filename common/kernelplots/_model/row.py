@@ -19,6 +19,10 @@ class Origin(NamedTuple):
     #: The rest of the `.meta.json`, as (name, text) pairs.
     details: tuple[tuple[str, str], ...] = ()
 
+    def detail(self, name: str) -> str:
+        """Empty where it was not recorded."""
+        return next((text for own_name, text in self.details if own_name == name), "")
+
 
 class Row(Protocol):
     @property
@@ -42,6 +46,10 @@ def origins_of(rows: Iterable[Row]) -> tuple[Origin, ...]:
 
 def timers_of(rows: Iterable[Row]) -> tuple[str, ...]:
     return unique(origin.timer for origin in origins_of(rows) if origin.timer)
+
+
+def details_of(rows: Iterable[Row], name: str) -> tuple[str, ...]:
+    return unique(filter(None, (origin.detail(name) for origin in origins_of(rows))))
 
 
 def devices_of(rows: Sequence[Row]) -> tuple[str, ...]:

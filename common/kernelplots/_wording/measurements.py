@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from .text import exact_number, number
 
 
-def sampled_statistic(sample_counts: Sequence[int]) -> str:
-    return f"median of {_count_range(sample_counts)} samples"
+def sampled_statistic(sample_counts: Sequence[int], run_counts: Sequence[int]) -> str:
+    statistic = f"median of {_count_range(sample_counts)} samples"
+    if max(run_counts) > 1:
+        statistic += f" from {_count_range(run_counts)} runs"
+    return statistic
 
 
 def summary_statistic(statistic: str, trial_counts: Sequence[int]) -> str:

@@ -94,6 +94,16 @@ class NoiseNotMeasured(Note):
 
 
 @dataclass(frozen=True)
+class SingleRun(Note):
+    cases: int
+    all_cases: int
+
+    def __str__(self) -> str:
+        extent = "" if self.cases == self.all_cases else f" in {plural(self.cases, 'case')}"
+        return f"From a single run{extent}, so intervals leave out run-to-run change."
+
+
+@dataclass(frozen=True)
 class CoarseRounding(Note):
     cases: int
 

@@ -1,11 +1,18 @@
 """Clocks for `measure`."""
 
+import math
 import platform
 import re
 import time
+import tracemalloc
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Protocol
+
+from .._errors import InputError
+from .accelerator import Accelerator
+from .arrays import arrays_in, is_tensor
 
 
 class Timer(Protocol):
@@ -24,41 +31,90 @@ class Timer(Protocol):
         """The `device`, `timer` and `cache` entries of the `.meta.json`."""
 
 
-class CudaTimer:
-    """CUDA events around each call, with the L2 cache cleared before it.
+class EventTimer:
+    """Device events around each call, with the L2 cache cleared before it.
+
+    It uses whichever accelerator PyTorch has. Only CUDA has been tried.
+
+    Example:
+        >>> kp.measure("results.csv", variants, shapes, timer=kp.EventTimer())  # doctest: +SKIP
+    """
+
+    _kind: str | None = None
+
+    def __init__(self) -> None:
+        import torch
+
+        self._device = Accelerator(self._kind)
+        self._new_event = partial(torch.Event, self._device.kind, enable_timing=True)
+
+    def time_us(self, run: Callable[[], object]) -> float:
+        start, end = self._new_event(), self._new_event()
+        # One pass clears L2. The rest keep the device busy while the host queues `run`,
+        # so that Python's launch time does not fall between the events.
+        for _ in range(6):
+            self._device.clear_cache()
+        start.record()
+        run()
+        end.record()
+
+        # Work on other streams must not run on into the next sample.
+        self._device.module.synchronize()
+        self._device.sensors.read()
+        return float(start.elapsed_time(end)) * 1e3
+
+    def peak_bytes(self, run: Callable[[], object]) -> int:
+        return self._device.peak_bytes(run)
+
+    def describe(self) -> Mapping[str, str]:
+        return self._device.describe(timer=f"{self._device.kind.upper()} events")
+
+
+class CudaTimer(EventTimer):
+    """An `EventTimer` that insists on a CUDA device.
 
     Example:
         >>> kp.measure("results.csv", variants, shapes, timer=kp.CudaTimer())  # doctest: +SKIP
     """
 
-    def __init__(self) -> None:
-        import torch
+    _kind = "cuda"
 
-        if not torch.cuda.is_available():
-            raise RuntimeError(
-                "No CUDA device is available. To measure on the CPU, pass timer=kp.WallTimer()."
-            )
-        self._cuda = torch.cuda
-        self._filler = torch.empty(256 * 2**20, dtype=torch.int8, device="cuda")
+
+class ProfilerTimer:
+    """The sum of a call's kernel and copy durations on all streams, as PyTorch's profiler has them.
+
+    It suits kernels of a few microseconds, to which events would add as much again. It needs CUDA.
+
+    Example:
+        >>> kp.measure("results.csv", variants, shapes, timer=kp.ProfilerTimer())  # doctest: +SKIP
+    """
+
+    def __init__(self) -> None:
+        self._device = Accelerator("cuda")
 
     def time_us(self, run: Callable[[], object]) -> float:
-        start, end = self._cuda.Event(enable_timing=True), self._cuda.Event(enable_timing=True)
-        # One pass clears L2. The rest keep the device busy while the host queues `run`,
-        # so that Python's launch time does not fall between the events.
-        for _ in range(6):
-            self._filler.zero_()
-        start.record()
-        run()
-        end.record()
-        end.synchronize()
-        return float(start.elapsed_time(end)) * 1e3
+        from torch.autograd import DeviceType
+        from torch.profiler import ProfilerActivity, profile
+
+        self._device.clear_cache()
+        self._device.module.synchronize()
+        with profile(activities=[ProfilerActivity.CUDA], acc_events=True) as profiler:
+            run()
+            self._device.module.synchronize()
+            self._device.sensors.read()
+
+        # A `record_function` range shows on the device too, around kernels already counted.
+        return math.fsum(
+            event.time_range.elapsed_us()
+            for event in profiler.events()
+            if event.device_type == DeviceType.CUDA and not event.is_user_annotation
+        )
+
+    def peak_bytes(self, run: Callable[[], object]) -> int:
+        return self._device.peak_bytes(run)
 
     def describe(self) -> Mapping[str, str]:
-        return {
-            "device": self._cuda.get_device_name(),
-            "timer": "CUDA events",
-            "cache": "L2 cleared before each sample",
-        }
+        return self._device.describe(timer="sum of kernel durations")
 
 
 class WallTimer:
@@ -73,6 +129,24 @@ class WallTimer:
         start = time.perf_counter_ns()
         run()
         return (time.perf_counter_ns() - start) / 1e3
+
+    def peak_bytes(self, run: Callable[[], object]) -> int:
+        was_tracing = tracemalloc.is_tracing()
+        tracemalloc.start()
+        try:
+            tracemalloc.reset_peak()
+            before, _ = tracemalloc.get_traced_memory()
+            output = run()
+            _, peak = tracemalloc.get_traced_memory()
+        finally:
+            if not was_tracing:
+                tracemalloc.stop()
+        if any(map(is_tensor, arrays_in(output))):
+            raise InputError(
+                "WallTimer counts the memory of Python and numpy, and cannot see torch's. "
+                "Leave out memory=True, or measure on an accelerator."
+            )
+        return peak - before
 
     def describe(self) -> Mapping[str, str]:
         cpuinfo = Path("/proc/cpuinfo")

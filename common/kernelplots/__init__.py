@@ -17,12 +17,14 @@ if _typing.TYPE_CHECKING:
     from ._api.sources import MaskSource as MaskSource
     from ._api.sources import ProfileSource as ProfileSource
     from ._api.sources import Source as Source
-    from ._bench.measure import Variant as Variant
     from ._bench.measure import measure as measure
     from ._bench.record import record as record
     from ._bench.timers import CudaTimer as CudaTimer
+    from ._bench.timers import EventTimer as EventTimer
+    from ._bench.timers import ProfilerTimer as ProfilerTimer
     from ._bench.timers import Timer as Timer
     from ._bench.timers import WallTimer as WallTimer
+    from ._bench.variant import Variant as Variant
     from ._charts.kinds.accuracy import accuracy as accuracy
     from ._charts.kinds.bars import bars as bars
     from ._charts.kinds.breakdown import breakdown as breakdown
@@ -45,10 +47,12 @@ if _typing.TYPE_CHECKING:
 
 #: The module of each public name. The imports above say the same to type checkers.
 _HOMES = {
-    "Variant": "_bench.measure",
+    "Variant": "_bench.variant",
     "measure": "_bench.measure",
     "record": "_bench.record",
     "CudaTimer": "_bench.timers",
+    "EventTimer": "_bench.timers",
+    "ProfilerTimer": "_bench.timers",
     "Timer": "_bench.timers",
     "WallTimer": "_bench.timers",
     "accuracy": "_charts.kinds.accuracy",

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 META_VERSION = 1
+#: The entries of a `.meta.json` that hold a device's peak bandwidth and throughput.
+PEAK_ENTRIES = ("peak_gbs", "peak_tflops")
 #: The one place that says which format figures are written in.
 FIGURE_FORMAT = "png"
 

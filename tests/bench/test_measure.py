@@ -1,5 +1,7 @@
 import csv
+import gzip
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -7,21 +9,7 @@ import pytest
 
 import kernelplots as kp
 from kernelplots._charts.canvas.cell_labels import CellLabels
-
-
-class CountingTimer:
-    def __init__(self, fail_at=None, error=None):
-        self.calls, self.fail_at, self.error = 0, fail_at, error
-
-    def time_us(self, run):
-        run()
-        self.calls += 1
-        if self.calls == self.fail_at:
-            raise self.error
-        return float(self.calls)
-
-    def describe(self):
-        return {"device": "counter", "timer": "calls", "cache": "none"}
+from support.measuring import CountingTimer, measured
 
 
 def doubling(spoil=lambda out, n: out):
@@ -59,6 +47,7 @@ def test_measure_warms_up_interleaves_and_records():
         "device",
         "timer",
         "cache",
+        "warmup",
         "software",
         "commit",
         "date",
@@ -105,3 +94,57 @@ def test_a_wrong_kernel_is_caught(cli, fault):
     assert labels.labels[1] == "wrong"
     checked = cli("accuracy", "x.csv", "--json", "--out", "out")
     assert (checked.status, sum(not case["passed"] for case in checked.json["cases"])) == (1, 1)
+
+
+def test_inputs_that_do_not_fit_fail_their_shape_and_no_other():
+    def variants(M, N):
+        if N == 8:
+            raise MemoryError
+        return doubling()(M, N)
+
+    kp.measure("x.csv", variants, SHAPES, timer=CountingTimer())
+
+    failures = {
+        (row.impl, row.shape["N"]): row.failure for row in kp.read("x.csv").rows if row.failure
+    }
+    assert failures == dict.fromkeys(
+        [("base", 8), ("new", 8)], "failed: out of memory for the inputs"
+    )
+
+
+def test_a_fault_in_the_script_is_not_blamed_on_a_kernel():
+    with pytest.raises(KeyError):
+        kp.measure("x.csv", lambda M, N: {}["typo"], SHAPES, timer=CountingTimer())
+
+
+def test_results_are_not_replaced_by_nothing_but_failures(write):
+    write("earlier", "x.csv")
+    with pytest.raises(kp.InputError, match=r"no variant ran .*ZeroDivisionError"):
+        measured(kp.Variant("a", lambda: 1 / 0))
+    assert Path("x.csv").read_text() == "earlier"
+
+
+def test_progress_and_the_time_left_go_to_standard_error(capsys):
+    kp.measure("x.csv", doubling(), iter(SHAPES), timer=CountingTimer())
+    out, err = capsys.readouterr()
+    assert out == ""
+    assert re.fullmatch(r"x.csv: 1 of 2 shapes, about \d+ s left\nx.csv: 2 shapes in \d+ s\n", err)
+
+
+def test_a_name_that_ends_in_gz_is_compressed():
+    kp.measure("x.csv.gz", doubling(), SHAPES, timer=CountingTimer())
+    assert gzip.decompress(Path("x.csv.gz").read_bytes()).startswith(b"M,N,")
+    assert kp.read("x.csv.gz").rows[0].origins[0].device == "counter"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"memory": True}, "CountingTimer cannot count memory"),
+        ({"warmup": -1}, "0 or more"),
+        ({"peaks": True, "timer": kp.WallTimer()}, "measures an accelerator"),
+    ],
+)
+def test_an_option_that_cannot_work_is_refused(options, message):
+    with pytest.raises(kp.InputError, match=message):
+        measured(kp.Variant("a", list), **options)

@@ -1,1 +1,1 @@
-"""Measuring: check, time and record implementations. Only the CUDA timer imports torch."""
+"""Measuring: check, time and record implementations. torch is imported only to use a device."""

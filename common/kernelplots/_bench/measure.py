@@ -1,50 +1,22 @@
 """Check and time implementations over a list of shapes."""
 
-import math
 import random
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from itertools import product
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from .._errors import InputError
+from .._wording.text import plural, shape_label
+from .peaks import measure_peaks
+from .progress import Progress
 from .record import record
-from .timers import CudaTimer, Timer
+from .rows import CsvRow, failed_row, shape_rows
+from .sampling import Method, is_out_of_memory, sample_variants
+from .staging import run_number
+from .timers import EventTimer, Timer, WallTimer
+from .variant import Variant
 
 MIN_SAMPLES = 20
-
-
-@dataclass(frozen=True)
-class Variant:
-    """One implementation, ready to run on one shape.
-
-    Args:
-        name: The implementation.
-        run: Takes no arguments, and returns a tensor or an array, or what `decode` makes one of.
-        expected: The reference output.
-        tolerance: The largest error that passes. The error is the largest difference from
-            `expected`, over the largest magnitude in `expected`.
-        settings: Dimensions that only this implementation has, such as `{"depth": 4}`.
-        decode: Turns the output into a tensor like `expected`. It is not timed.
-        bytes_moved: Adds a bandwidth column.
-        flops: Adds a TFLOP/s column.
-
-    Example:
-        >>> x = np.ones(1024)
-        >>> variant = kp.Variant("product", lambda: x * x, expected=x**2, tolerance=1e-6)
-    """
-
-    name: str
-    run: Callable[[], Any]
-    expected: Any
-    tolerance: float
-    _: KW_ONLY
-    settings: Mapping[str, object] = field(default_factory=dict)
-    decode: Callable[[Any], Any] | None = None
-    bytes_moved: float | None = None
-    flops: float | None = None
 
 
 def measure(
@@ -55,16 +27,22 @@ def measure(
     samples: int = 25,
     warmup: int = 5,
     timer: Timer | None = None,
+    memory: bool = False,
+    peaks: bool = False,
 ) -> None:
     """Check and time implementations over shapes, and write the results once all are done.
 
+    One call is one run. For several, start the script with `kernelplots bench`.
+
     Args:
-        path: The CSV to write. Its `.meta.json` goes beside it.
+        path: The CSV to write, gzipped if it ends in `.gz`. Its `.meta.json` goes beside it.
         variants: Called as `variants(**shape)`, it gives the implementations to compare.
         shapes: The dimensions of each case.
         samples: Timed rounds, at least 20. Each runs every variant once, in a new order.
         warmup: Rounds before those, which are not recorded.
-        timer: The clock. Default: `CudaTimer()`.
+        timer: The clock. Default: `EventTimer()`.
+        memory: Whether to record the most that each call allocates, as a metric.
+        peaks: Whether to record the accelerator's peak bandwidth and FP16 throughput.
 
     Example:
         >>> def variants(N):
@@ -77,87 +55,91 @@ def measure(
             f"{samples} samples are too few for a verdict to rely on. "
             f"Ask for {MIN_SAMPLES} or more."
         )
-    timer = timer or CudaTimer()
-    shuffler = random.Random(0)
+    if warmup < 0:
+        raise InputError(f"warmup={warmup} is not a number of rounds. Give 0 or more.")
+    timer = timer or EventTimer()
+    peak_bytes = getattr(timer, "peak_bytes", None) if memory else None
+    if memory and not peak_bytes:
+        raise InputError(
+            f"{type(timer).__name__} cannot count memory. "
+            "Give it a peak_bytes(run) method, or leave out memory=True."
+        )
+    if peaks and isinstance(timer, WallTimer):
+        raise InputError("peaks=True measures an accelerator. Leave it out with a WallTimer.")
 
-    rows: list[dict[str, object]] = []
+    # Each run has an order of its own, and the same one whenever it is repeated.
+    method = Method(timer, samples, warmup, peak_bytes, random.Random(run_number()))
+    rows = _measure_shapes(Path(path), variants, list(shapes), method)
+
+    setup = {**timer.describe(), "warmup": plural(warmup, "round")}
+    if peaks:
+        setup |= measure_peaks()
+    record(path, rows, setup)
+
+
+def _measure_shapes(
+    path: Path,
+    variants: Callable[..., Iterable[Variant]],
+    shapes: list[Mapping[str, object]],
+    method: Method,
+) -> list[CsvRow]:
+    progress = Progress(path.name, len(shapes))
+    rows: list[CsvRow] = []
+    identities: dict[object, CsvRow] = {}
+    too_large = []
     for shape in shapes:
-        rows += _measure_shape(shape, list(variants(**shape)), samples, warmup, timer, shuffler)
-    record(path, rows, timer.describe())
+        prepared = _prepare(variants, shape)
+        if prepared is None:
+            too_large.append(shape)
+            progress.say(f"the inputs of {shape_label(shape)} do not fit in memory")
+        else:
+            identities |= _identities(prepared, shape)
+            rows += _measure_shape(shape, prepared, method, progress)
+        # The next shape's inputs need the room.
+        del prepared
+        progress.advance()
+
+    # Only the other shapes can tell which variants these would have had.
+    for shape, identity in product(too_large, identities.values()):
+        rows.append(failed_row({**shape, **identity}, "out of memory for the inputs"))
+
+    if (rows or too_large) and not any(row["time_us"] for row in rows):
+        cause = rows[0]["status"] if rows else "out of memory"
+        raise InputError(f"{path}: no variant ran ({cause}), so nothing is written. Mend that.")
+    return rows
 
 
-def _measure_shape(
-    shape: Mapping[str, object],
-    variants: list[Variant],
-    samples: int,
-    warmup: int,
-    timer: Timer,
-    shuffler: random.Random,
-) -> Iterator[dict[str, object]]:
-    identities = {(variant.name, *variant.settings.items()) for variant in variants}
+def _prepare(
+    variants: Callable[..., Iterable[Variant]], shape: Mapping[str, object]
+) -> list[Variant] | None:
+    """None where memory runs out. Anything else is a fault of the script, and not of a kernel."""
+    try:
+        return list(variants(**shape))
+    except Exception as error:
+        if not is_out_of_memory(error):
+            raise
+    return None
+
+
+def _identities(variants: list[Variant], shape: Mapping[str, object]) -> dict[object, CsvRow]:
+    """The columns that name each variant."""
+    identities: dict[object, CsvRow] = {
+        (variant.name, *variant.settings.items()): {**variant.settings, "impl": variant.name}
+        for variant in variants
+    }
     if len(identities) < len(variants):
         raise InputError(
             f"Two variants of {dict(shape)} have the same name and settings. Rename one."
         )
-
-    # Taking turns in a new order each round spreads any drift over all variants alike.
-    turns = list(zip(variants, _errors(variants), strict=True))
-    for trial in range(-warmup, samples):
-        shuffler.shuffle(turns)
-        for variant, error in turns:
-            time_us = timer.time_us(variant.run)
-            if trial >= 0:
-                yield {
-                    **shape,
-                    **variant.settings,
-                    "impl": variant.name,
-                    "trial": trial,
-                    "time_us": f"{time_us:.3f}",
-                    **_rates(variant, time_us),
-                    "error": f"{error:.3g}",
-                    "tolerance": f"{variant.tolerance:.3g}",
-                }
+    return identities
 
 
-def _rates(variant: Variant, time_us: float) -> dict[str, str]:
-    rates = {}
-    if variant.bytes_moved and time_us > 0:
-        rates["bandwidth_gbs"] = f"{variant.bytes_moved / time_us / 1e3:.5g}"
-    if variant.flops and time_us > 0:
-        rates["tflops"] = f"{variant.flops / time_us / 1e6:.5g}"
-    return rates
-
-
-def _errors(variants: Sequence[Variant]) -> list[float]:
-    # All outputs stay alive, or a kernel that writes nothing could inherit a correct buffer from
-    # the allocator.
-    outputs = [variant.run() for variant in variants]
-    errors = []
-    for variant, output in zip(variants, outputs, strict=True):
-        decoded = variant.decode(output) if variant.decode else output
-        errors.append(_relative_error(decoded, variant.expected))
-    return errors
-
-
-def _relative_error(output: Any, expected: Any) -> float:
-    # Two tensors are compared where the reference is, which spares a copy to the host.
-    if _is_tensor(output) and _is_tensor(expected):
-        output = output.detach().to(expected.device).float()
-        expected = expected.detach().float()
-    else:
-        output, expected = _as_array(output), _as_array(expected)
-    if output.shape != expected.shape:
-        return math.inf
-    magnitude = float(abs(expected).max()) or 1.0
-    return float(abs(output - expected).max()) / magnitude
-
-
-def _is_tensor(values: object) -> bool:
-    """Without importing torch."""
-    return hasattr(values, "detach")
-
-
-def _as_array(values: Any) -> Any:
-    if _is_tensor(values):
-        values = values.detach().float().cpu()
-    return np.asarray(values, dtype=float)
+def _measure_shape(
+    shape: Mapping[str, object], variants: list[Variant], method: Method, progress: Progress
+) -> list[CsvRow]:
+    sampled = sample_variants(variants, method)
+    for each in sampled:
+        if each.failure:
+            place = shape_label({**shape, **each.variant.settings})
+            progress.say(f"{each.variant.name} failed at {place}: {each.failure}")
+    return shape_rows(shape, sampled)

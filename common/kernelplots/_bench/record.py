@@ -1,13 +1,14 @@
 """Write the native CSV and its `.meta.json`."""
 
 import csv
+import gzip
 import io
 import json
 import os
 import platform
 import shlex
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from .._collections import unique
 from .._errors import InputError
 from .._files import META_VERSION, meta_path, write_files
 from .._git import git
+from .staging import staged_path
 
 
 def record(
@@ -23,7 +25,7 @@ def record(
     """Write rows that were measured some other way than by `measure`, with the same metadata.
 
     Args:
-        path: The CSV to write. Its `.meta.json` goes beside it.
+        path: The CSV to write, gzipped if it ends in `.gz`. Its `.meta.json` goes beside it.
         rows: A dictionary for each row. Nothing is replaced until they are exhausted.
         setup: The `device`, `timer` and `cache`. Versions, commit, date and command are added.
 
@@ -36,10 +38,6 @@ def record(
         raise InputError(
             f"{path}: nothing was measured, so nothing is written. Give at least one shape."
         )
-    table = io.StringIO()
-    writer = csv.DictWriter(table, _header(rows), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
     meta = {
         "format_version": META_VERSION,
         **setup,
@@ -48,10 +46,23 @@ def record(
         "date": datetime.now(UTC).isoformat(timespec="seconds"),
         "command": shlex.join(["python", *sys.argv]),
     }
-    write_files({path: table.getvalue(), meta_path(path): json.dumps(meta, indent=2) + "\n"})
+    write_files(results_files(staged_path(path), rows, meta))
 
 
-def _header(rows: list[Mapping[str, object]]) -> list[str]:
+def results_files(
+    path: Path, rows: Sequence[Mapping[str, object]], meta: Mapping[str, object]
+) -> dict[Path, bytes | str]:
+    table = io.StringIO()
+    writer = csv.DictWriter(table, _header(rows), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    content = table.getvalue().encode(errors="backslashreplace")
+    if path.suffix == ".gz":
+        content = gzip.compress(content, mtime=0)
+    return {path: content, meta_path(path): json.dumps(meta, indent=2) + "\n"}
+
+
+def _header(rows: Sequence[Mapping[str, object]]) -> list[str]:
     """Every key, each placed after the one it followed, so settings stay among the dimensions."""
     header: list[str] = []
     for keys in unique(tuple(row) for row in rows):

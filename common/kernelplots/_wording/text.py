@@ -123,6 +123,15 @@ def duration(microseconds: float) -> str:
     return amount(microseconds, "µs")
 
 
+def rough_time(seconds: float) -> str:
+    """For how long someone has to wait."""
+    if seconds < 90:
+        return f"{math.ceil(seconds)} s"
+    if seconds < 90 * 60:
+        return f"{seconds / 60:.0f} min"
+    return f"{seconds / 3600:.1f} h"
+
+
 def shape_label(shape: Mapping[str, object], dims: Iterable[str] | None = None) -> str:
     """`batch=1, N=128`, for all of the shape or only for `dims`."""
     if dims is None:

@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 EXPERIMENTS := $(patsubst %/plot.py,%,$(wildcard */plot.py))
+RUNS ?= 3
 OUT ?= reports/$(notdir $(EXP:/=))
 
 .PHONY: plots check test report bench benchmark ranges help
@@ -24,9 +25,9 @@ report: .venv/plots ## Write EXP=folder as Markdown for a pull request; BASE=mai
 	@test -n "$(EXP)" || { echo "Name an experiment with EXP=, from: $(EXPERIMENTS)" >&2; exit 2; }
 	@$(BIN)/kernelplots report $(EXP) --out $(OUT) $(if $(BASE),--base $(BASE))
 
-bench: .venv/bench ## Measure again on a CUDA GPU (EXP=folder for one); installs PyTorch and Triton
+bench: .venv/bench ## Measure again on a CUDA GPU (EXP=folder for one, RUNS=5 for more runs); installs PyTorch and Triton
 	for folder in $(or $(EXP),$(patsubst %/bench.py,%,$(wildcard */bench.py))); do \
-		(cd $$folder && ../$(BIN)/python bench.py) || exit; done
+		(cd $$folder && ../$(BIN)/python -m kernelplots bench --runs $(RUNS) bench.py) || exit; done
 
 benchmark: .venv/plots ## Time kernelplots itself against its baselines
 	@$(BIN)/python benchmarks/run.py

@@ -16,6 +16,7 @@ import click
 from .._errors import InputError, describe_failure
 from .._wording.text import printable
 from .accuracy import accuracy
+from .bench import bench
 from .breakdown import breakdown
 from .build import build
 from .compare import compare
@@ -26,7 +27,7 @@ from .report import report
 
 
 @click.group(
-    commands=[compare, breakdown, accuracy, masks, inspect, new, build, report],
+    commands=[compare, breakdown, accuracy, masks, inspect, new, build, report, bench],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="kernelplots")
@@ -68,7 +69,9 @@ def _show_error(message: str) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     # No matrices are multiplied here, and a BLAS thread for every core slows numpy's import.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A user's benchmark, though, must get the environment as it was.
+    if list(arguments or sys.argv[1:])[:1] != ["bench"]:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Most objects live until the end, so collections would only walk them again and again.
     # Drawing runs its own.
     gc.disable()

@@ -126,7 +126,10 @@ if __name__ == "__main__":
         {"size": size, "batch": b, "heads": h, "seq_len": n} for size, (b, h, n) in SIZES.items()
     ]
     kp.measure(
-        DATA / "backends_gpu.csv", partial(backends, device="cuda", names=list(BACKENDS)), sizes
+        DATA / "backends_gpu.csv",
+        partial(backends, device="cuda", names=list(BACKENDS)),
+        sizes,
+        memory=True,
     )
     on_cpu = partial(backends, device="cpu", names=["math", "flash"])
     kp.measure(DATA / "backends_cpu.csv", on_cpu, sizes, timer=kp.WallTimer())

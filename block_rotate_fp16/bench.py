@@ -31,4 +31,5 @@ def variants(M: int) -> list[kp.Variant]:
 
 
 if __name__ == "__main__":
-    kp.measure(DATA / "rotate.csv", variants, [{"M": 2**power} for power in range(10, 21)])
+    shapes = [{"M": 2**power} for power in range(10, 21)]
+    kp.measure(DATA / "rotate.csv", variants, shapes, samples=20, peaks=True)

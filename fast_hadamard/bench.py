@@ -91,9 +91,10 @@ def quantization(batch: int, N: int) -> list[kp.Variant]:
 if __name__ == "__main__":
     grid = [{"batch": batch, "N": n} for n in LENGTHS for batch in BATCHES]
     large = [{"batch": batch, "N": n} for n in LENGTHS for batch in (2048, 8192, 32768)]
-    kp.measure(DATA / "transform.csv", transforms, grid)
-    kp.measure(DATA / "large_batch.csv", partial(transforms, dense=False), large)
-    kp.measure(DATA / "launch.csv", launch_settings, grid)
-    kp.measure(DATA / "int8.csv", partial(fusion, bits=8), grid)
-    kp.measure(DATA / "int4.csv", partial(fusion, bits=4), grid)
-    kp.measure(DATA / "quantize.csv", quantization, grid)
+    measure = partial(kp.measure, samples=20, peaks=True)
+    measure(DATA / "transform.csv", transforms, grid)
+    measure(DATA / "large_batch.csv", partial(transforms, dense=False), large)
+    measure(DATA / "launch.csv", launch_settings, grid)
+    measure(DATA / "int8.csv", partial(fusion, bits=8), grid)
+    measure(DATA / "int4.csv", partial(fusion, bits=4), grid)
+    measure(DATA / "quantize.csv", quantization, grid)

@@ -1,10 +1,10 @@
-"""A tiled FP16 matmul in Triton whose only free choice is the order of its tiles."""
+"""A tiled FP16 matmul in Triton with a choice of the size and the order of its tiles."""
 
 import torch
 import triton
 import triton.language as tl
 
-TILE_M, TILE_N, TILE_K = 128, 128, 64
+TILE_K = 64
 
 
 @triton.jit
@@ -35,12 +35,15 @@ def _matmul_kernel(
     tl.store(out + rows * N + columns, total.to(tl.float16), mask=rows < M)
 
 
-def matmul(a: torch.Tensor, b: torch.Tensor, group: int) -> torch.Tensor:
+def matmul(
+    a: torch.Tensor, b: torch.Tensor, group: int, tile: tuple[int, int] = (128, 128), warps: int = 8
+) -> torch.Tensor:
     """`a @ b` for N and K that are multiples of the tile. A group of 1 is row-major order."""
     (m, k), n = a.shape, b.shape[1]
     out = torch.empty((m, n), dtype=a.dtype, device=a.device)
-    tiles = triton.cdiv(m, TILE_M) * (n // TILE_N)
+    tile_m, tile_n = tile
+    tiles = triton.cdiv(m, tile_m) * (n // tile_n)
     _matmul_kernel[(tiles,)](
-        a, b, out, m, n, k, TILE_M, TILE_N, TILE_K, group, num_warps=8, num_stages=3
+        a, b, out, m, n, k, tile_m, tile_n, TILE_K, group, num_warps=warps, num_stages=3
     )
     return out

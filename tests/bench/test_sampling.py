@@ -75,3 +75,8 @@ def test_peak_memory_is_a_metric_that_counts_temporaries():
     peaks = {row.impl: row.value for row in results.rows_of(results.choose_metric("memory"))}
 
     assert peaks == pytest.approx({"base": 3.2, "new": 0.8, "idle": 0.000512}, rel=0.01)
+
+
+def test_the_file_names_the_variants_in_the_order_of_the_script():
+    measured(*(kp.Variant(name, list) for name in "fcadeb"))
+    assert kp.read("x.csv").impls == tuple("fcadeb")

@@ -50,9 +50,9 @@ def sample_variants(variants: Sequence[Variant], method: Method) -> list[Sampled
             each.check = checker.check(each.variant)
 
     # Taking turns in a new order each round spreads any drift over all variants alike.
-    turns = list(sampled)
     for trial in range(-method.warmup, method.samples):
-        method.shuffler.shuffle(turns)
+        # The first recorded round keeps the script's order, which figures then take from the file.
+        turns = method.shuffler.sample(sampled, len(sampled)) if trial else sampled
         for turn, each in enumerate(turns, trial * len(turns)):
             time_us = _observe(each, method.timer.time_us, method.timer)
             if time_us is not None and trial >= 0:

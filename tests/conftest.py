@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from kernelplots._cli import run
+from kernelplots._style import Style, using_style
 from support.building import SCRIPT, TOP, git, snapshot
 from support.samples import grid
 
@@ -36,7 +37,8 @@ class Done(NamedTuple):
 def _in_scratch(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.chdir(tmp_path)
-    yield
+    with using_style(Style()):
+        yield
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
 

@@ -17,6 +17,7 @@ if _typing.TYPE_CHECKING:
     from ._api.sources import MaskSource as MaskSource
     from ._api.sources import ProfileSource as ProfileSource
     from ._api.sources import Source as Source
+    from ._api.style import style as style
     from ._bench.measure import measure as measure
     from ._bench.record import record as record
     from ._bench.timers import CudaTimer as CudaTimer
@@ -33,6 +34,8 @@ if _typing.TYPE_CHECKING:
     from ._charts.kinds.facet import facet as facet
     from ._charts.kinds.heatmap import heatmap as heatmap
     from ._charts.kinds.masks import mask_usage as mask_usage
+    from ._charts.kinds.metric_bars import metric_bars as metric_bars
+    from ._charts.kinds.panels import panels as panels
     from ._charts.kinds.speedups import speedups as speedups
     from ._charts.kinds.sweep import sweep as sweep
     from ._charts.kinds.sweep_speedup import sweep_speedup as sweep_speedup
@@ -63,6 +66,8 @@ _HOMES = {
     "facet": "_charts.kinds.facet",
     "heatmap": "_charts.kinds.heatmap",
     "mask_usage": "_charts.kinds.masks",
+    "metric_bars": "_charts.kinds.metric_bars",
+    "panels": "_charts.kinds.panels",
     "speedups": "_charts.kinds.speedups",
     "sweep": "_charts.kinds.sweep",
     "sweep_speedup": "_charts.kinds.sweep_speedup",
@@ -83,6 +88,7 @@ _HOMES = {
     "ProfileSource": "_api.sources",
     "Source": "_api.sources",
     "figure": "_api.figure",
+    "style": "_api.style",
 }
 
 if not _typing.TYPE_CHECKING:

@@ -15,6 +15,8 @@ from .._model.enums import CHANGED, COMPARED, Verdict
 from .._model.measurement import Measurement
 from .._model.metric import Metric
 from .._model.shape import Value
+from .._style import in_asked_order
+from .._wording.measurements import qualified
 from .._wording.notes import Note
 from .._wording.notes.comparison import TooNoisy
 from .._wording.text import ratio_at, ratio_with_interval
@@ -172,7 +174,7 @@ class Comparison(Dataset[Case]):
         if "impl" not in self.varying_dims:
             return {}
         return {
-            impl: replace(part, candidate=f"{impl} ({self.candidate})")
+            impl: replace(part, candidate=qualified(impl, self.candidate))
             for impl, part in self.split("impl").items()
         }
 
@@ -184,7 +186,7 @@ class Comparison(Dataset[Case]):
             value: replace(
                 self, rows=tuple(groups[value]), other_cases=tuple(others.get(value, ()))
             )
-            for value in self.values(dim)
+            for value in in_asked_order(self.values(dim))
         }
 
     def describe_geomean(self) -> str:

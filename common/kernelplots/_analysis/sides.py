@@ -9,7 +9,8 @@ from .._model.names import customary_baseline, find_name
 from .._model.results import Results
 from .._model.shape import Shape, Value, find_value
 from .._wording import refusals
-from .._wording.measurements import best_of
+from .._wording.labels import Compound
+from .._wording.measurements import best_of, qualified
 from .._wording.notes import Note
 from .._wording.notes.comparison import BaselineAssumed, BestBaselinePicked
 
@@ -129,8 +130,8 @@ def _sides_across(
         )
 
     if not find_name(after.impls[0], before.impls):
-        before_label = f"{before.impls[0]} ({before_label})"
-        after_label = f"{after.impls[0]} ({after_label})"
+        before_label = qualified(before.impls[0], before_label)
+        after_label = qualified(after.impls[0], after_label)
     return _renamed(before_label, before.rows), _renamed(after_label, after.rows)
 
 
@@ -151,7 +152,7 @@ def _only_other(values: list[Value], taken: Value | None) -> Value | None:
 def _named_side(results: Results, name: Value, by: str | None, label: str) -> Side:
     dim = _dim_holding(results, [name], by)
     side = _side(results, dim, _resolve_value(results, dim, name))
-    return _renamed(f"{side.name} ({label})", side.rows)
+    return _renamed(qualified(side.name, label), side.rows)
 
 
 def _side(results: Results, dim: str, value: Value) -> Side:
@@ -162,7 +163,7 @@ def _side(results: Results, dim: str, value: Value) -> Side:
     rows = [row for row in results.rows if row.shape.get(dim) == value]
     if len({row.impl for row in rows}) > 1:
         rows = _with_impl_as_dim(rows)
-    name = value if isinstance(value, str) else f"{dim}={value}"
+    name = value if isinstance(value, str) else Compound("{}={}", dim, value)
     return _renamed(name, [row._replace(shape=row.shape.without([dim])) for row in rows])
 
 

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from .._wording import refusals
+from .._wording.labels import declared_label, label
 from .._wording.notes import Note
 from .._wording.notes.profiles import EmptyGroup, UngroupedKernels
 from .._wording.text import shape_label
@@ -106,4 +107,7 @@ class Breakdown(Dataset[Profile]):
 
     def label_of(self, profile: Profile) -> str:
         """What tells this profile from the others."""
-        return shape_label(profile.shape, self.varying_dims) or profile.label
+        return shape_label(profile.shape, self.varying_dims) or label(profile.label)
+
+    def kernel_label(self, name: str) -> str:
+        return declared_label(name) or label(self.short_names[name])

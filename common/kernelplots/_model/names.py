@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
+from .._collections import unique
 from .._wording import refusals
 
 #: The implementation of a table that names none.
@@ -18,9 +19,11 @@ _SIZE = re.compile(
     r"[a-z]|bs|[nq]?dim|hdim|size|[a-z]*len|lens|length|batch|seq|rows|cols|columns|ctx|context"
     r"|tokens|hidden|n?heads?|elements|numel|bytes|count|width|height|vocab|channels|arg"
 )
+_PLAIN_SIZE = re.compile(r"[a-z]|size|shape|[a-z]*len|length|batch|seq|rows|cols|tokens|dtype")
 _IDENTITY = re.compile(
     r"shape|case|name|benchmark|test|table|op|operator|dtype|impl|model|mode|pass|phase"
 )
+_KERNEL_NAMES = {"op", "opname", "operator", "kernel", "kernelname", "benchmark", "test"}
 _DEVICE_NAMES = {"device", "devicename", "gpu", "gpuname", "npu", "hardware"}
 _PROCESSOR = re.compile(
     r"(?i)\bcpu\b|^host |processor|xeon|epyc|ryzen|core\(tm\)|neoverse|cortex|graviton|kunpeng"
@@ -60,9 +63,18 @@ def is_size(dim: str) -> bool:
     return _has_word(dim, _SIZE) and not is_setting(dim)
 
 
+def is_plainly_a_size(dim: str) -> bool:
+    """`N` and `batch` are, whereas `shared_bytes` and `vector_width` may describe a kernel."""
+    return _has_word(dim, _PLAIN_SIZE) and not is_setting(dim)
+
+
 def describes_problem(dim: str) -> bool:
     """What a kernel was run on: a size, a dtype, or the name of the case."""
     return is_size(dim) or (_has_word(dim, _IDENTITY) and not is_setting(dim))
+
+
+def names_kernel(dim: str) -> bool:
+    return name_key(dim) in _KERNEL_NAMES
 
 
 def is_device(dim: str) -> bool:
@@ -79,8 +91,8 @@ def phase_of(impl: str) -> set[str]:
     return set(split_words(impl)) & _PHASES
 
 
-def customary_baseline(impls: Iterable[str]) -> str | None:
-    """The name that most looks like a baseline's, if any does. Of equals, the shortest."""
+def customary_baselines(impls: Iterable[str]) -> list[str]:
+    """The names that look like a baseline's, from the surest. Of equals, the shortest is first."""
     ranked = []
     for impl in impls:
         for word in split_words(impl):
@@ -88,10 +100,11 @@ def customary_baseline(impls: Iterable[str]) -> str | None:
                 word = "torch"
             if word in _BASELINE_WORDS:
                 ranked.append((_BASELINE_WORDS.index(word), len(impl), impl))
-    if not ranked:
-        return None
-    _, _, baseline = min(ranked)
-    return baseline
+    return list(unique(impl for _, _, impl in sorted(ranked)))
+
+
+def customary_baseline(impls: Iterable[str]) -> str | None:
+    return next(iter(customary_baselines(impls)), None)
 
 
 def find_name(wanted: str, names: Sequence[str]) -> str | None:

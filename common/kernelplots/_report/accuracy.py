@@ -3,11 +3,14 @@
 import math
 from collections.abc import Sequence
 
+from .._collections import unique
 from .._model.accuracy import passes
 from .._model.dimension import varying_dims
 from .._model.measurement import Measurement
 from .._model.row import dims_of, group_by_dims
 from .._model.shape import key_of
+from .._style import in_asked_order
+from .._wording.labels import label
 from .._wording.text import exact_number, number, plural, shape_label
 from .blocks import TableBlock, left_columns, right_columns
 from .cells import ExactCell, NumberCell, shape_cells
@@ -23,7 +26,7 @@ def accuracy_headline(errors: Sequence[Measurement]) -> str:
         outcome = f"{len(errors):,} of {outputs} within tolerance"
 
     worst = max(errors, key=_share_of_tolerance)
-    place = worst.impl
+    place = label(worst.impl)
     if shape := shape_label(worst.shape, varying_dims(errors)):
         place += f" at {shape}"
     figures = f"{number(worst.value)} against {exact_number(worst.tolerance)}"
@@ -42,19 +45,21 @@ def accuracy_table(errors: Sequence[Measurement], timings: Sequence[Measurement]
     position_of = {key: position for position, key in enumerate(group_by_dims(errors, all_dims))}
     timing_of = {(row.impl, key_of(row.shape, all_dims)): row for row in timings}
 
-    def order(error: Measurement) -> tuple[bool, int, str]:
-        return passes(error), position_of[key_of(error.shape, all_dims)], error.impl
+    impls = in_asked_order(unique(error.impl for error in errors))
+
+    def order(error: Measurement) -> tuple[bool, int, int]:
+        return passes(error), position_of[key_of(error.shape, all_dims)], impls.index(error.impl)
 
     rows = []
     for error in sorted(errors, key=order):
-        row = [*shape_cells(error.shape, dims), error.impl]
+        row = [*shape_cells(error.shape, dims), label(error.impl)]
         if timings:
             row.append(measurement_cell(timing_of.get((error.impl, key_of(error.shape, all_dims)))))
         tolerance = "none" if error.tolerance is None else ExactCell(error.tolerance)
         row += [NumberCell(error.value), tolerance, "pass" if passes(error) else "FAIL"]
         rows.append(row)
 
-    columns = left_columns(*dims, "Implementation")
+    columns = left_columns(*map(label, dims), "Implementation")
     if timings:
         columns += right_columns(timings[0].metric.title)
     columns += right_columns(errors[0].metric.title, "Tolerance") + left_columns("Result")

@@ -18,7 +18,7 @@ def breakdown_headline(breakdown: Breakdown) -> str:
     profiles = breakdown.profiles
     if len(profiles) == 1:
         longest, total = profiles[0].kernels[0], profiles[0].total_us
-        share, name = percent(longest.time_us / total), breakdown.short_names[longest.name]
+        share, name = percent(longest.time_us / total), breakdown.kernel_label(longest.name)
         return f"Kernel time is {duration(total)}, and {share} of it is in {name}."
 
     totals = [
@@ -70,7 +70,7 @@ def _kernel_table(breakdown: Breakdown, profile: Profile, fold: str = "") -> Tab
     rows = []
     for kernel in profile.kernels:
         row: list[Cell] = [
-            breakdown.short_names[kernel.name],
+            breakdown.kernel_label(kernel.name),
             CountCell(kernel.calls) if kernel.calls else "",
             AmountCell(kernel.time_us, "µs"),
             ShareCell(kernel.time_us / profile.total_us),
@@ -91,7 +91,7 @@ def _step_table(breakdown: Breakdown, profile: Profile) -> TableBlock:
     for step in profile.steps:
         times = KernelTimes({kernel.name: kernel.time_us for kernel in step.kernels}, step.total_us)
         rows.append([step.number, *_total_and_kernel_cells(times, names)])
-    titles = [breakdown.short_names[name] for name in names]
+    titles = map(breakdown.kernel_label, names)
     return TableBlock(right_columns("Step", "Total", *titles), rows, fold="By step")
 
 
@@ -103,7 +103,7 @@ def _profile_table(breakdown: Breakdown) -> TableBlock:
         rows.append([breakdown.label_of(profile), *cells])
 
     total_title = "Total a step" if breakdown.per_step else "Total"
-    titles = [breakdown.short_names[name] for name in names]
+    titles = map(breakdown.kernel_label, names)
     return TableBlock(left_columns("Profile") + right_columns(total_title, *titles), rows)
 
 
@@ -120,9 +120,9 @@ def _side_by_side_table(breakdown: Breakdown) -> TableBlock:
     totals = [times.total for times in profile_times]
 
     rows = [["All kernels", *_side_by_side_cells(totals, totals)]]
-    for name, short_name in breakdown.short_names.items():
+    for name in breakdown.short_names:
         kernel_times = [times.by_kernel.get(name) for times in profile_times]
-        rows.append([short_name, *_side_by_side_cells(kernel_times, totals)])
+        rows.append([breakdown.kernel_label(name), *_side_by_side_cells(kernel_times, totals)])
 
     labels = [breakdown.label_of(profile) for profile in breakdown.profiles]
     columns = left_columns("Kernel, a step" if breakdown.per_step else "Kernel")

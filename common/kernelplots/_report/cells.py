@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from .._wording.labels import declared_value_label
 from .._wording.text import (
     amount,
     duration,
@@ -89,5 +90,9 @@ class IntervalCell(NumberCell):
         return ratio_range(self.value, self.high)
 
 
+def value_cell(dim: str, value: Cell) -> Cell:
+    return declared_value_label(dim, value) or value
+
+
 def shape_cells(shape: Mapping[str, Cell], dims: Iterable[str]) -> list[Cell]:
-    return [shape.get(dim, "") for dim in dims]
+    return [value_cell(dim, shape.get(dim, "")) for dim in dims]

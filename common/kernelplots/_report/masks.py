@@ -3,6 +3,7 @@
 from operator import attrgetter
 
 from .._model.masks import Lanes, MaskUsage, sum_lanes
+from .._wording.labels import label
 from .._wording.text import percent, plural, shape_label
 from .blocks import TableBlock, left_columns, right_columns
 from .cells import CountCell, ShareCell, shape_cells
@@ -36,7 +37,7 @@ def masks_table(masks: MaskUsage) -> TableBlock:
         figures = CountCell(lanes.true), CountCell(lanes.total), ShareCell(lanes.usage)
         rows.append([*shape_cells(lanes.shape, dims), *figures, remark])
 
-    columns = left_columns(*dims) + right_columns("True lanes", "All lanes", "Usage")
+    columns = left_columns(*map(label, dims)) + right_columns("True lanes", "All lanes", "Usage")
     return TableBlock(columns + left_columns("Mask"), rows)
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from .text import exact_number, number
+from .labels import Compound, label
+from .text import and_list, exact_number, number
 
 
 def sampled_statistic(sample_counts: Sequence[int], run_counts: Sequence[int]) -> str:
@@ -36,17 +37,23 @@ def error_beyond_tolerance(metric: str, error: float, tolerance: float | None) -
 
 
 def side_is_wrong(side: str, reason: str) -> str:
-    return f"{side} is wrong: {reason}"
+    return f"{label(side)} is wrong: {reason}"
 
 
 def side_failed(side: str, reason: str) -> str:
-    return f"{side} failed: {reason}"
+    return f"{label(side)} failed: {reason}"
 
 
 def only_side(side: str) -> str:
-    return f"only {side} has it"
+    return f"only {label(side)} has it"
 
 
 def best_of(names: Sequence[str]) -> str:
-    *others, last = names
-    return f"the best of {', '.join(others)} and {last}" if others else last
+    if len(names) == 1:
+        return names[0]
+    return Compound(f"the best of {and_list(['{}'] * len(names))}", *names)
+
+
+def qualified(name: object, qualifier: object) -> str:
+    """`fused (before)`."""
+    return Compound("{} ({})", name, qualifier)

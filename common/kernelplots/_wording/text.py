@@ -2,7 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+
+from .labels import declared_value_label, label
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
 #: Each unit's size in microseconds, from the largest.
@@ -41,6 +43,16 @@ def listing(items: Iterable[object], limit: int = 12, separator: str = ", ") -> 
     if len(names) > limit:
         text += f" and {len(names) - limit:,} more"
     return text
+
+
+def and_list(names: Sequence[str]) -> str:
+    """`a, b and c`."""
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def label_listing(names: Iterable[object], limit: int = 12) -> str:
+    return listing(map(label, names), limit)
 
 
 def number(value: float) -> str:
@@ -87,10 +99,10 @@ def ratio_with_interval(value: float | None, interval: tuple[float, float] | Non
 
 def ratio_at(value: float, shape: Mapping[str, object], dims: Iterable[str]) -> str:
     """`0.94× at batch=1, N=128`."""
-    label = shorten(shape_label(shape, dims), 130)
-    if not label:
+    place = shorten(shape_label(shape, dims), 130)
+    if not place:
         return ratio(value)
-    return f"{ratio(value)} at {label}"
+    return f"{ratio(value)} at {place}"
 
 
 def percent(fraction: float) -> str:
@@ -116,6 +128,8 @@ def amount(value: float, unit: str) -> str:
     if unit == "µs" and value:
         size, unit = time_unit(value)
         value /= size
+    if unit == "%":
+        return f"{number(value)}%"
     return f"{number(value)} {unit}".strip()
 
 
@@ -136,13 +150,18 @@ def shape_label(shape: Mapping[str, object], dims: Iterable[str] | None = None) 
     """`batch=1, N=128`, for all of the shape or only for `dims`."""
     if dims is None:
         dims = shape
-    return ", ".join(f"{dim}={shape[dim]}" for dim in dims if dim in shape)
+    return ", ".join(setting_label(dim, shape[dim]) for dim in dims if dim in shape)
+
+
+def setting_label(dim: str, value: object) -> str:
+    """`N=128`. A value that the author has named needs no dimension."""
+    return declared_value_label(dim, value) or f"{label(dim)}={value}"
 
 
 def value_label(dim: str, value: object) -> str:
     """A name such as `float16` speaks for itself, but a number or a flag needs its dimension."""
     if value is None:
-        return f"no {dim}"
+        return f"no {label(dim)}"
     if isinstance(value, str) and len(value) > 2 and value.lower() not in _FLAG_VALUES:
-        return value
-    return f"{dim}={value}"
+        return declared_value_label(dim, value) or value
+    return setting_label(dim, value)

@@ -1,13 +1,22 @@
 """Notes: what a reader of the numbers should know about them.
 
-Each kind is a small value whose `__str__` is its only wording. Code asks what type a note is, and
+Each kind is a small value that holds its own wording. Code asks what type a note is, and
 never what it says.
 """
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 
 @dataclass(frozen=True)
 class Note:
+    #: Whether a figure's footer makes room for it before it explains its own marks.
+    is_grave: ClassVar[bool] = False
+
     def __str__(self) -> str:
         raise NotImplementedError
+
+    @property
+    def brief(self) -> str:
+        """For a figure's footer: without examples or advice. Empty where the report will do."""
+        return ""

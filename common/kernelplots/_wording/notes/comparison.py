@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..labels import label
 from ..measurements import best_of
 from ..text import duration, listing, plural, ratio
 from . import Note
@@ -12,7 +13,8 @@ class BaselineAssumed(Note):
     baseline: str
 
     def __str__(self) -> str:
-        return f"No baseline was named, so {self.baseline} was taken. --baseline chooses another."
+        taken = label(self.baseline)
+        return f"No baseline was named, so {taken} was taken. --baseline chooses another."
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class OneSidedDimension(Note):
 
     def __str__(self) -> str:
         return (
-            f"Only one side has {self.dim}, "
+            f"Only one side has {label(self.dim)}, "
             "so each of its values is set against the same measurement."
         )
 
@@ -34,9 +36,13 @@ class MatchedWithout(Note):
 
     def __str__(self) -> str:
         return (
-            f"Cases were matched without {self.dim}, which differs between the sides: "
+            f"Cases were matched without {label(self.dim)}, which differs between the sides: "
             f"{listing(self.baseline_values, 3)} against {listing(self.candidate_values, 3)}."
         )
+
+    @property
+    def brief(self) -> str:
+        return f"Matched without {label(self.dim)}."
 
 
 @dataclass(frozen=True)
@@ -44,12 +50,18 @@ class UnmatchedCases(Note):
     #: (shape, reason) for each.
     cases: tuple[tuple[str, str], ...]
 
+    is_grave = True
+
     def __str__(self) -> str:
         examples = [f"{shape} ({reason})" for shape, reason in self.cases]
         return (
             f"Left out as unmatched: {plural(len(examples), 'case')} that only one side has: "
             f"{listing(examples, 3, '; ')}."
         )
+
+    @property
+    def brief(self) -> str:
+        return f"{plural(len(self.cases), 'case')} unmatched."
 
 
 @dataclass(frozen=True)
@@ -61,21 +73,33 @@ class DifferentSetups(Note):
     candidate: str
     candidate_setups: tuple[str, ...]
 
+    is_grave = True
+
     def __str__(self) -> str:
         return (
             f"The sides come from different {self.what}: "
-            f"{listing(self.baseline_setups)} ({self.baseline}) and "
-            f"{listing(self.candidate_setups)} ({self.candidate})."
+            f"{listing(self.baseline_setups)} ({label(self.baseline)}) and "
+            f"{listing(self.candidate_setups)} ({label(self.candidate)})."
         )
+
+    @property
+    def brief(self) -> str:
+        return f"The sides come from different {self.what}."
 
 
 @dataclass(frozen=True)
 class UnequalTotals(Note):
+    is_grave = True
+
     def __str__(self) -> str:
         return (
             "The times are totals over different numbers of iterations, "
             "so these ratios are not speedups."
         )
+
+    @property
+    def brief(self) -> str:
+        return "Totals over unequal iterations: not speedups."
 
 
 @dataclass(frozen=True)
@@ -102,6 +126,10 @@ class SingleRun(Note):
         extent = "" if self.cases == self.all_cases else f" in {plural(self.cases, 'case')}"
         return f"From a single run{extent}, so intervals leave out run-to-run change."
 
+    @property
+    def brief(self) -> str:
+        return "A single run: no run-to-run change."
+
 
 @dataclass(frozen=True)
 class CoarseRounding(Note):
@@ -112,6 +140,10 @@ class CoarseRounding(Note):
             f"Values are rounded too coarsely for a verdict in {plural(self.cases, 'case')}: "
             "print them with more digits."
         )
+
+    @property
+    def brief(self) -> str:
+        return "Values are rounded coarsely."
 
 
 @dataclass(frozen=True)
@@ -124,6 +156,10 @@ class TooFewSamples(Note):
             f"Too few samples for a verdict in {plural(self.cases, 'case')}: "
             f"{self.samples_needed} a side would do."
         )
+
+    @property
+    def brief(self) -> str:
+        return "Too few samples for a verdict."
 
 
 @dataclass(frozen=True)
@@ -138,6 +174,10 @@ class DominantCase(Note):
             f"({ratio(self.speedup)}) it is {ratio(self.geomean_without)}."
         )
 
+    @property
+    def brief(self) -> str:
+        return f"Without one case the geomean is {ratio(self.geomean_without)}."
+
 
 @dataclass(frozen=True)
 class FlatRuntime(Note):
@@ -148,18 +188,28 @@ class FlatRuntime(Note):
 
     def __str__(self) -> str:
         return (
-            f"Runtime is flat across {' and '.join(self.dims)} in {self.cases:,} of "
+            f"Runtime is flat across {' and '.join(map(label, self.dims))} in {self.cases:,} of "
             f"{plural(self.all_cases, 'case')} (from {duration(self.fastest_us)}), "
             "so launch overhead is probably what was measured there."
         )
+
+    @property
+    def brief(self) -> str:
+        return "Flat runtime: probably launch overhead."
 
 
 @dataclass(frozen=True)
 class BestBaselinePicked(Note):
     baselines: tuple[str, ...]
 
+    is_grave = True
+
     def __str__(self) -> str:
-        return f"Each case is set against {best_of(self.baselines)}, picked after measuring."
+        return f"Each case is set against {label(best_of(self.baselines))}, picked after measuring."
+
+    @property
+    def brief(self) -> str:
+        return "The baseline was picked after measuring."
 
 
 @dataclass(frozen=True)
@@ -169,11 +219,17 @@ class ComparedInOtherMetrics(Note):
     metric: str
     others: tuple[str, ...]
 
+    is_grave = True
+
     def __str__(self) -> str:
         return (
             f"Compared in {listing(self.others)}, for want of {self.metric}: "
             f"{plural(self.cases, 'case')}."
         )
+
+    @property
+    def brief(self) -> str:
+        return f"{plural(self.cases, 'case')} compared in another metric."
 
 
 @dataclass(frozen=True)
@@ -191,6 +247,10 @@ class OtherMetricChanged(Note):
             f"as far as {self.extreme}."
         )
 
+    @property
+    def brief(self) -> str:
+        return f"In {self.metric}: {self.direction} in {plural(self.cases, 'case')}."
+
 
 @dataclass(frozen=True)
 class OtherMetricLost(Note):
@@ -199,6 +259,10 @@ class OtherMetricLost(Note):
 
     def __str__(self) -> str:
         return f"The candidate has no valid {self.metric} in {plural(self.cases, 'case')}."
+
+    @property
+    def brief(self) -> str:
+        return str(self)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..labels import label
 from ..text import duration, listing, percent, plural
 from . import Note
 
@@ -16,6 +17,10 @@ class AboutProfile(Note):
     def __str__(self) -> str:
         return f"{self.label}: {self.note}"
 
+    @property
+    def brief(self) -> str:
+        return self.note.brief
+
 
 @dataclass(frozen=True)
 class UntimedRows(Note):
@@ -23,6 +28,10 @@ class UntimedRows(Note):
 
     def __str__(self) -> str:
         return f"Left out for having no duration: {plural(self.rows, 'row')}."
+
+    @property
+    def brief(self) -> str:
+        return str(self)
 
 
 @dataclass(frozen=True)
@@ -36,6 +45,10 @@ class CommunicationCounted(Note):
             f"Communication ({self.library}) is counted: {plural(self.calls, 'call')}, "
             f"{percent(self.share)} of the total, waiting included."
         )
+
+    @property
+    def brief(self) -> str:
+        return f"Communication ({self.library}) is counted."
 
 
 @dataclass(frozen=True)
@@ -61,25 +74,43 @@ class LaterStepsNotListed(Note):
 class ProfilesFromDifferentDevices(Note):
     devices: tuple[str, ...]
 
+    is_grave = True
+
     def __str__(self) -> str:
         return f"The profiles come from different devices: {', '.join(self.devices)}."
+
+    @property
+    def brief(self) -> str:
+        return "The profiles come from different devices."
 
 
 @dataclass(frozen=True)
 class SeveralDevices(Note):
     count: int
 
+    is_grave = True
+
     def __str__(self) -> str:
         return f"The kernels ran on {self.count} devices, and their times are added up."
+
+    @property
+    def brief(self) -> str:
+        return f"Summed over {self.count} devices."
 
 
 @dataclass(frozen=True)
 class MayBeMarkers(Note):
+    is_grave = True
+
     def __str__(self) -> str:
         return (
             "No name looks like a kernel's. If these are rocprof's marker statistics they are host "
             "time: use the file that ends in kernel_stats.csv."
         )
+
+    @property
+    def brief(self) -> str:
+        return "These may be host times."
 
 
 @dataclass(frozen=True)
@@ -89,6 +120,10 @@ class UnevenCalls(Note):
             "Kernels are called a different number of times in each profile, "
             "and the ratios are of sums."
         )
+
+    @property
+    def brief(self) -> str:
+        return "Call counts differ."
 
 
 @dataclass(frozen=True)
@@ -113,8 +148,14 @@ class UngroupedKernels(Note):
 class IncompleteCases(Note):
     cases: int
 
+    is_grave = True
+
     def __str__(self) -> str:
         return f"Left out for a failed or missing time: {plural(self.cases, 'case')}."
+
+    @property
+    def brief(self) -> str:
+        return str(self)
 
 
 @dataclass(frozen=True)
@@ -124,6 +165,6 @@ class PartsExceedTotal(Note):
 
     def __str__(self) -> str:
         return (
-            f"In {plural(self.cases, 'case')} the parts add up to more than {self.total}, "
+            f"In {plural(self.cases, 'case')} the parts add up to more than {label(self.total)}, "
             "which was measured apart."
         )

@@ -26,11 +26,17 @@ class PossiblyTruncated(Note):
     file: str
     line: int
 
+    is_grave = True
+
     def __str__(self) -> str:
         return (
             f"{self.file} ends without a line break in a short value on line {self.line}; "
             "it may be truncated."
         )
+
+    @property
+    def brief(self) -> str:
+        return "The file may be truncated."
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,8 @@ class RowsBecameSamples(Note):
     #: The columns besides the measurements in which such rows differ.
     differing_columns: tuple[str, ...]
 
+    is_grave = True
+
     def __str__(self) -> str:
         text = (
             f"{self.file}: {plural(len(self.lines), 'row')} repeating a case "
@@ -60,17 +68,27 @@ class RowsBecameSamples(Note):
             text += f" They differ only in {names}; give --dim if that is a dimension."
         return text
 
+    @property
+    def brief(self) -> str:
+        return "Repeated rows became samples."
+
 
 @dataclass(frozen=True)
 class UnknownUnitsLeftOut(Note):
     file: str
     units: tuple[str, ...]
 
+    is_grave = True
+
     def __str__(self) -> str:
         return (
             f"{self.file}: rows in {listing(map(quote, self.units))} were left out, "
             f"as that is not a known unit. {UNKNOWN_UNIT_FIX}"
         )
+
+    @property
+    def brief(self) -> str:
+        return "Rows in an unknown unit were left out."
 
 
 @dataclass(frozen=True)
@@ -80,6 +98,10 @@ class TableLeftOut(Note):
 
     def __str__(self) -> str:
         return f"A table was left out. {self.refusal}"
+
+    @property
+    def brief(self) -> str:
+        return "A table was left out."
 
 
 @dataclass(frozen=True)
@@ -101,6 +123,10 @@ class CasesSkipped(Note):
     def __str__(self) -> str:
         return f"{self.file}: the benchmark skipped {plural(self.cases, 'case')}."
 
+    @property
+    def brief(self) -> str:
+        return f"{plural(self.cases, 'case')} skipped."
+
 
 @dataclass(frozen=True)
 class CarriedByFrame(Note):
@@ -111,6 +137,10 @@ class CarriedByFrame(Note):
     def __str__(self) -> str:
         return self.text
 
+    @property
+    def brief(self) -> str:
+        return self.text.partition(". ")[0].removesuffix(".") + "."
+
 
 @dataclass(frozen=True)
 class BlockSampling(Note):
@@ -119,6 +149,10 @@ class BlockSampling(Note):
             "triton-viz counts one block of the grid unless "
             "PROFILER_ENABLE_BLOCK_SAMPLING=0 was set."
         )
+
+    @property
+    def brief(self) -> str:
+        return "Perhaps of one block of the grid."
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from ..text import listing, plural
+from ..._collections import unique
+from ..labels import label
+from ..text import label_listing, listing, plural
 from . import Note
 
 
@@ -14,13 +16,20 @@ class FlaggedMeasurements(Note):
     #: (implementation, shape, reason) for each.
     measurements: tuple[tuple[str, str, str], ...]
 
+    is_grave = True
+
     def __str__(self) -> str:
         examples = [
-            f"{impl} at {shape or 'its only shape'} ({reason})"
+            f"{label(impl)} at {shape or 'its only shape'} ({reason})"
             for impl, shape, reason in self.measurements
         ]
         count = plural(len(examples), "measurement")
         return f"{count} {self.outcome}: {listing(examples, 3, '; ')}."
+
+    @property
+    def brief(self) -> str:
+        impls = label_listing(unique(impl for impl, _, _ in self.measurements), 2)
+        return f"{plural(len(self.measurements), 'measurement')} {self.outcome} ({impls})."
 
 
 class FailedMeasurements(FlaggedMeasurements):
@@ -41,9 +50,13 @@ class UncheckedOutputs(Note):
 
     def __str__(self) -> str:
         return (
-            f"No error is recorded for some or all cases of {listing(self.impls)}, "
+            f"No error is recorded for some or all cases of {label_listing(self.impls)}, "
             "so those are unchecked."
         )
+
+    @property
+    def brief(self) -> str:
+        return f"Unchecked outputs: {label_listing(self.impls, 2)}."
 
 
 @dataclass(frozen=True)
@@ -52,11 +65,17 @@ class UnjudgedErrors(Note):
     cases: int
     impls: tuple[str, ...]
 
+    is_grave = True
+
     def __str__(self) -> str:
         return (
             f"{self.metric} is NaN or infinite in {plural(self.cases, 'case')} of "
-            f"{listing(self.impls)}. Give --tolerance to check the outputs."
+            f"{label_listing(self.impls)}. Give --tolerance to check the outputs."
         )
+
+    @property
+    def brief(self) -> str:
+        return f"{self.metric} is NaN or infinite in {plural(self.cases, 'case')}."
 
 
 @dataclass(frozen=True)
@@ -65,8 +84,15 @@ class Reduced(Note):
     keep: str
     dims: tuple[str, ...]
 
+    is_grave = True
+
     def __str__(self) -> str:
-        return f"Each case shows its {self.keep} {' and '.join(self.dims)}, picked after measuring."
+        dims = " and ".join(map(label, self.dims))
+        return f"Each case shows its {self.keep} {dims}, picked after measuring."
+
+    @property
+    def brief(self) -> str:
+        return str(self)
 
 
 @dataclass(frozen=True)
@@ -74,10 +100,20 @@ class PooledAcrossFiles(Note):
     def __str__(self) -> str:
         return "Cases that occur in several files or tables are pooled as repeats."
 
+    @property
+    def brief(self) -> str:
+        return "Pooled across files."
+
 
 @dataclass(frozen=True)
 class LanesPooled(Note):
     dims: tuple[str, ...]
 
+    is_grave = True
+
     def __str__(self) -> str:
-        return f"Lanes are pooled over {' and '.join(self.dims)}."
+        return f"Lanes are pooled over {' and '.join(map(label, self.dims))}."
+
+    @property
+    def brief(self) -> str:
+        return str(self)

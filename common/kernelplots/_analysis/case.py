@@ -55,7 +55,7 @@ class Case:
     @property
     def series(self) -> object:
         # A case that lacks a side also lacks that side's settings.
-        return self.shape.get("impl"), self.baseline is None, self.candidate is None
+        return self.shape.get("impl"), self.baseline is None, self.candidate and self.candidate.impl
 
     @property
     def is_compared(self) -> bool:
@@ -69,6 +69,13 @@ class Case:
         if self.candidate.wrong:
             return True
         return bool(self.candidate.failure and self.baseline and self.baseline.ok)
+
+    @property
+    def only_baseline_broke(self) -> bool:
+        """As when it ran out of memory where the candidate does not."""
+        if not (self.baseline and self.candidate):
+            return False
+        return self.candidate.ok and not self.baseline.ok
 
     @property
     def warning(self) -> str:

@@ -70,7 +70,7 @@ def other_metric_caveats(
     if stand_ins:
         yield ComparedInOtherMetrics(len(stand_ins), metric.name, unique(stand_ins))
 
-    for name, own in group_by(other_findings, attrgetter("metric.name")).items():
+    for name, own in group_by(other_findings, attrgetter("metric.label")).items():
         dims = varying_dims([*cases, *own]) if any(case.verdict in CHANGED for case in own) else []
         for verdict, direction in ((Verdict.SLOWER, "worse"), (Verdict.FASTER, "better")):
             if changed := [case for case in own if case.verdict is verdict]:

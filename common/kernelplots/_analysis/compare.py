@@ -9,13 +9,14 @@ from operator import attrgetter
 from .._collections import group_by, unique
 from .._errors import InputError
 from .._model.accuracy import flag_unjudged_errors, mark_wrong, require_agreeing_errors
-from .._model.enums import MetricKind, Verdict
+from .._model.enums import Verdict
 from .._model.measurement import Measurement
 from .._model.metric import Metric, choose_metric
 from .._model.results import Results
 from .._model.row import dims_of
 from .._model.shape import Value
 from .._model.tally import sum_tallies
+from .._style import Style, using_style
 from .._wording import refusals
 from .._wording.notes import Note
 from .._wording.text import shape_label
@@ -78,7 +79,9 @@ def compare(
         has_several_baselines=len(sides.baselines) > 1,
     )
     if not comparison.cases and not comparison.regressions:
-        raise _nothing_compared(cases, pairing)
+        # The fix needs the data's own names, and not their labels.
+        with using_style(Style()):
+            raise _nothing_compared(cases, pairing)
     return comparison
 
 
@@ -149,16 +152,16 @@ def _fill_in_from_other_metrics(
 ) -> tuple[list[Case], list[Case]]:
     """A shape that lacks the chosen metric is compared in one that it has, such as ops/s for time.
 
-    Memory never stands in for speed, since a geomean over both would mean nothing.
+    Memory or accuracy never stands in for speed, since a geomean over both would mean nothing.
     """
-    if not other_cases or chosen.kind is MetricKind.MEMORY:
+    if not other_cases or not chosen.is_speed:
         return cases, other_cases
 
     covered = shapes_covered_by(cases)
     added = []
     remaining = []
     for case in other_cases:
-        if shape_of(case) in covered or case.metric.kind is MetricKind.MEMORY:
+        if shape_of(case) in covered or not case.metric.is_speed:
             remaining.append(case)
         else:
             added.append(case)

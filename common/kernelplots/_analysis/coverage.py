@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .._model.enums import MetricKind, Verdict
+from .._model.enums import Verdict
 from .._model.measurement import Measurement
 from .._model.tally import Tally
 from .case import Case, baselines_of, candidates_of
@@ -87,7 +87,7 @@ def _is_echo(other: Case, main: Case | None) -> bool:
     if not main.is_compared:
         return other.verdict is main.verdict
     # Twice the memory is news, even where the time has doubled too.
-    if MetricKind.MEMORY in (other.metric.kind, main.metric.kind) or not other.is_compared:
+    if not (other.metric.is_speed and main.metric.is_speed and other.is_compared):
         return False
     return abs(math.log(other.speedup / main.speedup)) < math.log(_ECHO_FACTOR)
 

@@ -31,7 +31,7 @@ def samples_frame(results: Results) -> pd.DataFrame:
     records = []
     for row in results.rows:
         shape = key_of(row.shape, results.dims)
-        metric = row.metric.name, row.metric.unit or "error", row.metric.better
+        metric = row.metric.name, row.metric.unit or row.metric.kind.value, row.metric.better
         outcome = *(row.spread or _NO_BOUNDS), row.tolerance, _status(row)
         for run in row.runs:
             run_name = run.name

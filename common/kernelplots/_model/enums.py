@@ -22,6 +22,9 @@ class MetricKind(_Word):
     #: A unit that is not known, whose direction the user gave.
     OTHER = "other"
     MEMORY = "memory"
+    #: Of a model, end to end.
+    ACCURACY = "accuracy"
+    PERPLEXITY = "perplexity"
     #: The distance from a reference output. It is judged against a tolerance, and never compared.
     ERROR = "error"
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from .._wording import refusals
+from .._wording.labels import declared_label
 from .enums import MetricKind
 from .units import Unit, parse_unit
 
@@ -16,6 +17,23 @@ _KIND_SYNONYMS = {
     "bw": MetricKind.BANDWIDTH,
 }
 _TITLE_NOUNS = {MetricKind.TIME: "runtime", MetricKind.COMPUTE: "throughput"}
+
+
+class RatioWords(NamedTuple):
+    #: What a ratio of two values is called.
+    name: str
+    gain: str
+    loss: str
+
+
+NEUTRAL_WORDS = RatioWords("Gain", "better", "worse")
+_SPEED_WORDS = RatioWords("Speedup", "faster", "slower")
+_RATIO_WORDS = {
+    MetricKind.MEMORY: RatioWords("Memory saving", "smaller", "larger"),
+    MetricKind.ACCURACY: NEUTRAL_WORDS,
+    MetricKind.PERPLEXITY: NEUTRAL_WORDS,
+    MetricKind.ERROR: NEUTRAL_WORDS,
+}
 
 
 @dataclass(frozen=True)
@@ -40,8 +58,29 @@ class Metric:
         return "higher" if self.higher_is_better else "lower"
 
     @property
+    def is_speed(self) -> bool:
+        return self.kind not in _RATIO_WORDS
+
+    @property
+    def words(self) -> RatioWords:
+        return _RATIO_WORDS.get(self.kind, _SPEED_WORDS)
+
+    @property
+    def label(self) -> str:
+        """Its name in a sentence."""
+        return self._declared_label or self.name
+
+    @property
+    def _declared_label(self) -> str | None:
+        return declared_label(self.name, *sorted(self.aliases), self._plain_title)
+
+    @property
     def title(self) -> str:
         """Its name on an axis or over a column."""
+        return self._declared_label or self._plain_title
+
+    @property
+    def _plain_title(self) -> str:
         if self.kind is MetricKind.RATE and self.name == self.unit:
             return "Throughput"
         title = self.name
@@ -52,7 +91,11 @@ class Metric:
 
 def metric_for(unit: Unit, qualifier: str = "", *aliases: str) -> Metric:
     """`qualifier` tells apart metrics of one kind, such as `fwd time` and `bwd time`."""
-    if unit.kind is MetricKind.ERROR and qualifier:
+    is_named_already = unit.kind in (
+        MetricKind.ACCURACY,
+        MetricKind.PERPLEXITY,
+    ) and qualifier.endswith(unit.kind)
+    if is_named_already or (unit.kind is MetricKind.ERROR and qualifier):
         name = qualifier
     elif unit.kind in (MetricKind.RATE, MetricKind.OTHER):
         name = f"{qualifier} {unit.symbol}".strip()

@@ -8,6 +8,8 @@ from typing import Literal, Self
 
 from .._collections import group_by, unique
 from .._wording import refusals
+from .._wording.labels import Compound
+from .._wording.measurements import qualified
 from .._wording.notes import Note
 from .._wording.notes.results import Reduced
 from .._wording.text import shape_label
@@ -118,6 +120,25 @@ class Results(Dataset[Measurement]):
 
     def case_key(self, row: Measurement) -> CaseKey:
         return row.impl, key_of(row.shape, self.dims)
+
+    def with_impls_from(self, dim: str) -> Self:
+        """The values of `dim` become implementations. Where there were several, names hold both."""
+        keeps_impl = len(self.impls) > 1
+        rows = []
+        for row in self.rows:
+            value = row.shape.get(dim)
+            name = value if isinstance(value, str) else Compound("{}={}", dim, value)
+            if value is None:
+                name = row.impl
+            elif keeps_impl:
+                name = qualified(row.impl, name)
+            rows.append(row._replace(impl=name, shape=row.shape.without([dim])))
+        return replace(
+            self,
+            rows=tuple(rows),
+            dims=tuple(own for own in self.dims if own != dim),
+            suggested_baseline=None,
+        )
 
     def with_label(self, label: str) -> Self:
         return self if label == self.label else replace(self, label=label)

@@ -16,6 +16,11 @@ class Unit(NamedTuple):
 
 
 ERROR_UNIT = Unit(MetricKind.ERROR, "", 1.0, higher_is_better=False)
+#: These have no symbol either, so a column of units holds their name.
+SCORE_UNITS = {
+    "accuracy": Unit(MetricKind.ACCURACY, "", 1.0, higher_is_better=True),
+    "perplexity": Unit(MetricKind.PERPLEXITY, "", 1.0, higher_is_better=False),
+}
 
 _MICROSECONDS = {"n": 1e-3, "nano": 1e-3, "u": 1.0, "micro": 1.0, "m": 1e3, "milli": 1e3, "": 1e6}
 _PREFIXES = {"": 1.0, "k": 1e3, "m": 1e6, "g": 1e9, "t": 1e12, "p": 1e15}

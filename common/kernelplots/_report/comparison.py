@@ -11,20 +11,16 @@ from .._collections import group_by
 from .._model.dimension import varying_dims
 from .._model.enums import Verdict
 from .._model.measurement import Measurement, describe_statistic
+from .._model.metric import NEUTRAL_WORDS, RatioWords
+from .._wording.labels import label
 from .._wording.text import plural, shape_label
 from .blocks import Block, Bullets, Heading, Paragraph, TableBlock, left_columns, right_columns
-from .cells import AmountCell, Cell, IntervalCell, RatioAtCell, RatioCell, shape_cells
+from .cells import AmountCell, Cell, IntervalCell, RatioAtCell, RatioCell, shape_cells, value_cell
 from .closing import closing_blocks
 from .headline import comparison_headline
 
 #: With more dimensions than this, a shape is one column.
 _MAX_SHAPE_COLUMNS = 6
-_VERDICT_NAMES = {
-    Verdict.FASTER: "faster",
-    Verdict.SLOWER: "slower",
-    Verdict.SAME: "within noise",
-    Verdict.INCONCLUSIVE: "inconclusive",
-}
 #: These counts are shown only where they are not zero.
 _RARE_OUTCOMES = ("inconclusive", "left out")
 
@@ -35,7 +31,7 @@ LabelledComparison = tuple[str, Comparison]
 def comparison_answer(comparison: Comparison) -> list[Block]:
     """The headline, then the geomean overall and by kind. Implementations are never pooled."""
     blocks: list[Block] = [Paragraph(comparison_headline(comparison), is_strong=True)]
-    by_impl = [(str(impl), part) for impl, part in comparison.by_impl.items()]
+    by_impl = [(label(impl), part) for impl, part in comparison.by_impl.items()]
     if by_impl:
         blocks.append(summary_table(by_impl, "Implementation", with_shapes=False))
     else:
@@ -45,7 +41,8 @@ def comparison_answer(comparison: Comparison) -> list[Block]:
     for impl, part in by_impl or [("", comparison)]:
         prefix = f"{impl}, " if impl else ""
         for dim, groups in split_by_kind(part).items():
-            rows_by_dim[dim] += [(f"{prefix}{value}", group) for value, group in groups.items()]
+            for value, group in groups.items():
+                rows_by_dim[label(dim)].append((f"{prefix}{value_cell(dim, value)}", group))
     blocks += [summary_table(rows, dim, with_shapes=False) for dim, rows in rows_by_dim.items()]
     return blocks
 
@@ -56,7 +53,7 @@ def comparison_details(comparison: Comparison) -> list[Block]:
     if regressions := comparison.regressions:
         blocks.append(Heading(f"Regressions ({len(regressions):,})"))
         blocks.append(case_table(comparison, regressions))
-    other_losses = group_by(comparison.uncleared.other_losses, attrgetter("metric.name"))
+    other_losses = group_by(comparison.uncleared.other_losses, attrgetter("metric.label"))
     for metric, losses in other_losses.items():
         blocks += [Heading(f"Worse in {metric} ({len(losses):,})"), case_table(comparison, losses)]
     fold = f"All {plural(len(comparison.rows), 'case')}"
@@ -67,8 +64,8 @@ def comparison_details(comparison: Comparison) -> list[Block]:
 def _method(comparison: Comparison) -> list[str]:
     metric = comparison.metric
     speedup = (
-        f"Speedup is the ratio of {metric.name} ({metric.better} is better); "
-        f"above 1× favours {comparison.candidate}."
+        f"{metric.words.name} is the ratio of {metric.label} ({metric.better} is better); "
+        f"above 1× favours {label(comparison.candidate)}."
     )
     values = f"Values: {describe_statistic(comparison.measurements)}."
     if thresholds := sorted({case.threshold for case in comparison.cases}):
@@ -77,15 +74,27 @@ def _method(comparison: Comparison) -> list[str]:
     return [speedup, values]
 
 
-def _outcome_counts(comparison: Comparison) -> dict[str, int]:
-    counts = {name: comparison.counts[verdict] for verdict, name in _VERDICT_NAMES.items()}
-    return counts | {"left out": comparison.coverage.cases - comparison.coverage.compared}
+def _outcome_counts(comparison: Comparison, words: RatioWords) -> dict[str, int]:
+    counts, coverage = comparison.counts, comparison.coverage
+    return {
+        words.gain: counts[Verdict.FASTER],
+        words.loss: counts[Verdict.SLOWER],
+        "within noise": counts[Verdict.SAME],
+        "inconclusive": counts[Verdict.INCONCLUSIVE],
+        "left out": coverage.cases - coverage.compared,
+    }
+
+
+def shared_words(comparisons: Sequence[LabelledComparison]) -> RatioWords:
+    """Words that are true of them all."""
+    words = {comparison.metric.words for _, comparison in comparisons}
+    return words.pop() if len(words) == 1 else NEUTRAL_WORDS
 
 
 def _overall_facts(comparison: Comparison) -> Bullets:
     counts = [
         f"{count:,} {outcome}"
-        for outcome, count in _outcome_counts(comparison).items()
+        for outcome, count in _outcome_counts(comparison, comparison.metric.words).items()
         if count or outcome not in _RARE_OUTCOMES
     ]
     return Bullets(
@@ -101,7 +110,8 @@ def _overall_facts(comparison: Comparison) -> Bullets:
 def summary_table(
     comparisons: Sequence[LabelledComparison], title: str, *, with_shapes: bool = True
 ) -> TableBlock:
-    all_counts = [_outcome_counts(comparison) for _, comparison in comparisons]
+    words = shared_words(comparisons)
+    all_counts = [_outcome_counts(comparison, words) for _, comparison in comparisons]
     outcomes = [
         outcome
         for outcome in all_counts[0]
@@ -109,9 +119,9 @@ def summary_table(
     ]
 
     rows = []
-    for (label, comparison), counts in zip(comparisons, all_counts, strict=True):
+    for (name, comparison), counts in zip(comparisons, all_counts, strict=True):
         figures = _summary_cells(comparison, comparison.varying_dims if with_shapes else ())
-        rows.append([label, *figures, *(counts[outcome] for outcome in outcomes)])
+        rows.append([name, *figures, *(counts[outcome] for outcome in outcomes)])
 
     columns = left_columns(title, "Geomean", "Best", "Worst")
     columns += right_columns(*map(str.capitalize, outcomes))
@@ -145,7 +155,7 @@ def case_table(comparison: Comparison, cases: Sequence[Case], fold: str = "") ->
         else:
             row = [shape_label(case.shape, dims or None)]
         if comparison.has_several_baselines:
-            row.append(case.against or "")
+            row.append(label(case.against or ""))
         row += [measurement_cell(case.baseline), measurement_cell(case.candidate)]
         row.append(RatioCell(case.speedup) if case.is_compared else "")
         if has_intervals:
@@ -153,10 +163,11 @@ def case_table(comparison: Comparison, cases: Sequence[Case], fold: str = "") ->
         row.append(_verdict_cell(case))
         rows.append(row)
 
-    columns = left_columns(*dims) if has_dim_columns else left_columns("Shape")
+    columns = left_columns(*map(label, dims)) if has_dim_columns else left_columns("Shape")
     if comparison.has_several_baselines:
         columns += left_columns("Against")
-    columns += right_columns(comparison.baseline, comparison.candidate, "Speedup")
+    words = (cases[0].metric if cases else comparison.metric).words
+    columns += right_columns(label(comparison.baseline), label(comparison.candidate), words.name)
     if has_intervals:
         columns += right_columns("Interval")
     return TableBlock(columns + left_columns("Verdict"), rows, fold)
@@ -173,6 +184,8 @@ def measurement_cell(measurement: Measurement | None) -> Cell:
 def _verdict_cell(case: Case) -> Cell:
     if not case.is_compared:
         return case.reason
-    if case.warning:
-        return f"{case.verdict} (warning: {case.warning})"
-    return case.verdict
+    words = case.metric.words
+    verdict = {Verdict.FASTER: words.gain, Verdict.SLOWER: words.loss}.get(
+        case.verdict, case.verdict
+    )
+    return f"{verdict} (warning: {case.warning})" if case.warning else verdict

@@ -3,7 +3,8 @@
 from collections import Counter
 
 from .._analysis.comparison import Comparison
-from .._model.enums import CHANGED, MetricKind, Verdict
+from .._model.enums import CHANGED, Verdict
+from .._wording.labels import label
 from .._wording.text import plural
 
 #: Up to this many implementations each get a clause of their own.
@@ -21,7 +22,7 @@ def comparison_headline(comparison: Comparison) -> str:
 
 
 def _other_losses(comparison: Comparison) -> list[str]:
-    losses = Counter(case.metric.name for case in comparison.uncleared.other_losses)
+    losses = Counter(case.metric.label for case in comparison.uncleared.other_losses)
     if len(losses) > _MAX_CLAUSES:
         return [f"{plural(len(losses), 'other metric')} got worse"]
     return [f"{metric} is worse in {plural(count, 'case')}" for metric, count in losses.items()]
@@ -32,17 +33,19 @@ def _clause(comparison: Comparison) -> str:
     broken = Counter(case.verdict for case in comparison.unmatched if case.is_broken)
     faults = []
     if failed := broken[Verdict.FAILED]:
-        faults.append(f"fails in {plural(failed, 'case')} where {comparison.baseline} works")
+        faults.append(f"fails in {plural(failed, 'case')} where {label(comparison.baseline)} works")
     if wrong := broken[Verdict.WRONG]:
         faults.append(f"gives a wrong output in {plural(wrong, 'case')}")
 
     if faults:
-        return f"{comparison.candidate} {' and '.join(faults)}; otherwise {_finding(comparison)}"
+        fault = f"{label(comparison.candidate)} {' and '.join(faults)}"
+        return f"{fault}; otherwise {_finding(comparison)}"
     return _finding(comparison)
 
 
 def _finding(comparison: Comparison) -> str:
-    baseline, candidate, counts = comparison.baseline, comparison.candidate, comparison.counts
+    baseline, candidate = label(comparison.baseline), label(comparison.candidate)
+    counts = comparison.counts
     if not comparison.cases:
         return f"no case of {candidate} could be compared with {baseline}"
 
@@ -69,12 +72,12 @@ def _finding(comparison: Comparison) -> str:
 
 def _no_change(comparison: Comparison, extent: str) -> str:
     """Only the whole of the input, in every metric, can show no measurable change."""
-    baseline, candidate = comparison.baseline, comparison.candidate
+    baseline, candidate = label(comparison.baseline), label(comparison.candidate)
     has_other_news = any(case.verdict in CHANGED for case in comparison.other_findings)
     if comparison.coverage.is_complete and not has_other_news and not comparison.uncleared.total:
         claim = f"{candidate} shows no measurable change from {baseline} over {extent}"
     else:
-        metric = comparison.metric.name
+        metric = comparison.metric.label
         claim = f"{candidate} is within noise of {baseline} in {metric} over {extent}"
 
     if noisy := comparison.counts[Verdict.INCONCLUSIVE]:
@@ -84,9 +87,9 @@ def _no_change(comparison: Comparison, extent: str) -> str:
 
 def _change(comparison: Comparison) -> str:
     """The commoner direction leads. In a tie, the loss does."""
-    is_memory = comparison.metric.kind is MetricKind.MEMORY
-    gains = comparison.counts[Verdict.FASTER], "lower" if is_memory else "faster"
-    losses = comparison.counts[Verdict.SLOWER], "higher" if is_memory else "slower"
+    words = comparison.metric.words
+    gains = comparison.counts[Verdict.FASTER], words.gain
+    losses = comparison.counts[Verdict.SLOWER], words.loss
     if gains[0] > losses[0]:
         (count, direction), (other_count, other_direction) = gains, losses
     else:
@@ -97,7 +100,8 @@ def _change(comparison: Comparison) -> str:
     if count == total > 2 and total == comparison.coverage.cases:
         extent = f"all {total:,} cases"
 
-    claim = f"{comparison.candidate} is {direction} than {comparison.baseline} in {extent}"
+    baseline, candidate = label(comparison.baseline), label(comparison.candidate)
+    claim = f"{candidate} is {direction} than {baseline} in {extent}"
     if other_count:
         claim += f" and {other_direction} in {other_count:,}"
     return claim

@@ -14,6 +14,7 @@ from .dimensions import find_dimensions
 from .field import Field, Role, with_role
 from .measurements import find_measurements
 from .outcomes import is_plain_outcome
+from .scores import find_scores
 
 
 def classify(table: Table, roles: Roles) -> list[Field]:
@@ -29,6 +30,7 @@ def classify(table: Table, roles: Roles) -> list[Field]:
         field.decimal_mark = mark
 
     _doubt_names(fields)
+    find_scores(fields)
     find_measurements(fields, roles)
     for field in with_role(fields, None):
         # `PASS` and `FAIL` are outcomes, whatever their column is called.

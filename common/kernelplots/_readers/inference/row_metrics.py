@@ -9,7 +9,7 @@ from ..._collections import unique
 from ..._model.measurement import Floats
 from ..._model.metric import Metric, metric_for
 from ..._model.names import split_words
-from ..._model.units import ERROR_UNIT, Unit, named_unit
+from ..._model.units import ERROR_UNIT, SCORE_UNITS, Unit, named_unit
 from ..._roles import Roles
 from ..._wording.notes import Note
 from ..._wording.notes.reading import UNKNOWN_UNIT_FIX, UnknownUnitsLeftOut
@@ -125,6 +125,8 @@ def _spelling_in_columns(
     else:
         unit = named_unit(units.at(row), better)
 
+    if score := SCORE_UNITS.get(units.at(row)):
+        return _Spelling(score, qualifier, alias)
     if units.at(row) == "error" or (unit is None and "error" in split_words(alias)):
         return _Spelling(ERROR_UNIT, alias, alias)
     return _Spelling(unit, qualifier, alias)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .column import Column, Index, NumberColumn, factorize
 
-_MIN_BYTES = 2**20
+_MIN_BYTES = 2**18
 _SAMPLE_BYTES = 2**14
 _WHOLE = re.compile(r"0|[1-9][0-9]*")
 _DECIMAL = re.compile(r"[0-9]+\.[0-9]+(e[-+]?[0-9]+)?")

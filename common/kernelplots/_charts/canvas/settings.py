@@ -10,24 +10,32 @@ from typing import NamedTuple
 
 import matplotlib as mpl
 
-from .theme import LIGHT, Theme
+from ..._style import current_style
+from .theme import DARK, LIGHT, Theme
 
 
 class Settings(NamedTuple):
-    theme: Theme = LIGHT
     #: Implementations in the order of their colours, so that each has one across an experiment.
     impl_order: Sequence[str] = ()
+    #: What titles open with, where neither the author nor the data names the kernel.
+    kernel: str = ""
+    #: Installed fonts for characters that the theme's fonts lack.
+    extra_fonts: Sequence[str] = ()
     #: Whether the figure is only to be saved, so that pyplot must not get to show it.
     is_offscreen: bool = False
 
 
 _DEFAULTS = Settings()
 _settings = ContextVar("settings", default=_DEFAULTS)
-_theme_is_applied = ContextVar("theme_is_applied", default=False)
+_applied_theme: ContextVar[Theme | None] = ContextVar("applied_theme", default=None)
 
 
 def current_settings() -> Settings:
     return _settings.get()
+
+
+def current_theme() -> Theme:
+    return DARK if current_style().theme == "dark" else LIGHT
 
 
 @contextmanager
@@ -43,12 +51,15 @@ def using_settings(settings: Settings) -> Iterator[None]:
 @contextmanager
 def applying_theme() -> Iterator[None]:
     """Nested use changes nothing, so a plot script's own `rc_context` holds inside a build."""
-    if _theme_is_applied.get():
+    theme = current_theme()
+    if _applied_theme.get() is theme:
         yield
         return
-    token = _theme_is_applied.set(True)
+
+    fonts = [*theme.rc_params["font.family"], *current_settings().extra_fonts]
+    token = _applied_theme.set(theme)
     try:
-        with mpl.rc_context(current_settings().theme.rc_params):
+        with mpl.rc_context(theme.rc_params | {"font.family": fonts}):
             yield
     finally:
-        _theme_is_applied.reset(token)
+        _applied_theme.reset(token)

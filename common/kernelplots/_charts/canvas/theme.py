@@ -19,7 +19,6 @@ TEXT_SIZE = 9.0
 TICK_SIZE = 8.5
 FOOTER_SIZE = 7.5
 
-_MARKERS = ("o", "s", "^", "D", "v", "P", "<")
 _CJK_FONTS = (
     *("Noto Sans CJK SC", "Source Han Sans SC", "WenQuanYi Micro Hei"),
     *("PingFang SC", "Microsoft YaHei"),
@@ -65,6 +64,8 @@ class Theme:
 
     #: For implementations and kernels, in the order that they are handed out.
     series: tuple[str, ...]
+    #: The same for baselines.
+    quiet_series: tuple[str, ...]
     #: For the ordered values of a dimension.
     ordered_ramp: Ramp
     #: For a heatmap of measured values.
@@ -78,17 +79,14 @@ class Theme:
     def series_colour(self, slot: int) -> str:
         return self.series[slot % len(self.series)]
 
-    def line_style(self, slot: int) -> dict[str, Any]:
-        return {"color": self.series_colour(slot), "marker": _MARKERS[slot % len(_MARKERS)]}
-
     def verdict_colour(self, verdict: Verdict) -> str:
         return {Verdict.FASTER: self.faster, Verdict.SLOWER: self.slower}.get(verdict, self.muted)
 
     def text_on(self, fill: ColorType) -> str:
         """The colour of text that can be read on this one."""
-        red, green, blue = (channel**2.2 for channel in to_rgb(fill))
-        luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
-        return self.ink if luminance > 0.22 else self.background
+        is_light_theme = _luminance(self.background) > 0.5
+        is_light_fill = _luminance(fill) > 0.22
+        return self.ink if is_light_fill == is_light_theme else self.background
 
     @cached_property
     def speedup_colours(self) -> Colormap:
@@ -126,6 +124,9 @@ class Theme:
             "axes.spines.right": False,
             "axes.axisbelow": True,
             "axes.prop_cycle": rcsetup.cycler(color=self.series),
+            # Grid lines mark the ticks.
+            "xtick.bottom": False,
+            "ytick.left": False,
             "grid.color": self.faint,
             "grid.linewidth": 0.6,
             "lines.linewidth": 1.5,
@@ -138,10 +139,15 @@ class Theme:
                 f"{ticks}.color": self.muted,
                 f"{ticks}.labelcolor": self.ink,
                 f"{ticks}.labelsize": TICK_SIZE,
-                f"{ticks}.major.size": 2.5,
+                f"{ticks}.major.size": 1.5,
                 f"{ticks}.major.pad": 2.5,
             }
         return params
+
+
+def _luminance(colour: ColorType) -> float:
+    red, green, blue = (channel**2.2 for channel in to_rgb(colour))
+    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
 
 
 def _font_families() -> list[str]:
@@ -161,23 +167,56 @@ LIGHT = Theme(
     slower="#b2182b",
     alert="#ffd24d",
     noise="#eceef0",
-    # Steep near the middle, so that a small but real change is not taken for grey. Light enough
-    # for dark text throughout.
+    # Steep near the middle, so that a small but real change is not taken for grey.
     speedup_stops=(
-        (0, "#df6450"),
-        (0.25, "#f4a582"),
+        (0, "#dc5f4b"),
+        (0.15, "#ee9476"),
+        (0.3, "#f7bda1"),
         (0.45, "#fbdfd0"),
         (0.5, "#f7f7f7"),
-        (0.55, "#d3e7f4"),
-        (0.75, "#92c5de"),
-        (1, "#4896c8"),
+        (0.55, "#d9eaf5"),
+        (0.7, "#b0d5e8"),
+        (0.85, "#7ab7db"),
+        (1, "#3f8fc6"),
     ),
+    quiet_series=("#a3abb4", "#6b7580", "#c0ae8c", "#49515a"),
     # Okabe and Ito's colours, less their yellow, with an indigo and a brown from Paul Tol's.
     series=("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#997700"),
     ordered_ramp=Ramp("viridis", 0.82, -0.82),
-    value_ramp=Ramp("YlGn", 0.03, 0.62),
+    value_ramp=Ramp("GnBu", 0.03, 0.72),
     lanes_used="#56b4e9",
     lanes_wasted="#e69f00",
     lanes_always_true="#0072b2",
     lanes_ramp=Ramp("Oranges", 0.85, -0.83),
+)
+
+
+#: On the ground of GitHub's dark pages.
+DARK = Theme(
+    background="#0d1117",
+    ink="#e6edf3",
+    grey="#9ba4ae",
+    muted="#59636e",
+    faint="#242b33",
+    faster="#58a6ff",
+    slower="#ff7b72",
+    alert="#9a3c00",
+    noise="#1c222a",
+    speedup_stops=(
+        (0, "#ff8f7d"),
+        (0.2, "#b5473c"),
+        (0.45, "#4a2527"),
+        (0.5, "#21262d"),
+        (0.55, "#1b3550"),
+        (0.8, "#2a6fb8"),
+        (1, "#7dbdff"),
+    ),
+    series=("#56b4e9", "#e69f00", "#2fc495", "#e08fc0", "#f0e442", "#ff7f3f", "#9d91f0", "#c2a83e"),
+    quiet_series=("#7d8791", "#c0c7cf", "#9c907a", "#59636e"),
+    ordered_ramp=Ramp("viridis", 0.95, -0.7),
+    value_ramp=Ramp("viridis", 0.12, 0.78),
+    lanes_used="#2f81b7",
+    lanes_wasted="#e69f00",
+    lanes_always_true="#7dbdff",
+    lanes_ramp=Ramp("copper", 0.95, -0.85),
 )

@@ -1,5 +1,6 @@
 """Ways to look at a drawn figure."""
 
+import matplotlib as mpl
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import QuadMesh
@@ -44,3 +45,25 @@ def assert_legible(figure):
     for index, (text, box) in enumerate(boxes):
         assert figure.bbox.contains(*box.min) and figure.bbox.contains(*box.max), text
         assert not [other for other, theirs in boxes[:index] if box.overlaps(theirs)], text
+
+
+def tick_labels(axis):
+    drawn(axis.axes)
+    low, high = sorted(axis.get_view_interval())
+    ticks = zip(axis.get_ticklocs(), axis.get_ticklabels(), strict=False)
+    return [label.get_text() for tick, label in ticks if low <= tick <= high]
+
+
+def legend_texts(chart):
+    (legend,) = drawn(chart).legends
+    return [text.get_text() for text in legend.get_texts()]
+
+
+def captions(chart):
+    """The lines of the subtitle, and those of the footer."""
+    subtitle, footer = drawn(chart).texts[-2:]
+    return subtitle.get_text().splitlines(), footer.get_text().splitlines()
+
+
+def is_grey(colour):
+    return bool(np.ptp(mpl.colors.to_rgb(colour)) < 0.1)

@@ -1,8 +1,8 @@
 """Measuring and wrapping text without a renderer. Sizes are in points, and widths in inches."""
 
+import re
 import unicodedata
-from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
@@ -21,11 +21,17 @@ FONT = FontProperties(
 #: How much wider bold text is.
 BOLD_WIDTH = 1.14
 _LAST_LATIN_LETTER = 0x24F
+#: The runs between which a long word may be broken.
+_BREAKABLE = re.compile(r"[\u2e80-\uffff]|[^\u2e80-\uffff_/,:-]*[_/,:-]+|[^\u2e80-\uffff_/,:-]+")
 
 
 def literal_text(text: object, limit: int = 200) -> str:
     """Text that matplotlib shows as it is, and never as mathematics."""
     return shorten(printable(text), limit).replace("$", r"\$")
+
+
+def literal_lines(text: str) -> str:
+    return "\n".join(map(literal_text, text.split("\n")))
 
 
 @cache
@@ -43,6 +49,7 @@ def _ink_width(text: str) -> float:
     return float(width)
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str, size: float) -> float:
     """Of the longest line."""
     return max(sum(map(character_width, line)) for line in text.split("\n")) * size / 72
@@ -54,15 +61,28 @@ def wrap_text(text: str, size: float, width: float) -> list[str]:
         if lines and text_width(f"{lines[-1]} {word}", size) <= width:
             lines[-1] += f" {word}"
         else:
-            lines.append(fit_text(word, size, width))
+            lines += _break_word(word, size, width)
     return lines
 
 
-def wrap_paragraphs(paragraphs: Sequence[str], size: float, width: float) -> str:
+def _break_word(word: str, size: float, width: float) -> list[str]:
+    """Chinese has no spaces, and a kernel's name has few."""
+    if text_width(word, size) <= width:
+        return [word]
+    pieces = [""]
+    for part in _BREAKABLE.findall(word):
+        if pieces[-1] and text_width(pieces[-1] + part, size) > width:
+            pieces.append("")
+        pieces[-1] += part
+    return [fit_text(piece, size, width) for piece in pieces]
+
+
+def wrap_lines(text: str, size: float, width: float) -> list[str]:
+    """The text's own line breaks stay."""
     lines = []
-    for paragraph in paragraphs:
-        lines += wrap_text(paragraph, size, width)
-    return "\n".join(lines)
+    for line in text.split("\n"):
+        lines += wrap_text(line, size, width)
+    return lines
 
 
 def fit_text(text: str, size: float, width: float) -> str:

@@ -1,71 +1,108 @@
 """The limits and ticks that suit each kind of axis: categories, sizes, amounts and ratios."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from ..._model.shape import Value
 from ..._wording.text import number, time_unit
-from .lettering import literal_text, wrap_text
+from .lettering import literal_text, text_width, wrap_text
+from .names import distinct_labels, size_speller
 from .theme import TICK_SIZE
-from .ticks import NAME_GAP, AxisName, Ticks, set_ticks
+from .ticks import NAME_GAP, AxisName, TickFormat, Ticks, set_ticks
 
 #: Sets up one axis of an Axes for the values that it must hold.
 Scale = Callable[[Axes, AxisName, Sequence[float]], None]
 
 #: Up to this many categories on an x axis are wrapped at their spaces.
-_MAX_WRAPPED = 6
-#: Ratios above 1 to put ticks at, from fine to coarse. Their inverses are ticks too.
+_MAX_WRAPPED = 8
+_MAX_TICKS = 12
+#: Values that all lie above this share of the largest are a close race, which zero would hide.
+_CLOSE_RACE = 0.6
+#: The least that such an axis spans, as a share of its values, so that 1% still looks small.
+_MIN_SPAN = 0.12
+_MIN_RATIO_SPAN = 1.21
+#: Round ratios to put ticks at, from fine to coarse.
 _RATIO_LADDERS: list[Ticks] = [
-    (1.05, 1.1, 1.15, 1.2, 1.25),
-    (1.1, 1.2, 1.3, 1.4, 1.5, 1.6),
-    (1.25, 1.5, 2, 2.5),
-    (1.5, 2, 3, 4, 6),
+    (0.8, 0.85, 0.9, 0.95, 1, 1.05, 1.1, 1.15, 1.2, 1.25, 1.3),
+    (0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.8, 2),
+    (0.3, 0.4, 0.5, 0.6, 0.8, 1, 1.25, 1.5, 2, 2.5, 3, 4),
+    (0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 7, 10),
 ]
 
 
-def category_scale(ax: Axes, name: AxisName, values: Sequence[Value], limit: int = 28) -> None:
-    """Labels of up to `limit` characters at 0, 1, 2 and so on. A y axis reads from the top down."""
+def category_scale(
+    ax: Axes, name: AxisName, names: Sequence[object], limit: int = 28, width: float = 6.0
+) -> None:
+    """Labels of up to `limit` characters at 0, 1, 2 and so on. A y axis reads from the top down.
+
+    `width` is about that of an x axis, in inches.
+    """
+    count = len(names)
     if name == "x":
-        labels = [_x_category_label(value, len(values), limit) for value in values]
-        limits, gap = (-0.5, len(values) - 0.5), NAME_GAP
+        limit, limits = max(limit, 80 // count), (-0.5, count - 0.5)
     else:
-        labels = [literal_text(value, limit) for value in values]
-        limits, gap = (len(values) - 0.5, -0.5), 0.0
+        limits = count - 0.5, -0.5
+    labels = [literal_text(text) for text in distinct_labels(names, limit)]
+    if name == "x" and count <= _MAX_WRAPPED:
+        labels = [wrap_name(text, width / count - NAME_GAP) for text in labels]
 
     by_position = dict(enumerate(labels))
     options = _thinned(list(by_position))
-    set_ticks(ax, name, limits, options, lambda tick: by_position.get(round(tick), ""), gap=gap)
+    locator = set_ticks(
+        ax,
+        name,
+        limits,
+        lambda *_: options,
+        lambda tick: by_position.get(round(tick), ""),
+        gap=NAME_GAP,
+    )
+    locator.is_categorical = True
     ax.tick_params(axis=name, length=0)
 
 
-def _x_category_label(value: Value, count: int, limit: int) -> str:
-    if count <= _MAX_WRAPPED and " " in str(value):
-        return "\n".join(wrap_text(literal_text(value, 60), TICK_SIZE, 6 / count))
-    return literal_text(value, max(limit, 80 // count))
+def wrap_name(text: str, width: float) -> str:
+    """Into three lines at most, between words. A name that will not fit so stays on one line."""
+    if any(text_width(word, TICK_SIZE) > width for word in text.split()):
+        return text
+    lines = wrap_text(text, TICK_SIZE, width)
+    return "\n".join(lines) if len(lines) <= 3 else text
 
 
-def size_scale(ax: Axes, name: AxisName, values: Sequence[float]) -> None:
-    """A swept dimension, ticked at its values. Sizes that grow by factors get a log axis."""
-    ticks = sorted(set(values))
-    low, high = ticks[0], ticks[-1]
-    crowds_the_start = len(ticks) > 2 and float(np.median(ticks)) < 0.35 * high
-    log = low > 0 and high >= 8 * low and crowds_the_start
-    limits = _padded(low, high, log, share=0.04)
+def size_scale(labels: Mapping[float, str] | None = None) -> Scale:
+    """A swept dimension, ticked at its values. Sizes that grow by factors get a log axis.
 
-    is_evenly_spaced = len({round(gap, 9) for gap in np.diff(ticks).tolist()}) <= 1
-    if log:
-        options = [ticks, *_thinned_log_sizes(ticks)]
-    elif is_evenly_spaced:
-        # Counting from the end gives 256, 512, 768 rather than 128, 384, 640.
-        options = [thinned[::-1] for thinned in _thinned(ticks[::-1])]
-    else:
-        options = [ticks, *_round_ticks(*limits)]
-    set_ticks(ax, name, limits, options, lambda tick: f"{tick:.12g}", log=log)
+    With `labels`, there are ticks only where they are.
+    """
+
+    def scale(ax: Axes, name: AxisName, values: Sequence[float]) -> None:
+        sizes = sorted(set(values))
+        low, high = sizes[0], sizes[-1]
+        crowds_the_start = len(sizes) > 2 and float(np.median(sizes)) < 0.35 * high
+        log = low > 0 and high >= 8 * low and crowds_the_start
+        is_evenly_spaced = len({round(gap, 9) for gap in np.diff(sizes).tolist()}) <= 1
+        spell = size_speller(sizes)
+
+        def options_for(start: float, end: float, is_log: bool) -> Sequence[Ticks]:
+            if labels:
+                own = sorted(labels)
+                return [own[::step] for step in range(1, len(own) + 1)]
+            if is_log:
+                return [sizes, *_thinned_log_sizes(sizes)]
+            if is_evenly_spaced:
+                # Counting from the end gives 256, 512, 768 rather than 128, 384, 640.
+                return [each[::-1] for each in _thinned(sizes[::-1]) if len(each) <= _MAX_TICKS]
+            return [sizes, *_round_ticks(start, end)]
+
+        def label_of(tick: float) -> str:
+            return literal_text(labels[tick]) if labels and tick in labels else spell(tick)
+
+        set_ticks(ax, name, _padded(low, high, log, share=0.04), options_for, label_of, log=log)
+
+    return scale
 
 
 def _thinned_log_sizes(sizes: Ticks) -> list[Ticks]:
@@ -73,69 +110,117 @@ def _thinned_log_sizes(sizes: Ticks) -> list[Ticks]:
     powers = [2**power for power in range(-20, 200) if sizes[0] <= 2**power <= sizes[-1]]
     has_most_powers = 2 * len(set(powers) & set(sizes)) >= len(powers)
     ticks = powers if has_most_powers or len(sizes) > 16 else sizes
-    return [ticks[::step] for step in range(1, 40)]
+    return [ticks[::step] for step in range(1, min(len(ticks), 40) + 1)]
+
+
+def wants_log(values: Sequence[float], unit: str) -> bool:
+    """Whether a linear axis would flatten many of the values against zero."""
+    ranked = sorted(values)
+    low, high = ranked[0], ranked[-1]
+    quartile, median = ranked[len(ranked) // 4], ranked[(len(ranked) - 1) // 2]
+    # A rate climbs to a plateau, and that is what people look at.
+    is_low_end_flat = unit == "µs" and quartile < high / 10
+    return low > 0 and (is_low_end_flat or median < high / 7)
 
 
 def amount_scale(
-    unit: str, *, log: bool | None = None, from_zero: bool = True, headroom: float = 0.05
+    unit: str, *, log: bool | None = None, from_zero: bool | None = None, headroom: float = 0.05
 ) -> Scale:
-    """Measured values. Unless `log` says, it is logarithmic where linear would flatten most."""
+    """Measured values. Unless told, it is logarithmic or leaves zero out where that shows more."""
 
     def scale(ax: Axes, name: AxisName, values: Sequence[float]) -> None:
         finite = [value for value in values if math.isfinite(value)] or [1.0]
         low, high = min(finite), max(finite)
-        wants_log = float(np.quantile(finite, 0.25)) < high / 10 if log is None else log
-        is_log = wants_log and low > 0
+        is_log = wants_log(finite, unit) if log is None else log and low > 0
+        starts_at_zero = low < _CLOSE_RACE * high if from_zero is None else from_zero
 
-        if is_log or not from_zero:
-            limits = _padded(low, high, is_log)
+        if is_log:
+            start, end = _padded(low / 2 if from_zero else low, high, log=True)
+            end *= (end / start) ** max(headroom - 0.05, 0)
+        elif starts_at_zero:
+            start, end = 0.0, high * (1 + headroom) or 1.0
         else:
-            limits = 0.0, high * (1 + headroom) or 1.0
+            spare = max(_MIN_SPAN * high - (high - low), 0) / 2 if from_zero is None else 0
+            start, end = _padded(low - spare, high + spare, log=False)
+            end += (end - start) * max(headroom - 0.05, 0)
 
-        def label_of(tick: float) -> str:
-            if unit == "µs" and tick:
-                # A linear axis keeps to one unit of time.
-                size, symbol = time_unit(tick if is_log else high)
-                return f"{_short_number(tick / size)} {symbol}"
-            if unit == "%":
-                return f"{_short_number(tick)}%"
-            # Errors, which have no unit, are all written as powers of ten if some must be.
-            if not unit and low < 1e-3 and 0 < tick < 1:
-                return f"{tick:.1e}".replace(".0e", "e").replace("e-0", "e-")
-            return _short_number(tick)
-
-        options = _log_ticks(*limits) if is_log else _round_ticks(*limits)
-        set_ticks(
-            ax, name, limits, options, label_of, log=is_log, gap=0.14 if name == "x" else 0.07
-        )
+        label_of = _amount_speller(unit, finite)
+        gap = 0.14 if name == "x" else 0.07
+        set_ticks(ax, name, (start, end), _amount_ticks, label_of, log=is_log, gap=gap)
 
     return scale
 
 
-def ratio_scale(ax: Axes, name: AxisName, values: Sequence[float]) -> None:
+def _amount_speller(unit: str, values: Sequence[float]) -> TickFormat:
+    size, symbol = common_unit(values, unit)
+
+    def label_of(tick: float) -> str:
+        if unit == "µs" and tick:
+            return f"{short_number(tick / size)} {symbol}"
+        if unit == "%":
+            return f"{short_number(tick)}%"
+        # Errors, which have no unit, are all written as powers of ten if some must be.
+        if not unit and min(values) < 1e-3 and 0 < tick < 1:
+            return f"{tick:.1e}".replace(".0e", "e").replace("e-0", "e-")
+        return short_number(tick)
+
+    return label_of
+
+
+def common_unit(values: Iterable[float], unit: str) -> tuple[float, str]:
+    """The size and the name of the one unit in which all these values are written."""
+    positive = [value for value in values if 0 < value < math.inf]
+    if unit != "µs" or not positive:
+        return 1.0, unit
+    low, high = min(positive), max(positive)
+    # The largest unit in which the smallest value still has a digit in the first two decimals.
+    return time_unit(min(high, 100 * low))
+
+
+def time_speller(times: Iterable[float]) -> Callable[[float], str]:
+    size, unit = common_unit(times, "µs")
+    return lambda time: f"{number(time / size)} {unit}"
+
+
+def _amount_ticks(low: float, high: float, is_log: bool) -> list[Ticks]:
+    options = log_ticks(low, high) if is_log else _round_ticks(low, high)
+    return [ticks for ticks in options if len(ticks) <= _MAX_TICKS]
+
+
+def ratio_scale(headroom: float = 0.0) -> Scale:
     """Speedups on a log axis that always holds 1×, and is never so tight that 1% looks large."""
-    held = [1 / 1.1, 1.1, *filter(math.isfinite, values)]
-    limits = _padded(min(held), max(held), log=True)
-    set_ticks(ax, name, limits, ratio_ticks(*limits), ratio_label, log=True, gap=0.12)
+
+    def scale(ax: Axes, name: AxisName, values: Sequence[float]) -> None:
+        held = [1.0, *filter(math.isfinite, values)]
+        low, high = min(held), max(held)
+        spare = max(_MIN_RATIO_SPAN * low / high, 1) ** 0.5
+        start, end = _padded(low / spare, high * spare, log=True)
+        # For the labels at the ends of bars.
+        margin = (end / start) ** headroom
+        limits = start / margin if low < 1 else start, end * margin
+        set_ticks(ax, name, limits, _ratio_axis_ticks, ratio_label, log=True, gap=0.12)
+
+    return scale
+
+
+def _ratio_axis_ticks(low: float, high: float, is_log: bool) -> list[Ticks]:
+    return ratio_ticks(low, high) if is_log else _round_ticks(low, high)
 
 
 def ratio_ticks(low: float, high: float) -> list[Ticks]:
-    """Sets of ticks that mirror around 1, from dense to sparse."""
-    reach = max(high, 1 / low)
-    ladders = [ladder for ladder in _RATIO_LADDERS if reach < ladder[-1] * 1.1]
-    for base in (2.0, 4.0, 10.0, 100.0, 1e4, 1e8):
-        ladders.append([base**power for power in range(1, 12)])
-
-    options: list[Ticks] = []
-    for ladder in ladders:
-        inverses = [1 / step for step in ladder]
-        options.append(_within(sorted({1, *ladder, *inverses}), low, high))
+    """Sets of round ratios, from dense to sparse."""
+    ladders = [each for each in _RATIO_LADDERS if each[0] / 1.1 < low and high < each[-1] * 1.1]
+    options: list[Ticks] = [_within(ladder, low, high) for ladder in ladders]
+    options += log_ticks(low, high)
+    if low <= 1 <= high:
+        options = [ticks for ticks in options if 1 in ticks] + [[1.0]]
+    elif high < 4 * low:
+        options = _round_ticks(low, high)
     return options
 
 
 def ratio_label(tick: float) -> str:
-    digits = 2 if tick < 1 else 3
-    return _short_number(float(f"{tick:.{digits}g}")) + "×"
+    return f"{short_number(tick)}×"
 
 
 def _thinned(ticks: Ticks) -> list[Ticks]:
@@ -155,17 +240,19 @@ def _round_ticks(low: float, high: float) -> list[Ticks]:
     return options
 
 
-def _log_ticks(low: float, high: float) -> list[Ticks]:
+def log_ticks(low: float, high: float) -> list[Ticks]:
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
 
-    def ticks_at(*digits: int) -> Ticks:
+    def ticks_at(*digits: int, step: int = 1) -> Ticks:
         # Parsed from text, 3e-5 is exact, whereas 3 * 10**-5 is not.
-        ticks = [float(f"{digit}e{power}") for power, digit in product(powers, digits)]
+        decades = [power for power in powers if power % step == 0]
+        ticks = [float(f"{digit}e{power}") for power, digit in product(decades, digits)]
         return _within(ticks, low, high)
 
     if len(ticks_at(1, 2, 5)) < 3:
         return _round_ticks(low, high)
-    return [ticks_at(1, 2, 5), ticks_at(1, 3), *_thinned(ticks_at(1))]
+    sparse = [ticks_at(1, step=step) for step in (1, 2, 4, 8, 16)]
+    return [ticks_at(1, 2, 5), ticks_at(1, 3), *sparse]
 
 
 def _padded(low: float, high: float, log: bool, share: float = 0.05) -> tuple[float, float]:
@@ -176,6 +263,9 @@ def _padded(low: float, high: float, log: bool, share: float = 0.05) -> tuple[fl
     return low - margin, high + margin
 
 
-def _short_number(value: float) -> str:
+def short_number(value: float) -> str:
     """Without trailing zeros."""
+    for size, prefix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if max(size, 1e4) <= abs(value) < 1e12:
+            return f"{value / size:.6g}{prefix}"
     return f"{value:.6g}" if 1e-3 <= abs(value) < 1e6 else number(value)

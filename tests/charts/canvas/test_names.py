@@ -1,0 +1,43 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kernelplots._charts.canvas.names import distinct_labels, plain_name, value_labels
+
+
+@pytest.mark.parametrize(
+    ("name", "plain"),
+    [
+        ('{"M": 4096, "dtype": "torch.bfloat16"}', "M=4096, dtype=bfloat16"),
+        ("**Fused** `v2`<br>[docs](https://example.com)<sup>1</sup>", "Fused v2 docs"),
+        ("[torch.Size([8, 16])]", "[[8, 16]]"),
+        ("gemm<half> a*b torch.compile {x", "gemm<half> a*b torch.compile {x"),
+    ],
+)
+def test_syntax_is_dropped_and_names_are_not(name, plain):
+    assert plain_name(name) == plain
+
+
+@given(st.lists(st.text("ab_, =", max_size=60), unique=True, min_size=1), st.integers(12, 30))
+def test_cut_labels_stay_distinct(middles, limit):
+    labels = distinct_labels([f"{'x' * 20}{middle}{'y' * 20}" for middle in middles], limit)
+    assert len(set(labels)) == len(labels)
+    assert max(map(len, labels)) <= limit + 4
+
+
+def test_what_differs_survives_the_cut():
+    names = [f"batch=32, heads=16, seq={n}, head_dim=128, causal=True" for n in (128, 1024)]
+    assert distinct_labels(names, 20) == ["seq=128", "seq=1024"]
+
+
+@pytest.mark.parametrize(
+    ("sizes", "labels"),
+    [
+        ([512, 1536, 131072, 1048576], ["512", "1.5k", "128k", "1M"]),
+        ([1000, 128000, 2000000], ["1k", "128k", "2M"]),
+        ([128, 4096], ["128", "4096"]),
+        ([16384, 32768, 50257], ["16k", "32k", "50257"]),
+    ],
+)
+def test_sizes_are_short_and_exact(sizes, labels):
+    assert value_labels("N", sizes) == labels

@@ -1,7 +1,7 @@
 """One legend for all of a figure's panels."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 from typing import Any
 
@@ -9,8 +9,10 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 
 from .lettering import literal_text, text_width
+from .names import distinct_labels
 from .theme import TEXT_SIZE
 
 _MAX_LABEL_LENGTH = 62
@@ -33,9 +35,13 @@ def make_legend(
     # Given directly, a label with a leading underscore would be dropped.
     placeholders = ["." for _ in entries]
     legend = make(list(entries.values()), placeholders, loc="upper left", **options)
-    for text, label in zip(legend.get_texts(), entries, strict=True):
-        text.set_text(literal_text(label, _MAX_LABEL_LENGTH))
+    for text, shown in zip(legend.get_texts(), _shown(entries), strict=True):
+        text.set_text(shown)
     return legend
+
+
+def _shown(labels: Iterable[str]) -> list[str]:
+    return [literal_text(text) for text in distinct_labels(labels, _MAX_LABEL_LENGTH)]
 
 
 class TopLegend:
@@ -52,35 +58,38 @@ class TopLegend:
         self._figure = figure
         self._legend = make_legend(figure.legend, entries, ncols=columns, **_SPACING)
 
-        # The entries that stand for a line on the figure, by their position.
-        self._lines: dict[int, Line2D] = {}
-        for position, (label, artist) in enumerate(entries.items()):
-            if isinstance(artist, Line2D) and artist.get_label() == label:
-                self._lines[position] = artist
+        # The entries that stand for a mark on the figure, with its label as it was.
+        self._marks = [
+            (position, artist, artist.get_label())
+            for position, artist in enumerate(entries.values())
+            if artist.axes
+        ]
 
     def move_to(self, top_left: tuple[float, float]) -> None:
         self._legend.set_bbox_to_anchor(top_left, self._figure.transFigure)
 
     def remove(self) -> None:
+        # The draw that is under way has listed it already.
+        self._legend.set_visible(False)
         self._legend.remove()
 
-    def follow_lines(self) -> None:
-        """Take on any change that was made to the drawn lines."""
-        texts = self._legend.get_texts()
-        for position, line in self._lines.items():
-            texts[position].set_text(literal_text(line.get_label(), _MAX_LABEL_LENGTH))
-            if handle := self._legend.legend_handles[position]:
-                handle.set(
-                    color=line.get_color(), marker=line.get_marker(), linestyle=line.get_linestyle()
-                )
+    def follow_marks(self) -> None:
+        """Take on any change that was made to the drawn lines and bars."""
+        for position, mark, first_label in self._marks:
+            if mark.get_label() != first_label:
+                self._legend.get_texts()[position].set_text(literal_text(mark.get_label()))
+            handle = self._legend.legend_handles[position]
+            if isinstance(mark, Line2D) and isinstance(handle, Line2D):
+                handle.set(color=mark.get_color(), marker=mark.get_marker())
+                if mark.get_linestyle() != handle.get_linestyle():
+                    handle.set_linestyle(mark.get_linestyle())
+            elif isinstance(mark, Patch) and isinstance(handle, Patch):
+                handle.set_facecolor(mark.get_facecolor())
 
 
 def _choose_columns(labels: list[str], width: float) -> int:
     """The fewest columns that give the fewest rows."""
-    widths = [
-        text_width(literal_text(label, _MAX_LABEL_LENGTH), TEXT_SIZE) + _ENTRY_ROOM
-        for label in labels
-    ]
+    widths = [text_width(text, TEXT_SIZE) + _ENTRY_ROOM for text in _shown(labels)]
     fitting = [1]
     for columns in range(2, len(labels) + 1):
         if sum(max(widths[column::columns]) for column in range(columns)) <= width:

@@ -6,14 +6,20 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.typing import ColorType
 
 from ..._analysis.case import Case
 from ..._model.enums import Verdict
 from ..._model.metric import Metric
-from ..._wording.text import duration, number
+from ..._wording.labels import label
+from ..._wording.text import shorten
+from .names import plain_name
 from .sheet import Sheet
 from .theme import TICK_SIZE
+
+#: Stands for a case in which the baseline failed, and the candidate did not.
+BASELINE_BROKE = "†"
 
 
 def dodge(index: int, count: int, spacing: float) -> float:
@@ -39,33 +45,43 @@ def label_bar_end(ax: Axes, x: float, y: float, text: str) -> None:
     )
 
 
-def starred(label: str, warning: str) -> str:
-    return f"{label}*" if warning else label
+def starred(text: str, warning: object) -> str:
+    return f"{text}*" if warning else text
 
 
-def value_text(value: float, metric: Metric) -> str:
-    """Times say their unit, which varies. Other values leave it to the axis."""
-    return duration(value) if metric.unit == "µs" else number(value)
-
-
-def mark_failures(sheet: Sheet, ax: Axes, xs: Sequence[float], colour: ColorType) -> None:
+def mark_failures(sheet: Sheet, ax: Axes, xs: Sequence[float], colour: ColorType) -> list[Line2D]:
     if not xs:
-        return
+        return []
+    sheet.explain("× on the top edge: failed or wrong.")
     top_edge = ax.get_xaxis_transform()
-    ax.plot(
+    return ax.plot(
         xs, np.ones(len(xs)), "x", color=colour, markersize=6, transform=top_edge, clip_on=False
     )
-    sheet.explain("× on the top edge: failed, or gave a wrong output.")
+
+
+def explain_baseline_failure(sheet: Sheet, case: Case) -> None:
+    baseline = shorten(plain_name(label(case.against)), 30)
+    outcome = "is wrong" if case.verdict is Verdict.WRONG else "failed"
+    sheet.explain(f"{BASELINE_BROKE}: only the baseline, {baseline}, {outcome}.")
+
+
+def uncompared_label(sheet: Sheet, case: Case) -> tuple[str, str]:
+    """The text and its colour. Only the candidate's own fault is in red."""
+    if case.only_baseline_broke:
+        explain_baseline_failure(sheet, case)
+        return BASELINE_BROKE, sheet.theme.ink
+    return case.verdict, sheet.theme.slower
+
+
+def explain_verdict_colours(sheet: Sheet, metric: Metric) -> None:
+    sheet.explain(f"Blue: {metric.words.gain}. Red: {metric.words.loss}.")
 
 
 def explain_verdict_marks(sheet: Sheet, cases: Sequence[Case]) -> None:
-    verdicts = {case.verdict for case in cases}
-    if verdicts & {Verdict.SAME, Verdict.INCONCLUSIVE}:
+    if any(case.verdict in (Verdict.SAME, Verdict.INCONCLUSIVE) for case in cases):
         sheet.explain("Grey: within noise, or too noisy to tell.")
-    if Verdict.WRONG in verdicts:
-        sheet.explain("Wrong: the output is beyond its tolerance, so its speed does not count.")
     if any(case.warning for case in cases):
-        sheet.explain("*: measured with a warning.")
+        sheet.explain("*: has a warning.")
 
 
 def interval_bounds(cases: Sequence[Case]) -> tuple[list[float], list[float]]:
@@ -73,14 +89,3 @@ def interval_bounds(cases: Sequence[Case]) -> tuple[list[float], list[float]]:
     lows = [case.low or math.nan for case in cases]
     highs = [case.high or math.nan for case in cases]
     return lows, highs
-
-
-def speedup_reach(cases: Sequence[Case]) -> float:
-    """The logarithm of the ratio that a scale should reach on either side of 1×.
-
-    It goes as far as the data, unless a few cases lie far beyond the rest. It goes to 1.5× at
-    least, so that a small change stays small.
-    """
-    distances = [abs(math.log(case.speedup)) for case in cases if case.is_compared] or [0.0]
-    typical = float(np.quantile(distances, 0.85, method="lower"))
-    return max(min(max(distances), 2 * typical), math.log(1.5))

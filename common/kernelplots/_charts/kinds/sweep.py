@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 
 from ..._errors import InputError
 from ..._model.results import Results
+from ..._wording.labels import label
 from ..._wording.text import amount
 from ..canvas.lines import draw_lines
 from ..canvas.placing import grouping_dim, select_metric
@@ -51,11 +52,16 @@ def sweep(
         baseline = results.where(impl=reference).impls[0]
 
     with drawing(ax) as (sheet, ax):
-        sheet.record(ax, results, results_title(results, f" against {x}"), [x, hue], baseline)
-        draw_lines(sheet, ax, results.rows, x, results.source, hue=hue, reference=baseline)
-        for (label, level), dashes in zip(levels.items(), cycle(_LEVEL_DASHES)):
+        axis = sheet.axis(results, x, [hue])
+        title = results_title(results, f" by {label(x)}")
+        sheet.record(ax, results, title, [*axis.dims, hue], baseline)
+        impls = sheet.series(results, baseline)
+        draw_lines(
+            sheet, ax, results.rows, impls, axis, results.source, hue=hue, reference=baseline
+        )
+        for (text, level), dashes in zip(levels.items(), cycle(_LEVEL_DASHES)):
             line = ax.axhline(level, color=sheet.theme.grey, linestyle=dashes, linewidth=1)
-            sheet.add_to_legend(label, line)
+            sheet.add_to_legend(text, line)
             sheet.scale(ax, "y", axis_label(chosen), amount_scale(chosen.unit), [level])
     return ax
 

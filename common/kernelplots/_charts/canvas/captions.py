@@ -1,24 +1,36 @@
-"""The subtitle and footer, which let a figure that is pasted alone explain itself."""
+"""The title, one line of subtitle and two of footer, so that a figure pasted alone explains itself.
+
+There is often more to say than fits, so each sentence has a rank. The report has all the caveats.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from ..._analysis.comparison import Comparison
-from ..._collections import unique
+from ..._collections import group_by, unique
 from ..._model.breakdown import Breakdown
-from ..._model.dimension import fixed_dims, varying_dims
+from ..._model.dimension import fixed_dims, independent_dims, varying_dims
 from ..._model.measurement import Measurement, describe_statistic
 from ..._model.names import is_device
 from ..._model.results import Results
-from ..._model.row import Row, devices_of, timers_of, values_of
-from ..._wording.text import listing, plural, shorten
+from ..._model.row import Row, devices_of, timers_of
+from ..._style import current_style
+from ..._wording.labels import declared_value_label
+from ..._wording.notes import Note
+from ..._wording.notes.comparison import DifferentSetups
+from ..._wording.notes.results import Reduced
+from ..._wording.text import label_listing, listing, ratio, setting_label, shorten
 from ..plotted import Data, Plotted, merge_panels, rows_in
-from .lettering import literal_text
-from .titles import Title
+from .lettering import literal_text, text_width, wrap_text
+from .names import plain_name
+from .theme import FOOTER_SIZE, TEXT_SIZE, WIDTH_INCHES
+from .titles import Title, case_labels, kernel_dim, kernel_name
 
-_MAX_NOTES = 4
 _SEPARATOR = "  ·  "
+_FOOTER_LINES = 2
+#: A little less than the page has, in inches.
+_WIDTH = WIDTH_INCHES - 0.5
 
 
 class Captions(NamedTuple):
@@ -26,31 +38,56 @@ class Captions(NamedTuple):
 
     title: str
     subtitle: str
-    #: Paragraphs.
-    footer: list[str]
+    footer: str
 
 
 def write_captions(
     title: Title, plotted: Sequence[Plotted], placed_dims: set[str], key: Sequence[str]
 ) -> Captions:
     """`placed_dims` have an axis, colours or panels. `key` has a sentence for each kind of mark."""
+    style = current_style()
     datasets = [whole.data for whole in merge_panels(plotted)]
     rows = rows_in(panel.data for panel in plotted)
 
-    facts = [*_fixed_dim_facts(rows, placed_dims), *_following_dim_facts(rows, placed_dims)]
-    match datasets:
-        case [Comparison() as comparison] if len(comparison.cases) > 1:
-            worst = comparison.describe_case(comparison.worst)
-            facts.insert(0, f"geomean {comparison.describe_geomean()}, worst {worst}")
-        case [Results(metrics=[metric])]:
-            facts.append(f"{metric.better} is better")
+    heading = title.about(kernel_name(rows)) if style.title is None else style.title
+    if style.title is None and style.kernel is None and not title.is_whole:
+        placed_dims = placed_dims | {kernel_dim(rows) or ""}
+    subtitle, left_over = _subtitle(datasets, list(_fixed_dim_facts(rows, placed_dims)))
 
-    footer = [" ".join(key), _setup(datasets), _caveats(datasets)]
+    footer = style.footer
+    if footer is None:
+        unplaced = [dim for dim in varying_dims(rows) if dim not in placed_dims]
+        footer = _footer(datasets, left_over, key, unplaced)
     return Captions(
-        title=literal_text(title),
-        subtitle=literal_text(_SEPARATOR.join(facts), 420),
-        footer=[literal_text(paragraph, 1200) for paragraph in footer if paragraph],
+        title=literal_text(heading),
+        subtitle=literal_text(subtitle if style.subtitle is None else style.subtitle, 1200),
+        footer=literal_text(footer, 1200),
     )
+
+
+def _subtitle(datasets: list[Data], fixed: list[str]) -> tuple[str, list[str]]:
+    """Also returns the fixed dimensions that it has no room for."""
+    findings = [""]
+    direction = []
+    match [data for data in datasets if isinstance(data, Comparison)], datasets:
+        case [comparison], _ if len(comparison.cases) > 1:
+            geomean = f"geomean {comparison.describe_geomean()}"
+            worst = comparison.worst
+            assert worst, "There are cases."
+            place = case_labels([worst], independent_dims(comparison.rows))[0]
+            findings = [
+                f"{geomean}, worst {ratio(worst.speedup)} at {place}",
+                f"{geomean}, worst {ratio(worst.speedup)}",
+            ]
+        case _, [Results(metrics=[metric])]:
+            direction = [f"{metric.better} is better"]
+
+    for kept in range(len(fixed), -1, -1):
+        for finding in findings:
+            text = _SEPARATOR.join(filter(None, [finding, ", ".join(fixed[:kept]), *direction]))
+            if text_width(" ".join(text.split()), TEXT_SIZE) <= _WIDTH:
+                return text, fixed[kept:]
+    return findings[-1], fixed
 
 
 def _fixed_dim_facts(rows: Sequence[Row], placed_dims: set[str]) -> Iterator[str]:
@@ -58,30 +95,52 @@ def _fixed_dim_facts(rows: Sequence[Row], placed_dims: set[str]) -> Iterator[str
         is_in_footer = is_device(dim) and value in devices_of(rows)
         if dim in placed_dims or is_in_footer:
             continue
-        fact = f"{dim}={shorten(str(value), 60)}"
+        if str(value).startswith("{") and not declared_value_label(dim, value):
+            fact = shorten(plain_name(value), 90)
+        else:
+            fact = shorten(plain_name(setting_label(dim, value)), 60)
 
         # A setting that only some implementations have says whose it is.
         having = [row for row in rows if dim in row.shape]
         owners = unique(row.impl for row in having if isinstance(row, Measurement))
         if owners and len(having) < len(rows):
-            fact += f" ({listing(owners, 2)})"
+            fact += f" ({label_listing(owners, 2)})"
         yield fact
 
 
-def _following_dim_facts(rows: Sequence[Row], placed_dims: set[str]) -> Iterator[str]:
-    """A dimension that varies without a place of its own follows from those that have one."""
-    for dim in varying_dims(rows):
-        if dim in placed_dims:
-            continue
-        equal_dims = [other for other in sorted(placed_dims) if _always_equal(rows, dim, other)]
-        if equal_dims:
-            yield f"{dim} = {equal_dims[0]}"
-        else:
-            yield f"{dim} varies ({listing(values_of(rows, dim), 4)})"
+def _footer(
+    datasets: list[Data], fixed: list[str], key: Sequence[str], unplaced_dims: list[str]
+) -> str:
+    notes = unique(chain.from_iterable(data.caveats for data in datasets))
+    # Panels repeat each other's notes with other counts, so the first of a kind speaks for it.
+    grave_kinds = group_by((note for note in notes if note.is_grave), _kind_of).values()
+    grave = [alike[0].brief for alike in grave_kinds]
+    # Of several comparisons, a lesser note that differs would not say which it is about.
+    briefs = group_by((note for note in notes if note.brief and not note.is_grave), type).values()
+    lesser = [alike[0].brief for alike in briefs if len({note.brief for note in alike}) == 1]
+
+    sentences = [*grave, *key]
+    if fixed:
+        sentences.insert(0, f"{shorten(', '.join(fixed), 110)}.")
+    if unplaced_dims:
+        sentences.append(f"Also changing: {label_listing(unplaced_dims, 3)}.")
+    sentences += lesser
+
+    def fits(text: str) -> bool:
+        return len(wrap_text(text, FOOTER_SIZE, _WIDTH)) <= _FOOTER_LINES
+
+    footer = f"{shorten(_setup(datasets), 170)}."
+    if fits(whole := " ".join([footer, *sentences])):
+        return whole
+    ending = " More in the report."
+    for sentence in sentences:
+        if fits(f"{footer} {sentence}{ending}"):
+            footer += f" {sentence}"
+    return footer + ending
 
 
-def _always_equal(rows: Sequence[Row], first: str, second: str) -> bool:
-    return all(row.shape.get(first) == row.shape.get(second) for row in rows)
+def _kind_of(note: Note) -> object:
+    return note if isinstance(note, DifferentSetups | Reduced) else type(note)
 
 
 def _setup(datasets: list[Data]) -> str:
@@ -104,12 +163,3 @@ def _setup(datasets: list[Data]) -> str:
         *unique(statistics),
     ]
     return _SEPARATOR.join(filter(None, facts))
-
-
-def _caveats(datasets: list[Data]) -> str:
-    notes = unique(chain.from_iterable(data.notes for data in datasets))
-    sentences = [shorten(note, 240) for note in notes[:_MAX_NOTES]]
-    if len(notes) > _MAX_NOTES:
-        more = plural(len(notes) - _MAX_NOTES, "more note")
-        sentences.append(f"The text with this figure has {more}.")
-    return " ".join(sentences)

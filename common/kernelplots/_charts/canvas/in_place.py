@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from .captions import Captions
 from .legend import make_legend
-from .lettering import wrap_paragraphs, wrap_text
+from .lettering import wrap_text
 from .panel import Panel
 from .theme import FOOTER_SIZE, TEXT_SIZE, Theme
 from .ticks import fit_x_labels
@@ -53,7 +53,7 @@ def decorate_axes(
 
     # The footer starts at the left edge of the Axes, under the label of the x axis.
     first.annotate(
-        wrap_paragraphs(captions.footer, FOOTER_SIZE, axes_width),
+        "\n".join(wrap_text(captions.footer, FOOTER_SIZE, axes_width)),
         xy=(0, 0),
         xycoords=(first.transAxes, first.xaxis.label),
         xytext=(0, -6),

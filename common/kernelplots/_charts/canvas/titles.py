@@ -1,21 +1,37 @@
 """What charts call themselves and their axes."""
 
+import re
 from collections.abc import Sequence
+from pathlib import PurePath
 from typing import NamedTuple
 
 from ..._analysis.comparison import Comparison
-from ..._model.dimension import independent_dims
-from ..._model.enums import MetricKind
+from ..._analysis.rivals import baselines_first
+from ..._collections import unique
+from ..._files import data_stem
+from ..._model.dimension import fixed_dims, independent_dims
 from ..._model.metric import Metric
-from ..._model.names import UNNAMED
+from ..._model.names import UNNAMED, names_kernel
 from ..._model.results import Results
-from ..._model.row import Row
+from ..._model.row import Row, origins_of
 from ..._model.shape import Shape
-from ..._wording.text import value_label
+from ..._style import current_style, in_asked_order
+from ..._wording.labels import label
+from ..._wording.text import and_list, shorten, value_label
+from ..plotted import Plotted
+from .lettering import BOLD_WIDTH, text_width
+from .names import distinct_labels, plain_name
+from .settings import current_settings
+from .theme import TITLE_SIZE, WIDTH_INCHES
 
 #: Implementations are named in a title if that takes no more characters than this.
-_MAX_NAMES_LENGTH = 42
+_MAX_NAMES_LENGTH = 36
 _MAX_CASE_LABEL_LENGTH = 56
+#: The words of a file's name that say nothing about the kernel.
+_GENERIC_WORD = re.compile(
+    r"(?i)\d+|.|results?|data|bench(mark)?s?|out(put)?|timings?|times|perf(ormance)?|readme|log"
+    r"|before|after|old|new|base(line)?|main|run\d*|test|table|summary|trace|profile|all|stdin"
+)
 
 
 class Title(NamedTuple):
@@ -25,30 +41,95 @@ class Title(NamedTuple):
     subject: str = ""
     #: With its leading space or punctuation.
     ending: str = ""
+    #: Whether it is the author's own, and so takes no kernel's name.
+    is_whole: bool = False
+    #: Whether a legend repeats the subject, which may then go to keep the title on one line.
+    has_legend: bool = False
 
     def __str__(self) -> str:
         if not self.subject:
             return self.quantity + self.ending
         return f"{self.quantity} of {self.subject}{self.ending}"
 
+    def about(self, kernel: str) -> str:
+        text = str(self)
+        if not kernel or self.is_whole or not text:
+            return text or kernel
+        text = f"{kernel}: {_in_mid_sentence(text) if self.quantity else text}"
+        is_long = text_width(text, TITLE_SIZE * BOLD_WIDTH) > WIDTH_INCHES - 0.35
+        if is_long and self.subject and self.has_legend:
+            return self._replace(subject="").about(kernel)
+        return text
+
 
 def results_title(results: Results, ending: str = "") -> Title:
     """For results of one metric."""
-    *others, last = results.impls
-    names = f"{', '.join(others)} and {last}" if others else last
-    if len(names) > _MAX_NAMES_LENGTH or names == UNNAMED:
+    names = and_list([plain_name(label(impl)) for impl in in_asked_order(results.impls)])
+    if names == UNNAMED or len(names) > _MAX_NAMES_LENGTH:
         names = ""
-    return Title(results.metrics[0].title, names, ending)
+    return Title(results.metrics[0].title, names, ending, has_legend=len(results.impls) > 1)
 
 
 def speedup_title(comparison: Comparison) -> Title:
-    quantity = "Memory saving" if comparison.metric.kind is MetricKind.MEMORY else "Speedup"
-    return Title(quantity, f"{comparison.candidate} over {comparison.baseline}")
+    return Title(comparison.metric.words.name, " over ".join(side_labels(comparison)))
+
+
+def side_labels(comparison: Comparison, limit: int = 44) -> list[str]:
+    """The candidate's, then the baseline's."""
+    return distinct_labels([label(comparison.candidate), label(comparison.baseline)], limit)
+
+
+def mixed_title(titles: Sequence[Title], plotted: Sequence[Plotted]) -> Title:
+    """For different charts side by side: who is compared, as the panels say in what."""
+    impls: list[str] = []
+    for data, *_ in plotted:
+        if isinstance(data, Comparison):
+            impls += [data.baseline, data.candidate]
+        elif isinstance(data, Results):
+            impls += baselines_first(data)
+    names = [plain_name(label(impl)) for impl in unique(impls)]
+    if len(names) > 1 and len("".join(names)) <= 1.5 * _MAX_NAMES_LENGTH:
+        return Title("", ending=f"{and_list(names[1:])} against {names[0]}")
+    first, *others = unique(title.quantity for title in titles) or [""]
+    return Title(and_list([first, *map(_in_mid_sentence, others)]))
+
+
+def _in_mid_sentence(text: str) -> str:
+    """`Runtime` loses its capital, whereas `MMLU` keeps them."""
+    return text[0].lower() + text[1:] if text.partition(" ")[0].istitle() else text
+
+
+def kernel_dim(rows: Sequence[Row]) -> str | None:
+    """A dimension that names the one kernel which all the rows are of."""
+    for dim, value in fixed_dims(rows).items():
+        if names_kernel(dim) and isinstance(value, str) and all(dim in row.shape for row in rows):
+            return dim
+    return None
+
+
+def kernel_name(rows: Sequence[Row]) -> str:
+    """The author's word for it, or else the data's, the experiment's or the file's."""
+    if (declared := current_style().kernel) is not None:
+        return declared
+    if dim := kernel_dim(rows):
+        return shorten(plain_name(label(rows[0].shape[dim])), 48)
+    if current_settings().kernel:
+        return current_settings().kernel
+
+    # Of `softmax_before.csv` and `softmax_after.csv`, what they share.
+    stems = [
+        data_stem(PurePath(origin.file))
+        for origin in origins_of(rows)
+        if PurePath(origin.file).suffix
+    ]
+    words = [re.split(r"[\s_-]+", stem) for stem in stems]
+    shared = [word for word in words[0] if all(word in own for own in words)] if words else []
+    return shorten(" ".join(word for word in shared if not _GENERIC_WORD.fullmatch(word)), 40)
 
 
 def axis_label(metric: Metric) -> str:
-    # Times carry their unit on each tick.
-    if metric.unit in ("µs", ""):
+    # Times and shares carry their unit on each tick.
+    if metric.unit in ("µs", "%", "") or metric.unit in metric.title:
         return metric.title
     return f"{metric.title} ({metric.unit})"
 
@@ -65,4 +146,4 @@ def case_labels(rows: Sequence[Row], dims: Sequence[str]) -> list[str]:
 def _case_label(shape: Shape, dims: Sequence[str]) -> str:
     if dims:
         shape = shape.only(dims)
-    return ", ".join(value_label(dim, value) for dim, value in shape.items())
+    return ", ".join(plain_name(value_label(dim, value)) for dim, value in shape.items())

@@ -11,3 +11,10 @@ MAX_NAMED_CASES = 60
 
 class TooLarge(InputError):
     """The figure would be past the limits."""
+
+
+def too_many_panels(count: int) -> TooLarge:
+    return TooLarge(
+        f"The figure has {count:,} panels, and the limit is {MAX_PANELS}. "
+        "Select fewer with where()."
+    )

@@ -1,6 +1,9 @@
+from collections import Counter
+
 import pytest
 
 import kernelplots as kp
+from support.drawing import cells
 
 
 def test_panels_share_scales_and_one_legend(results):
@@ -24,7 +27,7 @@ def test_panels_share_scales_and_one_legend(results):
 def test_implementations_as_panels_or_groups(results):
     assert (
         kp.facet(kp.sweep, results.where(batch=1), by="impl", x="N").get_suptitle()
-        == "Runtime against N"
+        == "Runtime by N"
     )
     assert len(kp.bars(results.where(batch=1, N=128), x="impl").patches) == 2
 
@@ -54,3 +57,18 @@ def test_a_panel_may_hold_only_unmatched_cases(write, chart, options):
     figure = kp.facet(chart, kp.compare(kp.read(write(text)), baseline="a"), by="p", **options)
     figure.canvas.draw()
     assert len(figure.axes[1].get_yticks())
+
+
+@pytest.mark.parametrize("count", range(2, 18))
+def test_no_panel_is_left_alone_on_a_row(write, count):
+    text = "batch,N,time_us\n" + "".join(f"{b},{n},{n}\n" for b in range(count) for n in (1, 2))
+    figure = kp.facet(kp.sweep, kp.read(write(text)), by="batch", x="N")
+    rows = Counter(round(ax.get_position().y0, 3) for ax in figure.axes).values()
+    assert min(rows) >= max(2, max(rows) - 1)
+
+
+def test_rows_line_up_across_panels(write):
+    shapes = [(d, m) for d in ("f16", "f32") for m in (1, 2, 4) if (d, m) != ("f16", 2)]
+    text = "dtype,M,N,base_us,new_us\n" + "".join(f"{d},{m},1,20,10\n" for d, m in shapes)
+    figure = kp.facet(kp.heatmap, kp.compare(kp.read(write(text))), by="dtype", x="N", y="M")
+    assert [text for text, _ in cells(figure.axes[0])] == ["2.00", "–", "2.00"]

@@ -5,8 +5,7 @@ has its title, subtitle, legend, rows of panels with any colour bar to their rig
 """
 
 import math
-from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from matplotlib.artist import Artist
@@ -15,38 +14,31 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import LayoutEngine
 from matplotlib.text import Text
 
+from .arrangement import COLOUR_BAR_ROOM, GAP, Slot, lined_up, rows_of_mixed, rows_of_multiples
 from .captions import Captions
+from .edits import follow_edits
 from .legend import TopLegend
-from .lettering import BOLD_WIDTH, fit_text, literal_text, wrap_paragraphs, wrap_text
-from .panel import AXIS_LABEL, Panel, have_same_y_axis, room_below, room_left_of
+from .lettering import BOLD_WIDTH, fit_text, literal_text, wrap_lines, wrap_text
+from .names import distinct_labels
+from .panel import AXIS_LABEL, Panel, have_same_axis, room_below
 from .theme import FOOTER_SIZE, TEXT_SIZE, TITLE_SIZE, Theme
 
 _MARGIN = 0.16
 _BOTTOM_MARGIN = _MARGIN * 0.7
-#: Between neighbouring Axes, besides their labels.
-_GAP = 0.2
-_PANEL_TITLE = 0.24
 _LEGEND_ROW = 0.2
-#: To the right of the panels: a colour bar with its labels, or else half a tick label.
-_COLOUR_BAR_ROOM = 0.9
+#: To the right of the panels, for half a tick label.
 _LAST_TICK_ROOM = 0.12
 _LINE_SPACING = 1.3
+_MAX_PANEL_TITLE_LINES = 3
 
 
-class _Grid(NamedTuple):
-    """The measures of the panels' Axes."""
-
-    rows: list[list[Axes]]
-    #: For each column, the room to its left.
-    lefts: list[float]
-    #: Of every Axes.
-    width: float
-    overhang: float
-    #: For each row, the height that it asks for and the room below it.
-    heights: list[float]
-    belows: list[float]
-    #: The room above each row, for the panels' titles.
+class _Row(NamedTuple):
+    panels: list[Panel]
+    slots: list[Slot]
+    #: The room for the panels' titles, the height that it asks for, and the room for labels below.
     above: float
+    height: float
+    below: float
 
 
 class Page(LayoutEngine):
@@ -64,28 +56,36 @@ class Page(LayoutEngine):
         legend: dict[str, Artist],
         colour_bar: Axes | None,
         theme: Theme,
+        is_mixed: bool,
     ) -> None:
+        """`colour_bar` is for all the panels. `is_mixed` is for panels of different charts."""
         super().__init__()
         self._figure = figure
         self._panels = panels
         self._colour_bar = colour_bar
         self._theme = theme
+        self._is_mixed = is_mixed
 
         # The heading is the text that a user would set: `ax.set_title` for a lone chart, and
-        # `figure.suptitle` for small multiples.
-        self._has_panel_titles = len(panels) > 1 or bool(panels[0].title)
-        if self._has_panel_titles:
-            for panel in panels:
-                panel.axes[0].set_title(literal_text(panel.title), y=1.0)
+        # `figure.suptitle` for several.
+        if len(panels) > 1 or panels[0].title:
+            titles = [panel.title for panel in panels]
+            if not is_mixed:
+                titles = distinct_labels(titles, 64)
+            for panel, title in zip(panels, titles, strict=True):
+                panel.axes[0].set_title(panel.axes[0].get_title() or literal_text(title), y=1.0)
             self._heading = figure.suptitle(captions.title)
         else:
             self._heading = panels[0].axes[0].set_title(captions.title, y=1.0)
 
-        self._subtitle = self._add_text([captions.subtitle], TEXT_SIZE, anchor="top")
+        self._subtitle = self._add_text(captions.subtitle, TEXT_SIZE, anchor="top")
         self._footer = self._add_text(captions.footer, FOOTER_SIZE, anchor="bottom")
         self._legend = TopLegend(figure, legend, self._text_width) if legend else None
-        self._columns = self._choose_columns()
-        self._hide_repeated_labels()
+
+        arrange = rows_of_mixed if is_mixed else rows_of_multiples
+        self._rows = arrange(panels, self._grid_width)
+        if not is_mixed:
+            self._hide_repeated_labels()
         self._place(resize=True)
 
     def set(self) -> None:
@@ -99,8 +99,12 @@ class Page(LayoutEngine):
     def _text_width(self) -> float:
         return self._figure.get_figwidth() - 2 * _MARGIN
 
-    def _add_text(self, paragraphs: Sequence[str], size: float, anchor: str) -> Text:
-        text = wrap_paragraphs(paragraphs, size, self._text_width * 0.98)
+    @property
+    def _grid_width(self) -> float:
+        return self._text_width - (COLOUR_BAR_ROOM if self._colour_bar else _LAST_TICK_ROOM)
+
+    def _add_text(self, text: str, size: float, anchor: str) -> Text:
+        text = "\n".join(wrap_text(text, size, self._text_width * 0.98))
         return self._figure.text(
             0, 0, text, size=size, color=self._theme.grey, va=anchor, linespacing=_LINE_SPACING
         )
@@ -109,69 +113,56 @@ class Page(LayoutEngine):
         """Make matplotlib's everyday calls do what they would do on a plain figure."""
         axes = list(chain.from_iterable(panel.axes for panel in self._panels))
         for ax in axes:
+            follow_edits(ax)
             # Only the centre title is laid out, so one that was set at a side moves there.
             for side in ("left", "right"):
                 if title := ax.get_title(side):
                     ax.set_title("", loc=side)
                     ax.set_title(title)
-            # An axis that started at zero has been made logarithmic.
-            if ax.get_yscale() == "log" and ax.get_ylim()[0] <= 0:
-                ax.set_ylim(bottom=ax.dataLim.minposy * 0.8)
 
-        if self._legend and any(ax.get_legend() for ax in axes):
+        has_own_legend = len(self._figure.legends) > 1 or any(ax.get_legend() for ax in axes)
+        if self._legend and has_own_legend:
             self._legend.remove()
             self._legend = None
         if self._legend:
-            self._legend.follow_lines()
-
-    def _choose_columns(self) -> int:
-        """As many panels to a row as have room, evened out over the rows that they take."""
-        count = len(self._panels)
-        taken = room_left_of(self._panels[0].axes[0])
-        if self._colour_bar:
-            taken += _COLOUR_BAR_ROOM
-        min_width = max(panel.min_width * len(panel.axes) for panel in self._panels)
-        fitting = int((self._text_width - taken + _GAP) / (min_width + _GAP))
-
-        readable = 3
-        if count == 4:
-            readable = 2
-        elif count >= 10:
-            readable = 4
-
-        rows = math.ceil(count / max(1, min(fitting, readable)))
-        return math.ceil(count / rows)
+            self._legend.follow_marks()
 
     def _hide_repeated_labels(self) -> None:
         """Only outer panels label an axis that is the same throughout."""
-        for index, panel in enumerate(self._panels):
-            first = panel.axes[0]
-            starts_row = index % self._columns == 0
-            if not starts_row and have_same_y_axis(first, self._panels[index - 1].axes[0]):
-                first.tick_params(axis="y", labelleft=False)
-                first.set_ylabel("")
+        for row in self._rows:
+            for left, right in pairwise(panel.axes[0] for panel in row):
+                if have_same_axis(left.yaxis, right.yaxis):
+                    right.tick_params(axis="y", labelleft=False)
+            for panel in row[1:]:
+                if panel.axes[0].get_ylabel() == row[0].axes[0].get_ylabel():
+                    panel.axes[0].set_ylabel("")
 
-            has_panel_below = index + self._columns < len(self._panels)
-            if has_panel_below:
-                for ax in panel.axes:
-                    ax.set_xlabel("")
+        for row, next_row in pairwise(self._rows):
+            for panel, below in zip(row, next_row, strict=False):
+                for ax, ax_below in zip(panel.axes, below.axes, strict=False):
+                    if ax.get_xlabel() == ax_below.get_xlabel():
+                        ax.set_xlabel("")
+                    # Among many small panels, numbers under each would be clutter.
+                    if len(row) > 3 and have_same_axis(ax.xaxis, ax_below.xaxis):
+                        ax.tick_params(axis="x", labelbottom=False)
 
     def _place(self, resize: bool) -> None:
         """Fill the page, or with `resize` first make it as tall as the panels want."""
-        title = wrap_text(self._heading.get_text(), TITLE_SIZE * BOLD_WIDTH, self._text_width)
+        title = wrap_lines(self._heading.get_text(), TITLE_SIZE * BOLD_WIDTH, self._text_width)
         title_end = _MARGIN + len(title) * _line_height(TITLE_SIZE)
         subtitle_end = title_end + _text_height(self._subtitle) + 0.04
         legend_height = self._legend.rows * _LEGEND_ROW if self._legend else 0
         top = subtitle_end + legend_height + 0.1
         bottom = _BOTTOM_MARGIN + _text_height(self._footer) + 0.08
 
-        grid = self._measure_grid()
-        fixed_height = top + bottom + sum(grid.belows) + grid.above * len(grid.rows)
+        rows = self._measure_rows()
+        fixed_height = top + bottom + sum(row.above + row.below for row in rows)
+        wanted_height = sum(row.height for row in rows)
         if resize:
             # Twentieths of an inch are whole pixels.
-            self._figure.set_figheight(math.ceil((fixed_height + sum(grid.heights)) * 20) / 20)
-        stretch = max(self._figure.get_figheight() - fixed_height, 0.3) / sum(grid.heights)
-        self._place_grid(grid, top, stretch)
+            self._figure.set_figheight(math.ceil((fixed_height + wanted_height) * 20) / 20)
+        stretch = max(self._figure.get_figheight() - fixed_height, 0.3) / wanted_height
+        self._place_rows(rows, top, stretch)
 
         self._heading.set(
             text="\n".join(title),
@@ -188,63 +179,70 @@ class Page(LayoutEngine):
         if self._legend:
             self._legend.move_to(self._at_margin(subtitle_end + 0.02))
 
-    @property
-    def _grid_right_edge(self) -> float:
-        room = _COLOUR_BAR_ROOM if self._colour_bar else _LAST_TICK_ROOM
-        return self._figure.get_figwidth() - _MARGIN - room
+    def _measure_rows(self) -> list[_Row]:
+        if self._is_mixed:
+            all_slots = [lined_up([row], self._grid_width)[0] for row in self._rows]
+        else:
+            all_slots = lined_up(self._rows, self._grid_width)
 
-    def _measure_grid(self) -> _Grid:
-        starts = range(0, len(self._panels), self._columns)
-        panel_rows = [self._panels[start : start + self._columns] for start in starts]
-        rows = [list(chain.from_iterable(panel.axes for panel in row)) for row in panel_rows]
+        rows = []
+        max_height = 3.3 if len(self._rows) == 1 else 2.0
+        for panels, slots in zip(self._rows, all_slots, strict=True):
+            natural_height = min(max(slots[0].width * 0.72, 1.25), max_height)
+            if len(self._rows) == 1:
+                natural_height = max(natural_height, 2.1)
+            title_lines = max(map(self._fit_panel_title, slots))
+            rows.append(
+                _Row(
+                    panels,
+                    slots,
+                    above=0.09 + title_lines * 0.15 if title_lines else 0.0,
+                    height=max(panel.height or natural_height for panel in panels),
+                    below=max(room_below(slot.ax, slot.width) for slot in slots),
+                )
+            )
+        return rows
 
-        # Columns line up, so each gets the room of its widest labels.
-        lefts = []
-        for column in range(max(map(len, rows))):
-            labels = max(room_left_of(row[column]) for row in rows if column < len(row))
-            lefts.append(labels + _GAP if column else labels)
-        overhang = max(panel.overhang for panel in self._panels)
-        width = max((self._grid_right_edge - _MARGIN - sum(lefts)) / len(lefts) - overhang, 0.3)
-
-        max_height = 3.3 if len(rows) == 1 else 2.3
-        natural_height = min(max(width * 0.72, 1.25), max_height)
-        return _Grid(
-            rows=rows,
-            lefts=lefts,
-            width=width,
-            overhang=overhang,
-            heights=[max(panel.height or natural_height for panel in row) for row in panel_rows],
-            belows=[max(room_below(ax, width) for ax in row) for row in rows],
-            above=_PANEL_TITLE if self._has_panel_titles else 0.0,
+    def _fit_panel_title(self, slot: Slot) -> int:
+        """Returns how many lines it takes."""
+        if slot.ax.title is self._heading:
+            # A title that the user has set anew would be placed by matplotlib.
+            slot.ax.set_title(slot.ax.get_title(), y=1.0)
+            return 0
+        size, width = TEXT_SIZE * BOLD_WIDTH, slot.width + GAP / 2
+        lines = wrap_lines(slot.ax.get_title(), size, width)
+        if len(lines) > _MAX_PANEL_TITLE_LINES:
+            last = _MAX_PANEL_TITLE_LINES - 1
+            lines[last:] = [fit_text(" ".join(lines[last:]), size, width)]
+        slot.ax.set_title(
+            "\n".join(lines), y=1.0, pad=4, size=TEXT_SIZE, weight="bold", color=self._theme.ink
         )
+        return len(lines)
 
-    def _place_grid(self, grid: _Grid, top: float, stretch: float) -> None:
+    def _place_rows(self, rows: list[_Row], top: float, stretch: float) -> None:
         y = top
-        for row, wanted_height, below in zip(grid.rows, grid.heights, grid.belows, strict=True):
-            height = wanted_height * stretch
+        for row in rows:
+            height = row.height * stretch
             x = _MARGIN
-            y += grid.above
-            for column, (ax, left) in enumerate(zip(row, grid.lefts, strict=False)):
-                ax.set_position(self._box(x + left, y, grid.width, height))
-                self._place_labels(ax, left - _GAP if column else left, grid.width, height)
-                x += left + grid.width + grid.overhang
-            y += height + below
+            y += row.above
+            bars = {panel.axes[-1]: panel.colour_bar for panel in row.panels}
+            for column, (ax, left, width, right) in enumerate(row.slots):
+                ax.set_position(self._box(x + left, y, width, height))
+                _place_labels(ax, left - GAP if column else left, width, height)
+                x += left + width + right
+                if bar := bars.get(ax):
+                    self._place_colour_bar(bar, x - COLOUR_BAR_ROOM, y, height)
+            y += height + row.below
 
         if self._colour_bar:
-            bar_top = top + grid.above
-            bar_height = min(y - grid.belows[-1] - top - grid.above, 3.0)
-            box = self._box(self._grid_right_edge + 0.37, bar_top, 0.13, bar_height)
-            self._colour_bar.set_position(box)
+            bar_top = top + rows[0].above
+            bar_height = y - rows[-1].below - bar_top
+            self._place_colour_bar(
+                self._colour_bar, _MARGIN + self._grid_width, bar_top, bar_height
+            )
 
-    def _place_labels(self, ax: Axes, room_left: float, width: float, height: float) -> None:
-        # Given places spare matplotlib from measuring every tick label to find them.
-        ax.yaxis.set_label_coords(-(room_left - AXIS_LABEL * 0.7) / width, 0.5)
-        ax.xaxis.set_label_coords(0.5, -(room_below(ax, width) - AXIS_LABEL) / height)
-
-        title = ax.get_title()
-        if self._has_panel_titles:
-            title = fit_text(title, TEXT_SIZE * BOLD_WIDTH, width + _GAP)
-        ax.set_title(title, y=1.0, pad=4, size=TEXT_SIZE, weight="bold", color=self._theme.ink)
+    def _place_colour_bar(self, bar: Axes, left: float, top: float, height: float) -> None:
+        bar.set_position(self._box(left + 0.34, top, 0.12, min(height, 3.4)))
 
     def _at_margin(self, y: float) -> tuple[float, float]:
         left, bottom, _, _ = self._box(_MARGIN, y, 0, 0)
@@ -257,6 +255,13 @@ class Page(LayoutEngine):
         page_width, page_height = self._figure.get_figwidth(), self._figure.get_figheight()
         left, bottom = x / page_width, 1 - (y + height) / page_height
         return left, bottom, width / page_width, height / page_height
+
+
+def _place_labels(ax: Axes, room_left: float, width: float, height: float) -> None:
+    # Given places spare matplotlib from measuring every tick label to find them.
+    ax.yaxis.set_label_coords(-(room_left - AXIS_LABEL * 0.7) / width, 0.5)
+    label_room = AXIS_LABEL if ax.get_xlabel() else 0
+    ax.xaxis.set_label_coords(0.5, -(room_below(ax, width) - label_room) / height)
 
 
 def _line_height(size: float) -> float:

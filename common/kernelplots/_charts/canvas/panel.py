@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 
 from ..plotted import Plotted
 from .lettering import text_width
@@ -22,11 +23,13 @@ class Panel:
     #: Empty where it is the only panel.
     title: str
     #: For each Axes. It decides how many panels share a row.
-    min_width: float = 1.55
+    min_width: float = 1.1
     #: None to let the width decide.
     height: float | None = None
     #: Room to the right of each Axes, for labels that hang past it.
     overhang: float = 0.0
+    #: Its own, where it stands among different charts.
+    colour_bar: Axes | None = None
     #: What has been drawn on it.
     plotted: list[Plotted] = field(default_factory=list)
 
@@ -42,13 +45,16 @@ def room_left_of(ax: Axes) -> float:
 
 
 def room_below(ax: Axes, width: float) -> float:
-    room = _TICK_ROW + fit_x_labels(ax, width)
+    params = ax.xaxis.get_tick_params()
+    # Before matplotlib 3.10, an x axis calls it by the y axis's name.
+    has_labels = params.get("labelbottom", params.get("labelleft", True))
+    room = _TICK_ROW + fit_x_labels(ax, width) if has_labels else _TICK_PADDING
     if ax.get_xlabel():
         room += AXIS_LABEL
     return room
 
 
-def have_same_y_axis(first: Axes, second: Axes) -> bool:
-    if first.get_ylim() != second.get_ylim():
+def have_same_axis(first: Axis, second: Axis) -> bool:
+    if tuple(first.get_view_interval()) != tuple(second.get_view_interval()):
         return False
-    return possible_tick_labels(first.yaxis) == possible_tick_labels(second.yaxis)
+    return possible_tick_labels(first) == possible_tick_labels(second)

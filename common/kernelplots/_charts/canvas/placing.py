@@ -63,11 +63,9 @@ def require_type(data: object, expected: type, chart: str, makers: str) -> None:
 
 
 def select_metric(results: Results, name: str | None, chart: str) -> tuple[Results, Metric]:
-    """Results of one metric, with implementations in an order that does not depend on the rows'."""
     require_type(results, Results, chart, "read() or a Source")
     metric = results.choose_metric(name)
-    rows = sorted(results.rows_of(metric), key=lambda row: row.impl.casefold())
-    return results.with_rows(rows), metric
+    return results.with_rows(results.rows_of(metric)), metric
 
 
 def grouping_dim(results: Results, name: str | None) -> str:
@@ -75,3 +73,8 @@ def grouping_dim(results: Results, name: str | None) -> str:
     if name is None or results.resolve_dim(name) == "impl":
         return ""
     return results.resolve_dim(name)
+
+
+def grouping_dims(results: Results, names: str | Sequence[str] | None) -> list[str]:
+    given = [names] if isinstance(names, str) else names or []
+    return [dim for name in given if (dim := grouping_dim(results, name))]

@@ -17,19 +17,29 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from ..limits import MAX_CELLS, MAX_PANELS, TooLarge
-from ..plotted import Data, Plotted
+from ..._collections import unique
+from ..._model.dataset import Dataset
+from ..._model.dimension import fixed_dims
+from ..._model.results import Results
+from ..._style import in_asked_order
+from ..._wording.labels import label
+from ..._wording.text import shape_label
+from ..limits import MAX_CELLS, MAX_PANELS, TooLarge, too_many_panels
+from ..plotted import Data, Plotted, rows_in
 from .captions import write_captions
+from .dim_axis import DimAxis, dim_axis
 from .in_place import decorate_axes, root_figure, split_axes
 from .layout import Page
+from .palette import Palette
 from .panel import Panel
 from .scales import Scale
-from .settings import applying_theme, current_settings
+from .settings import applying_theme, current_settings, current_theme
 from .theme import DPI, WIDTH_INCHES
 from .ticks import AxisName, set_axis_label
-from .titles import Title
+from .titles import Title, mixed_title
 
 Part = TypeVar("Part")
+DataT = TypeVar("DataT", bound=Dataset[Any])
 
 #: Any box will do for a new Axes, since the layout moves it.
 _UNPLACED = (0, 0, 1, 1)
@@ -46,8 +56,16 @@ class Sheet:
         owns_figure: bool,
         panel_dims: Sequence[str] = (),
         shares_scales: bool = True,
+        whole: Dataset[Any] | None = None,
+        is_mixed: bool = False,
     ) -> None:
-        self.theme: Final = current_settings().theme
+        self.theme: Final = current_theme()
+        self.palette: Final = _state_of(figure).palette
+        #: Whether the panels are different charts, which then share only the legend and the text.
+        self.is_mixed: Final = is_mixed
+        #: In small multiples, the data that each panel has a part of.
+        self._whole = whole
+        self._panel_dims = panel_dims
         self.shares_scales: Final = shares_scales
         self._figure = figure
         self._panels = panels
@@ -56,7 +74,9 @@ class Sheet:
 
         self._title: Title | None = None
         self._placed_dims = set(panel_dims)
+        self._chart_titles: dict[Panel, Title] = {}
         self._legend: dict[str, Artist] = {}
+        self._series_labels: list[str] = []
         self._explanations: list[str] = []
         self._colour_bar: Axes | None = None
         self._cells = 0
@@ -77,7 +97,8 @@ class Sheet:
         `dims` are shown by an axis or by colour. The subtitle lists all the others.
         """
         panel = self._panel(ax)
-        plotted = Plotted(data, baseline, panel.title)
+        self._chart_titles[panel] = title
+        plotted = Plotted(data, baseline, "" if self.is_mixed else panel.title)
         panel.plotted.append(plotted)
         _state_of(self._figure).plotted.append(plotted)
         self._placed_dims.update(filter(None, dims))
@@ -88,8 +109,38 @@ class Sheet:
         elif title != self._title:
             self._title = self._title._replace(subject="")
 
-    def retitle(self, title: Title) -> None:
-        self._title = title
+    def retitle(self, ax: Axes, title: Title) -> None:
+        self._chart_titles[self._panel(ax)] = title
+        if not self.is_mixed:
+            self._title = title
+
+    def scope(self, data: DataT) -> DataT:
+        """The data that decides how a panel's chart is set up, so that all panels agree."""
+        if not self.shares_scales or not isinstance(self._whole, type(data)):
+            return data
+        if isinstance(data, Results) and isinstance(self._whole, Results):
+            # The chart has chosen its metric, which the user's own function may have derived.
+            rows = [row for row in self._whole.rows if row.metric in data.metrics]
+            return self._whole.with_rows(rows) if rows else data  # type: ignore[return-value]
+        return self._whole
+
+    def axis(self, data: Dataset[Any], dim: str, elsewhere: Iterable[str] = ()) -> DimAxis:
+        """Panels get the same values and so line up, unless that would leave one half empty."""
+        own = data.dimension(dim)
+        scope = self.scope(data)
+        shared = scope.dimension(dim) if dim == "impl" or dim in scope.dims else own
+        is_sparse = len(own.values) < (0.5 if own.is_numeric else 0.7) * len(shared.values)
+        if is_sparse or not set(own.values) <= set(shared.values):
+            scope, shared = data, own
+
+        elsewhere = [*elsewhere, *self._panel_dims]
+        axis = dim_axis(shared, scope.rows, elsewhere)
+        # What moves with the dimension may do so in another way in each panel.
+        if scope is not data and len((local := dim_axis(own, data.rows, elsewhere)).dims) > len(
+            axis.dims
+        ):
+            return local
+        return axis
 
     def count_cells(self, cells: int) -> None:
         """Count heatmap cells, points or bars towards the figure's limit."""
@@ -102,20 +153,22 @@ class Sheet:
 
     # What the marks mean
 
-    def slot(self, name: str) -> int:
-        """The number of an implementation's or a kernel's colour and marker."""
-        slots = _state_of(self._figure).slots
-        return slots.setdefault(name, len(slots))
+    def series(self, results: Results, baseline: str | None = None) -> list[str]:
+        """The implementations in the author's order, each with its look by now."""
+        in_all_panels = self._whole.impls if isinstance(self._whole, Results) else ()
+        if not set(results.impls) <= set(in_all_panels):
+            # The chart has made its series from a dimension.
+            in_all_panels = ()
+        everyone = in_asked_order(unique([*in_all_panels, *results.impls]))
+        self.palette.introduce(everyone, baseline)
+        self._series_labels = list(unique([*self._series_labels, *map(label, everyone)]))
+        return [impl for impl in everyone if impl in results.impls]
 
-    def add_to_legend(self, label: str, artist: Artist) -> None:
-        self._legend.setdefault(label, artist)
+    def add_to_legend(self, text: str, artist: Artist) -> None:
+        self._legend.setdefault(text, artist)
 
     def lead_legend_with(self, entries: Mapping[str, Artist]) -> None:
         self._legend = {**entries, **self._legend}
-
-    @property
-    def has_legend(self) -> bool:
-        return bool(self._legend)
 
     def explain(self, sentence: str) -> None:
         """Say in the footer what a kind of mark means."""
@@ -127,6 +180,12 @@ class Sheet:
     @property
     def panel_axes(self) -> list[Axes]:
         return [panel.axes[0] for panel in self._panels]
+
+    @property
+    def likely_width(self) -> float:
+        """Of a panel, in inches, for what must be decided before the layout is."""
+        count = len(self._panels)
+        return 7.0 / (2 if count == 4 else min(count, 3)) - 0.4
 
     def reserve(
         self,
@@ -154,35 +213,47 @@ class Sheet:
     def add_colour_bar_axes(self, ax: Axes, min_height: float) -> Axes:
         # One or two panels are one row, which must be as tall as the bar's labels. More usually
         # wrap, and the bar then runs along all their rows.
-        if len(self._panels) < 3:
-            for panel in self._panels:
-                panel.height = max(panel.height or 0, min_height)
+        if len(self._panels) < 3 or self.is_mixed:
+            panel = self._panel(ax)
+            panel.height = max(panel.height or 0, min_height)
 
-        if self._owns_figure:
-            self._colour_bar = self._figure.add_axes(_UNPLACED)
+        if not self._owns_figure:
+            return ax.inset_axes(_BESIDE_AXES)
+        bar = self._figure.add_axes(_UNPLACED)
+        if self.is_mixed:
+            self._panel(ax).colour_bar = bar
         else:
-            self._colour_bar = ax.inset_axes(_BESIDE_AXES)
-        return self._colour_bar
+            self._colour_bar = bar
+        return bar
 
     # What waits for every panel
 
     def defer(self, group: object, finish: Callable[[list[Part]], None], part: Part) -> None:
         """Collect each panel's part of a group. At the end, the first `finish` gets them all."""
+        if self.is_mixed:
+            group = group, len(self._chart_titles)
         _, parts = self._deferred.setdefault(group, (finish, []))
         parts.append(part)
 
     def scale(
-        self, ax: Axes, axis: AxisName, label: str, apply_scale: Scale, values: Sequence[float]
+        self,
+        ax: Axes,
+        axis: AxisName,
+        title: str,
+        apply_scale: Scale,
+        values: Sequence[float],
+        *,
+        kind: object = None,
     ) -> None:
-        """Give an axis its label, and a scale that it shares with all others of that label."""
+        """Give an axis its title, and a scale that it shares with others of that title and kind."""
 
         def finish(parts: list[tuple[Axes, Sequence[float]]]) -> None:
             all_values = list(chain.from_iterable(own_values for _, own_values in parts))
             for sharing_ax, _ in parts:
                 apply_scale(sharing_ax, axis, all_values)
 
-        set_axis_label(ax, axis, label)
-        group = (axis, label) if self.shares_scales else (axis, label, ax)
+        set_axis_label(ax, axis, title)
+        group = (axis, title, kind) if self.shares_scales else (axis, title, ax)
         self.defer(group, finish, (ax, values))
 
     def _panel(self, ax: Axes) -> Panel:
@@ -193,23 +264,47 @@ class Sheet:
             finish(parts)
 
         plotted = list(chain.from_iterable(panel.plotted for panel in self._panels))
-        captions = write_captions(
-            self._title or Title(""), plotted, self._placed_dims, self._explanations
-        )
+        title = self._title or Title("")
+        if self.is_mixed:
+            title = mixed_title(list(self._chart_titles.values()), plotted)
+            self._name_mixed_panels(plotted)
+        captions = write_captions(title, plotted, self._placed_dims, self._explanations)
+
+        # A panel that lacks an implementation must not move it to the end of the legend.
+        series = (text for text in self._series_labels if text in self._legend)
+        texts = [next(series) if text in self._series_labels else text for text in self._legend]
+        legend = {text: self._legend[text] for text in texts}
+
         if self._owns_figure:
             page = Page(
-                self._figure, self._panels, captions, self._legend, self._colour_bar, self.theme
+                self._figure,
+                self._panels,
+                captions,
+                legend,
+                self._colour_bar,
+                self.theme,
+                self.is_mixed,
             )
             self._figure.set_layout_engine(page)
         else:
-            decorate_axes(self._panels[0], captions, self._legend, self.theme)
+            decorate_axes(self._panels[0], captions, legend, self.theme)
+
+    def _name_mixed_panels(self, plotted: list[Plotted]) -> None:
+        """Each says what it shows, and at which values of what the others vary or fix otherwise."""
+        common = fixed_dims(rows_in(each.data for each in plotted))
+        for panel, title in self._chart_titles.items():
+            own = fixed_dims(rows_in(each.data for each in panel.plotted))
+            own_dims = [dim for dim in own if dim not in common]
+            self._placed_dims.update(own_dims)
+            text = panel.title or str(title._replace(subject=""))
+            panel.title = ", ".join(filter(None, [text, shape_label(own, own_dims[:2])]))
 
 
 @dataclass
 class _FigureState:
     """What outlasts a sheet, since a figure of the user's has a sheet for each chart."""
 
-    slots: dict[str, int]
+    palette: Palette
     plotted: list[Plotted] = field(default_factory=list)
     #: The sheet of the small multiples that are being drawn.
     open_sheet: Sheet | None = None
@@ -217,8 +312,11 @@ class _FigureState:
 
 def _state_of(figure: Figure) -> _FigureState:
     if "_kernelplots_state" not in vars(figure):
-        slots = {impl: slot for slot, impl in enumerate(current_settings().impl_order)}
-        vars(figure)["_kernelplots_state"] = _FigureState(slots)
+        palette = Palette(current_theme())
+        # A lone implementation has no other to be told from, and leaves the first colour free.
+        if len(impls := current_settings().impl_order) > 1:
+            palette.introduce(impls)
+        vars(figure)["_kernelplots_state"] = _FigureState(palette)
     return cast(_FigureState, vars(figure)["_kernelplots_state"])
 
 
@@ -228,21 +326,14 @@ def plotted_on(figure: Figure) -> list[Plotted]:
 
 
 @contextmanager
-def new_sheet(
-    panel_titles: Sequence[str], panel_dims: Sequence[str] = (), shares_scales: bool = True
-) -> Iterator[tuple[Sheet, Figure]]:
-    """A figure of our own, with a panel for each title."""
+def new_sheet(panel_titles: Sequence[str], **options: Any) -> Iterator[tuple[Sheet, Figure]]:
+    """A figure of our own, with a panel for each title. `options` are those of a Sheet."""
     if len(panel_titles) > MAX_PANELS:
-        raise TooLarge(
-            f"The figure has {len(panel_titles):,} panels, and the limit is {MAX_PANELS}. "
-            "Select fewer with where()."
-        )
+        raise too_many_panels(len(panel_titles))
     figure = _new_figure()
     with applying_theme():
         panels = [Panel([figure.add_axes(_UNPLACED)], title) for title in panel_titles]
-        sheet = Sheet(
-            figure, panels, owns_figure=True, panel_dims=panel_dims, shares_scales=shares_scales
-        )
+        sheet = Sheet(figure, panels, owns_figure=True, **options)
         _state_of(figure).open_sheet = sheet
         yield sheet, figure
         _state_of(figure).open_sheet = None
@@ -274,7 +365,7 @@ def _new_figure() -> Figure:
     options: dict[str, Any] = {
         "figsize": (WIDTH_INCHES, 4),
         "dpi": DPI,
-        "facecolor": settings.theme.background,
+        "facecolor": current_theme().background,
         "layout": "none",
     }
 

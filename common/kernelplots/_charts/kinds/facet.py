@@ -9,11 +9,15 @@ from matplotlib.figure import Figure
 
 from ..._errors import InputError
 from ..._model.dataset import Dataset
+from ..._model.names import describes_problem
 from ..._model.results import Results
 from ..._model.shape import Key
 from ..._wording.text import listing, value_label
+from ..canvas.dim_axis import in_order
+from ..canvas.names import plain_name
 from ..canvas.placing import require_type
 from ..canvas.sheet import new_sheet, plotted_on
+from ..limits import MAX_PANELS, too_many_panels
 
 
 def facet(
@@ -45,18 +49,41 @@ def facet(
             f"{data.source}: facet() has nothing to split by. Choose from: {listing(data.dims)}."
         )
 
-    titles = [", ".join(map(value_label, dims, key)) for key in keys]
-    with new_sheet(titles, dims, shares_scales=share) as (sheet, figure):
-        for key, ax in zip(keys, sheet.panel_axes, strict=True):
-            part = data
-            for dim, value in zip(dims, key, strict=True):
-                part = part.narrow(dim, {value})
+    if len(keys) > MAX_PANELS:
+        raise too_many_panels(len(keys))
+
+    parts = []
+    for key in keys:
+        part = data
+        for dim, value in zip(dims, key, strict=True):
+            part = part.narrow(dim, {value})
+        parts.append(part)
+
+    companions = _companions(data, dims, parts)
+    titles = []
+    for key, part in zip(keys, parts, strict=True):
+        values = [*key, *(part.values(dim)[0] for dim in companions)]
+        titles.append(", ".join(map(plain_name, map(value_label, [*dims, *companions], values))))
+
+    with new_sheet(titles, panel_dims=[*dims, *companions], shares_scales=share, whole=data) as (
+        sheet,
+        figure,
+    ):
+        for part, ax in zip(parts, sheet.panel_axes, strict=True):
             chart(part, ax=ax, **options)
 
         # A function that draws with plain matplotlib gives the sheet no scales to share.
         if share and not plotted_on(figure):
             _share_axes(sheet.panel_axes)
     return figure
+
+
+def _companions(data: Dataset[Any], dims: list[str], parts: list[Dataset[Any]]) -> list[str]:
+    """The sizes that change from panel to panel along with a number, which its title then gives."""
+    if not all(data.dimension(dim).is_numeric for dim in dims):
+        return []
+    others = [dim for dim in data.varying_dims if dim not in dims and describes_problem(dim)]
+    return [dim for dim in others if all(len(part.values(dim)) == 1 for part in parts)][:2]
 
 
 def _panel_keys(data: Dataset[Any], dims: list[str]) -> list[Key]:
@@ -70,7 +97,9 @@ def _panel_keys(data: Dataset[Any], dims: list[str]) -> list[Key]:
     keys = {tuple(data.value_of(row, dim) for dim in dims) for row in rows}
     ranks = []
     for dim in dims:
-        ranks.append({value: rank for rank, value in enumerate([*data.values(dim), None])})
+        ranks.append(
+            {value: rank for rank, value in enumerate([*in_order(data.dimension(dim)), None])}
+        )
     return sorted(
         keys, key=lambda key: [rank[value] for rank, value in zip(ranks, key, strict=True)]
     )

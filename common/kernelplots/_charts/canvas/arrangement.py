@@ -1,0 +1,83 @@
+"""Which panels share a row, and how wide each of their Axes is. Lengths are in inches."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from matplotlib.axes import Axes
+
+from .panel import Panel, room_left_of
+
+#: Between neighbouring Axes, besides their labels.
+GAP = 0.2
+#: What a colour bar takes with its labels.
+COLOUR_BAR_ROOM = 0.85
+_MAX_COLUMNS = 5
+
+
+class Slot(NamedTuple):
+    ax: Axes
+    #: The room on either side of it, with the gap from its left neighbour.
+    left: float
+    width: float
+    right: float
+
+
+def rows_of_multiples(panels: list[Panel], width: float) -> list[list[Panel]]:
+    """As many panels to a row as have room, in the grid that leaves the fewest holes."""
+    count = len(panels)
+    min_width = max((panel.min_width + panel.overhang) * len(panel.axes) for panel in panels)
+    fitting = int((width - room_left_of(panels[0].axes[0]) + GAP) / (min_width + GAP))
+
+    square = math.isqrt(count - 1) + 1
+    allowed = range(min(square, 4), min(square + 1, _MAX_COLUMNS) + 1)
+    allowed_here = [columns for columns in allowed if columns <= fitting] or [max(fitting, 1)]
+    columns = min(allowed_here, key=lambda columns: -count % columns)
+    row_count = math.ceil(count / columns)
+    if (count, columns) == (3, 2):
+        row_count = 3
+
+    # Spread over the rows, so that none is left alone on the last.
+    shortest, longer_rows = divmod(count, row_count)
+    rows = []
+    for row in range(row_count):
+        start = row * shortest + min(row, longer_rows)
+        rows.append(panels[start : start + shortest + (row < longer_rows)])
+    return rows
+
+
+def rows_of_mixed(panels: list[Panel], width: float) -> list[list[Panel]]:
+    """Different charts, in as few rows as they fit."""
+
+    def needed(panel: Panel) -> float:
+        each = panel.min_width + _room_right_of(panel) + GAP
+        return sum(room_left_of(ax) + each for ax in panel.axes)
+
+    for row_count in range(math.ceil(len(panels) / 4), len(panels) + 1):
+        columns = math.ceil(len(panels) / row_count)
+        rows = [panels[start : start + columns] for start in range(0, len(panels), columns)]
+        if all(sum(map(needed, row)) <= width + GAP for row in rows):
+            break
+    return rows
+
+
+def lined_up(rows: Sequence[Sequence[Panel]], width: float) -> list[list[Slot]]:
+    """The slots of rows whose columns line up, so that each gets the room of its widest labels."""
+    members = [[(panel, ax) for panel in row for ax in panel.axes] for row in rows]
+    lefts, rights, wishes = [], [], []
+    for column in range(max(map(len, members))):
+        own = [row[column] for row in members if column < len(row)]
+        lefts.append(max(room_left_of(ax) for _, ax in own) + (GAP if column else 0))
+        rights.append(max(_room_right_of(panel) for panel, _ in own))
+        wishes.append(max(panel.min_width for panel, _ in own))
+
+    # All are equally wide, unless that leaves one with less than it needs.
+    available = width - sum(lefts) - sum(rights)
+    if len(rows) > 1 or max(wishes) <= available / len(wishes):
+        wishes = [1.0] * len(wishes)
+    widths = [max(available * wish / sum(wishes), 0.3) for wish in wishes]
+    return [list(map(Slot, (ax for _, ax in row), lefts, widths, rights)) for row in members]
+
+
+def _room_right_of(panel: Panel) -> float:
+    return COLOUR_BAR_ROOM if panel.colour_bar else panel.overhang

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import kernelplots as kp
@@ -19,3 +20,9 @@ def test_an_error_of_zero_is_drawn(write, other):
     ax = kp.heatmap(results, x="n", y="m", metric="error")
     ax.figure.canvas.draw()
     assert ax.collections[1].labels[0] == "0"
+
+
+@pytest.mark.parametrize(("column", "best"), [("time_us", 0), ("bandwidth_gbs", 1)])
+def test_the_best_cell_has_the_strongest_colour(write, column, best):
+    ax = kp.heatmap(kp.read(write(f"M,N,{column}\n1,1,10\n1,2,90\n")), x="N", y="M")
+    assert np.argmin([sum(colour) for _, colour in cells(ax)]) == best

@@ -6,8 +6,10 @@ from functools import cache
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.collections import PathCollection
 from matplotlib.path import Path
+from matplotlib.text import Text
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import IdentityTransform
 from matplotlib.typing import ColorType
@@ -38,6 +40,7 @@ class CellLabels(PathCollection):
         )
         self.set_transform(IdentityTransform())
         self.labels = list(labels)
+        self._centres, self._colours = centres, colours
         #: In font sizes, since 72 points are an inch.
         self._widest = max(text_width(label, 72) for label in set(labels))
 
@@ -46,10 +49,23 @@ class CellLabels(PathCollection):
         assert self.axes
         corners = self.axes.transData.transform([(0, 0), (1, 1)])
         cell_width, cell_height = np.abs(corners[1] - corners[0]) / renderer.points_to_pixels(1)
-        size = min(_MAX_SIZE, 0.88 * cell_width / self._widest, 0.75 * cell_height)
-        if size >= _MIN_SIZE:
+        size = min(_MAX_SIZE, 0.84 * cell_width / self._widest, 0.75 * cell_height)
+        if size < _MIN_SIZE:
+            return
+        if isinstance(renderer, RendererAgg):
             self.set_sizes([size**2])
             super().draw(renderer)
+        else:
+            self._draw_as_text(renderer, size)
+
+    def _draw_as_text(self, renderer: RendererBase, size: float) -> None:
+        """In SVG and PDF, where the numbers can be searched and copied."""
+        assert self.axes
+        text = Text(ha="center", va="center_baseline", size=size, transform=self.axes.transData)
+        text.set_figure(self.axes.figure)
+        for label, centre, colour in zip(self.labels, self._centres, self._colours, strict=True):
+            text.set(text=label, position=centre, color=colour)
+            text.draw(renderer)
 
 
 @cache

@@ -2,18 +2,24 @@
 
 from collections.abc import Mapping
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import Colormap, to_rgba
+from matplotlib.colors import to_rgba
 from matplotlib.typing import ColorType
+from numpy.typing import NDArray
 
-from ..._model.dimension import Dimension
+from ..._analysis.case import Case
+from ..._analysis.comparison import Comparison
+from ..._errors import InputError
+from ..._model.dataset import Dataset
 from ..._model.enums import Verdict
 from ..._model.shape import Value
 from .cell_labels import CellLabels
-from .lettering import fit_text, literal_text, text_width
+from .lettering import fit_text, literal_text, wrap_text
+from .marks import BASELINE_BROKE, explain_baseline_failure
+from .placing import index_by_position
 from .scales import category_scale
 from .sheet import Sheet
 from .theme import TICK_SIZE, Theme
@@ -24,8 +30,8 @@ _MAX_LABELLED_COLUMNS = 24
 _MAX_LABELLED_ROWS = 110
 #: From this many cells across or down, lines between them would hide their colour.
 _TOO_DENSE_FOR_LINES = 50
-#: The length that each of the two labels along a colour bar may have, in inches.
-_END_LABEL = 1.0
+#: The length that the labels along a colour bar share, in inches.
+_BAR_LABELS = 2.0
 
 #: A cell's values of the x and the y dimension.
 GridPosition = tuple[Value | None, Value | None]
@@ -46,24 +52,49 @@ def invalid_cell(verdict: Verdict, theme: Theme) -> GridCell:
     return GridCell("–", theme.background, theme.grey)
 
 
+def uncompared_cell(sheet: Sheet, case: Case) -> GridCell:
+    if case.only_baseline_broke:
+        explain_baseline_failure(sheet, case)
+        return GridCell(BASELINE_BROKE, sheet.theme.background, sheet.theme.faster)
+    return invalid_cell(case.verdict, sheet.theme)
+
+
+def cases_by_position(comparison: Comparison, x: str, y: str) -> dict[GridPosition, Case]:
+    placed = []
+    for case in comparison.rows:
+        if x in case.shape and y in case.shape:
+            placed.append(case)
+        elif case.verdict is not Verdict.MISSING:
+            raise InputError(
+                f"{comparison.source}: some cases have no {x} or no {y}. "
+                "Select the others with where()."
+            )
+    return index_by_position(placed, lambda case: (case.shape[x], case.shape[y]), comparison.source)
+
+
 class Grid:
     """Sets up its axes at once, and is filled when the scale of all panels is known."""
 
     def __init__(
-        self, sheet: Sheet, ax: Axes, x: Dimension, y: Dimension, cell_width: float = 0.36
+        self, sheet: Sheet, ax: Axes, data: Dataset[Any], x: str, y: str, cell_width: float = 0.3
     ) -> None:
+        across, down = sheet.axis(data, x, [y]), sheet.axis(data, y, [x])
+        #: The dimensions that its axes show.
+        self.dims = [*across.dims, *down.dims]
         self._sheet = sheet
         self._ax = ax
-        self._columns = x.values
-        self._rows = y.values
+        self._columns = across.values
+        self._rows = down.values
 
-        sheet.count_cells(len(x.values) * len(y.values))
-        height = min(max(0.26 * len(y.values), 1.5), 11.0)
-        sheet.reserve(ax, min_width=cell_width * len(x.values), height=height)
-        category_scale(ax, "x", x.values, 18)
-        category_scale(ax, "y", y.values, 44 if len(x.values) < 9 else 24)
-        set_axis_label(ax, "x", x.name, 60)
-        set_axis_label(ax, "y", y.name, 40)
+        columns, rows = len(across.values), len(down.values)
+        sheet.count_cells(columns * rows)
+        sheet.reserve(
+            ax, min_width=max(cell_width * columns, 1.2), height=min(max(0.26 * rows, 1.5), 11.0)
+        )
+        category_scale(ax, "x", across.labels, 22, sheet.likely_width - 1)
+        category_scale(ax, "y", down.labels, 44 if columns < 9 else 28)
+        set_axis_label(ax, "x", across.title, 60)
+        set_axis_label(ax, "y", down.title, 40)
         ax.spines[:].set_visible(False)
         ax.grid(False)
 
@@ -71,7 +102,7 @@ class Grid:
         missing = invalid_cell(Verdict.MISSING, self._sheet.theme)
         cells = [known.get((x, y), missing) for y, x in product(self._rows, self._columns)]
         if missing in cells:
-            self._sheet.explain("A dash: nothing to show.")
+            self._sheet.explain("–: no data.")
 
         columns, rows = len(self._columns), len(self._rows)
         has_lines = max(columns, rows) < _TOO_DENSE_FOR_LINES
@@ -96,22 +127,26 @@ class Grid:
 
 
 def add_colour_bar(
-    sheet: Sheet, ax: Axes, colours: Colormap, ticks: Mapping[float, str], bottom: str, top: str
+    sheet: Sheet, ax: Axes, colours: NDArray[Any], ticks: Mapping[float, str], bottom: str, top: str
 ) -> None:
-    """`ticks` are placed from 0 to 1. `bottom` and `top` say what each end means."""
-    bar = sheet.add_colour_bar_axes(ax, min_height=2 * _END_LABEL + 0.2)
-    bar.pcolormesh([0, 1], np.linspace(0, 1, 129), colours(np.linspace(0, 1, 128))[:, None])
+    """`colours` run from the bottom up, and `ticks` are placed from 0 to 1.
+
+    `bottom` and `top` say what each end means. Either may be empty.
+    """
+    bar = sheet.add_colour_bar_axes(ax, min_height=_BAR_LABELS + 0.2)
+    bar.pcolormesh([0, 1], np.linspace(0, 1, len(colours) + 1), colours[:, None])
     bar.yaxis.tick_right()
     bar.set_yticks(list(ticks), list(ticks.values()), size=TICK_SIZE - 0.5)
     bar.xaxis.set_visible(False)
     bar.set_title("", y=1.0)  # A given place spares matplotlib from measuring the ticks.
     bar.spines[:].set_visible(False)
 
-    for label, y, anchor in ((bottom, 0, "bottom"), (top, 1, "top")):
+    length = _BAR_LABELS / 2 if bottom and top else _BAR_LABELS
+    for text, y, anchor in ((bottom, 0, "bottom"), (top, 1, "top")):
         bar.text(
             -0.25,
             y,
-            _fit_end_label(literal_text(label)),
+            _fit_end_label(literal_text(text), length),
             rotation=90,
             ha="right",
             va=anchor,
@@ -121,9 +156,10 @@ def add_colour_bar(
         )
 
 
-def _fit_end_label(label: str) -> str:
-    """Of `a_long_name faster`, the last word must survive, so it gets a line of its own."""
-    if text_width(label, TICK_SIZE) <= _END_LABEL:
-        return label
-    name, _, last_word = label.rpartition(" ")
-    return f"{fit_text(name, TICK_SIZE, _END_LABEL)}\n{last_word}"
+def _fit_end_label(text: str, length: float) -> str:
+    """Of `a_long_name faster`, the last word must survive, so it gets the second line."""
+    lines = wrap_text(text, TICK_SIZE, length)
+    if len(lines) <= 2:
+        return "\n".join(lines)
+    name, _, last_word = text.rpartition(" ")
+    return f"{fit_text(name, TICK_SIZE, length)}\n{last_word}"

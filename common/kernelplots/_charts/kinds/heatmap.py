@@ -11,29 +11,39 @@ from matplotlib.colors import to_rgb
 from ..._analysis.case import Case
 from ..._analysis.comparison import Comparison
 from ..._errors import InputError
-from ..._model.enums import CHANGED, MetricKind, Verdict
+from ..._model.enums import CHANGED
 from ..._model.results import Results
 from ..._wording.text import ratio
-from ..canvas.grid import OWN_COLOURS, Grid, GridCell, GridPosition, add_colour_bar, invalid_cell
-from ..canvas.marks import explain_verdict_marks, speedup_reach, starred
-from ..canvas.placing import index_by_position, require_type
-from ..canvas.scales import ratio_label, ratio_ticks
+from ..canvas.grid import (
+    OWN_COLOURS,
+    Grid,
+    GridCell,
+    GridPosition,
+    add_colour_bar,
+    cases_by_position,
+    uncompared_cell,
+)
+from ..canvas.marks import explain_verdict_marks, starred
+from ..canvas.placing import require_type
+from ..canvas.scales import ratio_label
 from ..canvas.sheet import Sheet, drawing
-from ..canvas.theme import Theme
-from ..canvas.titles import speedup_title
+from ..canvas.speedup_colours import SpeedupColours, fitted_colours, symmetric_colours
+from ..canvas.titles import side_labels, speedup_title
+from .share_heatmap import share_heatmap
 from .value_heatmap import value_heatmap
 
-_MAX_BAR_TICKS = 7
 #: How much of its own colour a cell keeps when it is within noise.
 _NOISE_TINT = 0.12
+#: A side of 1× gets its label if it has this share of the colour bar.
+_MIN_LABELLED_SIDE = 0.3
 
 
 class _Panel(NamedTuple):
     grid: Grid
     cases: dict[GridPosition, Case]
 
-    def fill(self, reach: float, theme: Theme) -> None:
-        self.grid.fill({at: _cell(case, reach, theme) for at, case in self.cases.items()})
+    def fill(self, sheet: Sheet, colours: SpeedupColours) -> None:
+        self.grid.fill({at: _cell(sheet, case, colours) for at, case in self.cases.items()})
 
 
 def heatmap(
@@ -43,6 +53,7 @@ def heatmap(
     y: str,
     scale: float | Comparison | Iterable[Comparison] | None = None,
     metric: str | None = None,
+    reference: str | float | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw speedups over two dimensions: blue for faster, red for slower, grey within noise.
@@ -53,24 +64,32 @@ def heatmap(
         y: The dimension of the rows.
         scale: The ratio at the ends of the colour bar, or other comparisons to share a scale with.
         metric: For Results, what to draw. Default: time, where there is one.
+        reference: For Results, an implementation or a level in the metric's unit. The cells then
+            show the other implementation as a share of it.
         ax: Axes to draw on. Default: a new figure.
 
     Example:
         >>> ax = kp.heatmap(kp.compare(kp.read("results.csv")), x="N", y="batch", scale=2)
     """
     if isinstance(comparison, Results):
-        return value_heatmap(comparison, x, y, metric, ax)
+        if reference is None:
+            return value_heatmap(comparison, x, y, metric, ax)
+        if scale is not None:
+            raise InputError("scale= is for speedups, and shares end at 100%. Leave it out.")
+        return share_heatmap(comparison, x, y, metric, reference, ax)
     require_type(comparison, Comparison, "heatmap", "compare()")
     if metric is not None:
         raise InputError("A comparison already has its metric. Give metric= to compare() instead.")
 
+    if reference is not None:
+        raise InputError("A comparison already has its baseline. Give reference= with Results.")
     x, y = comparison.resolve_dim(x), comparison.resolve_dim(y)
-    cases = _cases_by_position(comparison, x, y)
+    cases = cases_by_position(comparison, x, y)
     given_reach, other_cases = _read_scale(scale, comparison)
 
     with drawing(ax) as (sheet, ax):
-        grid = Grid(sheet, ax, comparison.dimension(x), comparison.dimension(y))
-        sheet.record(ax, comparison, speedup_title(comparison), [x, y])
+        grid = Grid(sheet, ax, comparison, x, y)
+        sheet.record(ax, comparison, speedup_title(comparison), grid.dims)
         explain_verdict_marks(sheet, list(cases.values()))
 
         if scale is not None and not sheet.shares_scales:
@@ -80,36 +99,22 @@ def heatmap(
             all_cases = list(other_cases)
             for panel in panels:
                 all_cases += panel.cases.values()
-            reach = given_reach or speedup_reach(all_cases)
-
+            colours = symmetric_colours(given_reach) if given_reach else fitted_colours(all_cases)
             for panel in panels:
-                panel.fill(reach, sheet.theme)
-            _add_speedup_bar(sheet, ax, comparison, _bar_ticks(reach))
-            if any(abs(math.log(case.speedup)) > reach * 1.001 for case in all_cases):
-                sheet.explain(f"Colours stop at {ratio(math.exp(reach))} either way.")
+                panel.fill(sheet, colours)
+            _add_speedup_bar(sheet, ax, comparison, colours, colours.ticks)
+            if any(abs(math.log(case.speedup)) > colours.reach * 1.001 for case in all_cases):
+                sheet.explain("Colours stop at the ends of the bar.")
 
         def paint_apart(panels: list[_Panel]) -> None:
             for panel in panels:
-                panel.fill(speedup_reach(list(panel.cases.values())), sheet.theme)
-            _add_speedup_bar(sheet, ax, comparison, {0.5: ratio_label(1)})
+                panel.fill(sheet, fitted_colours(list(panel.cases.values())))
+            _add_speedup_bar(sheet, ax, comparison, symmetric_colours(1), {0.5: ratio_label(1)})
             sheet.explain(OWN_COLOURS)
 
         paint = paint_together if sheet.shares_scales else paint_apart
         sheet.defer("heatmap", paint, _Panel(grid, cases))
     return ax
-
-
-def _cases_by_position(comparison: Comparison, x: str, y: str) -> dict[GridPosition, Case]:
-    placed = []
-    for case in comparison.rows:
-        if x in case.shape and y in case.shape:
-            placed.append(case)
-        elif case.verdict is not Verdict.MISSING:
-            raise InputError(
-                f"{comparison.source}: some cases have no {x} or no {y}. "
-                "Select the others with where()."
-            )
-    return index_by_position(placed, lambda case: (case.shape[x], case.shape[y]), comparison.source)
 
 
 def _read_scale(
@@ -133,41 +138,29 @@ def _read_scale(
     return None, cases
 
 
-def _position_on_bar(speedup: float, reach: float) -> float:
-    """From 0 to 1 within the reach, with 1× in the middle."""
-    return 0.5 + math.log(speedup) / reach / 2
-
-
-def _cell(case: Case, reach: float, theme: Theme) -> GridCell:
+def _cell(sheet: Sheet, case: Case, colours: SpeedupColours) -> GridCell:
     if not case.is_compared:
-        return invalid_cell(case.verdict, theme)
-
-    label = starred(ratio(case.speedup, ""), case.warning)
-    position = min(max(_position_on_bar(case.speedup, reach), 0.0), 1.0)
-    colour = theme.speedup_colours(position)[:3]
+        return uncompared_cell(sheet, case)
+    theme = sheet.theme
+    text = starred(ratio(case.speedup, ""), case.warning)
+    colour = theme.speedup_colours(colours.position(case.speedup))[:3]
     if case.verdict in CHANGED:
-        return GridCell(label, colour, theme.ink)
-
+        return GridCell(text, colour, theme.text_on(colour))
     tinted = _NOISE_TINT * np.array(colour) + (1 - _NOISE_TINT) * np.array(to_rgb(theme.noise))
-    return GridCell(label, tuple(tinted), theme.grey)
-
-
-def _bar_ticks(reach: float) -> dict[float, str]:
-    # A little beyond the ends, so that rounding loses no tick that lies on one.
-    options = ratio_ticks(math.exp(-reach) * 0.9999, math.exp(reach) * 1.0001)
-    ticks = next((ticks for ticks in options if len(ticks) <= _MAX_BAR_TICKS), options[-1])
-    return {_position_on_bar(tick, reach): ratio_label(tick) for tick in ticks}
+    return GridCell(text, tuple(tinted), theme.grey)
 
 
 def _add_speedup_bar(
-    sheet: Sheet, ax: Axes, comparison: Comparison, ticks: dict[float, str]
+    sheet: Sheet, ax: Axes, comparison: Comparison, colours: SpeedupColours, ticks: dict[float, str]
 ) -> None:
-    better = "smaller" if comparison.metric.kind is MetricKind.MEMORY else "faster"
+    candidate, baseline = side_labels(comparison)
+    better = comparison.metric.words.gain
+    parity = colours.on_bar(1)
     add_colour_bar(
         sheet,
         ax,
-        sheet.theme.speedup_colours,
+        sheet.theme.speedup_colours(colours.along_bar(128)),
         ticks,
-        bottom=f"{comparison.baseline} {better}",
-        top=f"{comparison.candidate} {better}",
+        bottom=f"{baseline} {better}" if parity >= _MIN_LABELLED_SIDE else "",
+        top=f"{candidate} {better}" if parity <= 1 - _MIN_LABELLED_SIDE else "",
     )

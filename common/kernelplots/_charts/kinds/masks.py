@@ -16,7 +16,7 @@ from ..canvas.theme import Theme
 from ..canvas.titles import Title, case_labels
 from ..limits import MAX_NAMED_CASES, TooLarge
 
-_TITLE = "Mask usage: the share of lanes that are true"
+_TITLE = "Share of mask lanes that are true"
 _MAX_BARS = 4 * MAX_NAMED_CASES
 _BAR_HEIGHT = 0.72
 
@@ -45,7 +45,7 @@ def mask_usage(
             _draw_grid(sheet, ax, masks, masks.resolve_dim(x), masks.resolve_dim(y))
         else:
             _draw_bars(sheet, ax, masks)
-        sheet.explain("Lanes are counted and pooled, never averaged over masks.")
+        sheet.explain("Lanes are pooled, never averaged over masks.")
     return ax
 
 
@@ -54,8 +54,8 @@ def _draw_grid(sheet: Sheet, ax: Axes, masks: MaskUsage, x: str, y: str) -> None
     cases = index_by_position(
         masks.cases, lambda row: (row.shape.get(x), row.shape.get(y)), masks.source, "pool"
     )
-    sheet.record(ax, masks, Title(_TITLE), [x, y])
-    grid = Grid(sheet, ax, masks.dimension(x), masks.dimension(y), cell_width=0.45)
+    grid = Grid(sheet, ax, masks, x, y, cell_width=0.45)
+    sheet.record(ax, masks, Title(_TITLE), grid.dims)
     grid.fill({position: _cell(lanes, theme) for position, lanes in cases.items()})
     if any(lanes.always_true for lanes in masks.cases):
         label = "always true: the mask could be dropped for this shape"
@@ -63,7 +63,8 @@ def _draw_grid(sheet: Sheet, ax: Axes, masks: MaskUsage, x: str, y: str) -> None
 
     def add_one_bar(axes: list[Axes]) -> None:
         ticks = {step / 4: percent(step / 4) for step in range(5)}
-        add_colour_bar(sheet, axes[0], theme.lane_colours, ticks, "lanes wasted", "lanes used")
+        colours = theme.lane_colours(np.linspace(0, 1, 128))
+        add_colour_bar(sheet, axes[0], colours, ticks, "lanes wasted", "lanes used")
 
     if not sheet.shares_scales:
         raise InputError("Mask usage is always drawn from 0% to 100%. Leave out share=False.")
@@ -101,4 +102,6 @@ def _draw_bars(sheet: Sheet, ax: Axes, masks: MaskUsage) -> None:
         label = "always true: the mask could be dropped"
         sheet.add_to_legend(label, Patch(color=theme.lanes_always_true))
     category_scale(ax, "y", case_labels(cases, masks.varying_dims), 56)
-    sheet.scale(ax, "x", "Share of lanes", amount_scale("%", log=False, headroom=0), [100])
+    sheet.scale(
+        ax, "x", "Share of lanes", amount_scale("%", log=False, from_zero=True, headroom=0), [100]
+    )

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
 from matplotlib.axes import Axes
 
 from ..._model.enums import Verdict
@@ -14,6 +15,7 @@ from ..._model.results import Results
 from ..._wording.text import number
 from ..canvas.grid import OWN_COLOURS, Grid, GridCell, GridPosition, add_colour_bar, invalid_cell
 from ..canvas.placing import index_by_position, select_metric
+from ..canvas.scales import common_unit, log_ticks, short_number
 from ..canvas.sheet import Sheet, drawing
 from ..canvas.theme import Theme
 from ..canvas.titles import results_title
@@ -22,6 +24,8 @@ from ..canvas.titles import results_title
 class _Panel(NamedTuple):
     grid: Grid
     rows: dict[GridPosition, Measurement]
+    #: The size of the unit that its values are written in.
+    unit_size: float
 
 
 def value_heatmap(results: Results, x: str, y: str, metric: str | None, ax: Axes | None) -> Axes:
@@ -33,45 +37,52 @@ def value_heatmap(results: Results, x: str, y: str, metric: str | None, ax: Axes
 
     rows = index_by_position(results.rows, position_of, results.source)
     with drawing(ax) as (sheet, ax):
-        grid = Grid(sheet, ax, results.dimension(x), results.dimension(y))
-        title = results_title(results, f" in {chosen.unit}" if chosen.unit else "")
-        sheet.record(ax, results, title, [x, y])
-        sheet.defer("values", partial(_paint, sheet, ax, chosen), _Panel(grid, rows))
+        grid = Grid(sheet, ax, results, x, y, cell_width=0.36)
+        size, unit = common_unit((row.value for row in sheet.scope(results).rows), chosen.unit)
+        sheet.record(ax, results, results_title(results, f" in {unit}" if unit else ""), grid.dims)
+        sheet.defer("values", partial(_paint, sheet, ax, chosen), _Panel(grid, rows, size))
     return ax
 
 
 def _paint(sheet: Sheet, ax: Axes, metric: Metric, panels: list[_Panel]) -> None:
     ticks: dict[float, str] = {}
     if sheet.shares_scales:
-        ticks = _fill_on_one_scale(panels, sheet.theme)
+        ticks = _fill_on_one_scale(panels, metric, sheet.theme)
     else:
         for panel in panels:
-            _fill_on_one_scale([panel], sheet.theme)
+            _fill_on_one_scale([panel], metric, sheet.theme)
         sheet.explain(OWN_COLOURS)
+    colours = sheet.theme.value_colours(np.linspace(0, 1, 128))
+    add_colour_bar(sheet, ax, colours, ticks, "worse", "better")
 
-    bottom, top = ("worse", "better") if metric.higher_is_better else ("better", "worse")
-    add_colour_bar(sheet, ax, sheet.theme.value_colours, ticks, bottom, top)
 
-
-def _fill_on_one_scale(panels: list[_Panel], theme: Theme) -> dict[float, str]:
-    """Returns the scale's ticks."""
+def _fill_on_one_scale(panels: list[_Panel], metric: Metric, theme: Theme) -> dict[float, str]:
+    """The best cell has the strongest colour. Returns the scale's ticks."""
     # An error may be zero or infinite, and then gets the colour at that end.
     all_rows = chain.from_iterable(panel.rows.values() for panel in panels)
     values = [row.value for row in all_rows if row.ok and 0 < row.value < math.inf]
 
-    # The scale is logarithmic, and spans a factor of two at least so that noise stays pale.
-    low = min(values, default=1.0)
-    high = max([2 * low, *values])
-    log_span = math.log(high / low)
+    # The scale is logarithmic, and spans a factor of two at least so that noise stays a small step.
+    low, high = min(values, default=1.0), max(values, default=1.0)
+    if metric.higher_is_better:
+        low = min(low, high / 2)
+    else:
+        high = max(high, low * 2)
 
-    def cell(row: Measurement) -> GridCell:
+    def merit(value: float) -> float:
+        position = math.log(min(max(value, low), high) / low) / math.log(high / low)
+        return position if metric.higher_is_better else 1 - position
+
+    def cell(row: Measurement, unit_size: float) -> GridCell:
         if not row.ok or math.isnan(row.value):
-            return invalid_cell(Verdict.FAILED, theme)
-        position = math.log(min(max(row.value, low), high) / low) / log_span
-        return GridCell(number(row.value), theme.value_colours(position), theme.ink)
+            return invalid_cell(Verdict.WRONG if row.wrong else Verdict.FAILED, theme)
+        fill = theme.value_colours(merit(row.value))
+        return GridCell(number(row.value / unit_size), fill, theme.text_on(fill))
 
-    for panel in panels:
-        panel.grid.fill({position: cell(row) for position, row in panel.rows.items()})
+    for grid, rows, unit_size in panels:
+        grid.fill({position: cell(row, unit_size) for position, row in rows.items()})
     if not values:
         return {}
-    return {step / 4: number(low * math.exp(log_span * step / 4)) for step in range(5)}
+    options = log_ticks(low, high)
+    ticks = next((ticks for ticks in options if len(ticks) <= 7), options[-1])
+    return {merit(tick): short_number(tick / panels[0].unit_size) for tick in ticks}

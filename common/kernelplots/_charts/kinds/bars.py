@@ -1,116 +1,230 @@
-"""Grouped bars with their values."""
+"""Bars with their values, in groups or for a single case."""
 
 import math
+import statistics
+from collections.abc import Sequence
+from operator import attrgetter
 
-import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import Patch
 
+from ..._analysis.comparison import Comparison
+from ..._analysis.rivals import baselines_first, compare_each
+from ..._model.enums import CHANGED
 from ..._model.measurement import Measurement
+from ..._model.names import is_plainly_a_size
 from ..._model.results import Results
-from ..canvas.marks import dodge, starred, value_text
-from ..canvas.placing import grouping_dim, index_by_position, select_metric
-from ..canvas.scales import amount_scale, category_scale
+from ..._model.shape import key_of
+from ..._wording.labels import label
+from ..._wording.text import number, ratio, shape_label
+from ..canvas.bar_series import Bar, BarSeries, draw_bars, lay_out_bars
+from ..canvas.groups import Groups, covers, groups_by
+from ..canvas.marks import starred
+from ..canvas.palette import declared_colour
+from ..canvas.placing import grouping_dim, grouping_dims, index_by_position, select_metric
+from ..canvas.scales import amount_scale, common_unit
 from ..canvas.sheet import Sheet, drawing
-from ..canvas.theme import TICK_SIZE
-from ..canvas.ticks import set_axis_label
-from ..canvas.titles import axis_label, results_title
+from ..canvas.titles import axis_label, results_title, side_labels
 
-#: The share of a group's room that its bars fill.
-_GROUP_FILL = 0.84
-#: The width that labels can share before they must stand upright, in inches.
-_ROOM_FOR_LABELS = 6.5
-_MAX_LABELLED = 60
+#: Values that all lie above this share of the largest would give bars of one length.
+_CLOSE_RACE = 0.88
+#: Where half the bars are under this share of the longest, a linear axis cannot tell them apart.
+_FLAT = 1 / 9
 
 
 def bars(
-    results: Results, *, x: str | None = None, metric: str | None = None, ax: Axes | None = None
+    results: Results,
+    *,
+    x: str | Sequence[str] | None = None,
+    hue: str | None = None,
+    metric: str | None = None,
+    baseline: str | None = None,
+    ax: Axes | None = None,
 ) -> Axes:
     """Draw a bar for each implementation, with its value and its spread.
 
+    Long names lay the bars down, a wide range makes the axis logarithmic, and a close race is
+    drawn as dots on an axis that leaves zero out.
+
     Args:
         results: The measurements.
-        x: The dimension to group the bars by. Without it, there must be only one case.
+        x: The dimension to group the bars by, or several for a group of each case. Without it
+            there must be only one case, and each bar also gets its name and its speedup.
+        hue: A dimension whose every value gets a bar in each group, as an implementation does.
         metric: What to draw. Default: time, where there is one.
+        baseline: The implementation that the others are set against.
         ax: Axes to draw on. Default: a new figure.
 
     Example:
         >>> ax = kp.bars(kp.read("results.csv").where(batch=1), x="N")
     """
-    results, chosen = select_metric(results, metric, "bars")
-    dim = grouping_dim(results, x)
-    rows = index_by_position(
-        results.rows, lambda row: (row.impl, row.shape.get(dim)), results.source
-    )
-    groups = results.values(dim) if dim else [""]
+    results, _ = select_metric(results, metric, "bars")
+    if hue := grouping_dim(results, hue):
+        results = results.with_impls_from(hue)
+    if baseline is not None:
+        baseline = results.where(impl=baseline).impls[0]
+    return draw_results(results, grouping_dims(results, x), baseline, ax)
 
-    count = len(groups) * len(results.impls)
-    spacing = _GROUP_FILL / len(results.impls)
-    label_width = 0.55 if chosen.unit == "µs" else 0.4
-    is_upright = count * label_width > _ROOM_FOR_LABELS
 
+def draw_results(
+    results: Results,
+    dims: list[str],
+    baseline: str | None,
+    ax: Axes | None,
+    judged: Comparison | None = None,
+) -> Axes:
+    """`judged` is given where the measurements are the two sides of its one case."""
     with drawing(ax) as (sheet, ax):
-        sheet.count_cells(count)
-        sheet.record(ax, results, results_title(results, f" by {dim}" if dim else ""), [dim])
-        sheet.reserve(ax, min_width=max(count * (0.15 if is_upright else label_width), 1.6))
+        impls = sheet.series(results, baseline)
+        speller = _Speller(sheet, sheet.scope(results))
+        if dims:
+            groups = groups_by(sheet, results, dims)
+            series = _grouped(sheet, results, groups, speller, baseline)
+        else:
+            groups = _named_bars(results, impls)
+            comparisons = [judged] if judged else _against_baseline(results, baseline)
+            series = [_single_case(sheet, results, impls, speller, _ratios(sheet, comparisons))]
 
-        tops = []
-        for index, impl in enumerate(results.impls):
-            colour = sheet.theme.series_colour(sheet.slot(impl))
-            sheet.add_to_legend(impl, Patch(color=colour))
-
-            # An implementation without the dimension stands in every group.
-            own_rows = [rows.get((impl, group)) or rows.get((impl, None)) for group in groups]
-            xs = np.arange(len(groups)) + dodge(index, len(results.impls), spacing)
-            heights = [row.value if row and row.ok else math.nan for row in own_rows]
-            ax.bar(xs, heights, spacing * 0.92, color=colour)
-
-            for position, row in zip(xs.tolist(), own_rows, strict=True):
-                tops.append(_draw_spread(sheet, ax, position, row))
-                # A gap is always explained, however many bars there are.
-                if count <= _MAX_LABELLED or not (row and row.ok):
-                    _label_bar(sheet, ax, (position, tops[-1]), row, is_upright)
-
-        category_scale(ax, "x", groups, 22)
-        set_axis_label(ax, "x", dim, 60)
-        scale = amount_scale(chosen.unit, log=False, headroom=0.24 if is_upright else 0.12)
-        sheet.scale(ax, "y", axis_label(chosen), scale, tops)
-        ax.grid(True, axis="y")
+        ending = f" by {groups.title}" if groups.title else ""
+        sheet.record(
+            ax, judged or results, results_title(results, ending), groups.shown_dims, baseline
+        )
+        _draw(sheet, ax, results, groups, series, is_single_case=not dims)
     return ax
 
 
-def _draw_spread(sheet: Sheet, ax: Axes, x: float, row: Measurement | None) -> float:
-    """Returns the height that the bar's label must clear."""
-    if not (row and row.ok):
-        return 0.0
-    if not (band := row.band):
-        return row.value
-    ax.plot([x, x], band, color=sheet.theme.ink, linewidth=0.8)
-    if row.has_samples:
-        sheet.explain("Lines: 10th to 90th percentile.")
-    else:
-        sheet.explain("Lines: the recorded spread.")
-    return band[1]
+class _Speller:
+    """Writes all of a figure's values in one unit, which its axis names."""
+
+    def __init__(self, sheet: Sheet, scope: Results) -> None:
+        self._sheet = sheet
+        values = (row.value for row in scope.rows if row.ok)
+        self._size, _ = common_unit(values, scope.metrics[0].unit)
+
+    def bar(self, row: Measurement | None, colour: str, *, in_full: bool = False) -> Bar:
+        theme = self._sheet.theme
+        if row is None:
+            return Bar(math.nan, None, "–", colour, theme.grey)
+        if not row.ok or not math.isfinite(row.value):
+            return Bar(math.nan, None, "wrong" if row.wrong else "failed", colour, theme.slower)
+
+        text = number(row.value / self._size)
+        if band := row.band:
+            spread = "10th to 90th percentile" if row.has_samples else "the recorded spread"
+            self._sheet.explain(f"Lines and ±: {spread}." if in_full else f"Lines: {spread}.")
+        if band and in_full:
+            decimals = len(text.partition(".")[2])
+            half_width = (band[1] - band[0]) / 2 / self._size
+            if round(half_width, decimals):
+                text += f" ± {half_width:.{decimals}f}"
+        if row.warning:
+            self._sheet.explain("*: has a warning.")
+        return Bar(row.value, band, starred(text, row.warning), colour, theme.ink)
 
 
-def _label_bar(
-    sheet: Sheet, ax: Axes, top: tuple[float, float], row: Measurement | None, is_upright: bool
-) -> None:
-    if row is None:
-        text, colour = "–", sheet.theme.ink
-    elif row.ok:
-        text, colour = starred(value_text(row.value, row.metric), row.warning), sheet.theme.ink
-    else:
-        text, colour = "wrong" if row.wrong else "failed", sheet.theme.slower
-
-    ax.annotate(
-        text,
-        xy=top,
-        xytext=(0, 2),
-        textcoords="offset points",
-        ha="center",
-        va="bottom",
-        size=TICK_SIZE - 1,
-        rotation=90 if is_upright else 0,
-        color=colour,
+def _grouped(
+    sheet: Sheet, results: Results, groups: Groups, speller: _Speller, baseline: str | None
+) -> list[BarSeries]:
+    rows = index_by_position(
+        results.rows, lambda row: (row.impl, key_of(row.shape, groups.key_dims)), results.source
     )
+    # In small multiples an implementation keeps its place in a group, even where it is absent.
+    scope = sheet.scope(results)
+    is_complete = set(results.impls) <= set(scope.impls) and 2 * len(results.impls) > len(
+        scope.impls
+    )
+    impls = sheet.series(scope if is_complete else results, baseline)
+
+    all_series = []
+    for impl in impls:
+        colour = sheet.palette.look(impl).colour
+        own = {key: row for (own_impl, key), row in rows.items() if own_impl == impl}
+        partial_keys = [key for key in own if None in key]
+        own_bars = []
+        for key in groups.keys:
+            # An implementation without a dimension stands in every group.
+            key = (
+                key
+                if key in own
+                else next((each for each in partial_keys if covers(each, key)), key)
+            )
+            own_bars.append(speller.bar(own.get(key), colour))
+        all_series.append(BarSeries(label(impl) if len(impls) > 1 else "", colour, own_bars))
+    return all_series
+
+
+def _named_bars(results: Results, impls: list[str]) -> Groups:
+    """Where the implementations were not all run on the same problem, each says on which."""
+    dims = list(filter(is_plainly_a_size, results.varying_dims))
+    shapes = {row.impl: shape_label(row.shape, dims) for row in results.rows}
+    labels = [f"{label(impl)} ({shapes[impl]})" if shapes[impl] else label(impl) for impl in impls]
+    return Groups([], dims, [], labels, "")
+
+
+def _single_case(
+    sheet: Sheet, results: Results, impls: list[str], speller: _Speller, ratios: dict[str, str]
+) -> BarSeries:
+    rows = index_by_position(results.rows, attrgetter("impl"), results.source)
+
+    # Each bar has its name, so among many, colour need only tell baselines from the rest.
+    is_crowded = len(impls) > len(sheet.theme.series) // 2 + 2
+    own_bars = []
+    for impl in impls:
+        look = sheet.palette.look(impl)
+        colour = look.colour
+        if is_crowded and not look.is_quiet:
+            colour = declared_colour(impl) or sheet.theme.series[0]
+        bar = speller.bar(rows[impl], colour, in_full=True)
+        if impl in ratios:
+            bar = bar._replace(label=f"{ratios[impl]}\n{bar.label}")
+        own_bars.append(bar)
+    return BarSeries("", sheet.theme.series[0], own_bars)
+
+
+def _against_baseline(results: Results, baseline: str | None) -> list[Comparison]:
+    if results.metrics[0].is_error:
+        return []
+    baseline, *others = baselines_first(results, baseline)
+    return compare_each(results, baseline, others, results.metrics[0].name)
+
+
+def _ratios(sheet: Sheet, comparisons: list[Comparison]) -> dict[str, str]:
+    """Each candidate's, as text."""
+    texts = {}
+    for comparison in comparisons:
+        for case in comparison.cases:
+            sheet.explain(f"Ratios: above 1× beats {side_labels(comparison, 30)[1]}.")
+            texts[comparison.candidate] = ratio(case.speedup)
+            if case.verdict not in CHANGED:
+                texts[comparison.candidate] = f"≈{ratio(case.speedup)}"
+                sheet.explain("≈: no clear change.")
+    return texts
+
+
+def _draw(
+    sheet: Sheet,
+    ax: Axes,
+    results: Results,
+    groups: Groups,
+    series: list[BarSeries],
+    is_single_case: bool,
+) -> None:
+    drawn = [bar for each in series for bar in each.bars if bar]
+    layout = lay_out_bars(
+        sheet, ax, groups.labels, groups.title, len(series), [bar.label for bar in drawn]
+    )
+
+    values = [
+        row.value for row in sheet.scope(results).rows if row.ok and math.isfinite(row.value)
+    ] or [1.0]
+    metric = results.metrics[0]
+    # For a few bars of one case, their ratios say what the axis cannot show.
+    needs_scale = len(values) > (4 if is_single_case else 2)
+    is_log = needs_scale and min(values) > 0 and statistics.median_low(values) < _FLAT * max(values)
+    as_dots = needs_scale and min(values) > _CLOSE_RACE * max(values)
+    draw_bars(sheet, ax, series, layout, as_dots=as_dots)
+
+    extremes = [end for bar in drawn for end in (bar.value, *(bar.spread or ()))]
+    from_zero = None if as_dots else True
+    scale = amount_scale(metric.unit, log=is_log, from_zero=from_zero, headroom=layout.headroom)
+    title = axis_label(metric) + (", log scale" if is_log else "")
+    sheet.scale(ax, layout.value_axis, title, scale, extremes)

@@ -1,0 +1,226 @@
+"""Groups of labelled bars, upright or lying, for every chart that has them."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, cast
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from .lettering import literal_lines, text_width
+from .marks import dodge
+from .names import plain_name
+from .scales import category_scale, wrap_name
+from .sheet import Sheet
+from .theme import TICK_SIZE
+from .ticks import NAME_GAP, AxisName, set_axis_label
+
+#: The share of a group's room that its bars fill.
+_GROUP_FILL = 0.84
+_LABEL_SIZE = TICK_SIZE - 0.5
+#: In inches: the least room for an upright bar with a turned label, and the room for a lying one.
+_MIN_PITCH = 0.125
+_ROW_PITCH = 0.16
+_MAX_UPRIGHT = 52
+_MAX_LYING = 90
+
+
+class Bar(NamedTuple):
+    #: NaN for none, as after a failure, where the label stands alone.
+    value: float
+    spread: tuple[float, float] | None
+    label: str
+    colour: str
+    label_colour: str
+
+
+class BarSeries(NamedTuple):
+    #: For the legend. Empty for no entry.
+    name: str
+    colour: str
+    #: One for each group, or None for a gap that needs no mark.
+    bars: Sequence[Bar | None]
+
+
+class BarLayout(NamedTuple):
+    is_lying: bool
+    #: For labels that stand on end, as the bars are narrower than they.
+    is_turned: bool
+    #: Whether there is room for the values at all.
+    is_labelled: bool
+    #: The share of the value axis to keep free for the labels.
+    headroom: float
+    #: Whether a ± must go under its value.
+    is_narrow: bool = False
+
+    @property
+    def value_axis(self) -> AxisName:
+        return "x" if self.is_lying else "y"
+
+
+def lay_out_bars(
+    sheet: Sheet, ax: Axes, groups: Sequence[str], title: str, series: int, labels: Sequence[str]
+) -> BarLayout:
+    """Upright, unless the groups' names need the room that lying bars leave them."""
+    count = len(groups) * series
+    sheet.count_cells(count)
+    label_width = _widest(labels)
+    pitch = sheet.likely_width / len(groups)
+    name_width = max(
+        text_width(wrap_name(plain_name(name), pitch - NAME_GAP), TICK_SIZE) for name in groups
+    )
+    are_words = name_width > 0.7 or (series == 1 and name_width > 0.45)
+    names_fit = name_width + NAME_GAP <= pitch or not are_words
+
+    is_narrow = label_width > pitch / series
+    if is_narrow and series == 1:
+        label_width = _widest(_stacked(text) for text in labels)
+
+    # Two lines of label cannot stand on end.
+    lines = max((_stacked(text) if is_narrow else text).count("\n") for text in ["", *labels]) + 1
+    is_crowded = (lines > 1 and label_width > pitch) or (
+        count > _MAX_UPRIGHT and len(sheet.panel_axes) == 1
+    )
+    if count <= _MAX_LYING and (is_crowded or not names_fit):
+        category_scale(ax, "y", groups, 44)
+        # Names speak for themselves, and numbers do not.
+        set_axis_label(ax, "y", title if groups[0][:1].isdigit() else "", 40)
+        height = len(groups) * (series * _ROW_PITCH + 0.09) + 0.1
+        overhang = _widest(map(_on_one_line, labels))
+        sheet.reserve(ax, min_width=2.2, height=max(height, 0.9), overhang=overhang)
+        ax.grid(True, axis="x")
+        return BarLayout(is_lying=True, is_turned=False, is_labelled=True, headroom=0.03)
+
+    category_scale(ax, "x", groups, 36, sheet.likely_width)
+    set_axis_label(ax, "x", title, 60)
+    ax.grid(True, axis="y")
+    level_width = count * label_width / (_GROUP_FILL if series > 1 else 1)
+    is_turned = level_width > sheet.likely_width
+    needed = count * _MIN_PITCH / _GROUP_FILL if is_turned else level_width
+    sheet.reserve(
+        ax,
+        min_width=max(needed, 1.2, min(len(groups) * (name_width + NAME_GAP), sheet.likely_width)),
+    )
+    headroom = 0.08 + 0.45 * label_width if is_turned else 0.05 + 0.07 * lines
+    return BarLayout(
+        False, is_turned, is_labelled=count <= _MAX_UPRIGHT, headroom=headroom, is_narrow=is_narrow
+    )
+
+
+def _widest(labels: Iterable[str]) -> float:
+    return max(text_width(text, _LABEL_SIZE) for text in ["–", *labels]) + 0.05
+
+
+def _stacked(text: str) -> str:
+    return text.replace(" ± ", "\n± ")
+
+
+def _on_one_line(text: str) -> str:
+    """What stands above a bar's value comes after it, in brackets."""
+    remark, _, value = text.rpartition("\n")
+    return f"{value} ({remark})" if remark else value
+
+
+def draw_bars(
+    sheet: Sheet,
+    ax: Axes,
+    all_series: Sequence[BarSeries],
+    layout: BarLayout,
+    *,
+    base: float = 0.0,
+    as_dots: bool = False,
+) -> None:
+    """Bars grow out of `base`. Dots serve an axis that is cut, where a bar's length would lie."""
+    spacing = _GROUP_FILL / len(all_series)
+    # A few bars need not be as wide as the page.
+    thickness = spacing * 0.92 if len(all_series) > 1 or layout.is_lying else 0.66
+    for index, series in enumerate(all_series):
+        offset = dodge(index, len(all_series), spacing)
+        bars = {group + offset: bar for group, bar in enumerate(series.bars) if bar}
+        valid = {place: bar for place, bar in bars.items() if not math.isnan(bar.value)}
+
+        handle: Artist = Patch(color=series.colour)
+        if valid and as_dots:
+            handle = _draw_dots(ax, series, valid, layout)
+        elif valid:
+            handle = _draw_rectangles(ax, series, valid, layout, base, thickness)
+        if series.name:
+            sheet.add_to_legend(series.name, handle)
+
+        _draw_spreads(sheet, ax, valid, layout)
+        for place, bar in bars.items():
+            # A gap is always explained, however many bars there are.
+            if layout.is_labelled or place not in valid:
+                _label_bar(ax, place, bar, layout, base, lift=5 if as_dots else 2)
+
+
+def _draw_rectangles(
+    ax: Axes,
+    series: BarSeries,
+    bars: dict[float, Bar],
+    layout: BarLayout,
+    base: float,
+    thickness: float,
+) -> Artist:
+    draw = ax.barh if layout.is_lying else ax.bar
+    lengths = [bar.value - base for bar in bars.values()]
+    colours = [bar.colour for bar in bars.values()]
+    patches = draw(list(bars), lengths, thickness, base, color=colours, label=series.name or None)
+    # The legend follows a bar that has the series' own colour.
+    if series.colour in colours:
+        return cast(Artist, patches[colours.index(series.colour)])
+    return Patch(color=series.colour)
+
+
+def _draw_dots(ax: Axes, series: BarSeries, bars: dict[float, Bar], layout: BarLayout) -> Artist:
+    places, values = list(bars), [bar.value for bar in bars.values()]
+    xs, ys = (values, places) if layout.is_lying else (places, values)
+    ax.scatter(
+        xs, ys, 42, [bar.colour for bar in bars.values()], zorder=3, label=series.name or None
+    )
+    ax.grid(True)
+    return Line2D([], [], color=series.colour, marker="o", markersize=6.5, linestyle="")
+
+
+def _draw_spreads(sheet: Sheet, ax: Axes, bars: dict[float, Bar], layout: BarLayout) -> None:
+    spreads = {place: bar.spread for place, bar in bars.items() if bar.spread}
+    if spreads:
+        lows, highs = zip(*spreads.values(), strict=True)
+        draw = ax.hlines if layout.is_lying else ax.vlines
+        draw(list(spreads), lows, highs, color=sheet.theme.ink, linewidth=0.9, zorder=4)
+
+
+def _label_bar(ax: Axes, place: float, bar: Bar, layout: BarLayout, base: float, lift: int) -> None:
+    """Beyond the bar's end and its spread. Without a bar, at the foot of the axis."""
+    is_absent = math.isnan(bar.value)
+    hangs = bar.value < base and not layout.is_lying
+    ends = [bar.value, *(bar.spread or ())]
+    end = min(ends) if hangs else max([*ends, base])
+    value_coordinates = "axes fraction" if is_absent and not base else "data"
+    if is_absent:
+        end = base
+
+    text = _stacked(bar.label) if layout.is_narrow else bar.label
+    style: dict[str, Any]
+    if layout.is_lying:
+        text = _on_one_line(text)
+        style = {
+            "xy": (end, place),
+            "xycoords": (value_coordinates, "data"),
+            "xytext": (lift + 1, 0),
+            "va": "center",
+        }
+    else:
+        style = {"xy": (place, end), "xycoords": ("data", value_coordinates), "ha": "center"}
+        style |= {"xytext": (0, -lift if hangs else lift), "va": "top" if hangs else "bottom"}
+    ax.annotate(
+        literal_lines(text),
+        textcoords="offset points",
+        size=_LABEL_SIZE,
+        rotation=90 if layout.is_turned else 0,
+        color=bar.label_colour,
+        annotation_clip=False,
+        **style,
+    )

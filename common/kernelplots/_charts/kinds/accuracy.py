@@ -16,10 +16,12 @@ from ..._model.measurement import Measurement
 from ..._model.metric import Metric
 from ..._model.results import Results
 from ..._model.row import group_by_dims
-from ..._wording.text import exact_number
-from ..canvas.marks import dodge, label_row, value_text
+from ..._style import in_asked_order
+from ..._wording.labels import label
+from ..._wording.text import exact_number, number
+from ..canvas.marks import dodge, label_row
 from ..canvas.placing import require_type
-from ..canvas.scales import amount_scale, category_scale
+from ..canvas.scales import amount_scale, category_scale, common_unit
 from ..canvas.sheet import Sheet, drawing
 from ..canvas.titles import Title, axis_label, case_labels
 
@@ -62,8 +64,7 @@ def accuracy(
 
     # Each case has a row, in the file's order, within which each implementation has its height.
     cases = group_by_dims(errors, results.dims)
-    errors.sort(key=lambda row: row.impl.casefold())
-    impls = unique(row.impl for row in errors)
+    impls = in_asked_order(unique(row.impl for row in errors))
     spacing = _ROW_FILL / len(impls)
     heights = {}
     for position, case in enumerate(cases):
@@ -81,6 +82,7 @@ def accuracy(
     title = Title("Error against the reference", ending=ending)
 
     with drawing(ax) as (sheet, ax):
+        sheet.series(results)
         sheet.count_cells(len(errors))
         sheet.record(ax, results.with_rows(errors + timings), title, dims)
         if is_labelled:
@@ -108,7 +110,7 @@ def _draw_rows(sheet: Sheet, ax: Axes, labels: list[str], is_striped: bool) -> N
 
 
 def _point_style(sheet: Sheet, impl: str, is_labelled: bool) -> dict[str, Any]:
-    style = sheet.theme.line_style(sheet.slot(impl))
+    style = sheet.palette.look(impl).line_style
     return style | {"linestyle": "", "markersize": 5 if is_labelled else 3}
 
 
@@ -117,7 +119,7 @@ def _draw_errors(
 ) -> None:
     for impl, own_points in group_by(points, lambda point: point.row.impl).items():
         style = _point_style(sheet, impl, is_labelled)
-        sheet.add_to_legend(impl, Line2D([], [], **style))
+        sheet.add_to_legend(label(impl), Line2D([], [], **style))
         for edge, group in group_by(own_points, _edge_of).items():
             _draw_error_points(sheet, ax, group, edge, style)
 
@@ -131,8 +133,8 @@ def _draw_errors(
     tolerances = _draw_tolerances(sheet, ax, points, spacing)
     values = [*tolerances, *(point.row.value for point in points if _edge_of(point) is None)]
     with_margin = [value * factor for value, factor in product(values, (0.7, 1.3))]
-    label = f"{points[0].row.metric.title} (lower is better)"
-    sheet.scale(ax, "x", label, amount_scale("", log=True), with_margin)
+    title = f"{points[0].row.metric.title} (lower is better)"
+    sheet.scale(ax, "x", title, amount_scale("", log=True), with_margin)
 
 
 def _edge_of(point: _Point) -> int | None:
@@ -187,10 +189,14 @@ def _draw_timings(
         ys = [point.y for point in own_points]
         ax.plot(xs, ys, **_point_style(sheet, impl, is_labelled))
 
+    values = [point.row.value for point in points]
+    size, unit = common_unit(values, metric.unit)
     if is_labelled:
         for y, row in points:
-            text = "failed" if row.failure else value_text(row.value, metric)
+            # Other units than time's are in the axis's title.
+            text = f"{number(row.value / size)} {unit if metric.unit == 'µs' else ''}".strip()
+            if row.failure:
+                text = "failed"
             label_row(ax, y, text, sheet.theme.ink if row.ok else sheet.theme.slower, _LABEL_X)
 
-    values = [point.row.value for point in points]
     sheet.scale(ax, "x", axis_label(metric), amount_scale(metric.unit), values)

@@ -1,5 +1,6 @@
 """Kernel time as bars: one for each kernel of a profile, or a stack for each profile."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from matplotlib.axes import Axes
@@ -11,7 +12,7 @@ from ..._model.profile import REMAINDER
 from ..._wording.text import duration, percent, plural
 from ..canvas.marks import label_bar_end
 from ..canvas.placing import require_type
-from ..canvas.scales import amount_scale, category_scale
+from ..canvas.scales import amount_scale, category_scale, time_speller
 from ..canvas.sheet import Sheet, drawing
 from ..canvas.theme import TICK_SIZE
 from ..canvas.titles import Title
@@ -79,14 +80,14 @@ def kernel_styles(sheet: Sheet, breakdowns: list[Breakdown]) -> dict[str, Kernel
     theme = sheet.theme
     short_names: dict[str, str] = {}
     for each in breakdowns:
-        short_names |= each.short_names
+        short_names |= {name: each.kernel_label(name) for name in each.short_names}
 
     coloured = [name for name in short_names if name != REMAINDER]
     if len(coloured) > len(theme.series):
         coloured = coloured[: len(theme.series) - 1]
 
     # A kernel keeps its colour across figures, unless two would then have the same.
-    colours = [theme.series_colour(sheet.slot(name)) for name in coloured]
+    colours = [sheet.palette.look(name).colour for name in coloured]
     if len(set(colours)) < len(colours):
         colours = list(theme.series)
 
@@ -100,15 +101,19 @@ def kernel_styles(sheet: Sheet, breakdowns: list[Breakdown]) -> dict[str, Kernel
 
 def _draw_stacks(sheet: Sheet, panels: list[_Panel], percentages: bool) -> None:
     styles = kernel_styles(sheet, [panel.breakdown for panel in panels])
-    for label, colour in styles.values():
-        sheet.add_to_legend(label, Patch(color=colour))
+    for text, colour in styles.values():
+        sheet.add_to_legend(text, Patch(color=colour))
 
+    totals = [
+        each.comparable_times(profile).total for _, each in panels for profile in each.profiles
+    ]
+    spell = time_speller(totals)
     longest = [_longest_stack(panel.breakdown, percentages) for panel in panels]
     for (ax, profiles), own_longest in zip(panels, longest, strict=True):
         reach = max(longest) if sheet.shares_scales else own_longest
         for y, profile in enumerate(profiles.profiles):
             times = profiles.comparable_times(profile)
-            _draw_stack(sheet, ax, y, times, styles, reach, percentages)
+            _draw_stack(sheet, ax, y, times, styles, reach, percentages, spell)
 
         labels = [profiles.label_of(profile) for profile in profiles.profiles]
         _set_up_axes(sheet, ax, labels, reach, percentages, profiles.per_step)
@@ -132,6 +137,7 @@ def _draw_stack(
     styles: dict[str, KernelStyle],
     reach: float,
     percentages: bool,
+    spell: Callable[[float], str],
 ) -> None:
     theme = sheet.theme
     time_by_style = dict.fromkeys(styles.values(), 0.0)
@@ -159,8 +165,8 @@ def _draw_stack(
     if sum(times.by_kernel.values()) > times.total * ROUNDING_FACTOR:
         total_at = 100 if percentages else times.total
         ax.vlines(total_at, y - 0.45, y + 0.45, color=theme.ink, linewidth=1.2)
-        sheet.explain("Black line: the measured total, where the parts add up to more.")
-    label_bar_end(ax, left, y, duration(times.total))
+        sheet.explain("Line: the measured total, where the parts add up to more.")
+    label_bar_end(ax, left, y, spell(times.total))
 
 
 def _draw_kernels(sheet: Sheet, ax: Axes, profiles: Breakdown) -> None:
@@ -169,7 +175,7 @@ def _draw_kernels(sheet: Sheet, ax: Axes, profiles: Breakdown) -> None:
     ranked = sorted(by_kernel, key=lambda name: -by_kernel[name])
     longest, rest = ranked[:_MAX_KERNEL_BARS], ranked[_MAX_KERNEL_BARS:]
 
-    labels = [profiles.short_names[name] for name in longest]
+    labels = [profiles.kernel_label(name) for name in longest]
     times = [by_kernel[name] for name in longest]
     colours = [sheet.theme.series[0] for _ in longest]
     if rest:
@@ -177,14 +183,13 @@ def _draw_kernels(sheet: Sheet, ax: Axes, profiles: Breakdown) -> None:
         times.append(sum(by_kernel[name] for name in rest))
         colours.append(sheet.theme.muted)
 
+    spell = time_speller(times)
     ax.barh(range(len(times)), times, _BAR_HEIGHT, color=colours)
     for y, time in enumerate(times):
-        label_bar_end(ax, time, y, f"{duration(time)} ({percent(time / total)})")
+        label_bar_end(ax, time, y, f"{spell(time)} ({percent(time / total)})")
 
-    ending = f": {profiles.label_of(profile)}, {duration(total)}"
-    if profiles.per_step:
-        ending += " a step"
-    sheet.retitle(Title(_TITLE, ending=ending))
+    ending = f" ({duration(total)}{' a step' if profiles.per_step else ''})"
+    sheet.retitle(ax, Title(_TITLE, ending=ending))
     _set_up_axes(sheet, ax, labels, max(times), percentages=False, per_step=profiles.per_step)
     sheet.reserve(ax, overhang=0.95)
 
@@ -195,7 +200,7 @@ def _set_up_axes(
     sheet.reserve(ax, min_width=5, height=max(0.24 * len(labels) + 0.1, 0.9))
     category_scale(ax, "y", labels, 48)
 
-    scale = amount_scale("%" if percentages else "µs", log=False, headroom=0.002)
+    scale = amount_scale("%" if percentages else "µs", log=False, from_zero=True, headroom=0.002)
     scale(ax, "x", [reach])
     if percentages:
         ax.set_xlabel("Share of the total")

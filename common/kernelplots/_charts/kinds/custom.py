@@ -53,7 +53,7 @@ def custom_chart(
         )
 
     with drawing(ax) as (sheet, ax):
-        sheet.record(ax, data, Title(title), data.varying_dims, baseline)
+        sheet.record(ax, data, Title(title, is_whole=True), data.varying_dims, baseline)
         yield ax
         _move_legend_to_sheet(sheet, ax)
 

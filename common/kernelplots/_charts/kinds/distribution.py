@@ -7,6 +7,7 @@ from matplotlib.lines import Line2D
 from ..._errors import InputError
 from ..._model.measurement import Floats
 from ..._model.results import Results
+from ..._wording.labels import label
 from ..canvas.marks import dodge
 from ..canvas.placing import grouping_dim, index_by_position, select_metric
 from ..canvas.scales import amount_scale, category_scale
@@ -46,25 +47,27 @@ def distribution(
             "Keep a row for each trial, or use sweep()."
         )
 
-    impls = results.impls
-    groups = results.values(dim or "impl")
-    width = 0.8 / len(impls) if dim else 0.7
     with drawing(ax) as (sheet, ax):
+        impls = sheet.series(results)
+        axis = sheet.axis(results, dim) if dim else None
+        width = 0.8 / len(impls) if dim else 0.7
         sheet.count_cells(len(rows))
-        sheet.record(ax, results, results_title(results, ": every sample"), [dim])
+        sheet.record(
+            ax, results, results_title(results, ", every sample"), axis.dims if axis else []
+        )
         sheet.reserve(ax, min_width=max(len(rows) * (0.25 if dim else 0.65), 1.6), height=2.8)
 
         extremes: list[float] = []
         for row in rows:
-            colour = sheet.theme.series_colour(sheet.slot(row.impl))
+            colour = sheet.palette.look(row.impl).colour
             position: float = impls.index(row.impl)
             samples, median = np.sort(row.samples), row.value
-            if dim:
-                group = groups.index(row.shape.get(dim, groups[0]))
+            if axis:
+                group = axis.values.index(row.shape.get(dim, axis.values[0]))
                 position = group + dodge(impls.index(row.impl), len(impls), width)
                 samples, median = 100 * (samples / median - 1), 0.0
                 sheet.add_to_legend(
-                    row.impl, Line2D([], [], color=colour, marker="o", linestyle="")
+                    label(row.impl), Line2D([], [], color=colour, marker="o", linestyle="")
                 )
 
             _draw_samples(ax, position, width, samples, colour)
@@ -72,15 +75,14 @@ def distribution(
             ax.hlines(median, *ends, color=sheet.theme.ink, linewidth=1)
             extremes += [samples[0], samples[-1]]
 
-        sheet.explain(
-            "Black lines: medians. A median deserves trust where the dots form one tight cluster."
-        )
-        category_scale(ax, "x", groups, 22)
-        set_axis_label(ax, "x", dim, 60)
-        label, unit = (
+        sheet.explain("Lines: medians, to be trusted where the dots form one tight cluster.")
+        names = axis.labels if axis else list(map(label, impls))
+        category_scale(ax, "x", names, 28, sheet.likely_width)
+        set_axis_label(ax, "x", axis.title if axis else "", 60)
+        title, unit = (
             ("Distance from the median", "%") if dim else (axis_label(chosen), chosen.unit)
         )
-        sheet.scale(ax, "y", label, amount_scale(unit, log=False, from_zero=False), extremes)
+        sheet.scale(ax, "y", title, amount_scale(unit, log=False, from_zero=False), extremes)
         ax.grid(True, axis="y")
     return ax
 

@@ -2,15 +2,18 @@
 
 from matplotlib.axes import Axes
 
-from ..._analysis.case import Case
 from ..._analysis.comparison import Comparison
+from ..._collections import unique
 from ..._errors import InputError
-from ..._model.enums import Verdict
+from ..._style import in_asked_order
 from ..canvas.lines import draw_lines, set_up_x_axis
-from ..canvas.marks import explain_verdict_marks, interval_bounds, mark_failures
+from ..canvas.marks import (
+    explain_verdict_colours,
+    explain_verdict_marks,
+)
 from ..canvas.placing import index_by_position, require_type
-from ..canvas.scales import ratio_scale
-from ..canvas.sheet import Sheet, drawing
+from ..canvas.sheet import drawing
+from ..canvas.speedup_marks import draw_parity, draw_speedup_line
 from ..canvas.titles import speedup_title
 
 
@@ -49,38 +52,19 @@ def sweep_speedup(comparison: Comparison, *, x: str, ax: Axes | None = None) -> 
         case.candidate._replace(shape=case.shape) for case in cases.values() if case.candidate
     ]
     with drawing(ax) as (sheet, ax):
-        sheet.record(ax, comparison, speedup_title(comparison), [x])
-        draw_lines(sheet, ax, baselines + candidates, x, comparison.source)
+        axis = sheet.axis(comparison, x)
+        sheet.record(ax, comparison, speedup_title(comparison), axis.dims)
+        sheet.reserve(ax, min_width=1.5)
+        rows = baselines + candidates
+        impls = in_asked_order(unique(row.impl for row in rows))
+        sheet.palette.introduce(impls, comparison.baseline)
+        draw_lines(sheet, ax, rows, impls, axis, comparison.source)
 
         speedup_ax = sheet.add_axes_beside(ax)
-        positions = set_up_x_axis(sheet, speedup_ax, comparison.dimension(x))
-        in_order = [cases[value] for value in positions]
-        _draw_speedups(sheet, speedup_ax, list(positions.values()), in_order)
+        positions = set_up_x_axis(sheet, speedup_ax, axis)
+        draw_parity(sheet, speedup_ax, comparison.rows)
+        placed = {at: cases[value] for value, at in positions.items() if value in cases}
+        draw_speedup_line(sheet, speedup_ax, placed)
+        explain_verdict_colours(sheet, comparison.metric)
+        explain_verdict_marks(sheet, comparison.rows)
     return ax
-
-
-def _draw_speedups(sheet: Sheet, ax: Axes, xs: list[float], cases: list[Case]) -> None:
-    theme = sheet.theme
-    noise = 1 + max(case.threshold for case in cases)
-    ax.axhspan(1 / noise, noise, color=theme.faint, linewidth=0)
-    ax.axhline(1, color=theme.grey, linewidth=0.8)
-
-    ratios = [case.speedup for case in cases]
-    lows, highs = interval_bounds(cases)
-    colours = [theme.verdict_colour(case.verdict) for case in cases]
-    ax.plot(xs, ratios, color=theme.grey, linewidth=0.9)
-    ax.vlines(xs, lows, highs, colors=colours, linewidth=1.2)
-    ax.scatter(xs, ratios, 20, colours, zorder=3)
-
-    invalid = (Verdict.FAILED, Verdict.WRONG)
-    failed = [x for x, case in zip(xs, cases, strict=True) if case.verdict in invalid]
-    mark_failures(sheet, ax, failed, theme.ink)
-
-    if any(case.low for case in cases):
-        sheet.explain("Speedup: blue is faster, red is slower, bars are intervals.")
-    else:
-        sheet.explain("Speedup: blue is faster, red is slower.")
-    # The cross on the top edge explains a wrong output already.
-    explain_verdict_marks(sheet, [case for case in cases if case.verdict is not Verdict.WRONG])
-    sheet.scale(ax, "y", "Speedup", ratio_scale, ratios + lows + highs)
-    ax.grid(True)

@@ -63,7 +63,7 @@ def timeline(profiles: Breakdown, *, step: int | None = None, ax: Axes | None = 
 
         sheet.reserve(ax, min_width=5, height=0.42 * len(labels) + 0.15, overhang=0.5)
         category_scale(ax, "y", labels, 44)
-        scale = amount_scale("µs", log=False, headroom=0.002)
+        scale = amount_scale("µs", log=False, from_zero=True, headroom=0.002)
         sheet.scale(ax, "x", "Time since the first launch on the device", scale, lengths)
         ax.grid(True, axis="x")
     return ax

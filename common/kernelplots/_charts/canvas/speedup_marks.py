@@ -1,0 +1,80 @@
+"""Speedups along a dimension, as a line through each case and its interval."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from ..._analysis.case import Case
+from ..._model.enums import CHANGED, Verdict
+from ..._wording.labels import label
+from .lines import keep_with, marker_size
+from .marks import BASELINE_BROKE, explain_baseline_failure, interval_bounds, mark_failures
+from .scales import ratio_scale
+from .sheet import Sheet
+
+
+def draw_speedup_line(
+    sheet: Sheet, ax: Axes, cases: Mapping[float, Case], candidate: str | None = None
+) -> None:
+    """One of several candidates has its own colour, and is hollow where there is no clear change.
+
+    A lone line is coloured by its verdicts.
+    """
+    theme = sheet.theme
+    # A case that one side lacks is no gap in the other cases' line.
+    cases = {x: case for x, case in cases.items() if case.verdict is not Verdict.MISSING}
+    xs, ratios = list(cases), [case.speedup for case in cases.values()]
+    lows, highs = interval_bounds(list(cases.values()))
+    size = max(marker_size(sheet, len(xs)), 2)
+
+    if candidate is None:
+        colour = theme.ink
+        colours = [theme.verdict_colour(case.verdict) for case in cases.values()]
+        ax.plot(xs, ratios, color=theme.grey, linewidth=0.9)
+        ax.vlines(xs, lows, highs, colors=colours, linewidth=1.2)
+        ax.scatter(xs, ratios, size**2, colours, zorder=3)
+    else:
+        style = sheet.palette.look(candidate).line_style
+        colour = style["color"]
+        (line,) = ax.plot(xs, ratios, label=label(candidate), markersize=size, **style)
+        sheet.add_to_legend(label(candidate), line)
+        unclear = {
+            x: case.speedup
+            for x, case in cases.items()
+            if case.is_compared and case.verdict not in CHANGED
+        }
+        hollow: dict[str, Any] = style | {
+            "linestyle": "",
+            "markerfacecolor": theme.background,
+            "zorder": 3,
+        }
+        marks = ax.plot(list(unclear), list(unclear.values()), markersize=size, **hollow)
+        keep_with(line, [*marks, ax.fill_between(xs, lows, highs, alpha=0.2, linewidth=0)])
+        if unclear:
+            sheet.explain("Hollow: no clear change.")
+
+    broken = [
+        x for x, case in cases.items() if not case.is_compared and not case.only_baseline_broke
+    ]
+    mark_failures(sheet, ax, broken, colour)
+    _mark_baseline_failures(
+        sheet, ax, {x: case for x, case in cases.items() if case.only_baseline_broke}
+    )
+
+    name = next(iter(cases.values())).metric.words.name if cases else "Speedup"
+    sheet.scale(ax, "y", name, ratio_scale(), ratios + lows + highs)
+    ax.grid(True)
+
+
+def _mark_baseline_failures(sheet: Sheet, ax: Axes, cases: Mapping[float, Case]) -> None:
+    for x, case in cases.items():
+        ax.text(x, 0.99, BASELINE_BROKE, transform=ax.get_xaxis_transform(), ha="center", va="top")
+        explain_baseline_failure(sheet, case)
+
+
+def draw_parity(sheet: Sheet, ax: Axes, cases: Iterable[Case]) -> None:
+    """The line at 1×, in the band of changes that are too small to count."""
+    noise = 1 + max(case.threshold for case in cases)
+    ax.axhspan(1 / noise, noise, color=sheet.theme.faint, linewidth=0, zorder=0.4)
+    ax.axhline(1, color=sheet.theme.grey, linewidth=0.8)

@@ -4,13 +4,16 @@ import os
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 
 META_VERSION = 1
 #: The entries of a `.meta.json` that hold a device's peak bandwidth and throughput.
 PEAK_ENTRIES = ("peak_gbs", "peak_tflops")
-#: The one place that says which format figures are written in.
+#: The format that figures are written in by default, and all that they can be.
 FIGURE_FORMAT = "png"
+FIGURE_FORMATS = ("png", "svg", "pdf")
+#: In the metadata of our SVGs and PDFs.
+CREATOR = "kernelplots"
 
 
 def as_unicode(name: str) -> str:
@@ -18,11 +21,11 @@ def as_unicode(name: str) -> str:
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
-def figure_file(name: str) -> str:
-    return f"{name}.{FIGURE_FORMAT}"
+def figure_file(name: str, file_format: str = FIGURE_FORMAT) -> str:
+    return f"{name}.{file_format}"
 
 
-def data_stem(data: Path) -> str:
+def data_stem(data: PurePath) -> str:
     """`x`, of both `x.csv` and `x.csv.gz`."""
     return Path(data.name.removesuffix(".gz")).stem
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from .._errors import bad_file
+from .._files import CREATOR
 
 #: Ends every report in a folder. It is a link definition, which Markdown does not show.
 SIGNATURE = "\n[//]: # (Written by kernelplots, which may replace this file.)\n"
@@ -16,6 +17,7 @@ SIGNATURE = "\n[//]: # (Written by kernelplots, which may replace this file.)\n"
 _OWN_PICTURE = re.compile(
     rb"\x89PNG.{8}IHDR" + struct.pack(">I", 1600) + rb".{4}\x08\x02.{11}IDAT", re.DOTALL
 )
+_OWN_VECTORS = re.compile(rf"<dc:title>{CREATOR}</dc:title>|/Creator \({CREATOR}\)".encode())
 #: Release 0.1 signed no report. Its reports begin with a headline, and have one of these lines.
 _UNSIGNED_REPORT = re.compile(
     r"(?:\*\*[^\n]+\*\*|### [^\n]+)\n.*^(?:"
@@ -29,7 +31,7 @@ def is_own(path: Path) -> bool:
     if not path.is_file():
         return False
     content = path.read_bytes()
-    if _OWN_PICTURE.match(content):
+    if _OWN_PICTURE.match(content) or _OWN_VECTORS.search(content):
         return True
     text = content.decode(errors="replace").replace("\r\n", "\n")
     return text.endswith(SIGNATURE) or bool(_UNSIGNED_REPORT.match(text))

@@ -1,45 +1,82 @@
 """Draw a figure to bytes that depend on nothing but the data and the code."""
 
 import io
+import re
 import sys
-import warnings
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image
 
 from ..._errors import InputError
-from ..._files import FIGURE_FORMAT
+from ..._files import CREATOR, FIGURE_FORMAT
+from ..._style import current_style, set_style
 from ..plotted import Plotted
+from .fonts import fonts_for, missing_font_warning, noting_missing_characters
 from .in_place import root_figure
-from .settings import Settings, using_settings
+from .png import encode_png
+from .settings import Settings, applying_theme, using_settings
 from .sheet import plotted_on
 from .theme import DPI, WIDTH_INCHES
 
+#: Text stays text, and nothing is named at random.
+_VECTOR_PARAMS: dict[Any, Any] = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": CREATOR,
+    "pdf.fonttype": 42,
+}
+#: With no date and no version, an unchanged figure is an unchanged file.
+_METADATA = {
+    "svg": {"Creator": CREATOR, "Date": None},
+    "pdf": {"Creator": CREATOR, "Producer": None, "CreationDate": None},
+}
+_SVG_FONT = re.compile(rb"(<text [^>]*?font(?:-family)?: [^;\"]*'DejaVu Sans'[^;\"]*)")
+
 
 class Rendered(NamedTuple):
-    #: The file's content. Empty where no pixels were asked for.
-    image: bytes
+    #: The content of the file in each format.
+    images: dict[str, bytes]
     plotted: list[Plotted]
+    #: For the user, about the picture.
+    warnings: list[str]
 
 
 def render_figure(
-    draw: Callable[[], object], impl_order: Sequence[str] = (), *, pixels: bool = True
+    draw: Callable[[], object],
+    formats: Sequence[str] = (FIGURE_FORMAT,),
+    impl_order: Sequence[str] = (),
+    kernel: str = "",
 ) -> Rendered:
-    """Call `draw` under the theme. Without `pixels`, only find what it shows."""
-    settings = Settings(impl_order=impl_order, is_offscreen=True)
-    with using_settings(settings), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
+    """Call `draw` under the theme. Without `formats`, only find what it shows."""
+    settings = Settings(impl_order, kernel, is_offscreen=True)
+    style = current_style()
+    rendered, missing = _render(draw, formats, settings)
+
+    # Only drawing shows which characters a figure has, since the script may add text of its own.
+    if missing and (fonts := fonts_for(missing)):
+        set_style(style)
+        rendered, missing = _render(draw, formats, settings._replace(extra_fonts=fonts))
+    if missing:
+        rendered.warnings.append(missing_font_warning(missing))
+    return rendered
+
+
+def _render(
+    draw: Callable[[], object], formats: Sequence[str], settings: Settings
+) -> tuple[Rendered, set[str]]:
+    with using_settings(settings), noting_missing_characters() as missing:
         figure = _figure_of(draw())
-        image = _encode(figure) if pixels else b""
+        # The function may have declared another theme.
+        with applying_theme():
+            images = {name: _encode(figure, name) for name in formats}
 
     # Pyplot keeps each figure that a script made through it until that is closed.
     if figure.canvas.manager or getattr(figure, "number", None):
         sys.modules["matplotlib.pyplot"].close(figure)
-    return Rendered(image, plotted_on(figure))
+    return Rendered(images, plotted_on(figure), []), missing
 
 
 def _figure_of(drawn: object) -> Figure:
@@ -55,20 +92,27 @@ def _figure_of(drawn: object) -> Figure:
     return figure
 
 
-def _encode(figure: Figure) -> bytes:
+def _encode(figure: Figure, file_format: str) -> bytes:
     # Every figure comes out equally wide. The nudge keeps rounding from losing a pixel.
     figure.set_dpi(DPI * WIDTH_INCHES / figure.get_figwidth() * (1 + 1e-9))
     if figure.get_layout_engine() is None and plotted_on(figure):
         figure.set_layout_engine("constrained")
     figure.patch.set_alpha(1)
+    return _as_png(figure) if file_format == "png" else _as_vectors(figure, file_format)
 
+
+def _as_png(figure: Figure) -> bytes:
     # savefig would draw twice, once for the layout engine, and would put matplotlib's version in.
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
-    pixels = canvas.buffer_rgba()
-    height, width, _ = pixels.shape
-    image = Image.frombuffer("RGBA", (width, height), pixels, "raw", "RGBA", 0, 1)
+    return encode_png(canvas.buffer_rgba())
 
+
+def _as_vectors(figure: Figure, file_format: str) -> bytes:
     output = io.BytesIO()
-    image.convert("RGB").save(output, FIGURE_FORMAT, compress_level=3)
-    return output.getvalue()
+    with mpl.rc_context(_VECTOR_PARAMS):
+        figure.savefig(output, format=file_format, metadata=_METADATA[file_format])
+    if file_format == "pdf":
+        return output.getvalue()
+    # A browser without DejaVu Sans would fall back on a serif. Verdana is about as wide.
+    return _SVG_FONT.sub(rb"\1, Verdana, sans-serif", output.getvalue())

@@ -95,7 +95,7 @@ def test_image_targets_in_the_top_readme_are_percent_quoted(cli, write):
 
     readme = Path("README.md").read_text()
     assert '<img src="my%20exp%20%282%29/figures/runtime.png"' in readme
-    assert "](my%20exp%20%282%29/figures/runtime.png)" in readme
+    assert '<a href="my%20exp%20%282%29/README.md#runtime">' in readme
     assert "](my%20exp%20%282%29/)" in readme
 
 

@@ -1,32 +1,40 @@
 """The text that stands beside a figure, computed from the data that the figure drew."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import chain
-from operator import attrgetter
+from operator import itemgetter
 
-from .._analysis.compare import compare
 from .._analysis.comparison import Comparison
-from .._analysis.sides import default_baseline
+from .._analysis.rivals import baselines_first, compare_each
 from .._charts.plotted import Data, Plotted, merge_panels
-from .._collections import unique
+from .._collections import group_by, unique
 from .._errors import InputError
 from .._model.accuracy import errors_of, timings_of
 from .._model.breakdown import Breakdown
+from .._model.dimension import fixed_dims
 from .._model.masks import MaskUsage
-from .._model.measurement import Measurement
+from .._model.names import unique_name
 from .._model.results import Results
-from .._wording.text import amount, shape_label
+from .._wording.labels import label
+from .._wording.text import shape_label
 from .accuracy import accuracy_headline, accuracy_table
 from .blocks import Block, Bullets, Paragraph, TableBlock
 from .breakdown import breakdown_headline, breakdown_overview
 from .comment import fit_comment
-from .comparison import LabelledComparison, comparison_answer, comparison_details, summary_table
+from .comparison import (
+    LabelledComparison,
+    comparison_answer,
+    comparison_details,
+    shared_words,
+    summary_table,
+)
 from .masks import masks_headline, masks_table
+from .values import value_tables
 
 #: Up to this many panels each get a row of their own in the table of speedups.
 _MAX_PANEL_ROWS = 3
 _MAX_OPEN_ROWS = 8
+_MAX_ALL_PAIRS = 4
 
 
 def to_markdown(data: Data, *, tolerance: float | None = None, error: str | None = None) -> str:
@@ -60,23 +68,28 @@ def summary_blocks(plotted: Sequence[Plotted], *, fold_long_tables: bool = True)
     comparisons = [_comparisons_in(whole) for whole in wholes]
 
     # The speedups: of each panel where there are few, and otherwise of the whole.
-    has_panels = len(wholes) < len(plotted) or any(panel.panel for panel in plotted)
     speedups: list[LabelledComparison] = []
-    if has_panels and len(plotted) <= _MAX_PANEL_ROWS:
+    if any(panel.panel for panel in plotted) and len(plotted) <= _MAX_PANEL_ROWS:
         for panel in plotted:
             speedups += _labelled(_comparisons_in(panel), panel.panel)
     else:
         speedups += _labelled(chain.from_iterable(comparisons))
-    blocks: list[Block] = [summary_table(speedups, "Speedup")] if speedups else []
+    speedups = _told_apart(speedups)
 
+    blocks: list[Block] = []
+    if speedups:
+        blocks.append(summary_table(speedups, shared_words(speedups).name))
+
+    values = []
     for whole in wholes:
         if findings := _headline_and_table(whole.data):
             headline, table = findings
             if fold_long_tables and len(table.rows) > _MAX_OPEN_ROWS:
                 table = table._replace(fold=f"Table of {len(table.rows):,} rows")
             blocks += [Paragraph(headline), table]
-        elif isinstance(whole.data, Results) and not speedups:
-            blocks += _best_and_worst(whole.data)
+        elif isinstance(whole.data, Results):
+            values.append(whole.data)
+    blocks += value_tables(values, has_speedups=bool(speedups))
 
     if notes := _notes(wholes, comparisons):
         blocks.append(Bullets(notes))
@@ -84,28 +97,47 @@ def summary_blocks(plotted: Sequence[Plotted], *, fold_long_tables: bool = True)
 
 
 def _comparisons_in(plotted: Plotted) -> list[Comparison]:
-    """Plain results are summarised by setting each implementation against the baseline."""
+    """Plain results are summarised by setting each implementation against the baselines."""
     data = plotted.data
     if isinstance(data, Comparison):
         return [data]
-    if not isinstance(data, Results) or _shows_accuracy(data):
+    if not isinstance(data, Results) or data.metrics[0].is_error:
         return []
 
-    baseline = plotted.baseline or default_baseline(data)
-    metric = data.metrics[0].name
+    # Among a few, every pair is worth a row.
+    impls = baselines_first(data, plotted.baseline)
+    baselines = impls[:-1] if len(impls) <= _MAX_ALL_PAIRS else impls[:1]
     comparisons = []
-    for impl in data.impls:
-        if impl != baseline:
-            # Where the two have no case in common, there is nothing to say of them.
-            with suppress(InputError):
-                comparisons.append(compare(data, baseline=baseline, candidate=impl, metric=metric))
+    for position, baseline in enumerate(baselines, 1):
+        comparisons += compare_each(data, baseline, impls[position:], data.metrics[0].name)
     return comparisons
 
 
 def _labelled(comparisons: Iterable[Comparison], panel: str = "") -> Iterator[LabelledComparison]:
     for comparison in comparisons:
-        label = f"{comparison.candidate} over {comparison.baseline}"
-        yield f"{label} ({panel})" if panel else label, comparison
+        name = f"{label(comparison.candidate)} over {label(comparison.baseline)}"
+        yield f"{name} ({panel})" if panel else name, comparison
+
+
+def _told_apart(speedups: list[LabelledComparison]) -> list[LabelledComparison]:
+    """Two charts of one figure may show the same pair: in other metrics, or at other shapes."""
+    told_apart: list[LabelledComparison] = []
+    for name, namesakes in group_by(speedups, itemgetter(0)).items():
+        comparisons = [comparison for _, comparison in namesakes]
+        has_several_metrics = len({comparison.metric for comparison in comparisons}) > 1
+        fixed = [fixed_dims(comparison.rows) for comparison in comparisons]
+
+        rows: dict[str, Comparison] = {}
+        for comparison, own in zip(comparisons, fixed, strict=True):
+            own_dims = [dim for dim in own if any(other.get(dim) != own[dim] for other in fixed)]
+            marks = [comparison.metric.label] if has_several_metrics else []
+            mark = ", ".join(filter(None, [*marks, shape_label(own, own_dims)]))
+            row_name = f"{name} ({mark})" if mark else name
+            if row_name in rows and rows[row_name].geomean != comparison.geomean:
+                row_name = unique_name(row_name, rows)
+            rows[row_name] = comparison
+        told_apart += rows.items()
+    return told_apart
 
 
 def _shows_accuracy(results: Results) -> bool:
@@ -123,20 +155,6 @@ def _headline_and_table(data: Data) -> tuple[str, TableBlock] | None:
         timings = [row for row in data.rows if not row.metric.is_error]
         return accuracy_headline(errors), accuracy_table(errors, timings)
     return None
-
-
-def _best_and_worst(results: Results) -> list[Block]:
-    metric = results.metrics[0]
-    valid = [row for row in results.rows if row.ok]
-    if not valid:
-        return []
-
-    def describe(row: Measurement) -> str:
-        place = filter(None, [row.impl, shape_label(row.shape, results.varying_dims)])
-        return f"{amount(row.value, metric.unit)} ({', '.join(place)})"
-
-    valid.sort(key=attrgetter("value"), reverse=metric.higher_is_better)
-    return [Paragraph(f"{metric.title}: best {describe(valid[0])}, worst {describe(valid[-1])}.")]
 
 
 def _notes(wholes: list[Plotted], comparisons: list[list[Comparison]]) -> tuple[str, ...]:

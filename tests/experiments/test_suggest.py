@@ -33,21 +33,21 @@ def test_another_block_dim_can_be_dropped_in(cli, write):
     [
         ("n,op,true_lanes,total_lanes\n1,load,1,2\n", {"mask_usage"}),
         (
-            "n,impl,fwd_ms,bwd_ms\n1,torch,2,4\n1,my,1,2\n",
+            "n,impl,fwd_ms,bwd_ms\n1,torch,2,4\n1,my,1,2\n2,torch,4,8\n2,my,2,4\n",
             {"my_vs_torch_fwd_time", "my_vs_torch_bwd_time", "fwd_runtime", "bwd_runtime"},
         ),
         (
-            "n,torch_fwd_us,torch_bwd_us,my_fwd_us,my_bwd_us\n1,2,4,1,2\n",
+            "n,torch_fwd_us,torch_bwd_us,my_fwd_us,my_bwd_us\n1,2,4,1,2\n2,4,8,2,4\n",
             {"my_fwd_vs_torch_fwd", "my_bwd_vs_torch_bwd", "runtime"},
         ),
         (
             "n,b_us,a_us,speedup_vs_a,error,tolerance\n1,1,2,2,0.1,1\n",
-            {"b_vs_a", "runtime", "accuracy"},
+            {"overview", "accuracy"},
         ),
         ("n,us_old,us_pa,us_pa_kernel\n1,9,5,4\n", {"breakdown", "pa_vs_old", "runtime"}),
         (
             "bench,a,b,time_us\nx,1,,5\nx,2,,6\nz,1,,5\n"
-            + "".join(f"y,,{n},{n}\n" for n in range(1, 40)),
+            + "".join(f"y,,{n},{n}\n" for n in range(1, 140)),
             {"runtime_x", "runtime_y"},
         ),
     ],
@@ -55,3 +55,10 @@ def test_another_block_dim_can_be_dropped_in(cli, write):
 )
 def test_new_picks_figures_that_make_sense(cli, write, text, expected):
     assert figures_of_new(cli, write(text)) == expected
+
+
+def test_new_does_not_miss_the_best_of_many_kernels(cli, write):
+    text = "N,torch_us,k1_us,k2_us,k3_us,k4_us,k5_us,k6_us\n" + "".join(
+        f"{n},9,8,7,6,5,4,1\n" for n in (1, 2, 3)
+    )
+    assert {"k6_vs_torch", "all_vs_torch"} <= figures_of_new(cli, write(text))

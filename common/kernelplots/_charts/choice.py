@@ -1,20 +1,23 @@
 """Choose the chart that suits the shape of the data."""
 
 from collections.abc import Callable, Mapping, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
 from .._analysis.case import Case
 from .._analysis.comparison import Comparison
+from .._collections import group_by
 from .._model.dataset import Dataset
 from .._model.dimension import Dimension, independent_dimensions, varying_dims
 from .._model.masks import MaskUsage
-from .._model.names import is_setting, is_size
+from .._model.names import is_plainly_a_size, is_setting, is_size
 from .._model.results import Results
 from .._model.row import Row, group_by_dims, values_of
 from .kinds.bars import bars
 from .kinds.facet import facet
 from .kinds.heatmap import heatmap
 from .kinds.masks import mask_usage
+from .kinds.metric_bars import metric_bars
 from .kinds.speedups import speedups
 from .kinds.sweep import sweep
 from .kinds.sweep_speedup import sweep_speedup
@@ -28,14 +31,19 @@ _MAX_ROWS = 100
 _MAX_NUMBERS_ACROSS = 13
 _MAX_SWEEP_PANELS = MAX_PANELS // 2
 _MAX_BAR_PANELS = 12
-_MAX_MASK_BARS = 200
+_MAX_HUES = 8
+_MAX_BARS = 90
+#: In all panels together. Names lay bars down, and more would make the page too long.
+_MAX_NAMED_BARS = 110
+#: A panel with fewer points than this on average is no sweep.
+_MIN_POINTS = 2.5
 
 
 class Choice(NamedTuple):
     """A chart with its arguments. It can be drawn, or written out as code."""
 
     chart: Callable[..., object]
-    options: Mapping[str, str] = {}
+    options: Mapping[str, Any] = {}
     #: The dimensions that get panels.
     by: Sequence[str] = ()
 
@@ -44,19 +52,23 @@ class Choice(NamedTuple):
             return facet(self.chart, data, by=self.by, share=True, **self.options)
         return self.chart(data, **self.options)
 
-    def with_options(self, **options: str) -> Self:
+    def with_options(self, **options: object) -> Self:
         return self._replace(options={**self.options, **options})
 
 
 def choose_for_comparison(comparison: Comparison) -> Choice:
     """A sweep for one dimension, a heatmap for two, panels for more, and else sorted speedups."""
     cases = comparison.rows
+    if len(cases) == 1:
+        return Choice(metric_bars)
     dims = independent_dimensions(cases)
     if not all(_is_everywhere(dim, cases) for dim in dims):
         return Choice(speedups)
     has_one_metric = all(case.metric.name == comparison.metric.name for case in cases)
     if len(dims) == 1 and has_one_metric and _can_sweep(cases, dims[0]):
         return Choice(sweep_speedup, {"x": dims[0].name})
+    if len(dims) == 1 and dims[0].is_numeric and len(cases) <= _MAX_COLUMNS:
+        return Choice(speedups, {"x": dims[0].name})
     if 2 <= len(dims) <= 4 and (choice := _choose_heatmap(cases, dims)):
         return choice
     return Choice(speedups)
@@ -85,23 +97,76 @@ def _choose_heatmap(cases: Sequence[Case], dims: list[Dimension]) -> Choice | No
 
 
 def choose_for_results(results: Results) -> Choice | None:
-    """A sweep along a size, or else bars, with panels for the other dimensions."""
-    dims = independent_dimensions(results.rows)
-    if not dims:
+    """A sweep along a size with panels for the other dimensions, or else bars."""
+    if is_one_case(results):
         return Choice(bars)
+    dims = _problem_dimensions(results)
     candidates = [dim for dim in dims if _is_everywhere(dim, results.rows)]
-    if not candidates:
-        return None
 
-    swept = _likeliest_sweep(candidates)
-    x = swept or max(candidates, key=lambda dim: len(dim.values))
-    by = [dim.name for dim in dims if dim is not x]
-    panels = group_by_dims(results.rows, by).values()
+    if swept := _likeliest_sweep(candidates):
+        by = [dim.name for dim in dims if dim is not swept]
+        panels = group_by_dims(results.rows, by).values()
+        points = sum(len(values_of(panel, swept.name)) for panel in panels) / len(panels)
+        can_sweep = points >= _MIN_POINTS and all(_can_sweep(panel, swept) for panel in panels)
+        if can_sweep and len(results.impls) == 1 and len(by) == 1 and len(panels) <= _MAX_HUES:
+            return Choice(sweep, {"x": swept.name, "hue": by[0]})
+        if can_sweep and len(panels) <= _MAX_SWEEP_PANELS:
+            return Choice(sweep, {"x": swept.name}, by)
 
-    if swept and all(_can_sweep(panel, x) for panel in panels):
-        return Choice(sweep, {"x": x.name}, by) if len(panels) <= _MAX_SWEEP_PANELS else None
-    if len(panels) <= _MAX_BAR_PANELS and len(x.values) <= _MAX_COLUMNS:
-        return Choice(bars, {"x": x.name}, by)
+    return _choose_bars(results, dims, candidates)
+
+
+def is_one_case(results: Results) -> bool:
+    """Any dimension that varies then describes the implementations."""
+    return len({(row.impl, row.metric.name) for row in results.rows}) == len(results.rows)
+
+
+def _problem_dimensions(results: Results) -> list[Dimension]:
+    """Without those that describe an implementation, such as its registers."""
+    by_impl = group_by(results.rows, attrgetter("impl")).values()
+    own_dims = [
+        dim
+        for dim in results.varying_dims
+        if all(len(values_of(rows, dim)) < 2 for rows in by_impl) and not is_plainly_a_size(dim)
+    ]
+    rows = [row._replace(shape=row.shape.without(own_dims)) for row in results.rows]
+    return independent_dimensions(rows) or independent_dimensions(results.rows)
+
+
+def _choose_bars(
+    results: Results, dims: list[Dimension], candidates: list[Dimension]
+) -> Choice | None:
+    """A full grid gets panels. A sparse one is a list of cases."""
+    names = [dim.name for dim in dims]
+    cases = len(group_by_dims(results.rows, names))
+    fits_one_panel = cases * len(results.impls) <= _MAX_BARS
+    if candidates:
+        x = max(candidates, key=lambda dim: len(dim.values))
+        by = [dim.name for dim in dims if dim is not x]
+        is_full = cases >= _MIN_FILL * len(group_by_dims(results.rows, by)) * len(x.values)
+
+        # Without implementations to compare, a few named values are what there is to compare.
+        options = {"x": x.name}
+        hues = [
+            dim
+            for dim in candidates
+            if dim is not x and not dim.is_numeric and len(dim.values) <= 4
+        ]
+        if is_full and hues and len(results.impls) == 1:
+            options["hue"] = hues[0].name
+            by.remove(hues[0].name)
+
+        is_short = len(x.values) * len(results.impls) <= _MAX_BARS
+        has_room = len(group_by_dims(results.rows, by)) <= _MAX_BAR_PANELS
+        if not x.is_numeric and len(results.rows) > _MAX_NAMED_BARS:
+            has_room = False
+        if (is_full or not fits_one_panel) and is_short and has_room:
+            return Choice(bars, options, by)
+    if fits_one_panel:
+        shown = [dim for dim in results.varying_dims if dim in names or is_size(dim)]
+        return Choice(bars, {"x": names[0] if len(names) == 1 else shown})
+    if len(names) == 1 and candidates:
+        return Choice(sweep, {"x": names[0]})
     return None
 
 
@@ -111,7 +176,9 @@ def _likeliest_sweep(dims: list[Dimension]) -> Dimension | None:
     sizes = [dim for dim in numeric if is_size(dim.name)]
     not_settings = [dim for dim in numeric if not is_setting(dim.name)]
     likeliest = sizes or not_settings or numeric
-    return likeliest[-1] if likeliest else None
+    # One with less than half the values of another would make many panels of short lines.
+    most = max((len(dim.values) for dim in likeliest), default=0)
+    return next((dim for dim in reversed(likeliest) if 2 * len(dim.values) > most), None)
 
 
 def choose_value_heatmap(results: Results) -> Choice | None:
@@ -119,12 +186,13 @@ def choose_value_heatmap(results: Results) -> Choice | None:
     if len(dims) != 2 or not all(_is_everywhere(dim, results.rows) for dim in dims):
         return None
     y, x = dims
-    if len(x.values) > _MAX_COLUMNS:
+    is_sparse = len(results.rows) < _MIN_FILL * len(x.values) * len(y.values)
+    if len(x.values) > _MAX_COLUMNS or is_sparse or not (x.is_numeric and y.is_numeric):
         return None
     return Choice(heatmap, {"x": x.name, "y": y.name})
 
 
-def choose_for_masks(masks: MaskUsage) -> Choice | None:
+def choose_for_masks(masks: MaskUsage) -> Choice:
     """A grid over two sizes, with panels for loads and stores, or else bars."""
     dims = independent_dimensions(masks.cases)
     sizes = [dim for dim in dims if dim.is_numeric]
@@ -134,7 +202,7 @@ def choose_for_masks(masks: MaskUsage) -> Choice | None:
         panels = len(group_by_dims(masks.cases, by))
         if panels <= MAX_PANELS and panels * len(x.values) * len(y.values) <= MAX_CELLS:
             return Choice(mask_usage, {"x": x.name, "y": y.name}, by)
-    return Choice(mask_usage) if len(masks.cases) <= _MAX_MASK_BARS else None
+    return Choice(mask_usage)
 
 
 def _is_everywhere(dim: Dimension, rows: Sequence[Row]) -> bool:

@@ -52,6 +52,7 @@ def new(
     if candidate:
         sides["candidate"] = candidate
 
-    written = start_experiment(folder, unique(files), options.roles_from(roles), sides)
+    written, warnings = start_experiment(folder, unique(files), options.roles_from(roles), sides)
     output.list_written(written)
+    output.warn(warnings)
     click.echo(printable(f"Draw its figures with: kernelplots build {shlex.quote(str(folder))}"))

@@ -1,10 +1,10 @@
 """Start an experiment from a user's files."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from .._collections import group_by, unique
 from .._errors import InputError, bad_file
@@ -24,11 +24,18 @@ from .experiment import SCRIPT
 from .gallery import README, blank_readme
 from .script_text import Suggestion, declaration_text, identifier, script_text
 from .suggest import (
+    not_drawn,
     suggest_for_masks,
     suggest_for_profiles,
     suggest_for_results,
     suggest_for_two_files,
 )
+
+
+class Started(NamedTuple):
+    written: list[Path]
+    #: What has no figure.
+    warnings: list[str]
 
 
 class _Input(NamedTuple):
@@ -41,7 +48,7 @@ class _Input(NamedTuple):
 
 def start_experiment(
     folder: Path, files: Sequence[Path], roles: Roles, sides: Mapping[str, str]
-) -> list[Path]:
+) -> Started:
     """Nothing is written until every file has been understood."""
     originals = _plan_copies(folder, files)
 
@@ -67,7 +74,17 @@ def start_experiment(
         folder / README: blank_readme(folder.resolve().name, introduction),
     }
     write_files(contents)
-    return list(contents)
+    return Started(
+        list(contents), list(chain.from_iterable(map(_left_out, by_pattern, inputs.values())))
+    )
+
+
+def _left_out(file: str, found: _Input) -> Iterator[str]:
+    if not found.figures:
+        yield f"{file} has no figure, as none suits its data. Select part of it in {SCRIPT}."
+    elif found.results:
+        for subject in not_drawn(found.results, found.figures):
+            yield f"{file}: no figure shows {subject}. Add one to {SCRIPT} if it matters."
 
 
 def _plan_copies(folder: Path, files: Sequence[Path]) -> dict[Path, Path]:
@@ -122,7 +139,7 @@ def _understand(
     results = reading.results
     if "{block_dim}" in pattern:
         results = merge([_read_with_block_dim(file, roles) for file in files])
-    declaration = declaration_text("kp.Source", pattern, {**_inferred_roles(reading), **roles})
+    declaration = declaration_text("kp.Source", pattern, _spelled_out(files[0], reading, roles))
     figures = suggest_for_results(results, sides, _baselines_in_headers(reading, results))
     return _Input(declaration, figures, results)
 
@@ -149,6 +166,19 @@ def _baselines_in_headers(reading: Reading, results: Results) -> list[str]:
         if any(header.casefold().endswith(endings) for header in headers):
             baselines.append(impl)
     return baselines
+
+
+def _spelled_out(file: Path, reading: Reading, roles: Roles) -> Mapping[str, object]:
+    """With the inferred roles, unless naming a column would make it read otherwise."""
+    all_roles = cast(Roles, {**_inferred_roles(reading), **roles})
+
+    def identities(results: Results) -> list[object]:
+        return [(row.impl, row.metric, row.shape) for row in results.rows]
+
+    with suppress(InputError):
+        if identities(read_results(file, all_roles)) == identities(reading.results):
+            return all_roles
+    return roles
 
 
 def _inferred_roles(reading: Reading) -> dict[str, object]:

@@ -43,6 +43,8 @@ class Suggestion(NamedTuple):
 
 def literal(value: object) -> str:
     """Text from a data file enters the script only as a literal, so it can never become code."""
+    if isinstance(value, bool) or value is None:
+        return repr(value)
     return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode()
 
 

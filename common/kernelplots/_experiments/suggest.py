@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from itertools import product
+from itertools import product, zip_longest
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from .._analysis.compare import compare
 from .._analysis.parts import customary_parts, parts
+from .._analysis.rivals import compare_each
 from .._analysis.sides import default_baseline
 from .._charts.canvas.export import render_figure
 from .._charts.choice import (
@@ -15,9 +17,14 @@ from .._charts.choice import (
     choose_for_masks,
     choose_for_results,
     choose_value_heatmap,
+    is_one_case,
 )
 from .._charts.kinds.accuracy import accuracy
 from .._charts.kinds.breakdown import breakdown
+from .._charts.kinds.metric_bars import metric_bars
+from .._charts.kinds.speedups import speedups
+from .._charts.kinds.sweep import sweep
+from .._collections import group_by, unique
 from .._errors import InputError
 from .._model.dataset import Dataset
 from .._model.enums import MetricKind
@@ -25,11 +32,13 @@ from .._model.masks import MaskUsage
 from .._model.metric import Metric
 from .._model.names import customary_baseline, find_name, phase_of
 from .._model.results import Results
+from .._wording.text import listing
 from .script_text import Suggestion, call_text, literal
 
 _MAX_COMPARISONS = 4
 _MAX_METRICS = 4
 _MAX_KINDS = 12
+_KIND_SELECTION = "results.where(**"
 
 
 class _Selection(NamedTuple):
@@ -49,7 +58,7 @@ def suggest_for_profiles() -> list[Suggestion]:
 
 def suggest_for_masks(masks: MaskUsage) -> list[Suggestion]:
     choice = choose_for_masks(masks)
-    if not choice:
+    if not _can_draw(choice, masks):
         return []
     return [Suggestion("mask usage", "The share of lanes that are true.", "masks", choice, "masks")]
 
@@ -84,6 +93,25 @@ def suggest_for_results(
     return figures
 
 
+def not_drawn(results: Results, figures: Sequence[Suggestion]) -> Iterator[str]:
+    """The parts of a file that its figures leave out."""
+    if any(figure.choice.chart is metric_bars for figure in figures):
+        return
+    kinds = [figure for figure in figures if figure.data.startswith(_KIND_SELECTION)]
+    if kinds:
+        dim = results.varying_dims[0]
+        if missing := len(results.values(dim)) - len(kinds):
+            yield f"{missing:,} of the {len(results.values(dim)):,} values of {dim}"
+        return
+
+    of_values = [figure for figure in figures if not figure.data.startswith("kp.")]
+    drawn = {figure.choice.options.get("metric", "time") for figure in of_values}
+    if metrics := [
+        each.name for each in results.metrics if each.name not in drawn and not each.is_error
+    ]:
+        yield f"the values of {listing(metrics)}"
+
+
 def _all_figures(
     selection: _Selection,
     sides: Mapping[str, str],
@@ -102,7 +130,22 @@ def _all_figures(
     if sides and pairs:
         # A pair that does not compare is passed over below, but a misspelt name is an error.
         compare(results, **pairs[0], metric=_main_metrics(results)[0].name)
-    for pair in pairs[:_MAX_COMPARISONS]:
+
+    if _can_draw(Choice(accuracy), results):
+        yield Suggestion(
+            f"accuracy{suffix}", "Error against the reference.", code, Choice(accuracy)
+        )
+
+    if is_one_case(results) and not sides and not part_names:
+        caption = "Every metric of the one case."
+        yield Suggestion(f"overview{suffix}", caption, code, Choice(metric_bars))
+        return
+
+    # With many pairs, one figure has them all, and the best get one each.
+    baselines = unique(pair["baseline"] for pair in pairs)
+    if len(pairs) > len(baselines):
+        yield from _figure_of_all_candidates(selection, baselines[0])
+    for pair in _best_first(results, pairs)[:_MAX_COMPARISONS]:
         yield from _comparison_figures(selection, pair)
 
     for metric in _main_metrics(results):
@@ -112,11 +155,6 @@ def _all_figures(
         if len(results.impls) == 1:
             as_heatmap = selection._replace(suffix=f" heatmap{suffix}")
             yield from _metric_figure(as_heatmap, metric, choose_value_heatmap(of_metric))
-
-    if _can_draw(Choice(accuracy), results):
-        yield Suggestion(
-            f"accuracy{suffix}", "Error against the reference.", code, Choice(accuracy)
-        )
 
 
 def _figures_across_block_dims(results: Results) -> Iterator[Suggestion]:
@@ -128,6 +166,10 @@ def _figures_across_block_dims(results: Results) -> Iterator[Suggestion]:
     one_file = results.where(block_dim=first)
     for metric in _main_metrics(results):
         if choice := _choose_for_metric(one_file, metric):
+            if "hue" in choice.options:
+                choice = Choice(
+                    choice.chart, {"x": choice.options["x"]}, [*choice.by, choice.options["hue"]]
+                )
             with_hue = choice.with_options(hue="block_dim")
             yield from _metric_figure(_Selection(results), metric, with_hue)
 
@@ -141,7 +183,7 @@ def _figures_by_kind(results: Results) -> Iterator[Suggestion]:
         part = results.where(**{dim: value})
         metrics = _main_metrics(part)
         if metrics and part.varying_dims:
-            selection = _Selection(part, f"results.where(**{literal({dim: value})})", f" {value}")
+            selection = _Selection(part, f"{_KIND_SELECTION}{literal({dim: value})})", f" {value}")
             yield from _metric_figure(selection, metrics[0], _choose_for_metric(part, metrics[0]))
 
 
@@ -182,6 +224,40 @@ def _likely_baselines(
     return []
 
 
+def _best_first(results: Results, pairs: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Where not every pair gets a figure, those of the best candidates do."""
+    if len(pairs) <= _MAX_COMPARISONS:
+        return pairs
+    metric = _main_metrics(results)[0].name
+
+    def speedup(pair: Mapping[str, Any]) -> float:
+        comparisons = compare_each(results, pair["baseline"], [pair["candidate"]], metric)
+        return max((comparison.geomean or 0.0 for comparison in comparisons), default=0.0)
+
+    # One list for each baseline, which then take turns.
+    ranked = [
+        sorted(own, key=speedup, reverse=True)
+        for own in group_by(pairs, itemgetter("baseline")).values()
+    ]
+    return [pair for turn in zip_longest(*ranked) for pair in turn if pair]
+
+
+def _figure_of_all_candidates(selection: _Selection, baseline: str) -> Iterator[Suggestion]:
+    metric = _main_metrics(selection.results)[0]
+    like = _choose_for_metric(selection.results, metric)
+    if not like or "x" not in like.options:
+        return
+    options = {"x": like.options["x"], "baseline": baseline}
+    if like.chart is sweep:
+        options["line"] = True
+    if metric.name != "time":
+        options["metric"] = metric.name
+    choice = Choice(speedups, options, like.by)
+    if _can_draw(choice, selection.results):
+        caption = f"{metric.words.name} of every implementation over {baseline}."
+        yield Suggestion(f"all vs {baseline}{selection.suffix}", caption, selection.code, choice)
+
+
 def _comparison_figures(selection: _Selection, pair: Mapping[str, Any]) -> Iterator[Suggestion]:
     """One figure, or one for each of several times such as forward and backward."""
     times = [metric.name for metric in selection.results.metrics if metric.kind is MetricKind.TIME]
@@ -193,20 +269,25 @@ def _comparison_figures(selection: _Selection, pair: Mapping[str, Any]) -> Itera
         except InputError:
             continue
 
-        subject = f"{comparison.candidate} over {comparison.baseline}"
+        subject = (
+            f"{comparison.metric.words.name} of {comparison.candidate} over {comparison.baseline}"
+        )
         yield Suggestion(
             name=f"{comparison.candidate} vs {comparison.baseline} {metric}{selection.suffix}",
-            caption=f"Speedup of {subject} in {metric}." if metric else f"Speedup of {subject}.",
+            caption=f"{subject} in {metric}." if metric else f"{subject}.",
             data=call_text("kp.compare", [selection.code], options),
             choice=choose_for_comparison(comparison),
         )
 
 
 def _main_metrics(results: Results) -> list[Metric]:
-    """Where there is a plain time, only it and the rates that follow from it."""
+    """Where there is a plain time, it stands for all the times."""
     metrics = [metric for metric in results.metrics if not metric.is_error]
     if any(metric.name == "time" for metric in metrics):
-        metrics = [metric for metric in metrics if metric.name in ("time", "bandwidth", "compute")]
+        others = [
+            metric for metric in metrics if metric.kind not in (MetricKind.TIME, MetricKind.CYCLES)
+        ]
+        metrics = [results.choose_metric("time"), *others]
     return metrics[:_MAX_METRICS]
 
 
@@ -225,7 +306,8 @@ def _metric_figure(
         return []
 
     caption = metric.title
-    if axes := [choice.options[axis] for axis in "yx" if axis in choice.options]:
+    axes = [choice.options[axis] for axis in ("hue", "y", "x") if axis in choice.options]
+    if axes := [axis if isinstance(axis, str) else ", ".join(axis) for axis in axes]:
         caption += f" by {' and '.join(axes)}"
     if choice.by:
         caption += f", for each {' and '.join(choice.by)}"
@@ -234,7 +316,7 @@ def _metric_figure(
 
 def _can_draw(choice: Choice, data: Dataset[Any]) -> bool:
     try:
-        render_figure(partial(choice.draw, data), pixels=False)
+        render_figure(partial(choice.draw, data), formats=())
     except InputError:
         return False
     return True

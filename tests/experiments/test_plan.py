@@ -1,8 +1,10 @@
 import os
+import re
 from pathlib import Path
 
 from PIL import Image
 
+from kernelplots._charts.canvas.theme import LIGHT
 from support.building import SCRIPT, changed
 from support.samples import grid
 from support.timings import RUNTIME_SCRIPT, TWO_TIMES
@@ -14,7 +16,6 @@ def test_only_what_is_stale_is_redrawn(cli, write, built):
     write(grid(lambda *_: 3), "exp/data/b.csv")
     assert cli("build").out.startswith("Drew 1 of 2")
     assert changed(built) == {
-        "README.md",
         "exp/README.md",
         "exp/data/b.csv",
         "exp/figures/runtime.png",
@@ -55,3 +56,14 @@ def test_a_picture_edited_by_hand_outlives_its_function(cli, write):
 
     assert picture.read_bytes() == edited
     assert "runtime.png" not in Path("exp/README.md").read_text()
+
+
+def test_an_implementation_keeps_its_colour_when_another_is_added(cli, write):
+    write(RUNTIME_SCRIPT, "exp/plot.py")
+    for text in ("mine_us,torch_us\n1,2\n", "added_us,torch_us,mine_us\n3,2,1\n"):
+        write(text, "exp/data/a.csv")
+        cli("build", "--format", "svg")
+    bars = re.findall(
+        r'clip-path="[^"]*" style="fill: (#\w+)', Path("exp/figures/runtime.svg").read_text()
+    )
+    assert bars == [LIGHT.series[1], LIGHT.quiet_series[0], LIGHT.series[0]]

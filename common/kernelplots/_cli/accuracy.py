@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from . import options
+from .look import Look
 
 
 @click.command()
@@ -24,6 +25,7 @@ def accuracy(
     metric: str | None,
     out: Path | None,
     as_json: bool,
+    look: Look,
     **roles: Any,
 ) -> int:
     """Check recorded errors against a tolerance.
@@ -42,6 +44,7 @@ def accuracy(
     from . import output
 
     results = read_results(file, options.roles_from(roles)).where(**options.selection_from(where))
+    look.apply(results)
     errors = errors_of(results, None, tolerance)
     headline = Paragraph(accuracy_headline(errors), is_strong=True)
     table = accuracy_table(errors, timings_of(results, metric))
@@ -50,13 +53,17 @@ def accuracy(
 
     if out:
         from .._charts.kinds.accuracy import accuracy as chart
-        from .._charts.limits import MAX_CELLS
         from .._report.closing import closing_blocks
 
-        drawings = {}
-        if len(errors) <= MAX_CELLS:
-            drawings["accuracy"] = partial(chart, results, tolerance=tolerance, metric=metric)
-        output.save(out, [headline], drawings, [table, *closing_blocks(errors, [], notes)], [file])
+        drawings = {"accuracy": partial(chart, results, tolerance=tolerance, metric=metric)}
+        output.save(
+            out,
+            [headline],
+            drawings,
+            [table, *closing_blocks(errors, [], notes)],
+            [file],
+            look.formats,
+        )
 
     if as_json:
         output.show_json(accuracy_json(errors, notes))

@@ -10,6 +10,7 @@ import click
 from .._errors import InputError
 from .._roles import Roles
 from . import options
+from .look import Look
 
 if TYPE_CHECKING:
     from .._model.breakdown import Breakdown
@@ -58,6 +59,7 @@ def breakdown(
     where: Sequence[str],
     out: Path | None,
     as_json: bool,
+    look: Look,
     **roles: Any,
 ) -> None:
     """Show where the kernel time goes.
@@ -85,6 +87,7 @@ def breakdown(
         patterns = options.parse_pairs(group, "--group", "NAME=REGEX")
         profiles = profiles.group(**{name: "|".join(each) for name, each in patterns.items()})
 
+    look.apply(profiles)
     headline = Paragraph(report.breakdown_headline(profiles), is_strong=True)
     tables = [report.breakdown_overview(profiles), *report.breakdown_details(profiles)]
     if out:
@@ -92,7 +95,12 @@ def breakdown(
 
         closing = closing_blocks(profiles.rows, [_METHOD], profiles.notes)
         output.save(
-            out, [headline], _drawings(profiles, step), tables + closing, list(paths.values())
+            out,
+            [headline],
+            _drawings(profiles, step),
+            tables + closing,
+            list(paths.values()),
+            look.formats,
         )
 
     if as_json:
@@ -170,11 +178,8 @@ def _read_parts(
 def _drawings(profiles: "Breakdown", step: int | None) -> "Drawings":
     from .._charts.kinds.breakdown import breakdown as chart
     from .._charts.kinds.timeline import timeline
-    from .._charts.limits import MAX_STACKS
 
-    drawings = {}
-    if len(profiles.rows) <= MAX_STACKS:
-        drawings["breakdown"] = partial(chart, profiles)
+    drawings = {"breakdown": partial(chart, profiles)}
     suit_timeline = len(profiles.rows) <= _MAX_TIMELINES and all(
         map(_suits_timeline, profiles.rows)
     )

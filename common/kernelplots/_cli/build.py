@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from .._style import set_style
 from .._wording.text import plural, printable
+from .look import Look, look_options
 
 if TYPE_CHECKING:
     from .._experiments.build import BuildOutcome, Progress
@@ -30,11 +32,12 @@ if TYPE_CHECKING:
     metavar="N",
     help="Processes to draw with. Default: one for each core.",
 )
-def build(folders: Sequence[Path], force: bool, check: bool, jobs: int | None) -> int:
+@look_options
+def build(folders: Sequence[Path], force: bool, check: bool, jobs: int | None, look: Look) -> int:
     """Redraw stale figures and rewrite the README galleries.
 
     Each DIR is an experiment (a folder with a plot.py) or holds some. The default is the current
-    folder.
+    folder. Other formats are drawn beside the PNGs, and kept up to date until they are deleted.
 
     \b
     Examples:
@@ -43,12 +46,20 @@ def build(folders: Sequence[Path], force: bool, check: bool, jobs: int | None) -
       kernelplots build --check
     """
     from .._experiments.build import build as build_folders
+    from .._experiments.experiment import find_experiments, readable_data
+
+    folders = folders or [Path()]
+    # With several figures, one title can only be what they all open with.
+    style = look.style_for(readable_data(find_experiments(folders)))
+    set_style(style._replace(kernel=style.title, title=None))
 
     with _progress_bar("Checking" if check else "Drawing") as progress:
         outcome = build_folders(
-            folders or [Path()], force=force, check=check, jobs=jobs, progress=progress
+            folders, force=force, check=check, jobs=jobs, formats=look.formats, progress=progress
         )
 
+    for warning in outcome.warnings:
+        click.echo(f"Warning: {printable(warning)}", err=True)
     for error in outcome.errors:
         click.echo(f"Error: {printable(error)}", err=True)
     if check:

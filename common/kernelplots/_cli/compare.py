@@ -8,6 +8,7 @@ import click
 
 from .._collections import unique
 from . import options
+from .look import Look
 
 if TYPE_CHECKING:
     from .._analysis.comparison import Comparison
@@ -53,6 +54,7 @@ def compare(
     strict: bool,
     out: Path | None,
     as_json: bool,
+    look: Look,
     **roles: Any,
 ) -> int:
     """Compare two implementations, or before with after.
@@ -78,6 +80,10 @@ def compare(
     labelled = options.labelled_files(files)
     chosen = choose_file_sides(labelled, unique(baselines), candidate)
     results = read_sides(chosen.sides, options.roles_from(roles), options.selection_from(where))
+    side_names = [
+        side.label or default for side, default in zip(results, ("before", "after"), strict=False)
+    ]
+    look.apply(*results, names=side_names if len(results) > 1 else [])
     comparison = compare_results(
         *results,
         baseline=chosen.baselines,
@@ -93,7 +99,7 @@ def compare(
 
         drawings = comparison_drawings(comparison)
         answer, details = comparison_answer(comparison), comparison_details(comparison)
-        output.save(out, answer, drawings, details, [file.path for file in labelled])
+        output.save(out, answer, drawings, details, [file.path for file in labelled], look.formats)
     if as_json:
         output.show_json(comparison_json(comparison))
     else:

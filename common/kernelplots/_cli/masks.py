@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from . import options
+from .look import Look
 
 _METHOD = "Usage is true lanes over all lanes, pooled and never averaged over masks."
 
@@ -30,6 +31,7 @@ def masks(
     pool: Sequence[str],
     out: Path | None,
     as_json: bool,
+    look: Look,
     **columns: str | None,
 ) -> None:
     """Show how many lanes of masked loads and stores are true.
@@ -47,6 +49,7 @@ def masks(
     from . import output
 
     usage = read_masks(file, **columns).where(**options.selection_from(where)).pool(*pool)
+    look.apply(usage)
     headline = Paragraph(masks_headline(usage), is_strong=True)
     table = masks_table(usage)
 
@@ -54,10 +57,9 @@ def masks(
         from .._charts.choice import choose_for_masks
         from .._report.closing import closing_blocks
 
-        choice = choose_for_masks(usage)
-        drawings = {"masks": partial(choice.draw, usage)} if choice else {}
+        drawings = {"masks": partial(choose_for_masks(usage).draw, usage)}
         closing = closing_blocks(usage.cases, [_METHOD], usage.notes)
-        output.save(out, [headline], drawings, [table, *closing], [file])
+        output.save(out, [headline], drawings, [table, *closing], [file], look.formats)
 
     if as_json:
         output.show_json(masks_json(usage))

@@ -9,6 +9,7 @@ import click
 from .._errors import InputError
 from .._roles import Roles
 from .._wording.text import quote
+from .look import look_options
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 _Option = Callable[[Any], Any]
@@ -71,9 +72,10 @@ output_options = _option_group(
         "--out",
         type=click.Path(file_okay=False, path_type=Path),
         metavar="DIR",
-        help="Write report.md and PNGs here.",
+        help="Write report.md and the figures here.",
     ),
     click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else."),
+    look_options,
 )
 candidate_option = click.option(
     "--candidate",

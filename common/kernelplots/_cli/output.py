@@ -1,12 +1,13 @@
 """Show a command's answer: in the terminal or as JSON, and with --out as files too."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from .._collections import unique
 from .._report.blocks import Block
 from .._wording.text import listing, printable
 
@@ -32,12 +33,20 @@ def save(
     drawings: "Drawings",
     rest: Sequence[Block],
     inputs: Sequence[str],
+    formats: Sequence[str],
 ) -> None:
     """The figures go between the opening and the rest."""
     from .._report.folder import image_blocks, write_report
 
     blocks = [*opening, *image_blocks(drawings), *rest]
-    list_written(write_report(folder, blocks, drawings, inputs))
+    written = write_report(folder, blocks, drawings, inputs, formats)
+    list_written(written.paths)
+    warn(written.warnings)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in unique(warnings):
+        click.echo(f"Warning: {printable(warning)}", err=True)
 
 
 def list_written(paths: Sequence[Path]) -> None:

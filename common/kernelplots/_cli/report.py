@@ -6,8 +6,11 @@ import click
 
 from .._collections import unique
 from .._errors import InputError
+from .._files import FIGURE_FORMAT
+from .._style import Style, set_style
 from .._wording.text import printable
 from . import options
+from .look import Look, look_options
 
 
 @click.command()
@@ -21,14 +24,15 @@ from . import options
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
-    help="Also write report.md and any new PNGs here.",
+    help="Also write report.md and any new figures here.",
 )
 @options.strict_option
-def report(folder: Path, base: str | None, out: Path | None, strict: bool) -> int:
+@look_options
+def report(folder: Path, base: str | None, out: Path | None, strict: bool, look: Look) -> int:
     """Print an experiment as Markdown for a pull request.
 
     Image links are pinned to the current commit where there is a GitHub remote. Nothing is posted
-    or uploaded.
+    or uploaded. With --title, --label, --format or --theme the figures are drawn anew, into --out.
 
     \b
     Examples:
@@ -36,9 +40,9 @@ def report(folder: Path, base: str | None, out: Path | None, strict: bool) -> in
       kernelplots report matmul_swizzle --base main --out report
       kernelplots report . --base main --strict
     """
-    from .._experiments.experiment import find_experiments
-    from .._experiments.pull_request import Draft, figures_draft
-    from .._experiments.revision import revision_draft
+    from .._experiments.experiment import find_experiments, readable_data
+    from .._experiments.pull_request import Draft, figures_draft, redrawn_draft
+    from .._experiments.revision import WORKING_TREE, revision_draft
     from .._report.comment import fit_comment
     from .._report.folder import FULL_REPORT_FILE, REPORT_FILE, write_report
     from .._report.own_files import SIGNATURE
@@ -47,21 +51,29 @@ def report(folder: Path, base: str | None, out: Path | None, strict: bool) -> in
     if strict and not base:
         raise InputError("--strict judges a change, so it needs --base. Add that.")
 
+    experiments = find_experiments([folder])
+    style = look.style_for(readable_data(experiments), [base or "", WORKING_TREE])
+    set_style(style)
+    is_restyled = style != Style() or look.formats != (FIGURE_FORMAT,)
+
     draft = Draft()
-    for experiment in find_experiments([folder]):
+    for experiment in experiments:
         if base:
             draft.extend(revision_draft(experiment, base, with_images=bool(out)))
+        elif is_restyled:
+            draft.extend(redrawn_draft(experiment, with_images=bool(out)))
         else:
             draft.extend(figures_draft(experiment, out or Path()))
 
     if out:
-        output.list_written(write_report(out, draft.blocks, draft.drawings))
+        written = write_report(out, draft.blocks, draft.drawings, formats=look.formats)
+        output.list_written(written.paths)
+        draft.warnings += written.warnings
         markdown = (out / REPORT_FILE).read_text("utf-8", "replace").removesuffix(SIGNATURE)
     else:
         markdown = fit_comment(draft.blocks, f"the {FULL_REPORT_FILE} that --out writes").markdown
     click.echo(markdown, nl=False)
-    for warning in unique(draft.warnings):
-        click.echo(f"Warning: {printable(warning)}", err=True)
+    output.warn(draft.warnings)
     for error in unique(draft.errors):
         click.echo(f"Error: {printable(error)}", err=True)
     if strict:

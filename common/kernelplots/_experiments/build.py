@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 
 from .._collections import unique
 from .._errors import InputError, describe_failure
-from .._files import write_files
+from .._files import FIGURE_FORMAT, write_files
 from .._report.own_files import refuse_to_replace
+from .._style import current_style
 from .experiment import find_experiments
 from .gallery import README, experiment_readme, top_readme
-from .manifest import image_path, manifest_path, manifest_text
+from .manifest import image_digests, image_path, manifest_path, manifest_text
 from .plan import Plan
 from .stamps import add_stamp
 
@@ -32,6 +33,7 @@ class BuildOutcome:
     stale: list[Path] = field(default_factory=list)
     #: One message for each fault, however many figures it stopped.
     errors: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     def add_error(self, error: Exception) -> None:
         message = describe_failure(error) if isinstance(error, OSError) else str(error)
@@ -45,10 +47,14 @@ def build(
     force: bool = False,
     check: bool = False,
     jobs: int | None = None,
+    formats: Sequence[str] = (),
     progress: Progress | None = None,
 ) -> BuildOutcome:
-    """With `check`, nothing is written, and the text of every figure is computed again."""
-    builder = _Builder(check)
+    """With `check`, nothing is written, and the text of every figure is computed again.
+
+    `formats` are drawn beside the PNG, which the gallery needs.
+    """
+    builder = _Builder(check, formats)
     for folder in find_experiments(paths):
         builder.add_experiment(folder)
     try:
@@ -60,7 +66,8 @@ def build(
 
 
 class _Builder:
-    def __init__(self, only_check: bool) -> None:
+    def __init__(self, only_check: bool, formats: Sequence[str]) -> None:
+        self._formats = formats
         self.outcome = BuildOutcome()
         self._only_check = only_check
         self._plans: dict[Path, Plan] = {}
@@ -77,7 +84,7 @@ class _Builder:
         wanted = []
         for plan in self._plans.values():
             for figure in plan.readable_figures():
-                if draw_all or not plan.is_current(figure):
+                if draw_all or self._lacks_format(plan, figure.name) or not plan.is_current(figure):
                     wanted.append((plan, figure))
         if not wanted:
             return
@@ -85,8 +92,12 @@ class _Builder:
         # Only now are numpy and matplotlib needed.
         from .drawing import Job, run_jobs
 
-        pixels = not self._only_check
-        jobs = [Job(plan.folder, figure.name, plan.impl_order, pixels) for plan, figure in wanted]
+        jobs = []
+        for plan, figure in wanted:
+            formats = (
+                () if self._only_check else unique([*plan.formats_of(figure.name), *self._formats])
+            )
+            jobs.append(Job(plan.folder, figure.name, plan.impl_order, formats, current_style()))
         experiments = [plan.experiment for plan in self._plans.values()]
         with self._carrying_on():
             for job, result in run_jobs(jobs, experiments, workers):
@@ -115,22 +126,32 @@ class _Builder:
                 if text := top_readme(root, manifests):
                     self._update(root / README, text)
 
+    def _lacks_format(self, plan: Plan, name: str) -> bool:
+        return not set(self._formats) <= set(plan.formats_of(name))
+
     def _accept(self, plan: Plan, name: str, drawn: "Drawn") -> None:
         figure = plan.experiment.figures[name]
-        path = image_path(plan.folder, name)
+        earlier = plan.manifest["figures"].get(name)
         entry = plan.new_entry(figure, drawn)
-
         if not self._only_check:
-            if name not in plan.manifest["figures"]:
-                refuse_to_replace([path], [], "Move it, or rename the figure's function.")
-            write_files({path: drawn.image})
-            add_stamp(entry)
+            paths = {each: image_path(plan.folder, name, each) for each in drawn.images}
+            new_paths = [
+                paths[each] for each in paths if not earlier or each not in image_digests(earlier)
+            ]
+            refuse_to_replace(new_paths, [], "Move it, or rename the figure's function.")
+            write_files({paths[each]: image for each, image in drawn.images.items()})
             self.outcome.drawn += 1
-        elif plan.matches_inputs(figure):
+            self.outcome.warnings += [f"{paths[FIGURE_FORMAT]}: {text}" for text in drawn.warnings]
+            # Without a stamp it is drawn again, and so gains from a font that has been installed.
+            if not drawn.warnings:
+                add_stamp(entry)
+        elif earlier and plan.matches_inputs(figure) and not self._lacks_format(plan, name):
             # Pixels may differ between machines and versions, so a check takes them on trust.
-            entry["png"] = plan.manifest["figures"][name]["png"]
+            entry["png"] = earlier["png"]
+            if "exports" in earlier:
+                entry["exports"] = earlier["exports"]
         else:
-            self.outcome.stale.append(path)
+            self.outcome.stale.append(image_path(plan.folder, name))
         plan.manifest["figures"][name] = entry
 
     def _update(self, path: Path, text: str) -> None:

@@ -45,7 +45,7 @@ def image_digest(path: Path) -> str:
 def renderer_digest() -> str:
     """Of the code that decides how figures look and what their text says."""
     package = Path(__file__).parents[1]
-    code = [package / "_report" / "templates" / "blocks.md.j2"]
+    code = [package / "_report" / "templates" / "blocks.md.j2", package / "_style.py"]
     for layer in _DRAWING_LAYERS:
         code += (package / layer).rglob("*.py")
     return files_digest(sorted(code))

@@ -19,6 +19,7 @@ from .._errors import InputError
 from .._model.row import devices_of
 from .._report.markdown import render_markdown
 from .._report.summary import summary_blocks
+from .._style import Style, using_style
 from .experiment import Experiment
 
 
@@ -27,15 +28,19 @@ class Job(NamedTuple):
     #: Of the figure.
     name: str
     impl_order: Sequence[str]
-    #: False where only the text is wanted.
-    pixels: bool
+    #: Empty where only the text is wanted.
+    formats: Sequence[str]
+    #: What the command line declares.
+    style: Style
 
 
 class Drawn(NamedTuple):
-    image: bytes
+    #: By format.
+    images: dict[str, bytes]
     #: The Markdown under the figure.
     text: str
     devices: list[str]
+    warnings: list[str]
 
 
 #: Forked workers inherit these with their data; spawned ones load what they need.
@@ -58,7 +63,8 @@ def run_jobs(
 
 
 def _run_in_pool(jobs: Sequence[Job], workers: int) -> Iterator[tuple[Job, Drawn | InputError]]:
-    gc.collect(0)  # Once here, rather than again in each worker.
+    # Otherwise each worker's first collection would walk, and so copy, all that it inherits.
+    gc.freeze()
 
     # Forking pays for the imports once. It is safe only on Linux.
     default_method = "fork" if sys.platform == "linux" else "spawn"
@@ -80,6 +86,7 @@ def _run_in_pool(jobs: Sequence[Job], workers: int) -> Iterator[tuple[Job, Drawn
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+        gc.unfreeze()
 
 
 def _start_worker() -> None:
@@ -98,25 +105,28 @@ def _exit_with_parent() -> None:
 
 def _run_job(job: Job) -> Drawn | InputError:
     try:
-        return _draw(job)
+        if job.folder not in _experiments:
+            _experiments[job.folder] = Experiment(job.folder)
+        return draw_job(job, _experiments[job.folder])
     except InputError as error:
         return error
     finally:
         gc.collect(0)  # A figure is a web of cycles that holds megabytes of pixels.
 
 
-def _draw(job: Job) -> Drawn:
-    if job.folder not in _experiments:
-        _experiments[job.folder] = Experiment(job.folder)
-    experiment = _experiments[job.folder]
+def draw_job(job: Job, experiment: Experiment) -> Drawn:
     figure = experiment.figures[job.name]
-
     inputs = [experiment.data(source) for source in figure.sources]
-    with experiment.running():
-        draw = partial(figure.function, *inputs)
-        image, plotted = render_figure(draw, job.impl_order, pixels=job.pixels)
+
+    # What the function declares holds for its text too, and for no other figure.
+    with using_style(job.style), experiment.styled():
+        with experiment.running():
+            draw = partial(figure.function, *inputs)
+            images, plotted, warnings = render_figure(
+                draw, job.formats, job.impl_order, experiment.kernel
+            )
+        text = render_markdown(summary_blocks(plotted)).strip()
 
     # A figure in plain matplotlib says nothing of what it drew, so its inputs name the device.
     rows = rows_in([panel.data for panel in plotted] or inputs)
-    text = render_markdown(summary_blocks(plotted)).strip()
-    return Drawn(image, text, list(devices_of(rows)))
+    return Drawn(images, text, list(devices_of(rows)), warnings)

@@ -4,8 +4,8 @@ import __future__
 
 import traceback
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,8 @@ from .._api.figure import DeclaredFigure, collecting_figures
 from .._api.sources import FileSource
 from .._collections import unique
 from .._errors import InputError, bad_file
+from .._files import as_unicode
+from .._style import Style, current_style, using_style
 from .helpers import Helpers
 
 SCRIPT = "plot.py"
@@ -47,8 +49,11 @@ class Experiment:
         self.helpers = Helpers(self.script)
         self._data: dict[FileSource, Any] = {}
 
-        with collecting_figures() as declared:
-            namespace = self._run_script()
+        with collecting_figures() as declared, using_style(Style()):
+            for script in self.helpers.style_scripts:
+                self._run(script)
+            namespace = self._run(self.script)
+            self._style = current_style()
         self._check_names(declared)
         self.figures = {figure.name: figure for figure in declared}
 
@@ -67,23 +72,49 @@ class Experiment:
                 self._data[source] = source.read()
         return self._data[source]
 
+    def draw(self, name: str) -> object:
+        figure = self.figures[name]
+        inputs = [self.data(source) for source in figure.sources]
+        with self.running():
+            return figure.function(*inputs)
+
+    @property
+    def kernel(self) -> str:
+        """What titles open with, unless something better is known."""
+        return as_unicode(self.folder.resolve().name).replace("_", " ").replace("-", " ")
+
+    def styled(self) -> AbstractContextManager[None]:
+        """Its own declarations, under those of the command line."""
+        return using_style(current_style().over(self._style))
+
+    def in_own_style(
+        self, draw: Callable[[], object], impl_order: Sequence[str] = ()
+    ) -> Callable[[], object]:
+        """For a figure that is drawn later, among those of other experiments."""
+        from .._charts.canvas.settings import current_settings, using_settings
+
+        def styled_draw() -> object:
+            settings = current_settings()._replace(impl_order=impl_order, kernel=self.kernel)
+            with self.styled(), using_settings(settings):
+                return draw()
+
+        return styled_draw
+
     @contextmanager
-    def running(self) -> Iterator[None]:
+    def running(self, script: Path | None = None) -> Iterator[None]:
         """Run the user's code, and report its faults as bad input."""
         try:
             with self.helpers.importable():
                 yield
         except (Exception, SystemExit) as error:
-            raise self._script_error(error) from None
+            raise _script_error(script or self.script, error) from None
 
-    def _run_script(self) -> dict[str, Any]:
-        namespace: dict[str, Any] = {"__name__": "plot", "__file__": str(self.script)}
-        with self.running():
+    def _run(self, script: Path) -> dict[str, Any]:
+        namespace: dict[str, Any] = {"__name__": script.stem, "__file__": str(script)}
+        with self.running(script):
             # An annotation such as kp.Results would import numpy just to list the figures.
             lazy_annotations = __future__.annotations.compiler_flag
-            exec(
-                compile(self.script.read_bytes(), self.script, "exec", lazy_annotations), namespace
-            )
+            exec(compile(script.read_bytes(), script, "exec", lazy_annotations), namespace)
         return namespace
 
     def _check_names(self, declared: list[DeclaredFigure]) -> None:
@@ -102,15 +133,24 @@ class Experiment:
                 code = figure.function.__code__
                 raise bad_file(code.co_filename, code.co_firstlineno, cause, "Rename the function.")
 
-    def _script_error(self, error: BaseException) -> InputError:
-        """Names the script's last line on the way to the error."""
-        # A syntax error has a line of its own, and none in its traceback.
-        line = getattr(error, "lineno", None)
-        for frame in traceback.extract_tb(error.__traceback__):
-            if frame.filename == str(self.script):
-                line = frame.lineno
 
-        place = f"{self.script}, line {line}" if line else self.script
-        if isinstance(error, InputError):
-            return InputError(f"{place}: {error}")
-        return InputError(f"{place}: {type(error).__name__}: {error}. Correct the script.")
+def _script_error(script: Path, error: BaseException) -> InputError:
+    """Names the script's last line on the way to the error."""
+    # A syntax error has a line of its own, and none in its traceback.
+    line = getattr(error, "lineno", None)
+    for frame in traceback.extract_tb(error.__traceback__):
+        if frame.filename == str(script):
+            line = frame.lineno
+
+    place = f"{script}, line {line}" if line else script
+    if isinstance(error, InputError):
+        return InputError(f"{place}: {error}")
+    return InputError(f"{place}: {type(error).__name__}: {error}. Correct the script.")
+
+
+def readable_data(folders: Iterable[Path]) -> Iterator[Any]:
+    """That of every source. Faults are left for the build to report."""
+    for folder in folders:
+        with suppress(InputError):
+            experiment = Experiment(folder)
+            yield from map(experiment.data, experiment.sources)

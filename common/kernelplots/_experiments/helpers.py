@@ -12,6 +12,7 @@ from types import ModuleType
 
 from .._collections import unique
 
+_STYLE_SCRIPT = "plot_style.py"
 _NOT_PLOTTING = ("bench.py", "kernels.py")
 _NEVER_HELPERS = ("kernelplots", "__main__", "__mp_main__")
 #: An environment, or Python itself, may lie inside the repository.
@@ -30,7 +31,15 @@ class Helpers:
 
         # A figure may import a helper only when it is drawn, so the source is followed too.
         self._files = set(_scripts_under(self._folder))
-        self._follow_imports(self._folder / script.name, set())
+        #: They are run before the script, from the outermost.
+        self.style_scripts = [
+            folder / _STYLE_SCRIPT
+            for folder in reversed(self._outer_folders)
+            if (folder / _STYLE_SCRIPT).is_file()
+        ]
+        followed: set[Path] = set()
+        for start in (*self.style_scripts, self._folder / script.name):
+            self._follow_imports(start, followed)
 
         # Python takes a file of the same size and the same second for unchanged.
         for file in self._files:

@@ -3,10 +3,11 @@
 import json
 import re
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
+from .._collections import unique
 from .._errors import InputError, bad_file
-from .._files import figure_file
+from .._files import FIGURE_FORMAT, FIGURE_FORMATS, figure_file
 
 MANIFEST_VERSION = 2
 _CONFLICT = re.compile(rb"(?ms)^<{7}[^\n]*\n(?P<ours>.*?)(?:^\|{7}.*?)?^={7}.*?^>{7}[^\n]*\n?")
@@ -27,6 +28,8 @@ class FigureEntry(TypedDict):
     #: The digests of its data and scripts, and of its picture.
     inputs: str
     png: str
+    #: The digests of its files in other formats, if it has any.
+    exports: NotRequired[dict[str, str]]
 
 
 class Manifest(TypedDict):
@@ -35,6 +38,8 @@ class Manifest(TypedDict):
     summary: str
     #: By source: its digest and implementations, so that colours are known without reading it.
     impls: dict[str, tuple[str, list[str]]]
+    #: The implementations in the order that they got their colours. New ones join at the end.
+    colours: list[str]
     figures: dict[str, FigureEntry]
 
 
@@ -42,8 +47,14 @@ def manifest_path(folder: Path) -> Path:
     return folder / "figures" / "manifest.json"
 
 
-def image_path(folder: Path, name: str) -> Path:
-    return folder / "figures" / figure_file(name)
+def image_path(folder: Path, name: str, file_format: str = FIGURE_FORMAT) -> Path:
+    return folder / "figures" / figure_file(name, file_format)
+
+
+def image_digests(entry: FigureEntry) -> dict[str, str]:
+    """By format. A format becomes part of a path, so only known ones are believed."""
+    digests = {FIGURE_FORMAT: entry["png"], **entry.get("exports", {})}
+    return {each: digests[each] for each in FIGURE_FORMATS if each in digests}
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -71,7 +82,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def empty_manifest() -> Manifest:
-    return Manifest(format_version=MANIFEST_VERSION, summary="", impls={}, figures={})
+    return Manifest(format_version=MANIFEST_VERSION, summary="", impls={}, colours=[], figures={})
 
 
 def _migrated(stored: dict[str, Any], path: Path) -> Manifest:
@@ -95,11 +106,16 @@ def _from_json(stored: dict[str, Any]) -> Manifest:
     figures = {
         name: entry
         for name, entry in stored["figures"].items()
-        if name.isidentifier() and entry.keys() == FigureEntry.__annotations__.keys()
+        if name.isidentifier() and entry.keys() - {"exports"} == FigureEntry.__required_keys__
     }
     impls = {key: (content, list(names)) for key, (content, names) in stored["impls"].items()}
+    colours = stored.get("colours") or unique(name for _, names in impls.values() for name in names)
     return Manifest(
-        format_version=MANIFEST_VERSION, summary=stored["summary"], impls=impls, figures=figures
+        format_version=MANIFEST_VERSION,
+        summary=stored["summary"],
+        impls=impls,
+        colours=list(colours),
+        figures=figures,
     )
 
 

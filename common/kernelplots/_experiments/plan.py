@@ -10,9 +10,18 @@ from .._api.figure import DeclaredFigure
 from .._api.sources import FileSource, Source
 from .._collections import unique
 from .._errors import InputError
+from .._files import FIGURE_FORMAT
+from .._style import Style, current_style, in_asked_order
 from .digests import digest, files_digest, image_digest, source_digest
 from .experiment import Experiment
-from .manifest import DamagedManifest, FigureEntry, empty_manifest, image_path, read_manifest
+from .manifest import (
+    DamagedManifest,
+    FigureEntry,
+    empty_manifest,
+    image_digests,
+    image_path,
+    read_manifest,
+)
 from .stamps import has_stamp
 
 if TYPE_CHECKING:
@@ -21,6 +30,7 @@ if TYPE_CHECKING:
 
 class Plan:
     def __init__(self, folder: Path) -> None:
+        """The present style is that of the command line, and counts among the figures' inputs."""
         self.folder = folder
         self.experiment = Experiment(folder)
         try:
@@ -42,11 +52,15 @@ class Plan:
             except (InputError, OSError) as error:
                 self.errors.append(error)
 
-        #: Every implementation of the experiment, in the order of their colours.
-        self.impl_order = unique(
-            chain.from_iterable(names for _, names in self.manifest["impls"].values())
-        )
-        self._common_digest = digest(self._script_digest, *self.impl_order)
+        present = unique(chain.from_iterable(names for _, names in self.manifest["impls"].values()))
+        earlier = [impl for impl in self.manifest["colours"] if impl in present]
+        with self.experiment.styled():
+            #: Every implementation of the experiment, in the order of their colours.
+            self.impl_order = unique([*earlier, *in_asked_order(present)])
+        self.manifest["colours"] = list(self.impl_order)
+
+        restyling = [] if current_style() == Style() else [repr(current_style())]
+        self._common_digest = digest(self._script_digest, *self.impl_order, *restyling)
 
     @property
     def changes_the_manifest(self) -> bool:
@@ -64,7 +78,22 @@ class Plan:
         entry = self.manifest["figures"].get(figure.name)
         if entry is None or entry["inputs"] != self._inputs_digest(figure):
             return False
-        return entry["png"] == image_digest(image_path(self.folder, figure.name))
+        stored = image_digests(entry)
+        return all(
+            stored[each] == image_digest(image_path(self.folder, figure.name, each))
+            for each in self.formats_of(figure.name)
+        )
+
+    def formats_of(self, name: str) -> tuple[str, ...]:
+        """PNG, and any other that the figure still has a file in, so that none goes stale."""
+        entry = self.manifest["figures"].get(name)
+        drawn = image_digests(entry) if entry else {}
+        return unique(
+            [
+                FIGURE_FORMAT,
+                *(each for each in drawn if image_path(self.folder, name, each).exists()),
+            ]
+        )
 
     def is_current(self, figure: DeclaredFigure) -> bool:
         """Whether it was also drawn by the present code."""
@@ -72,15 +101,19 @@ class Plan:
 
     def new_entry(self, figure: DeclaredFigure, drawn: "Drawn") -> FigureEntry:
         files = unique(chain.from_iterable(source.files() for source in figure.sources))
-        return FigureEntry(
+        digests = {each: digest(image) for each, image in drawn.images.items()}
+        entry = FigureEntry(
             caption=figure.caption,
             featured=figure.featured,
             data=[Path(os.path.relpath(path, self.folder)).as_posix() for path in files],
             devices=drawn.devices,
             text=drawn.text,
             inputs=self._inputs_digest(figure),
-            png=digest(drawn.image),
+            png=digests.pop(FIGURE_FORMAT, ""),
         )
+        if digests:
+            entry["exports"] = digests
+        return entry
 
     def drop_removed_figures(self) -> list[Path]:
         """Forget the figures that the script no longer has. Returns the pictures to delete.
@@ -93,9 +126,10 @@ class Plan:
         }
         orphans = []
         for name in sorted(entries.keys() - self.experiment.figures.keys()):
-            path = image_path(self.folder, name)
-            if image_digest(path) == entries[name]["png"]:
-                orphans.append(path)
+            for file_format, stored in image_digests(entries[name]).items():
+                path = image_path(self.folder, name, file_format)
+                if image_digest(path) == stored:
+                    orphans.append(path)
         return orphans
 
     def _examine(self, source: FileSource) -> None:
@@ -109,7 +143,7 @@ class Plan:
             # The script then has a say in which implementations there are.
             content = digest(content, self._script_digest)
         if isinstance(source, Source) and (not stored or stored[0] != content):
-            impls = sorted(self.experiment.data(source).impls, key=str.casefold)
+            impls = list(self.experiment.data(source).impls)
             self.manifest["impls"][source.key] = content, impls
         self._source_digests[source] = content
 

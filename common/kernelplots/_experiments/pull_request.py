@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from urllib.parse import quote as quote_url
@@ -13,9 +14,11 @@ from .._errors import InputError, bad_file
 from .._files import figure_file
 from .._git import git, git_bytes
 from .._report.blocks import Block, Caption, Heading, Image, Links, Paragraph, StoredMarkdown
+from .._style import current_style
 from .._wording.text import listing, plural
 from .build import build
 from .manifest import Manifest, image_path, read_manifest
+from .plan import Plan
 
 _GITHUB_REMOTE = re.compile(
     r"(?:^|[/@])github\.com(?::\d+)?[:/](?P<repository>[\w.-]+/[\w.-]+?)(?:\.git)?/?$"
@@ -71,6 +74,27 @@ def figures_draft(folder: Path, report_folder: Path) -> Draft:
     if devices:
         blocks.append(Paragraph(f"Measured on: {listing(devices)}."))
     return Draft(blocks, warnings=list(_warnings(folder, manifest, is_pinned=bool(pinned_url))))
+
+
+def redrawn_draft(folder: Path, *, with_images: bool) -> Draft:
+    """In the present style, which the committed pictures and their text are not in."""
+    from .drawing import Job, draw_job
+
+    plan = Plan(folder)
+    experiment = plan.experiment
+    draft = Draft([Caption(experiment.summary)] if experiment.summary else [])
+    draft.errors += map(str, plan.errors)
+    for figure in plan.readable_figures():
+        title = figure.name.replace("_", " ").strip().capitalize()
+        draft.blocks += [Heading(title), Caption(figure.caption)]
+        if with_images:
+            name = f"{folder.resolve().name}_{figure.name}"
+            draw = partial(experiment.draw, figure.name)
+            draft.drawings[name] = experiment.in_own_style(draw, plan.impl_order)
+            draft.blocks.append(Image(title, figure_file(name)))
+        job = Job(folder, figure.name, plan.impl_order, (), current_style())
+        draft.blocks.append(StoredMarkdown(draw_job(job, experiment).text))
+    return draft
 
 
 def _require_current(folder: Path) -> None:

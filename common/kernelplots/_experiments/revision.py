@@ -21,7 +21,7 @@ from .digests import source_digest
 from .experiment import Experiment
 from .pull_request import Draft
 
-_WORKING_TREE = "this change"
+WORKING_TREE = "this change"
 _NOT_DATA = (".py", ".meta.json", "README.md")
 
 
@@ -94,7 +94,12 @@ def _source_draft(
     title = f"{experiment.folder.resolve().name}: {listing(source.patterns)}"
     after = experiment.data(source)
     try:
-        return _changed_draft(title, revision, experiment.data(earlier), after, image_stem)
+        with experiment.styled():
+            draft = _changed_draft(title, revision, experiment.data(earlier), after, image_stem)
+        draft.drawings = {
+            name: experiment.in_own_style(draw) for name, draw in draft.drawings.items()
+        }
+        return draft
     except InputError as error:
         # The message should name the revision, and not the scratch folder.
         reason = str(error).replace(f"{earlier.folder}{os.sep}", f"{revision}:")
@@ -108,11 +113,11 @@ def _changed_draft(
     # Profiles and lane counts have no verdicts, so both versions are shown.
     if not (isinstance(before, Results) and isinstance(after, Results)):
         blocks: list[Block] = []
-        for label, data in ((revision, before), (_WORKING_TREE, after)):
+        for label, data in ((revision, before), (WORKING_TREE, after)):
             blocks += [Heading(f"{title} in {label}"), *summary_blocks([Plotted(data)])]
         return Draft(blocks)
 
-    comparison = compare(before.with_label(revision), after.with_label(_WORKING_TREE))
+    comparison = compare(before.with_label(revision), after.with_label(WORKING_TREE))
     drawings = comparison_drawings(comparison, image_stem, only_changed=True) if image_stem else {}
     blocks = [
         Heading(title),

@@ -1,14 +1,17 @@
 """Write a report and its figures into a folder."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from .._analysis.comparison import Comparison
-from .._files import figure_file, write_files
+from .._collections import unique
+from .._files import FIGURE_FORMAT, FIGURE_FORMATS, figure_file, write_files
 from .._model.names import unique_name
-from .blocks import Block, Image
+from .._style import current_style, using_style
+from .blocks import Block, Image, Links, Paragraph
 from .comment import fit_comment
 from .markdown import render_markdown
 from .own_files import SIGNATURE, is_own, refuse_to_replace
@@ -19,6 +22,12 @@ _MAX_FIGURES = 6
 
 #: Figures that are still to be drawn, by the name of their file without its suffix.
 Drawings = Mapping[str, Callable[[], object]]
+
+
+class Written(NamedTuple):
+    paths: list[Path]
+    #: For the user, about the figures.
+    warnings: list[str]
 
 
 def comparison_drawings(
@@ -36,9 +45,15 @@ def comparison_drawings(
     for impl, part in parts.items():
         if only_changed and all(case.speedup == 1 for case in part.cases) and part.passes():
             continue
-        name = re.sub(r"[^a-z0-9]+", "_", f"{stem} {impl[:40]}".lower()).strip("_")
-        drawings[unique_name(name, drawings)] = partial(choose_for_comparison(part).draw, part)
+        drawings[figure_name(stem, impl, drawings)] = partial(
+            choose_for_comparison(part).draw, part
+        )
     return drawings
+
+
+def figure_name(stem: str, subject: str, taken: Collection[str]) -> str:
+    name = re.sub(r"[^a-z0-9]+", "_", f"{stem} {subject[:40]}".lower()).strip("_")
+    return unique_name(name, taken)
 
 
 def image_blocks(drawings: Drawings) -> list[Block]:
@@ -46,19 +61,62 @@ def image_blocks(drawings: Drawings) -> list[Block]:
 
 
 def write_report(
-    folder: Path, blocks: Sequence[Block], drawings: Drawings, inputs: Sequence[str] = ()
-) -> list[Path]:
+    folder: Path,
+    blocks: Sequence[Block],
+    drawings: Drawings,
+    inputs: Sequence[str] = (),
+    formats: Sequence[str] = (FIGURE_FORMAT,),
+) -> Written:
     """All is drawn before anything is written, so a failure leaves an earlier report whole."""
-    from .._charts.canvas.export import render_figure
+    images, stand_ins, warnings = _draw(drawings, formats)
+    shown: list[Block] = []
+    for block in blocks:
+        shown += stand_ins.get(block.target, [block]) if isinstance(block, Image) else [block]
 
-    comment = fit_comment(blocks, FULL_REPORT_FILE)
+    comment = fit_comment(shown, FULL_REPORT_FILE)
     files: dict[Path, bytes | str] = {folder / REPORT_FILE: comment.markdown + SIGNATURE}
     # One from an earlier run would contradict the new report.
     if comment.is_cut or is_own(folder / FULL_REPORT_FILE):
-        files[folder / FULL_REPORT_FILE] = render_markdown(blocks) + SIGNATURE
-    for name, draw in drawings.items():
-        files[folder / figure_file(name)] = render_figure(draw).image
+        files[folder / FULL_REPORT_FILE] = render_markdown(shown) + SIGNATURE
+    files |= {folder / name: image for name, image in images.items()}
 
     refuse_to_replace(files, inputs, "Move it, or give --out another folder.")
     write_files(files)
-    return list(files)
+    return Written(list(files), warnings)
+
+
+def _draw(
+    drawings: Drawings, formats: Sequence[str]
+) -> tuple[dict[str, bytes], dict[str, list[Block]], list[str]]:
+    """The files by their name, the blocks that take the place of each image's, and warnings."""
+    from .._charts.canvas.export import render_figure
+    from .._charts.limits import TooLarge
+
+    style = current_style()
+    if len(drawings) > 1 and style.title:
+        style = style._replace(kernel=style.title, title=None)
+
+    images: dict[str, bytes] = {}
+    stand_ins: dict[str, list[Block]] = {}
+    warnings = []
+    for name, draw in drawings.items():
+        try:
+            with using_style(style):
+                rendered = render_figure(draw, formats)
+        except TooLarge as error:
+            warnings.append(f"The {name.replace('_', ' ')} figure was not drawn. {error}")
+            stand_ins[figure_file(name)] = [Paragraph(warnings[-1])]
+            continue
+        images |= {figure_file(name, each): image for each, image in rendered.images.items()}
+        stand_ins[figure_file(name)] = list(_figure_blocks(name, formats))
+        warnings += rendered.warnings
+    return images, stand_ins, list(unique(warnings))
+
+
+def _figure_blocks(name: str, formats: Sequence[str]) -> Iterator[Block]:
+    """One picture, and links to the other formats. Markdown cannot show a PDF."""
+    files = [figure_file(name, each) for each in FIGURE_FORMATS if each in formats]
+    if not files[0].endswith(".pdf"):
+        yield Image(name.replace("_", " "), files.pop(0))
+    if files:
+        yield Links("Figure", [(file, file) for file in files])

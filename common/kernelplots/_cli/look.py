@@ -1,0 +1,116 @@
+"""`--title`, `--label`, `--format` and `--theme`, which every command that draws takes."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import wraps
+from itertools import chain
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from .._collections import unique
+from .._errors import InputError
+from .._files import FIGURE_FORMAT, FIGURE_FORMATS
+from .._style import THEMES, Style, key_for, set_style, using_style
+from .._wording.text import listing, quote
+
+if TYPE_CHECKING:
+    from .._model.dataset import Dataset
+
+_OPTIONS = (
+    click.option(
+        "--title", metavar="TEXT", help="The figure's title. With several, what each opens with."
+    ),
+    click.option(
+        "--label",
+        "labels",
+        metavar="NAME=TEXT",
+        multiple=True,
+        help="What to call an implementation, dimension, metric or value. May be repeated, and "
+        "those named then take this order.",
+    ),
+    click.option(
+        "--format",
+        "formats",
+        type=click.Choice(FIGURE_FORMATS, case_sensitive=False),
+        multiple=True,
+        help="The figures' format. May be repeated. Default: png.",
+    ),
+    click.option("--theme", type=click.Choice(THEMES), help="The figures' theme. Default: light."),
+)
+
+
+class Look(NamedTuple):
+    title: str | None
+    labels: Sequence[str]
+    formats: Sequence[str]
+    theme: str | None
+
+    def style_for(self, datasets: Iterable["Dataset[Any]"], names: Iterable[str] = ()) -> Style:
+        """`names` may have labels too, besides all that is in the data."""
+        labels = {}
+        if self.labels:
+            known = unique([*names, *chain.from_iterable(map(_names_in, datasets))])
+            labels = dict(_parse_label(text, known) for text in self.labels)
+        return Style(title=self.title, labels=labels, theme=self.theme)
+
+    def apply(self, *datasets: "Dataset[Any]", names: Iterable[str] = ()) -> None:
+        """For the rest of the command."""
+        set_style(self.style_for(datasets, names))
+
+
+def look_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """The command gets them as one argument, `look`."""
+
+    @wraps(command)
+    def with_look(
+        title: str | None,
+        labels: Sequence[str],
+        formats: Sequence[str],
+        theme: str | None,
+        **others: Any,
+    ) -> Any:
+        for flag, value in (("--title", title), ("--format", formats), ("--theme", theme)):
+            if value and "out" in others and not others["out"]:
+                raise InputError(f"{flag} is about the figures, so it needs --out. Add that.")
+        look = Look(title, labels, unique(formats) or (FIGURE_FORMAT,), theme)
+        with using_style(Style()):
+            return command(look=look, **others)
+
+    for option in reversed(_OPTIONS):
+        with_look = option(with_look)
+    return with_look
+
+
+def _parse_label(text: str, known: Sequence[str]) -> tuple[str, str]:
+    """Both the name and the text may hold a `=`, as in `bits=4=int4`. The longest name wins."""
+    splits = [(text[:at].strip(), text[at + 1 :]) for at, sign in enumerate(text) if sign == "="]
+    splits = [(name, shown) for name, shown in splits if name and shown.strip()]
+    if not splits:
+        raise InputError(f"--label {quote(text)} is not understood. Write it as --label NAME=TEXT.")
+    for name, shown in reversed(splits):
+        if key_for(name, known) is not None:
+            return name, shown
+    raise InputError(
+        f"--label names {quote(splits[0][0])}, which is not in the data. "
+        f"Choose from: {listing(known, 20)}."
+    )
+
+
+def _names_in(data: "Dataset[Any]") -> Iterator[str]:
+    from .._model.breakdown import Breakdown
+    from .._model.results import Results
+
+    if isinstance(data, Results):
+        yield from data.impls
+    if isinstance(data, Breakdown):
+        yield from (profile.label for profile in data.profiles)
+        yield from (*data.short_names.values(), *data.short_names)
+    yield from data.dims
+    if isinstance(data, Results):
+        for metric in data.metrics:
+            yield from (metric.name, metric.title, *sorted(metric.aliases))
+    for dim in data.dims:
+        for value in data.values(dim):
+            yield f"{dim}={value}"
+            if isinstance(value, str):
+                yield value

@@ -31,7 +31,7 @@ make() {{
     ids=lambda page: page.name,
 )
 def test_examples_run(page):
-    for name in ("README.md", "Makefile", "pyproject.toml"):
+    for name in ("README.md", "Makefile", "pyproject.toml", "plot_style.py"):
         shutil.copy(ROOT / name, name)
     for folder in ("requirements", *(script.parent.name for script in ROOT.glob("*/plot.py"))):
         shutil.copytree(ROOT / folder, folder)
@@ -61,7 +61,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_public_name_is_documented():
-    page = (ROOT / "docs/api.md").read_text()
+    page = (ROOT / "docs/api.md").read_text() + (ROOT / "docs/figures.md").read_text()
     assert [name for name in kp.__all__ if not re.search(rf"`@?{name}\b", page)] == []
 
 

@@ -17,8 +17,8 @@ PACKAGE = ROOT / "common" / "kernelplots"
 def test_the_public_names():
     """Removing one breaks a promise, and adding one makes a promise."""
     names = """Breakdown Comparison CudaTimer EventTimer InputError MaskSource MaskUsage ProfileSource ProfilerTimer Results Source Timer Variant
-    WallTimer accuracy bars breakdown compare custom_chart distribution facet figure heatmap main mask_usage measure parts read
-    read_masks read_profiles record speedups sweep sweep_speedup timeline to_markdown"""
+    WallTimer accuracy bars breakdown compare custom_chart distribution facet figure heatmap main mask_usage measure metric_bars panels parts read
+    read_masks read_profiles record speedups style sweep sweep_speedup timeline to_markdown"""
     assert dir(kp) == names.split()
     assert all(callable(getattr(kp, name)) for name in dir(kp))
 

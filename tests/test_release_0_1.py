@@ -133,6 +133,9 @@ def test_parameters_are_kept_and_new_ones_are_optional(name):
         if parameter.name == "self":
             continue
         text = str(parameter.replace(annotation=parameter.empty))
+        # A parameter that was required may gain a default.
+        if parameter.name in recorded["positional"] + recorded["keyword"]:
+            text = parameter.name
         assert parameter.kind != parameter.POSITIONAL_ONLY
         if parameter.kind in (parameter.KEYWORD_ONLY, parameter.VAR_KEYWORD):
             keyword.append(text)

@@ -29,7 +29,7 @@ def test_a_broken_file_keeps_its_figures_and_lets_the_others_finish(cli, write, 
         ("exp/plot.py", b'x="N", y="batch"', b'y="N", x="batch"', 1),
         ("exp/figures/speedup.png", b"IEND", b"iend", 1),
         ("exp/README.md", b"1.50", b"2.50", 1),
-        ("README.md", b"1.50", b"2.50", 1),
+        ("README.md", b"24%", b"25%", 1),
         ("exp/README.md", b"<!-- /kernelplots:gallery -->", b"", 2),
     ],
 )

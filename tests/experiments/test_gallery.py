@@ -6,13 +6,15 @@ def test_the_gallery_is_computed_and_leaves_the_rest_alone(built):
     assert top.startswith(b"Intro\r\n") and top.endswith(b"\r\nOutro \xff") and b"\nold" not in top
     assert top.count(b"\n") == top.count(b"\r\n")
     for expected in (
-        "](exp/figures/speedup.png)",
-        "](exp/data/a.csv)",
+        "](figures/speedup.png)",
+        "](data/a.csv)",
         "| new over base | 1.50× (",
         "| 9 | 0 | 0 |",
         "Costs `2*M*N`, as `@team` knows.",
     ):
-        assert expected in top.decode(errors="replace")
+        assert expected in built["exp/README.md"].decode()
+    assert b'<a href="exp/README.md#speedup"><img src="exp/figures/speedup.png"' in top
+    assert b"|" not in top
     assert "| 3 | 0 | 0 |" in built["exp/README.md"].decode()
     image = Image.open("exp/figures/speedup.png")
     assert (image.width, image.mode, image.getpixel((0, 0))) == (1600, "RGB", (255, 255, 255))

@@ -42,4 +42,4 @@ def test_the_line_on_a_bar_runs_from_the_10th_to_the_90th_percentile(write):
 
     ax = kp.bars(results)
 
-    assert list(ax.lines[0].get_ydata()) == [110, 190]
+    assert ax.collections[0].get_segments()[0][:, 1].tolist() == [110, 190]

@@ -18,7 +18,7 @@ test: .venv/test ## Run ruff, mypy and pytest
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy common benchmarks
-	for folder in $(patsubst %/bench.py,%,$(wildcard */bench.py)); do $(BIN)/mypy $$folder || exit; done
+	for folder in $(EXPERIMENTS); do $(BIN)/mypy plot_style.py $$folder || exit; done
 	$(BIN)/pytest -q -n auto --maxprocesses 4
 
 report: .venv/plots ## Write EXP=folder as Markdown for a pull request; BASE=main compares with that revision

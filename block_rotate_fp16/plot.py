@@ -4,6 +4,11 @@ import kernelplots as kp
 
 ROTATE = kp.Source("data/rotate.csv")
 
+kp.style(
+    kernel="Block rotation",
+    labels={"single": "Single buffer", "pipelined": "Pipelined", "depth": "Depth"},
+)
+
 
 @kp.figure(ROTATE)
 def single_against_buffered(results: kp.Results) -> object:
@@ -24,6 +29,7 @@ def speedup_by_depth(results: kp.Results) -> object:
     """Speedup at each depth. Depth 1 is the single-buffered kernel again, so its column is a
     control.
     """
+    kp.style(title="Block rotation: speedup over a single buffer, by pipeline depth")
     return kp.heatmap(
         kp.compare(results, baseline="single", candidate="pipelined"), x="depth", y="M"
     )
@@ -31,7 +37,7 @@ def speedup_by_depth(results: kp.Results) -> object:
 
 @kp.figure(ROTATE)
 def duration(results: kp.Results) -> object:
-    """Duration beside torch and a plain copy of the same bytes."""
+    """Duration beside PyTorch and a plain copy of the same bytes."""
     return kp.sweep(results.where(depth=4), x="M", reference="copy")
 
 

@@ -1,6 +1,4 @@
-"""An FP16 matmul with tiles swizzled for L2 locality (`custom`), against row-major tiles
-(`original`) and torch.
-"""
+"""A Triton FP16 matmul with tiles swizzled for L2 locality, against row-major tiles and PyTorch."""
 
 import kernelplots as kp
 
@@ -9,36 +7,48 @@ SMALL_M = kp.Source("data/small_m.csv")
 NK16384 = kp.Source("data/nk16384.csv")
 GROUP_SIZE = kp.Source("data/group_size.csv")
 
+kp.style(
+    kernel="FP16 matmul",
+    labels={"original": "Row-major", "custom": "Swizzled", "group": "Group size"},
+)
+
 
 @kp.figure(NK16384, featured=True)
 def runtime_16384(results: kp.Results) -> object:
-    """Runtime against M where the right-hand matrix is far larger than L2."""
-    ax = kp.sweep(results, x="M")
-    ax.set_title("Matmul runtime: swizzled (custom), row-major (original) and torch")
-    return ax
+    """Runtime where the right-hand matrix is far larger than L2, and what swizzling gains."""
+    kp.style(title="FP16 matmul: swizzling tiles pays where L2 is too small")
+    comparison = kp.compare(results, baseline="original", candidate="custom")
+    return kp.panels(
+        lambda ax: kp.sweep(results, x="M", ax=ax),
+        lambda ax: kp.speedups(comparison, x="M", line=True, ax=ax),
+    )
 
 
 @kp.figure(NK4096)
 def runtime_4096(results: kp.Results) -> object:
     """Runtime against M where the right-hand matrix fits in L2."""
+    kp.style(title="FP16 matmul: runtime where L2 holds the right-hand matrix")
     return kp.sweep(results, x="M")
 
 
 @kp.figure(SMALL_M)
 def runtime_small_m(results: kp.Results) -> object:
     """Runtime at small M, where the Triton kernel's fixed tile leaves most of the device idle."""
+    kp.style(title="FP16 matmul: runtime at small M")
     return kp.sweep(results, x="M")
 
 
 @kp.figure(NK16384)
 def throughput_16384(results: kp.Results) -> object:
     """TFLOP/s against M for the large matrices."""
+    kp.style(title="FP16 matmul: throughput of the large matrices")
     return kp.sweep(results, x="M", metric="tflops")
 
 
 @kp.figure(NK4096)
 def throughput_4096(results: kp.Results) -> object:
     """TFLOP/s against M for the small matrices."""
+    kp.style(title="FP16 matmul: throughput of the small matrices")
     return kp.sweep(results, x="M", metric="tflops")
 
 
@@ -51,9 +61,15 @@ def swizzle_4096(results: kp.Results) -> object:
 @kp.figure(GROUP_SIZE)
 def group_size(results: kp.Results) -> object:
     """Speedup over row-major order, by the number of tile rows in a swizzle group."""
-    return kp.heatmap(
-        kp.compare(results, baseline="original", candidate="custom"), x="group", y="M"
-    )
+    kp.style(title="FP16 matmul: speedup of swizzling, by group size")
+    comparison = kp.compare(results, baseline="original", candidate="custom")
+    return kp.heatmap(comparison, x="group", y="M")
+
+
+@kp.figure(GROUP_SIZE)
+def against_torch(results: kp.Results) -> object:
+    """Both Triton kernels against PyTorch, which calls cuBLAS."""
+    return kp.speedups(results.where(group=8), x="M", baseline="torch")
 
 
 @kp.figure(NK16384)

@@ -26,6 +26,7 @@ from .inference.series import NoMeasurements
 from .meta import read_origin
 from .overruled import overruled_roles
 from .text.document import Document, load
+from .text.paired import split_paired_columns
 from .text.table import Table
 from .text.totals import without_totals
 
@@ -80,14 +81,14 @@ def read_tables(tables: list[Table], roles: Roles, origin: Origin, format_name: 
     for table in tables:
         table_origin = origin._replace(device=origin.device or table.device)
         try:
-            layout = lay_out(without_totals(table), roles)
+            layout = lay_out(without_totals(split_paired_columns(table)), roles)
             parts.append(interpret(layout, roles, table_origin))
         except NoMeasurements as error:
             rejected.append((table, error))
         else:
             layouts.append(layout)
 
-    _check_named_columns(tables, layouts, roles)
+    _check_named_columns([*tables, *(layout.table for layout in layouts)], layouts, roles)
     if not parts:
         # The table that looks most like results gives the most useful message.
         raise max((error for _, error in rejected), key=attrgetter("is_notable"))

@@ -1,5 +1,52 @@
+import pytest
+
 import kernelplots as kp
 
 
 def test_warm_up_rows_are_not_pooled_with_the_rest(write):
     assert kp.read(write("impl,warmup,trial,time_us\na,1,0,90\na,0,1,10\n")).dims == ("warmup",)
+
+
+@pytest.mark.parametrize(
+    ("text", "impls", "dims", "metrics"),
+    [
+        (
+            "Topo,Bandwidth,#SMs,GPUs\na,90 GB/s (RDMA),12,8\nb,61 GB/s (NVLink),6,8\n",
+            ["kernel"],
+            ["Topo"],
+            ["bandwidth"],
+        ),
+        (
+            "N,a P90(ms),b P90(ms),P90变化\n1,2,1,-50.0%\n2,2,3,+50.0%\n",
+            ["a", "b"],
+            ["N"],
+            ["time"],
+        ),
+        (
+            "engine_name,test_duration_sec,latency_sec\nx,60,0.5\ny,60,0.7\n",
+            ["x", "y"],
+            [],
+            ["time"],
+        ),
+        (
+            "N,TTFT(ms),TPOT(ms),tok/s\n1,30,14,70\n",
+            ["kernel"],
+            ["N"],
+            ["TTFT time", "TPOT time", "tokens/s"],
+        ),
+        ("pass,a_us\n" + "".join(f"{n},{5 + n / 10}\n" for n in range(1, 11)), ["a"], [], ["time"]),
+        ("pass,a_us\n1,5\n2,6\n3,7\n", ["a"], ["pass"], ["time"]),
+        (
+            "k,contender,micros,p_lo,p_hi\n1,x,5.5,5.1,5.9\n1,y,7.5,7.1,7.9\n",
+            ["x", "y"],
+            ["k"],
+            ["time"],
+        ),
+    ],
+    ids=range(7),
+)
+def test_columns_of_public_results_get_their_roles(write, text, impls, dims, metrics):
+    results = kp.read(write(text))
+    assert list(results.impls) == impls
+    assert [dim for dim in results.dims if dim not in ("#SMs", "GPUs")] == dims
+    assert [metric.name for metric in results.metrics] == metrics

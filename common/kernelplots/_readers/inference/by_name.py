@@ -30,6 +30,9 @@ _ROLE_BY_NAME = {
 _BOOKKEEPING = re.compile(
     r"timestamp.*|date(time)?|host(name)?|checksum|(n|num)?warmups?(iter[a-z]*|runs|ms)?|timeout.*"
 )
+_TEST_DURATION = re.compile(r"(test|bench|benchmark)duration")
+#: A few passes may be the stages of an algorithm. This many are repeats.
+_MIN_REPEATED_PASSES = 10
 _STATUS_WORDS = {"status", "passed", "pass", "valid", "correct", "correctness", "check", "ok"}
 _STATUS_WORDS |= {"success", "verified", "allclose", "match", "matches"}
 #: These make a status wherever they stand in a name, and not only at its end.
@@ -73,10 +76,14 @@ def _is_dimension_despite_name(field: Field) -> bool:
 
 def _is_bookkeeping(field: Field) -> bool:
     holds_dates = bool(field.examples) and all(map(_DATE.fullmatch, field.examples))
-    return holds_dates or bool(_BOOKKEEPING.fullmatch(name_key(field.name)))
+    # How long a load test was told to run is not how long anything took.
+    is_time_limit = len(field.examples) == 1 and _TEST_DURATION.match(name_key(field.name))
+    return holds_dates or bool(is_time_limit) or bool(_BOOKKEEPING.fullmatch(name_key(field.name)))
 
 
 def _role_of_whole_name(field: Field) -> Role | None:
+    if name_key(field.name) == "pass" and len(field.examples) >= _MIN_REPEATED_PASSES:
+        return Role.TRIAL if field.is_count else None
     for role, pattern in _ROLE_BY_NAME.items():
         if pattern.fullmatch(name_key(field.name)):
             # An `id` of text names the case.
@@ -130,7 +137,9 @@ def _is_named_as_ratio(field: Field) -> bool:
 
 def _holds_ratios(field: Field) -> bool:
     """`1.8x` and `+3.5%` are results, whereas `4x` and `50%` may be settings."""
-    is_spread = field.header.statistic not in ("", "other")
+    # A spread has no sign.
+    is_signed = any(text[0] in "+-−" for text in field.examples if len(text) > 1)
+    is_spread = field.header.statistic not in ("", "other") and not is_signed
     if is_spread and _ERROR_WORDS.isdisjoint(split_words(field.name)):
         return False
     ratios = [text for text in field.examples if _RATIO_CELL.fullmatch(text)]

@@ -16,7 +16,10 @@ from ..text.headers import Header
 from ..text.numbers import Numbers, digits_in, looks_numeric, parse_numbers, stands_for_a_number
 
 #: By `name_key`: the columns that name the implementation.
-IMPL_COLUMNS = ("impl", "implementation", "provider", "kernelprovider", "implname", "providername")
+IMPL_COLUMNS = (
+    *("impl", "implementation", "provider", "contender"),
+    *("kernelprovider", "implname", "providername"),
+)
 _SHARE_WORDS = {"ratio", "pct", "percent", "util", "utilization", "efficiency"}
 
 

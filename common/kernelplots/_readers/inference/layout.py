@@ -23,12 +23,14 @@ from .series import NoMeasurements, Series, find_series
 #: By `name_key`: columns that name the implementation unless the headers or the data say otherwise.
 _OFTEN_IMPL = (
     *("backend", "variant", "method", "library", "lib", "framework", "engine"),
-    *("kernel", "kernelname", "algorithm", "algo", "version"),
+    *("kernel", "algorithm", "algo", "version"),
 )
 #: `fwd_ms` and `bwd_ms` are two metrics, and not two implementations. `e2e` and `h2d` lose their 2.
 _PHASE_WORDS = {"fwd", "bwd", "forward", "backward", "total", "prefill", "decode", "compile", "e"}
 _PHASE_WORDS |= {"wall", "real", "step", "cpu", "gpu", "host", "device", "kernel", "h", "d"}
-_PHASE_WORDS |= {"warm", "cold"}
+#: These are latencies of a served model, and never implementations.
+_SERVING_WORDS = {"ttft", "tpot", "itl", "tbt", "el"}
+_PHASE_WORDS |= {"warm", "cold"} | _SERVING_WORDS
 
 
 @dataclass(eq=False)
@@ -107,6 +109,13 @@ def _name_implementations(layout: Layout) -> None:
             times[0].qualifier = ""
         return
 
+    words = {word for name in header_names for word in split_words(name)}
+    # `e2el` and `p99` lose their digits.
+    if words & _SERVING_WORDS and words <= _SERVING_WORDS | {"e", "p"}:
+        for series in layout.series:
+            series.impl = UNNAMED
+        return
+
     for series in list(layout.series):
         if series.qualifier or "" in header_names or not header_names:
             series.impl = series.qualifier or UNNAMED
@@ -136,7 +145,7 @@ def _find_impl_column(layout: Layout, header_names: set[str]) -> Field | None:
     are_phases = all(set(split_words(name)) <= _PHASE_WORDS for name in header_names)
     if len(header_names) > 1 and "" not in header_names and not are_phases:
         return None
-    text_dims = {name_key(dim.name): dim for dim in dims if not dim.is_numeric}
+    text_dims = {name_key(dim.name).removesuffix("name"): dim for dim in dims if not dim.is_numeric}
     for key in _OFTEN_IMPL:
         if key in text_dims and _has_rivals(text_dims[key], layout):
             return text_dims[key]

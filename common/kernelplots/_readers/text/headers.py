@@ -99,6 +99,8 @@ def unit_in_title(title: str) -> str:
 
 def _separate_words(text: str) -> str:
     """`AVGTIMEMS` has lost the capitals that told its words apart."""
+    if percentile := re.fullmatch(r"(?i)[pq]_?(lo|low|hi|high)", text):
+        return percentile[1]
     if text.isupper() or text.islower():
         found = _RUN_TOGETHER.fullmatch(text.lower())
         if found and parse_unit(found["unit"]):
@@ -183,6 +185,9 @@ def _is_meant_as_unit(unit: Unit, before: str, spelled: str, after: str) -> bool
     if unit.kind is MetricKind.TIME and not _RATE_WORDS.isdisjoint(last_words):
         return last_words == ("bw",)  # It is short for "backward" too.
 
+    # `SMs` and `GPUs` are plurals.
+    if re.fullmatch("[A-Z]s", spelled) and before[-1:].isupper():
+        return False
     if spelled.casefold() == "s":
         return _s_means_seconds(before, spelled)
 

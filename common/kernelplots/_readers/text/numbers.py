@@ -25,8 +25,8 @@ _QUANTITY = re.compile(
     rf"[~≈]?\s*(?P<value>{_DIGITS})\s*(?P<unit>{_UNIT})?"
     # (± 2 %)
     rf"(?:\s*\(?\s*(?:±|\+/?-)\s*(?P<spread>{_DIGITS})\s*(?P<spread_unit>%|{_UNIT})?\)?)?"
-    # (1.2x faster)
-    r"(?:\s*\([-+−]?[\d.,]+\s*[x×%][^()]*\))?"
+    # (1.2x faster), or after a unit any remark
+    r"(?:\s*\((?(unit)|[-+−]?[\d.,]+\s*[x×%])[^()]*\))?"
 )
 
 

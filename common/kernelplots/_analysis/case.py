@@ -78,6 +78,12 @@ class Case:
         return self.candidate.ok and not self.baseline.ok
 
     @property
+    def fate(self) -> str:
+        """In a word, why it was not compared. What happened to the candidate matters most."""
+        broken = (side for side in (self.candidate, self.baseline) if side and not side.ok)
+        return next((side.fate for side in broken), self.verdict)
+
+    @property
     def warning(self) -> str:
         for side in self.sides:
             if side and side.warning:

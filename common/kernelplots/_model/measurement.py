@@ -1,6 +1,7 @@
 """One implementation's result for one metric on one shape."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from operator import attrgetter
@@ -30,6 +31,7 @@ Floats = NDArray[np.float64]
 SEPARATE_RUNS = "*"
 #: The share of the samples that a band leaves out at each end.
 _BAND_TAIL = 0.1
+_OUT_OF_MEMORY = re.compile(r"(?i)\boom\b|out.?of.?memory")
 
 
 class Run(NamedTuple):
@@ -79,6 +81,13 @@ class Measurement(NamedTuple):
     def ok(self) -> bool:
         """Whether the value counts."""
         return not (self.failure or self.beyond_tolerance or self.failed_check)
+
+    @property
+    def fate(self) -> str:
+        """In a word, why the value does not count."""
+        if self.wrong:
+            return "wrong"
+        return "OOM" if _OUT_OF_MEMORY.search(self.failure) else "failed"
 
     @property
     def origins(self) -> tuple[Origin, ...]:

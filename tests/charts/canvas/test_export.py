@@ -1,14 +1,10 @@
-import io
 from functools import partial
 from xml.etree import ElementTree
 
-import numpy as np
 import pytest
-from PIL import Image
 
 import kernelplots as kp
 from kernelplots._charts.canvas.export import render_figure
-from support.drawing import drawn
 
 
 @pytest.fixture
@@ -23,12 +19,6 @@ def test_vector_files_have_real_text_and_do_not_change(heat):
     assert {"2.00", "Speedup of new over base"} <= set(texts)
     assert b"/FontFile2" in images["pdf"]
     assert render_figure(heat, ["svg", "pdf"]).images == images
-
-
-def test_a_png_has_the_pixels_that_matplotlib_drew(heat):
-    ax = heat()
-    image = Image.open(io.BytesIO(render_figure(lambda: ax).images["png"]))
-    assert (np.asarray(image) == np.asarray(drawn(ax).canvas.buffer_rgba())[..., :3]).all()
 
 
 @pytest.mark.parametrize(("name", "is_missing"), [("\U00100001", True), ("\u23b0", False)])

@@ -12,21 +12,21 @@ fused,10,0.5,190,2,67.1,1.9
 def test_each_metric_has_a_panel_of_named_bars(write):
     figure = kp.metric_bars(kp.read(write(END_TO_END)))
 
-    assert [ax.get_title() for ax in figure.axes] == [
-        "Runtime ↓",
-        "Throughput ↑",
-        "Memory ↓",
-        "Accuracy ↑",
+    assert [ax.get_title().split()[:2] for ax in figure.axes] == [
+        ["Runtime", "(lower"],
+        ["Throughput", "(higher"],
+        ["Memory", "(lower"],
+        ["Accuracy", "(higher"],
     ]
     assert all(tick_labels(ax.xaxis) == ["bf16", "fused"] for ax in figure.axes)
     labels = [" ".join(ax.texts[1].get_text().split()) for ax in figure.axes]
-    assert labels == ["2.00× 10.0 ± 0.5", "1.90× 190", "4.00× 2000", "≈0.95× 67.1 ± 1.9"]
+    assert labels == ["2.00× 10.0 ± 0.5", "1.90× 190", "4.00× 2000", "≈ −3.5 67.1 ± 1.9"]
     assert_legible(figure)
 
 
 def test_a_comparison_of_one_case_keeps_its_own_verdict(write):
-    comparison = kp.compare(kp.read(write("base_us,new_us\n12.0,10.0\n")), threshold=50)
-    assert "≈1.20×" in words(kp.metric_bars(comparison))
+    comparison = kp.compare(kp.read(write("base_us,new_us\n12.0 ± 0.1,10.0 ± 0.1\n")), threshold=50)
+    assert "≈ 1.20×" in words(kp.metric_bars(comparison))
 
 
 def test_a_comparison_of_several_cases_is_refused(results):

@@ -11,9 +11,9 @@ def test_cells_are_shares_of_the_reference(write, reference, shares):
     results = kp.read(write(COPY))
     if reference == 400:
         results = results.where(impl="mine")
-    (low, pale), (high, strong) = cells(kp.heatmap(results, x="N", y="M", reference=reference))
+    (low, warm), (high, cool) = cells(kp.heatmap(results, x="N", y="M", reference=reference))
     assert [low, high] == shares
-    assert sum(strong) < sum(pale)
+    assert warm[0] - warm[2] > cool[0] - cool[2]
 
 
 def test_a_share_of_a_time_is_a_share_of_its_speed(write):

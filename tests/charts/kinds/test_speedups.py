@@ -15,7 +15,7 @@ def test_bars_keep_the_order_of_x_for_each_candidate(write):
     tops = [[bar.get_y() + bar.get_height() for bar in bars] for bars in ax.containers]
     assert tops == [[3, 1, 2], [0.5, 2]]
     assert legend_texts(ax) == ["b", "a"]
-    assert "failed" in [text.get_text() for text in ax.texts]
+    assert "OOM" in [text.get_text() for text in ax.texts]
 
 
 def test_lines_do_too(write):
@@ -45,6 +45,6 @@ def test_a_dimension_is_never_hidden(results):
 def test_a_baseline_that_ran_out_of_memory_is_not_the_candidates_failure(write, chart):
     comparison = kp.compare(kp.read(write("M,N,torch_mem_mb,mine_mem_mb\n1,1,8,4\n1,2,OOM,8\n")))
     ax = chart(comparison)
-    assert "†: only the baseline, torch, failed." in words(ax)
-    assert "failed" not in [text.get_text() for each in ax.figure.axes for text in each.texts]
+    assert "†: only the baseline, torch, ran out of memory." in words(ax)
+    assert "OOM" not in [text.get_text() for each in ax.figure.axes for text in each.texts]
     assert not re.search("(?i)speedup|faster", words(ax) + kp.to_markdown(comparison))

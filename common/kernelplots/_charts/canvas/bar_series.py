@@ -84,7 +84,7 @@ def lay_out_bars(
         count > _MAX_UPRIGHT and len(sheet.panel_axes) == 1
     )
     if count <= _MAX_LYING and (is_crowded or not names_fit):
-        category_scale(ax, "y", groups, 44)
+        category_scale(ax, "y", groups, 64 if len(sheet.panel_axes) == 1 or sheet.is_mixed else 48)
         # Names speak for themselves, and numbers do not.
         set_axis_label(ax, "y", title if groups[0][:1].isdigit() else "", 40)
         height = len(groups) * (series * _ROW_PITCH + 0.09) + 0.1

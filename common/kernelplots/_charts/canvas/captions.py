@@ -12,7 +12,7 @@ from ..._collections import group_by, unique
 from ..._model.breakdown import Breakdown
 from ..._model.dimension import fixed_dims, independent_dims, varying_dims
 from ..._model.measurement import Measurement, describe_statistic
-from ..._model.names import is_device
+from ..._model.names import is_device, is_setting, is_size
 from ..._model.results import Results
 from ..._model.row import Row, devices_of, timers_of
 from ..._style import current_style
@@ -29,6 +29,8 @@ from .titles import Title, case_labels, kernel_dim, kernel_name
 
 _SEPARATOR = "  ·  "
 _FOOTER_LINES = 2
+#: A longer text that only some implementations have is a remark on them, such as a kernel's name.
+_MAX_SETTING_LENGTH = 10
 #: A little less than the page has, in inches.
 _WIDTH = WIDTH_INCHES - 0.5
 
@@ -56,13 +58,20 @@ def write_captions(
 
     footer = style.footer
     if footer is None:
-        unplaced = [dim for dim in varying_dims(rows) if dim not in placed_dims]
+        unplaced = [
+            dim for dim in varying_dims(rows) if dim not in placed_dims and _is_worth_naming(dim)
+        ]
         footer = _footer(datasets, left_over, key, unplaced)
     return Captions(
         title=literal_text(heading),
         subtitle=literal_text(subtitle if style.subtitle is None else style.subtitle, 1200),
         footer=literal_text(footer, 1200),
     )
+
+
+def _is_worth_naming(dim: str) -> bool:
+    """A description or a remark says nothing that the names on the figure do not."""
+    return is_size(dim) or is_setting(dim)
 
 
 def _subtitle(datasets: list[Data], fixed: list[str]) -> tuple[str, list[str]]:
@@ -95,7 +104,8 @@ def _fixed_dim_facts(rows: Sequence[Row], placed_dims: set[str]) -> Iterator[str
         is_in_footer = is_device(dim) and value in devices_of(rows)
         if dim in placed_dims or is_in_footer:
             continue
-        if str(value).startswith("{") and not declared_value_label(dim, value):
+        speaks_for_itself = dim == "table" or str(value).startswith("{")
+        if speaks_for_itself and not declared_value_label(dim, value):
             fact = shorten(plain_name(value), 90)
         else:
             fact = shorten(plain_name(setting_label(dim, value)), 60)
@@ -103,6 +113,8 @@ def _fixed_dim_facts(rows: Sequence[Row], placed_dims: set[str]) -> Iterator[str
         # A setting that only some implementations have says whose it is.
         having = [row for row in rows if dim in row.shape]
         owners = unique(row.impl for row in having if isinstance(row, Measurement))
+        if len(having) < len(rows) and isinstance(value, str) and len(value) > _MAX_SETTING_LENGTH:
+            continue
         if owners and len(having) < len(rows):
             fact += f" ({label_listing(owners, 2)})"
         yield fact
@@ -121,7 +133,7 @@ def _footer(
 
     sentences = [*grave, *key]
     if fixed:
-        sentences.insert(0, f"{shorten(', '.join(fixed), 110)}.")
+        sentences.insert(0, f"{listing(fixed, max(110 // max(map(len, fixed)), 1))}.")
     if unplaced_dims:
         sentences.append(f"Also changing: {label_listing(unplaced_dims, 3)}.")
     sentences += lesser

@@ -43,20 +43,20 @@ class GridCell(NamedTuple):
     text_colour: ColorType
 
 
-def invalid_cell(verdict: Verdict, theme: Theme) -> GridCell:
+def invalid_cell(fate: str, theme: Theme) -> GridCell:
     """For a case that is missing, failed or wrong."""
-    if verdict is Verdict.FAILED:
-        return GridCell("failed", theme.ink, theme.background)
-    if verdict is Verdict.WRONG:
-        return GridCell("wrong", theme.ink, theme.alert)
-    return GridCell("–", theme.background, theme.grey)
+    if fate == Verdict.MISSING:
+        return GridCell("–", theme.background, theme.grey)
+    if fate == Verdict.WRONG:
+        return GridCell(fate, theme.ink, theme.alert)
+    return GridCell(fate, theme.grey, theme.background)
 
 
 def uncompared_cell(sheet: Sheet, case: Case) -> GridCell:
     if case.only_baseline_broke:
         explain_baseline_failure(sheet, case)
         return GridCell(BASELINE_BROKE, sheet.theme.background, sheet.theme.faster)
-    return invalid_cell(case.verdict, sheet.theme)
+    return invalid_cell(case.fate, sheet.theme)
 
 
 def cases_by_position(comparison: Comparison, x: str, y: str) -> dict[GridPosition, Case]:

@@ -18,7 +18,7 @@ from .arrangement import COLOUR_BAR_ROOM, GAP, Slot, lined_up, rows_of_mixed, ro
 from .captions import Captions
 from .edits import follow_edits
 from .legend import TopLegend
-from .lettering import BOLD_WIDTH, fit_text, literal_text, wrap_lines, wrap_text
+from .lettering import BOLD_WIDTH, fit_text, literal_lines, wrap_lines, wrap_text
 from .names import distinct_labels
 from .panel import AXIS_LABEL, Panel, have_same_axis, room_below
 from .theme import FOOTER_SIZE, TEXT_SIZE, TITLE_SIZE, Theme
@@ -73,7 +73,7 @@ class Page(LayoutEngine):
             if not is_mixed:
                 titles = distinct_labels(titles, 64)
             for panel, title in zip(panels, titles, strict=True):
-                panel.axes[0].set_title(panel.axes[0].get_title() or literal_text(title), y=1.0)
+                panel.axes[0].set_title(panel.axes[0].get_title() or literal_lines(title), y=1.0)
             self._heading = figure.suptitle(captions.title)
         else:
             self._heading = panels[0].axes[0].set_title(captions.title, y=1.0)

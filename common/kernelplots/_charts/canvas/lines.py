@@ -163,18 +163,18 @@ def _draw_line(sheet: Sheet, line: _Line, text: str) -> Line2D:
     ys = [row.value if row.ok else math.nan for row in points.values()]
     (drawn,) = ax.plot(list(points), ys, label=text, scalex=False, scaley=False, **style)
 
-    failed = [x for x, row in points.items() if not row.ok]
+    failed = {x: row.fate for x, row in points.items() if not row.ok}
     companions = [
         *_draw_band(sheet, ax, points),
         *mark_failures(sheet, ax, failed, drawn.get_color()),
     ]
-    keep_with(drawn, companions)
 
     warned = {x: row.value for x, row in points.items() if row.ok and row.warning}
     if warned:
-        ring: dict[str, Any] = {"markersize": 9, "markerfacecolor": "none", "markeredgewidth": 0.7}
-        ax.plot(list(warned), list(warned.values()), "o", color=sheet.theme.grey, **ring)
-        sheet.explain("Ringed: has a warning.")
+        style |= {"linestyle": "", "markersize": 4.5, "markerfacecolor": sheet.theme.background}
+        companions += ax.plot(list(warned), list(warned.values()), **style)
+        sheet.explain("Hollow: has a warning.")
+    keep_with(drawn, companions)
     return drawn
 
 

@@ -1,7 +1,7 @@
 """Small marks and labels that several charts use."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,8 @@ from matplotlib.lines import Line2D
 from matplotlib.typing import ColorType
 
 from ..._analysis.case import Case
-from ..._model.enums import Verdict
+from ..._collections import unique
+from ..._model.enums import CHANGED
 from ..._model.metric import Metric
 from ..._wording.labels import label
 from ..._wording.text import shorten
@@ -20,6 +21,8 @@ from .theme import TICK_SIZE
 
 #: Stands for a case in which the baseline failed, and the candidate did not.
 BASELINE_BROKE = "†"
+_FATES = {"OOM": "out of memory", "wrong": "a wrong output"}
+_FAILURES = "failures"
 
 
 def dodge(index: int, count: int, spacing: float) -> float:
@@ -49,19 +52,34 @@ def starred(text: str, warning: object) -> str:
     return f"{text}*" if warning else text
 
 
-def mark_failures(sheet: Sheet, ax: Axes, xs: Sequence[float], colour: ColorType) -> list[Line2D]:
-    if not xs:
+def mark_failures(
+    sheet: Sheet, ax: Axes, fates: Mapping[float, str], colour: ColorType
+) -> list[Line2D]:
+    """`fates` are by their place on the x axis."""
+    if not fates:
         return []
-    sheet.explain("× on the top edge: failed or wrong.")
+    for fate in unique(fates.values()):
+        sheet.explain(f"× at the top: {_FATES.get(fate, fate)}.")
+
+    # Each line's crosses lie a little under those of the line before.
+    earlier = sum(line.get_gid() == _FAILURES for line in ax.lines)
+    ys = np.full(len(fates), 1 - 0.04 * earlier)
     top_edge = ax.get_xaxis_transform()
     return ax.plot(
-        xs, np.ones(len(xs)), "x", color=colour, markersize=6, transform=top_edge, clip_on=False
+        list(fates),
+        ys,
+        "x",
+        color=colour,
+        markersize=6,
+        transform=top_edge,
+        clip_on=False,
+        gid=_FAILURES,
     )
 
 
 def explain_baseline_failure(sheet: Sheet, case: Case) -> None:
     baseline = shorten(plain_name(label(case.against)), 30)
-    outcome = "is wrong" if case.verdict is Verdict.WRONG else "failed"
+    outcome = {"OOM": "ran out of memory", "wrong": "is wrong"}.get(case.fate, "failed")
     sheet.explain(f"{BASELINE_BROKE}: only the baseline, {baseline}, {outcome}.")
 
 
@@ -70,7 +88,7 @@ def uncompared_label(sheet: Sheet, case: Case) -> tuple[str, str]:
     if case.only_baseline_broke:
         explain_baseline_failure(sheet, case)
         return BASELINE_BROKE, sheet.theme.ink
-    return case.verdict, sheet.theme.slower
+    return case.fate, sheet.theme.slower
 
 
 def explain_verdict_colours(sheet: Sheet, metric: Metric) -> None:
@@ -78,8 +96,11 @@ def explain_verdict_colours(sheet: Sheet, metric: Metric) -> None:
 
 
 def explain_verdict_marks(sheet: Sheet, cases: Sequence[Case]) -> None:
-    if any(case.verdict in (Verdict.SAME, Verdict.INCONCLUSIVE) for case in cases):
+    unclear = [case for case in cases if case.is_compared and case.verdict not in CHANGED]
+    if any(case.low for case in unclear):
         sheet.explain("Grey: within noise, or too noisy to tell.")
+    elif unclear:
+        sheet.explain("Grey: too small a change to count.")
     if any(case.warning for case in cases):
         sheet.explain("*: has a warning.")
 

@@ -19,7 +19,7 @@ def encode_png(rgba: memoryview) -> bytes:
     """Without the alpha channel, and without any metadata."""
     assert rgba.shape
     height, width, _ = rgba.shape
-    image = Image.frombuffer("RGBX", (width, height), rgba, "raw", "RGBX", 0, 1)
+    image = Image.frombuffer("RGBX", (width, height), np.asarray(rgba), "raw", "RGBX", 0, 1)
 
     # Each row opens with a zero, which says that it is not filtered.
     rows = np.zeros((height, 1 + 3 * width), dtype=np.uint8)

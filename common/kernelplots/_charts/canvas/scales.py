@@ -93,8 +93,7 @@ def size_scale(labels: Mapping[float, str] | None = None) -> Scale:
             if is_log:
                 return [sizes, *_thinned_log_sizes(sizes)]
             if is_evenly_spaced:
-                # Counting from the end gives 256, 512, 768 rather than 128, 384, 640.
-                return [each[::-1] for each in _thinned(sizes[::-1]) if len(each) <= _MAX_TICKS]
+                return [ticks for ticks in _roundest(sizes) if len(ticks) <= _MAX_TICKS]
             return [sizes, *_round_ticks(start, end)]
 
         def label_of(tick: float) -> str:
@@ -103,6 +102,16 @@ def size_scale(labels: Mapping[float, str] | None = None) -> Scale:
         set_ticks(ax, name, _padded(low, high, log, share=0.04), options_for, label_of, log=log)
 
     return scale
+
+
+def _roundest(sizes: Ticks) -> list[Ticks]:
+    """Ever fewer of evenly spaced sizes: 256, 512, 768 rather than 128, 384, 640."""
+    options = [sizes]
+    while len(sizes) > 2:
+        stride = sizes[2] - sizes[0]
+        sizes = min(sizes[::2], sizes[1::2], key=lambda half: half[0] % stride)
+        options.append(sizes)
+    return options
 
 
 def _thinned_log_sizes(sizes: Ticks) -> list[Ticks]:
@@ -140,8 +149,11 @@ def amount_scale(
         elif starts_at_zero:
             start, end = 0.0, high * (1 + headroom) or 1.0
         else:
-            spare = max(_MIN_SPAN * high - (high - low), 0) / 2 if from_zero is None else 0
-            start, end = _padded(low - spare, high + spare, log=False)
+            start, end = _padded(low, high, log=False)
+            if from_zero is None:
+                # With room below, the slower side does not seem to fall through the floor.
+                start = max(min(low - (high - low) / 2, high * (1 - _MIN_SPAN)), 0.0)
+                end = high + 0.06 * (high - start)
             end += (end - start) * max(headroom - 0.05, 0)
 
         label_of = _amount_speller(unit, finite)

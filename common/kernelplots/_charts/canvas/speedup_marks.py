@@ -54,9 +54,11 @@ def draw_speedup_line(
         if unclear:
             sheet.explain("Hollow: no clear change.")
 
-    broken = [
-        x for x, case in cases.items() if not case.is_compared and not case.only_baseline_broke
-    ]
+    broken = {
+        x: case.fate
+        for x, case in cases.items()
+        if not case.is_compared and not case.only_baseline_broke
+    }
     mark_failures(sheet, ax, broken, colour)
     _mark_baseline_failures(
         sheet, ax, {x: case for x, case in cases.items() if case.only_baseline_broke}

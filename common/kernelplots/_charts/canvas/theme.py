@@ -71,6 +71,8 @@ class Theme:
     #: For a heatmap of measured values.
     value_ramp: Ramp
 
+    #: From far short of a reference up to it.
+    share_ramp: Ramp
     lanes_used: str
     lanes_wasted: str
     lanes_always_true: str
@@ -96,6 +98,10 @@ class Theme:
     @cached_property
     def value_colours(self) -> Colormap:
         return ListedColormap(self.value_ramp.colours(128))
+
+    @cached_property
+    def share_colours(self) -> Colormap:
+        return ListedColormap(self.share_ramp.colours(128))
 
     @cached_property
     def lane_colours(self) -> Colormap:
@@ -184,6 +190,7 @@ LIGHT = Theme(
     series=("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#997700"),
     ordered_ramp=Ramp("viridis", 0.82, -0.82),
     value_ramp=Ramp("GnBu", 0.03, 0.72),
+    share_ramp=Ramp("RdYlBu", 0.2, 0.62),
     lanes_used="#56b4e9",
     lanes_wasted="#e69f00",
     lanes_always_true="#0072b2",
@@ -215,6 +222,7 @@ DARK = Theme(
     quiet_series=("#7d8791", "#c0c7cf", "#9c907a", "#59636e"),
     ordered_ramp=Ramp("viridis", 0.95, -0.7),
     value_ramp=Ramp("viridis", 0.12, 0.78),
+    share_ramp=Ramp("RdYlBu", 0.15, 0.72),
     lanes_used="#2f81b7",
     lanes_wasted="#e69f00",
     lanes_always_true="#7dbdff",

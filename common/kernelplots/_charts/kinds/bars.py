@@ -7,9 +7,10 @@ from operator import attrgetter
 
 from matplotlib.axes import Axes
 
+from ..._analysis.case import Case
 from ..._analysis.comparison import Comparison
 from ..._analysis.rivals import baselines_first, compare_each
-from ..._model.enums import CHANGED
+from ..._model.enums import CHANGED, MetricKind
 from ..._model.measurement import Measurement
 from ..._model.names import is_plainly_a_size
 from ..._model.results import Results
@@ -105,12 +106,13 @@ class _Speller:
         if row is None:
             return Bar(math.nan, None, "–", colour, theme.grey)
         if not row.ok or not math.isfinite(row.value):
-            return Bar(math.nan, None, "wrong" if row.wrong else "failed", colour, theme.slower)
+            return Bar(math.nan, None, row.fate, colour, theme.slower)
 
         text = number(row.value / self._size)
-        if band := row.band:
-            spread = "10th to 90th percentile" if row.has_samples else "the recorded spread"
-            self._sheet.explain(f"Lines and ±: {spread}." if in_full else f"Lines: {spread}.")
+        band = row.band
+        # The footer says already what a summary's spread is.
+        if row.has_samples:
+            self._sheet.explain(f"Lines{' and ±' if in_full else ''}: 10th to 90th percentile.")
         if band and in_full:
             decimals = len(text.partition(".")[2])
             half_width = (band[1] - band[0]) / 2 / self._size
@@ -188,16 +190,25 @@ def _against_baseline(results: Results, baseline: str | None) -> list[Comparison
 
 
 def _ratios(sheet: Sheet, comparisons: list[Comparison]) -> dict[str, str]:
-    """Each candidate's, as text."""
+    """Each candidate's gain, as text."""
     texts = {}
     for comparison in comparisons:
         for case in comparison.cases:
-            sheet.explain(f"Ratios: above 1× beats {side_labels(comparison, 30)[1]}.")
-            texts[comparison.candidate] = ratio(case.speedup)
-            if case.verdict not in CHANGED:
-                texts[comparison.candidate] = f"≈{ratio(case.speedup)}"
-                sheet.explain("≈: no clear change.")
+            sheet.explain(f"Gains are over {side_labels(comparison, 30)[1]}.")
+            texts[comparison.candidate] = _gain(case)
+            if case.low and case.verdict not in CHANGED:
+                texts[comparison.candidate] = f"≈ {_gain(case)}"
+                sheet.explain("≈: within noise.")
     return texts
+
+
+def _gain(case: Case) -> str:
+    """A model's quality changes by points, and all else by factors."""
+    assert case.baseline and case.candidate
+    if case.metric.kind not in (MetricKind.ACCURACY, MetricKind.PERPLEXITY):
+        return ratio(case.speedup)
+    decimals = len(number(case.baseline.value).partition(".")[2])
+    return f"{case.candidate.value - case.baseline.value:+.{decimals}f}".replace("-", "−")
 
 
 def _draw(

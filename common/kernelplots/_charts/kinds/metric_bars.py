@@ -64,11 +64,10 @@ def metric_bars(
     if len(chosen) == 1:
         return root_figure(draw(chosen[0], None))
 
-    titles = [f"{metric.title} {'↑' if metric.higher_is_better else '↓'}" for metric in chosen]
+    titles = [f"{metric.title}\n({metric.better} is better)" for metric in chosen]
     with new_sheet(titles, is_mixed=True) as (sheet, figure):
         for metric, ax in zip(chosen, sheet.panel_axes, strict=True):
             _leave_only_the_unit(draw(metric, ax), metric)
-        sheet.explain("Arrows: the better direction.")
     return figure
 
 

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from ..._analysis.compare import compare
 from ..._analysis.comparison import Comparison
 from ..._errors import InputError
-from ..._model.enums import MetricKind, Verdict
+from ..._model.enums import MetricKind
 from ..._model.metric import Metric
 from ..._model.names import UNNAMED
 from ..._model.results import Results
@@ -111,7 +111,7 @@ def _shares_of_level(sheet: Sheet, results: Results, x: str, y: str, level: obje
     shares: dict[GridPosition, float | GridCell] = {}
     for at, row in rows.items():
         if not row.ok or not row.value > 0:
-            shares[at] = invalid_cell(Verdict.WRONG if row.wrong else Verdict.FAILED, sheet.theme)
+            shares[at] = invalid_cell(row.fate, sheet.theme)
         elif row.metric.higher_is_better:
             shares[at] = row.value / float(level)
         else:
@@ -120,7 +120,7 @@ def _shares_of_level(sheet: Sheet, results: Results, x: str, y: str, level: obje
 
 
 def _paint(sheet: Sheet, ax: Axes, meaning: str, panels: list[_Panel]) -> None:
-    """From a round share below the lowest to 100%. Whatever lies above has the strongest colour."""
+    """From a round share below the lowest to 100%. Whatever lies above has that colour too."""
     theme = sheet.theme
     shares = [
         share for panel in panels for share in panel.shares.values() if isinstance(share, float)
@@ -133,7 +133,7 @@ def _paint(sheet: Sheet, ax: Axes, meaning: str, panels: list[_Panel]) -> None:
             if isinstance(share, GridCell):
                 cells[at] = share
                 continue
-            fill = theme.value_colours(min((share - low) / (1 - low), 1.0))
+            fill = theme.share_colours(min((share - low) / (1 - low), 1.0))
             text = f"{share:.0%}" if share >= 0.095 else f"{100 * share:.2g}%"
             cells[at] = GridCell(starred(text, at in warned), fill, theme.text_on(fill))
         grid.fill(cells)
@@ -143,4 +143,4 @@ def _paint(sheet: Sheet, ax: Axes, meaning: str, panels: list[_Panel]) -> None:
     step = 10 if low >= 0.4 else 20
     percentages = range(100, round(100 * low) - 1, -step)
     ticks = {(each / 100 - low) / (1 - low): f"{each}%" for each in percentages}
-    add_colour_bar(sheet, ax, theme.value_colours(np.linspace(0, 1, 128)), ticks, "", meaning)
+    add_colour_bar(sheet, ax, theme.share_colours(np.linspace(0, 1, 128)), ticks, "", meaning)

@@ -127,7 +127,7 @@ def _draw_bars(
     (ax.axvline if layout.is_lying else ax.axhline)(1, color=sheet.theme.grey, linewidth=0.9)
 
     extremes = [end for bar in drawn for end in (bar.value, *(bar.spread or ()))]
-    sheet.scale(ax, layout.value_axis, quantity, ratio_scale(layout.headroom * 0.8), extremes)
+    sheet.scale(ax, layout.value_axis, quantity, ratio_scale(layout.headroom * 1.3), extremes)
     if any(bar.spread for bar in drawn):
         sheet.explain("Lines: intervals.")
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..._model.enums import Verdict
 from ..._model.measurement import Measurement
 from ..._model.metric import Metric
 from ..._model.results import Results
@@ -75,7 +74,7 @@ def _fill_on_one_scale(panels: list[_Panel], metric: Metric, theme: Theme) -> di
 
     def cell(row: Measurement, unit_size: float) -> GridCell:
         if not row.ok or math.isnan(row.value):
-            return invalid_cell(Verdict.WRONG if row.wrong else Verdict.FAILED, theme)
+            return invalid_cell(row.fate, theme)
         fill = theme.value_colours(merit(row.value))
         return GridCell(number(row.value / unit_size), fill, theme.text_on(fill))
 

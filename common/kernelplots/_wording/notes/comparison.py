@@ -174,10 +174,6 @@ class DominantCase(Note):
             f"({ratio(self.speedup)}) it is {ratio(self.geomean_without)}."
         )
 
-    @property
-    def brief(self) -> str:
-        return f"Without one case the geomean is {ratio(self.geomean_without)}."
-
 
 @dataclass(frozen=True)
 class FlatRuntime(Note):

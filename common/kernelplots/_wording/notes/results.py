@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from ..._collections import unique
 from ..labels import label
-from ..text import label_listing, listing, plural
+from ..text import label_listing, listing, plural, quote, shorten
 from . import Note
 
 
@@ -42,6 +42,11 @@ class WrongOutputs(FlaggedMeasurements):
 
 class WarnedMeasurements(FlaggedMeasurements):
     outcome = "had a warning"
+
+    @property
+    def brief(self) -> str:
+        _, _, first = self.measurements[0]
+        return f"Warnings such as {quote(shorten(first, 40))}."
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The figures that suit a file."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import product, zip_longest
@@ -30,14 +31,16 @@ from .._model.dataset import Dataset
 from .._model.enums import MetricKind
 from .._model.masks import MaskUsage
 from .._model.metric import Metric
-from .._model.names import customary_baseline, find_name, phase_of
+from .._model.names import customary_baseline, find_name, phase_of, split_words
 from .._model.results import Results
+from .._model.row import dims_of, group_by_dims
 from .._wording.text import listing
 from .script_text import Suggestion, call_text, literal
 
 _MAX_COMPARISONS = 4
 _MAX_METRICS = 4
 _MAX_KINDS = 12
+_MAX_SPEEDUP_BARS = 60
 _KIND_SELECTION = "results.where(**"
 
 
@@ -80,8 +83,12 @@ def suggest_for_results(
 ) -> list[Suggestion]:
     """The user asked for `sides`, and the file's own ratios mention `stated_baselines`."""
     if "block_dim" not in results.dims:
+        if _has_unlike_tables(results) and not sides:
+            return list(_figures_by_table(results, stated_baselines))
         figures = list(_all_figures(_Selection(results), sides, stated_baselines))
-        return figures or list(_figures_by_kind(results))
+        if all(figure.data.startswith("kp.") for figure in figures):
+            figures += _figures_by_kind(results)
+        return figures
 
     # Each figure selects its BLOCK_DIM or has a line for each, so that another file can be added.
     has_one_impl = len(results.impls) == 1
@@ -97,10 +104,10 @@ def not_drawn(results: Results, figures: Sequence[Suggestion]) -> Iterator[str]:
     """The parts of a file that its figures leave out."""
     if any(figure.choice.chart is metric_bars for figure in figures):
         return
-    kinds = [figure for figure in figures if figure.data.startswith(_KIND_SELECTION)]
+    kinds = {figure.data for figure in figures if figure.data.startswith(_KIND_SELECTION)}
     if kinds:
-        dim = results.varying_dims[0]
-        if missing := len(results.values(dim)) - len(kinds):
+        dim = _kind_dim(results)
+        if (missing := len(results.values(dim)) - len(kinds)) > 0:
             yield f"{missing:,} of the {len(results.values(dim)):,} values of {dim}"
         return
 
@@ -143,7 +150,11 @@ def _all_figures(
 
     # With many pairs, one figure has them all, and the best get one each.
     baselines = unique(pair["baseline"] for pair in pairs)
-    if len(pairs) > len(baselines):
+    does_same_work = all(
+        _work_of(impl, results.impls) == _work_of(results.impls[0], results.impls)
+        for impl in results.impls
+    )
+    if len(pairs) > len(baselines) and does_same_work:
         yield from _figure_of_all_candidates(selection, baselines[0])
     for pair in _best_first(results, pairs)[:_MAX_COMPARISONS]:
         yield from _comparison_figures(selection, pair)
@@ -174,11 +185,33 @@ def _figures_across_block_dims(results: Results) -> Iterator[Suggestion]:
             yield from _metric_figure(_Selection(results), metric, with_hue)
 
 
+def _kind_dim(results: Results) -> str:
+    """The first that has names for values, or else the first."""
+    dims = results.varying_dims
+    return next((dim for dim in dims if not results.dimension(dim).is_numeric), dims[0])
+
+
+def _has_unlike_tables(results: Results) -> bool:
+    """A page's tables belong on one figure only if they have the same columns."""
+    if "table" not in results.varying_dims:
+        return False
+    tables = group_by_dims(results.rows, ["table"]).values()
+    return len({(dims_of(rows), frozenset(row.metric for row in rows)) for rows in tables}) > 1
+
+
+def _figures_by_table(results: Results, stated_baselines: Sequence[str]) -> Iterator[Suggestion]:
+    for table in results.values("table")[:_MAX_KINDS]:
+        code = f"{_KIND_SELECTION}{literal({'table': table})})"
+        selection = _Selection(results.where(table=table), code, f" {str(table)[:30]}")
+        if any(row.ok for row in selection.results.rows):
+            yield from _all_figures(selection, {}, stated_baselines)
+
+
 def _figures_by_kind(results: Results) -> Iterator[Suggestion]:
     """A file of unrelated benchmarks, each with axes of its own, gets a figure for each."""
     if not results.varying_dims:
         return
-    dim = results.varying_dims[0]
+    dim = _kind_dim(results)
     for value in results.values(dim)[:_MAX_KINDS]:
         part = results.where(**{dim: value})
         metrics = _main_metrics(part)
@@ -206,10 +239,18 @@ def _pairs_to_compare(
     pairs = []
     for candidate, baseline in product(candidates, baselines):
         # Unless asked, a forward pass is not set against a backward one.
-        is_comparable = sides or phase_of(baseline) == phase_of(candidate)
+        is_comparable = sides or _work_of(baseline, impls) == _work_of(candidate, impls)
         if is_comparable and baseline.casefold() != candidate.casefold():
             pairs.append({"baseline": baseline, "candidate": candidate})
     return pairs
+
+
+def _work_of(impl: str, impls: Sequence[str]) -> object:
+    """In `torch_total` and `mine_total` beside `torch_main` and `mine_main`, the name's ending."""
+    endings = Counter(split_words(name)[1:] for name in impls)
+    if len(endings) > 1 and min(endings.values()) > 1:
+        return split_words(impl)[1:]
+    return phase_of(impl)
 
 
 def _likely_baselines(
@@ -250,6 +291,8 @@ def _figure_of_all_candidates(selection: _Selection, baseline: str) -> Iterator[
     options = {"x": like.options["x"], "baseline": baseline}
     if like.chart is sweep:
         options["line"] = True
+    elif len(selection.results.rows_of(metric)) > _MAX_SPEEDUP_BARS:
+        return
     if metric.name != "time":
         options["metric"] = metric.name
     choice = Choice(speedups, options, like.by)

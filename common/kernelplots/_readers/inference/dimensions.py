@@ -233,8 +233,9 @@ def _is_false_run(field: Field, fields: list[Field]) -> bool:
 def _is_redundant_rank(field: Field, fields: list[Field], is_leading: bool) -> bool:
     """A rank that is needed to tell rows apart is a process's or a matrix's, and so a dimension."""
     words = split_words(field.name)
-    # `batch` of 1, 2, 3 orders the times too, so a plain size is never a rank.
-    may_be_rank = not _RANK_WORDS.isdisjoint(words) or (not is_leading and not is_size(field.name))
+    # `batch` of 1, 2, 3 orders the times too, and so may `stages`.
+    is_parameter = is_leading or is_size(field.name) or is_setting(field.name)
+    may_be_rank = not _RANK_WORDS.isdisjoint(words) or not is_parameter
     if not may_be_rank or len(field.column.texts) < 2:
         return False
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .._collections import group_by, unique
 from .row import Row, dims_of, values_of
-from .shape import Value, all_numbers
+from .shape import SplitSettings, Value, all_numbers
 
 
 class Dimension(NamedTuple):
@@ -29,7 +29,8 @@ def varying_dims(rows: Sequence[Row]) -> list[str]:
     varying = []
     for dim in unique(chain.from_iterable(layouts)):
         values = {row.shape.get(dim) for row in rows} - {None}
-        if len(values) > 1 or dim in intermittent:
+        is_shown = not isinstance(next(iter(values)), SplitSettings)
+        if is_shown and (len(values) > 1 or dim in intermittent):
             varying.append(dim)
     return varying
 
@@ -46,7 +47,20 @@ def _intermittent_dims(rows: Sequence[Row]) -> set[str]:
 def fixed_dims(rows: Sequence[Row]) -> dict[str, Value]:
     """The dimensions that do not vary, with their values."""
     varying = varying_dims(rows)
-    return {dim: values_of(rows, dim)[0] for dim in dims_of(rows) if dim not in varying}
+    fixed = {dim: values_of(rows, dim)[0] for dim in dims_of(rows) if dim not in varying}
+    return {dim: value for dim, value in fixed.items() if not isinstance(value, SplitSettings)}
+
+
+def split_settings(rows: Sequence[Row]) -> dict[str, tuple[str, ...]]:
+    """The parts of each dimension that has been split."""
+    values = rows[0].shape.items() if rows else ()
+    return {dim: value.parts for dim, value in values if isinstance(value, SplitSettings)}
+
+
+def linked_dims(rows: Sequence[Row], dim: str) -> list[str]:
+    """What goes when `dim` does: its parts, or the whole that it is a part of."""
+    splits = split_settings(rows)
+    return [*splits.get(dim, ()), *(whole for whole, parts in splits.items() if dim in parts)]
 
 
 def independent_dims(rows: Sequence[Row]) -> list[str]:

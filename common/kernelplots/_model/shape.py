@@ -38,6 +38,16 @@ class Shape(dict[str, Value]):
         return Shape({dim: value for dim, value in self.items() if dim not in dims})
 
 
+class SplitSettings(str):
+    """Several settings as one value, such as a JSON object, that are each a dimension too.
+
+    It can be selected like any value. It is not shown, since its parts say it better.
+    """
+
+    #: Those dimensions.
+    parts: tuple[str, ...] = ()
+
+
 def key_of(shape: Shape, dims: Iterable[str]) -> Key:
     return tuple(map(shape.get, dims))
 

@@ -2,9 +2,12 @@
 
 import json
 from dataclasses import replace
+from itertools import chain
 
 from ..._collections import unique
 from ..._model.names import name_key, unique_name
+from ..._model.shape import SplitSettings
+from ..._style import key_for
 from ..text.column import Column, column_of
 from ..text.table import Table
 
@@ -28,8 +31,9 @@ def adapt(table: Table) -> Table | None:
             columns += axes
             dims.update(axis.name for axis in axes)
         elif key == _CONFIG:
-            columns.append(replace(column, texts=[_sort_keys(text) for text in column.texts]))
-            dims.add(column.name)
+            settings = _setting_columns(column, [*table.names, *x_name.texts])
+            columns += settings
+            dims.update(setting.name for setting in settings)
         else:
             columns.append(replace(column, name=_QUANTILES.get(key, column.name)))
             if key in _BOOKKEEPING:
@@ -47,8 +51,36 @@ def _axis_columns(names: Column, values: Column, taken: list[str]) -> list[Colum
     return columns
 
 
-def _sort_keys(config: str) -> str:
+def _setting_columns(config: Column, taken: list[str]) -> list[Column]:
+    """One for each key of the JSON, and then the whole."""
+    parsed = [_parse(text) for text in config.texts]
+    objects = [each for each in parsed if each is not None]
+    texts = [
+        text if each is None else json.dumps(each, sort_keys=True)
+        for text, each in zip(config.texts, parsed, strict=True)
+    ]
+    if len(objects) < len(parsed):
+        return [replace(config, texts=texts)]
+
+    columns: list[Column] = []
+    for key in unique(chain.from_iterable(objects)):
+        # `T` as a setting is not the `T` that another benchmark sweeps.
+        is_taken = key_for(key, taken) is not None
+        name = unique_name(
+            f"config_{key}" if is_taken else key, [column.name for column in columns]
+        )
+        cells = ["" if each.get(key) is None else str(each[key]) for each in objects]
+        columns.append(column_of(name, [cells[code] for code in config.codes.tolist()]))
+
+    wholes = list(map(SplitSettings, texts))
+    for whole in wholes:
+        whole.parts = tuple(column.name for column in columns)
+    return [*columns, replace(config, texts=list(wholes))]
+
+
+def _parse(config: str) -> dict[str, object] | None:
     try:
-        return json.dumps(json.loads(config), sort_keys=True)
+        settings = json.loads(config)
     except (ValueError, RecursionError):
-        return config
+        return None
+    return settings if isinstance(settings, dict) else None

@@ -3,6 +3,7 @@
 import html
 import math
 from collections.abc import Sequence
+from itertools import chain
 
 import pandas as pd
 
@@ -28,6 +29,7 @@ _MAX_ROWS_SHOWN = 60
 
 def samples_frame(results: Results) -> pd.DataFrame:
     origins = origins_of(results.rows)
+    reduced = unique(chain.from_iterable(row.chosen for row in results.rows))
     records = []
     for row in results.rows:
         shape = key_of(row.shape, results.dims)
@@ -38,11 +40,23 @@ def samples_frame(results: Results) -> pd.DataFrame:
             if len(origins) > 1:
                 run_name = f"{run.origin.file} {run.name}".strip()
             for trial, value in enumerate(run.samples.tolist() or [math.nan]):
-                records.append((*shape, row.impl, run_name, trial, *metric, value, *outcome))
+                records.append(
+                    (
+                        *shape,
+                        row.impl,
+                        run_name,
+                        trial,
+                        *metric,
+                        value,
+                        *outcome,
+                        *key_of(row.chosen, reduced),
+                    )
+                )
 
-    frame = _frame(records, results.dims, _SAMPLE_COLUMNS)
+    frame = _frame(records, results.dims, (*_SAMPLE_COLUMNS, *(f"chosen_{dim}" for dim in reduced)))
     frame.attrs[FRAME_ATTRIBUTE] = FrameContext(
         dims=list(frame.columns[: len(results.dims)]),
+        remarks=[f"chosen_{dim}" for dim in reduced],
         notes=[str(note) for note in results.input_notes],
         device=", ".join(unique(origin.device for origin in origins)),
         timer=", ".join(unique(origin.timer for origin in origins)),

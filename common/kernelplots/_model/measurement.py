@@ -71,6 +71,8 @@ class Measurement(NamedTuple):
     failed_check: str = ""
     #: The error and the tolerance, where the output's error is beyond it.
     beyond_tolerance: str = ""
+    #: Its values of the dimensions that `reduce` has removed.
+    chosen: Shape = Shape()
 
     @property
     def wrong(self) -> str:

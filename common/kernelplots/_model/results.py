@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Literal, Self
 
 from .._collections import group_by, unique
@@ -12,13 +13,13 @@ from .._wording.labels import Compound
 from .._wording.measurements import qualified
 from .._wording.notes import Note
 from .._wording.notes.results import Reduced
-from .._wording.text import shape_label
+from .._wording.text import shape_label, speaks_for_itself
 from .dataset import Dataset
-from .dimension import Dimension
+from .dimension import Dimension, linked_dims
 from .measurement import Measurement, flag_measurements
 from .metric import Metric, choose_metric
 from .row import dims_of
-from .shape import Key, Value, key_of
+from .shape import Key, Shape, Value, key_of
 
 #: An implementation and a shape, which the metrics of one run have in common.
 CaseKey = tuple[str, Key]
@@ -73,6 +74,8 @@ class Results(Dataset[Measurement]):
     ) -> Self:
         """Remove dimensions by keeping each implementation's best value of them, and say so.
 
+        Tables then show the value that won, and `to_frame` has it under `chosen_DIM`.
+
         Args:
             *dims: The dimensions to remove, such as a tile size. With `"impl"`, one implementation
                 is left, which is called after `keep`.
@@ -86,7 +89,8 @@ class Results(Dataset[Measurement]):
         if keep not in ("best", "worst"):
             raise refusals.unknown_reduction(keep)
         removed = tuple(self.resolve_dim(dim) for dim in dims)
-        remaining = [dim for dim in self.dims if dim not in removed]
+        gone = [*removed, *chain.from_iterable(linked_dims(self.rows, dim) for dim in removed)]
+        remaining = [dim for dim in self.dims if dim not in gone]
         deciding = self.choose_metric(metric)
 
         # Pick one row of each group. An invalid one is kept only for want of any other.
@@ -95,6 +99,9 @@ class Results(Dataset[Measurement]):
 
         def new_impl(row: Measurement) -> str:
             return keep if "impl" in removed else row.impl
+
+        def chosen_by(row: Measurement) -> Shape:
+            return Shape({**row.chosen, **Shape({"impl": row.impl, **row.shape}).only(removed)})
 
         groups = group_by(
             self.rows_of(deciding), lambda row: (new_impl(row), key_of(row.shape, remaining))
@@ -106,7 +113,7 @@ class Results(Dataset[Measurement]):
 
         # The other metrics of a winning run stay with it.
         rows = [
-            row._replace(impl=new_impl(row), shape=row.shape.only(remaining))
+            row._replace(impl=new_impl(row), shape=row.shape.only(remaining), chosen=chosen_by(row))
             for row in self.rows
             if self.case_key(row) in winners
         ]
@@ -123,20 +130,21 @@ class Results(Dataset[Measurement]):
 
     def with_impls_from(self, dim: str) -> Self:
         """The values of `dim` become implementations. Where there were several, names hold both."""
+        gone = [dim, *linked_dims(self.rows, dim)]
         keeps_impl = len(self.impls) > 1
         rows = []
         for row in self.rows:
             value = row.shape.get(dim)
-            name = value if isinstance(value, str) else Compound("{}={}", dim, value)
+            name = str(value) if speaks_for_itself(value) else Compound("{}={}", dim, value)
             if value is None:
                 name = row.impl
             elif keeps_impl:
                 name = qualified(row.impl, name)
-            rows.append(row._replace(impl=name, shape=row.shape.without([dim])))
+            rows.append(row._replace(impl=name, shape=row.shape.without(gone)))
         return replace(
             self,
             rows=tuple(rows),
-            dims=tuple(own for own in self.dims if own != dim),
+            dims=tuple(own for own in self.dims if own not in gone),
             suggested_baseline=None,
         )
 

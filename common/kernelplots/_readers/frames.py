@@ -30,6 +30,8 @@ class FrameContext(TypedDict, total=False):
     notes: list[str]
     device: str
     timer: str
+    #: The columns that only say which values `reduce` chose.
+    remarks: list[str]
 
 
 def read_frame(frame: pd.DataFrame, roles: Roles, origin: Origin | None = None) -> Results:
@@ -49,6 +51,7 @@ def read_frame(frame: pd.DataFrame, roles: Roles, origin: Origin | None = None) 
         lines=np.arange(1, len(frame) + 1),
         notes=tuple(map(CarriedByFrame, context.get("notes", ()))),
         dims=frozenset(context.get("dims", ())),
+        bookkeeping=frozenset(context.get("remarks", ())),
     )
     origin = origin._replace(
         device=origin.device or context.get("device", ""),

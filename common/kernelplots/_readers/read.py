@@ -47,9 +47,12 @@ def read_results(path: str | Path, roles: Roles) -> Results:
     return examine(path, roles).results
 
 
-def read_each(paths: Sequence[str | Path], roles: Roles) -> list[Results]:
-    """For files that are used together, where a role may be meant for only some of them."""
-    readings = [examine_document(load(path), path, roles) for path in paths]
+def read_each(paths: Sequence[str | Path], roles: Roles, dims: Sequence[str] = ()) -> list[Results]:
+    """For files that are used together, where a role may be meant for only some of them.
+
+    `dims` are dimensions in those of the files that have them.
+    """
+    readings = [examine_document(load(path), path, roles, dims) for path in paths]
     refuse_overruled_roles(readings)
     return [reading.results for reading in readings]
 
@@ -66,8 +69,13 @@ def refuse_overruled_roles(readings: Sequence[Reading]) -> None:
             raise refusal
 
 
-def examine_document(document: Document, path: str | Path, roles: Roles) -> Reading:
+def examine_document(
+    document: Document, path: str | Path, roles: Roles, dims: Sequence[str] = ()
+) -> Reading:
     format_name, tables = detect(document)
+    columns = unique(chain.from_iterable(table.names for table in tables))
+    if present := [dim for dim in dims if find_name(dim, columns)]:
+        roles = roles | Roles(dims=[*roles.get("dims", ()), *present])
     return read_tables(tables, roles, read_origin(path), format_name)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain, product
 from typing import NamedTuple
 
-from .._model.dimension import varying_dims
+from .._model.dimension import split_settings, varying_dims
 from .._model.measurement import Measurement
 from .._model.names import describes_problem, is_setting
 from .._model.row import dims_of, group_by_dims, values_of
@@ -31,11 +31,15 @@ def match_cases(
     If only one side varies a setting such as a block size, each of its values is paired with the
     other side's one measurement.
     """
-    candidate_dims = dims_of(candidate)
+    # Settings that were split are matched as the whole that the file has.
+    parts = set(chain.from_iterable(split_settings(baseline).values()))
+    if split_settings(baseline).keys() != split_settings(candidate).keys():
+        parts = set()
+    candidate_dims = set(dims_of(candidate)) - parts
     shared_dims = [dim for dim in dims_of(baseline) if dim in candidate_dims]
 
-    baseline_only = _own_varying_dims(baseline, shared_dims)
-    candidate_only = _own_varying_dims(candidate, shared_dims)
+    baseline_only = [dim for dim in _own_varying_dims(baseline, shared_dims) if dim not in parts]
+    candidate_only = [dim for dim in _own_varying_dims(candidate, shared_dims) if dim not in parts]
     if baseline_only and candidate_only:
         raise refusals.unpairable(source, baseline_only, candidate_only)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, cast
 
+from .._model.dimension import linked_dims
 from .._model.measurement import Measurement
 from .._model.merging import respell_dims
 from .._model.names import customary_baseline, find_name
@@ -164,7 +165,8 @@ def _side(results: Results, dim: str, value: Value) -> Side:
     if len({row.impl for row in rows}) > 1:
         rows = _with_impl_as_dim(rows)
     name = value if isinstance(value, str) else Compound("{}={}", dim, value)
-    return _renamed(name, [row._replace(shape=row.shape.without([dim])) for row in rows])
+    gone = [dim, *linked_dims(rows, dim)]
+    return _renamed(name, [row._replace(shape=row.shape.without(gone)) for row in rows])
 
 
 def _renamed(name: str, rows: Iterable[Measurement]) -> Side:

@@ -7,6 +7,7 @@ rank.
 """
 
 import math
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -65,6 +66,10 @@ def rank_compare(x: Floats, y: Floats) -> RankTest:
     low = np.exp(differences.low * _LOG_STEP)
     high = np.exp(differences.high * _LOG_STEP)
     return RankTest(low, high, p_values)
+
+
+def geomean_of(values: Sequence[float]) -> float:
+    return math.exp(math.fsum(map(math.log, values)) / len(values))
 
 
 def survives_correction(p_values: Floats) -> NDArray[np.bool_]:

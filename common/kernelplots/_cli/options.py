@@ -99,6 +99,12 @@ where_option = click.option(
 metric_option = click.option(
     "--metric", metavar="NAME", help="The metric to use. Default: time, where there is one."
 )
+threshold_option = click.option(
+    "--threshold",
+    type=float,
+    metavar="PCT",
+    help="The smallest change that counts. Default: 2 in one run, else 5.",
+)
 tolerance_option = click.option(
     "--tolerance",
     type=float,
@@ -129,6 +135,14 @@ def parse_pairs(texts: Sequence[str], flag: str, form: str) -> dict[str, list[st
             raise InputError(f"{flag} {quote(text)} is not understood. Write it as {flag} {form}.")
         values.setdefault(key.strip(), []).append(value)
     return values
+
+
+def single_values(texts: Sequence[str], flag: str, form: str) -> dict[str, str]:
+    pairs = parse_pairs(texts, flag, form)
+    for key, values in pairs.items():
+        if len(set(values)) > 1:
+            raise InputError(f"{flag} gives {quote(key)} {len(values)} values. Keep one.")
+    return {key: values[0] for key, values in pairs.items()}
 
 
 class LabelledFile(NamedTuple):

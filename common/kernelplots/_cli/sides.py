@@ -1,15 +1,17 @@
-"""From `[LABEL=]FILE` arguments to the one or two Results that `compare` takes."""
+"""From `[LABEL=]FILE` arguments to the Results that a command works on."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
+from .._analysis.coverage import shape_of
 from .._collections import unique
 from .._errors import InputError
-from .._model.merging import merge
+from .._model.merging import merge, with_constant_dims
 from .._model.names import find_name
 from .._model.results import Results
+from .._readers.profiles import default_labels
 from .._readers.read import read_each
 from .._roles import Roles
 from .._wording.text import listing
@@ -68,10 +70,13 @@ def choose_file_sides(
 
 
 def read_sides(
-    sides: Sequence[FileSide], roles: Roles, selection: Mapping[str, list[str]]
+    sides: Sequence[FileSide],
+    roles: Roles,
+    selection: Mapping[str, list[str]],
+    dims: Sequence[str] = (),
 ) -> list[Results]:
     paths = unique(chain.from_iterable(side.paths for side in sides))
-    by_path = dict(zip(paths, read_each(paths, roles), strict=True))
+    by_path = dict(zip(paths, read_each(paths, roles, dims), strict=True))
 
     results = []
     for side in sides:
@@ -84,3 +89,26 @@ def read_sides(
         having = [side for side in results if find_name(dim, ("impl", *side.dims))] or results
         results = [side.where(**{dim: values}) if side in having else side for side in results]
     return results
+
+
+def read_together(paths: Sequence[str], roles: Roles, dims: Sequence[str] = ()) -> Results:
+    """As one table, in which a case that several files have is pooled."""
+    return merge(read_each(unique(paths), roles, dims))
+
+
+def read_contenders(files: Sequence[LabelledFile], roles: Roles) -> Results:
+    """As one table, in which files that measure the same implementation on one case stay apart."""
+    files = unique(files)
+    parts = read_each([file.path for file in files], roles)
+    keys = [
+        (row.impl.casefold(), row.metric.name, shape_of(row)) for part in parts for row in part.rows
+    ]
+    are_rivals = len(set(keys)) < len(keys)
+
+    named = []
+    for file, stem, part in zip(
+        files, default_labels([file.path for file in files]), parts, strict=True
+    ):
+        name = file.label or (stem if are_rivals else "")
+        named.append(with_constant_dims(part, {"impl": name}) if name else part)
+    return merge(named)

@@ -1,9 +1,12 @@
 """The pieces of a report. All text in them is plain, and is escaped by whatever shows it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from .cells import Cell
+from .._model.shape import Shape
+from .._wording.labels import label
+from .._wording.text import shape_label
+from .cells import Cell, shape_cells
 
 
 class Heading(NamedTuple):
@@ -55,6 +58,21 @@ class StoredMarkdown(NamedTuple):
 
 
 Block = Heading | Paragraph | Caption | Image | Links | Bullets | TableBlock | StoredMarkdown
+
+
+#: A longer table starts folded.
+MAX_OPEN_ROWS = 12
+#: With more dimensions than this, a shape is one column.
+_MAX_SHAPE_COLUMNS = 6
+
+
+def shape_columns_of(
+    dims: Sequence[str],
+) -> tuple[list[TableColumn], Callable[[Shape], list[Cell]]]:
+    """The columns that tell shapes apart, and what gives a shape's cells under them."""
+    if len(dims) > _MAX_SHAPE_COLUMNS:
+        return left_columns("Shape"), lambda shape: [shape_label(shape, dims)]
+    return left_columns(*map(label, dims)), lambda shape: shape_cells(shape, dims)
 
 
 def left_columns(*titles: str) -> list[TableColumn]:

@@ -4,7 +4,7 @@
 line and Python.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from .._errors import InputError
 from .text import listing, quote
@@ -211,4 +211,154 @@ def no_shared_case(source: str, shape_by_side: Sequence[tuple[str, str]]) -> Inp
         f"{source}: no case has a valid measurement on both sides (for example, {examples}). "
         "Measure the same shapes, or drop a column that differs with --ignore "
         "(ignore= in a Source)."
+    )
+
+
+# Ranking and tuning
+
+
+def takes_results(function: str) -> InputError:
+    return InputError(
+        f"{function}() takes Results. Read the file first, as in {function}(read(path))."
+    )
+
+
+def nothing_to_rank(source: str, name: object) -> InputError:
+    return InputError(
+        f"{source}: there is only one implementation, {quote(name)}. Give more files, or name the "
+        "column to rank with --impl (by= in Python)."
+    )
+
+
+def no_contest(source: str) -> InputError:
+    return InputError(
+        f"{source}: no case has two implementations and a valid measurement. Measure the same "
+        "shapes, or drop a column that differs with --ignore (ignore= in a Source)."
+    )
+
+
+def bad_cover(cover: object) -> InputError:
+    return InputError(f"cover={cover!r} is not a number of configurations. Give 1 or more.")
+
+
+def no_knobs(source: str, dims: Sequence[str]) -> InputError:
+    return InputError(
+        f"{source}: no dimension looks like a setting. Name the knobs with --knob "
+        f"(knobs= in Python) from: {listing(dims) or 'none that vary'}."
+    )
+
+
+def one_configuration(source: str, knobs: Sequence[str]) -> InputError:
+    return InputError(
+        f"{source}: there is only one value of {listing(knobs)}. Name a knob that varies."
+    )
+
+
+def no_shared_shape(source: str, dims: Sequence[str]) -> InputError:
+    return InputError(
+        f"{source}: no shape has a valid measurement and a second configuration. If one of "
+        f"{listing(dims) or 'the other columns'} is a setting, "
+        "give it with --knob (knobs= in Python)."
+    )
+
+
+def unknown_default(source: str, knob: str, wanted: object, values: Sequence[object]) -> InputError:
+    return InputError(
+        f"{source}: the default was not measured, as {knob} is never {quote(wanted)} there. "
+        f"Choose from: {listing(values, 30)}."
+    )
+
+
+def partial_default(source: str, knobs: Sequence[str]) -> InputError:
+    return InputError(
+        f"{source}: the default fits several configurations. Give {listing(knobs)} too, with "
+        "--default (default= in Python)."
+    )
+
+
+# Work and workloads
+
+
+def needs_time(source: str, subject: str, metric: str) -> InputError:
+    return InputError(
+        f"{source}: {subject.lower()} needs times, and the metric is {metric}. "
+        "Choose a time with --metric (metric=)."
+    )
+
+
+def bad_formula(
+    quantity: str, text: str, cause: str, dims: Sequence[str], functions: Sequence[str]
+) -> InputError:
+    return InputError(
+        f"The formula for {quantity}, {quote(text)}, is not understood: {cause}. Use numbers, "
+        f"+ - * / // % **, {listing(functions)} and the dimensions: {listing(dims, 30) or 'none'}."
+    )
+
+
+def formula_fails(quantity: str, text: str, shape: Mapping[str, object], cause: str) -> InputError:
+    place = listing(f"{dim}={value}" for dim, value in shape.items())
+    return InputError(
+        f"The formula for {quantity}, {quote(text)}, "
+        f"fails at {place or 'the only shape'}: {cause}. "
+        "Correct it, or leave that case out with --where (where() in Python)."
+    )
+
+
+def no_formula(source: str, quantity: str) -> InputError:
+    name = quantity.lower()
+    return InputError(
+        f"{source}: the {quantity} of a call are not known. "
+        f"Give a formula with --{name} ({name}= in Python)."
+    )
+
+
+def bad_peak(source: str, entry: str, given: object) -> InputError:
+    return InputError(f"{source}: {entry} is {quote(given)}. Give a number above zero.")
+
+
+def peak_for_several_devices(source: str, entry: str, devices: Sequence[str]) -> InputError:
+    return InputError(
+        f"{source}: one peak cannot hold for {listing(devices)}. Give each its own, as in "
+        f"--{entry.replace('_', '-')} DEVICE=N (a dictionary in Python), or select one device."
+    )
+
+
+def weight_and_workload() -> InputError:
+    return InputError(
+        "The calls are given twice. Keep --weight or --workload (weight= or workload=)."
+    )
+
+
+def no_weight_column(source: str, column: str, dims: Sequence[str]) -> InputError:
+    return InputError(
+        f"{source}: there is no dimension {quote(column)} to count calls by. Choose from: "
+        f"{listing(dims, 30)}. In Python, dims= makes a column one."
+    )
+
+
+def bad_calls(source: str, column: str, calls: object, shape: str) -> InputError:
+    found = "blank" if calls is None else quote(calls)
+    return InputError(
+        f"{source}: {column} is {found} at {shape or 'its only shape'}. "
+        "Give a number of calls, zero or more."
+    )
+
+
+def ambiguous_workload(file: str, dims: Sequence[str]) -> InputError:
+    return InputError(
+        f"{file}: a shape of the workload fits several cases, which differ in {listing(dims)}. "
+        "Add that column, or select one value with --where (where() in Python)."
+    )
+
+
+def foreign_workload(file: str, column: str, dims: Sequence[str]) -> InputError:
+    return InputError(
+        f"{file}: the results have no dimension {quote(column)}. "
+        f"Remove that column, or call it one of: {listing(dims, 30)}."
+    )
+
+
+def workload_not_measured(source: str) -> InputError:
+    return InputError(
+        f"{source}: no shape that the workload calls could be compared. Measure those shapes."
     )

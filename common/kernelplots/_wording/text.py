@@ -9,7 +9,7 @@ from .labels import declared_value_label, label
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
 #: Each unit's size in microseconds, from the largest.
 _TIME_UNITS = ((1e6, "s"), (1e3, "ms"), (1.0, "µs"), (1e-3, "ns"))
-_FLAG_VALUES = ("true", "false", "yes", "none")
+_FLAG_VALUES = ("true", "false", "yes", "none", "off")
 
 
 def printable(text: object) -> str:
@@ -162,6 +162,10 @@ def value_label(dim: str, value: object) -> str:
     """A name such as `float16` speaks for itself, but a number or a flag needs its dimension."""
     if value is None:
         return f"no {label(dim)}"
-    if isinstance(value, str) and len(value) > 2 and value.lower() not in _FLAG_VALUES:
-        return declared_value_label(dim, value) or value
+    if speaks_for_itself(value):
+        return declared_value_label(dim, value) or str(value)
     return setting_label(dim, value)
+
+
+def speaks_for_itself(value: object) -> bool:
+    return isinstance(value, str) and len(value) > 2 and value.lower() not in _FLAG_VALUES

@@ -9,11 +9,14 @@ from matplotlib.axes import Axes
 
 from ..._analysis.case import Case
 from ..._analysis.comparison import Comparison
+from ..._analysis.ranking import Ranking
 from ..._analysis.rivals import baselines_first, compare_each
+from ..._errors import InputError
 from ..._model.enums import CHANGED, MetricKind
 from ..._model.measurement import Measurement
 from ..._model.names import is_plainly_a_size
 from ..._model.results import Results
+from ..._model.row import group_by_dims
 from ..._model.shape import key_of
 from ..._wording.labels import label
 from ..._wording.text import number, ratio, shape_label
@@ -25,6 +28,9 @@ from ..canvas.placing import grouping_dim, grouping_dims, index_by_position, sel
 from ..canvas.scales import amount_scale, common_unit
 from ..canvas.sheet import Sheet, drawing
 from ..canvas.titles import axis_label, results_title, side_labels
+from ..limits import MAX_NAMED_BARS, MAX_NAMED_CASES
+from .sorted_values import sorted_values
+from .standings import standings_bars
 
 #: Values that all lie above this share of the largest would give bars of one length.
 _CLOSE_RACE = 0.88
@@ -33,7 +39,7 @@ _FLAT = 1 / 9
 
 
 def bars(
-    results: Results,
+    results: Results | Ranking,
     *,
     x: str | Sequence[str] | None = None,
     hue: str | None = None,
@@ -44,10 +50,10 @@ def bars(
     """Draw a bar for each implementation, with its value and its spread.
 
     Long names lay the bars down, a wide range makes the axis logarithmic, and a close race is
-    drawn as dots on an axis that leaves zero out.
+    drawn as dots on an axis that leaves zero out. Too many cases to name become one sorted curve.
 
     Args:
-        results: The measurements.
+        results: The measurements. Given a ranking, each implementation's share of the best.
         x: The dimension to group the bars by, or several for a group of each case. Without it
             there must be only one case, and each bar also gets its name and its speedup.
         hue: A dimension whose every value gets a bar in each group, as an implementation does.
@@ -58,12 +64,29 @@ def bars(
     Example:
         >>> ax = kp.bars(kp.read("results.csv").where(batch=1), x="N")
     """
+    if isinstance(results, Ranking):
+        if any(option is not None for option in (x, hue, metric, baseline)):
+            raise InputError("A ranking has one bar for each implementation. Give bars() only ax=.")
+        return standings_bars(results, ax)
+
     results, _ = select_metric(results, metric, "bars")
     if hue := grouping_dim(results, hue):
         results = results.with_impls_from(hue)
     if baseline is not None:
         baseline = results.where(impl=baseline).impls[0]
-    return draw_results(results, grouping_dims(results, x), baseline, ax)
+
+    dims = grouping_dims(results, x)
+    are_names = len(dims) > 1 or any(not results.dimension(dim).is_numeric for dim in dims)
+    if (
+        are_names
+        and len(group_by_dims(results.rows, dims)) > MAX_NAMED_CASES
+        and len(results.rows) > MAX_NAMED_BARS
+    ):
+        index_by_position(
+            results.rows, lambda row: (row.impl, key_of(row.shape, dims)), results.source
+        )
+        return sorted_values(results, ax)
+    return draw_results(results, dims, baseline, ax)
 
 
 def draw_results(
@@ -198,7 +221,7 @@ def _ratios(sheet: Sheet, comparisons: list[Comparison]) -> dict[str, str]:
             texts[comparison.candidate] = _gain(case)
             if case.low and case.verdict not in CHANGED:
                 texts[comparison.candidate] = f"≈ {_gain(case)}"
-                sheet.explain("≈: within noise.")
+                sheet.explain("≈: no clear change.")
     return texts
 
 

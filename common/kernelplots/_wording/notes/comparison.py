@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..labels import label
 from ..measurements import best_of
-from ..text import duration, listing, plural, ratio
+from ..text import duration, listing, percent, plural, ratio
 from . import Note
 
 
@@ -270,3 +270,22 @@ class TooNoisy(Note):
             f"Too noisy for a verdict in {plural(self.cases, 'case')}: take more samples, "
             "with the sides interleaved on a quiet device."
         )
+
+
+@dataclass(frozen=True)
+class UnmeasuredShapes(Note):
+    shapes: tuple[str, ...]
+    #: Of all the workload's calls.
+    share: float
+
+    is_grave = True
+
+    def __str__(self) -> str:
+        return (
+            f"Not measured, and so in neither total: {plural(len(self.shapes), 'shape')} with "
+            f"{percent(self.share)} of the calls: {listing(self.shapes, 5, '; ')}."
+        )
+
+    @property
+    def brief(self) -> str:
+        return f"{percent(self.share)} of the calls were not measured."

@@ -30,6 +30,17 @@ def samples_csv(path: Path, rows: int, samples_a_side: int) -> Path:
     return path
 
 
+def sweep_csv(path: Path, configurations: int, shapes: int) -> Path:
+    noise = random.Random(0)
+    with path.open("w") as file:
+        file.write("M,tile,warps,stages,time_us\n")
+        for shape in range(shapes):
+            for config in range(configurations):
+                knobs = f"{config // 100 + 1},{config // 10 % 10 + 1},{config % 10 + 1}"
+                file.write(f"{128 * (shape + 1)},{knobs},{noise.uniform(10, 100):.3f}\n")
+    return path
+
+
 def trace(path: Path, megabytes: int) -> Path:
     with path.open("w") as file:
         file.write('{"schemaVersion": 1, "traceEvents": [\n')

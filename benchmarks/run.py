@@ -125,6 +125,14 @@ def comparing(scratch: Path) -> Iterator[Row]:
         )
 
 
+def tuning(scratch: Path) -> Iterator[Row]:
+    large, small = (
+        inputs.sweep_csv(scratch / f"{count}.csv", count, 4) for count in (20_000, 2000)
+    )
+    ours, tenth = race(scratch, [TOOL, "tune", large, "--json"], [TOOL, "tune", small, "--json"])
+    yield Row("tune, 20,000 configurations on 4 shapes, against 2,000", ours, tenth, 12)
+
+
 def profiling(scratch: Path) -> Iterator[Row]:
     path = inputs.trace(scratch / "trace.json", 300)
     breakdown = [TOOL, "breakdown", path, "--json"]
@@ -137,7 +145,7 @@ def profiling(scratch: Path) -> Iterator[Row]:
 
 
 def main() -> int:
-    parts = {part.__name__: part for part in (building, starting, comparing, profiling)}
+    parts = {part.__name__: part for part in (building, starting, comparing, tuning, profiling)}
     print("| Work | Ours | Baseline | Ratio | Memory | Target | Met |")
     print("| --- | --: | --: | --: | --: | --- | --- |")
     missed = False

@@ -1,6 +1,5 @@
 """The public `Results`, and the ways to get them."""
 
-from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
@@ -8,6 +7,7 @@ from .._model import results as model
 from .._readers.read import read_results
 from .._roles import Roles
 from .._wording.text import plural
+from .public import made_public
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,7 +65,7 @@ class Results(model.Results):
 
 
 def public_results(results: model.Results) -> Results:
-    return Results(**{member.name: getattr(results, member.name) for member in fields(results)})
+    return made_public(Results, results)
 
 
 def read(path: str | Path, **roles: Unpack[Roles]) -> Results:

@@ -34,12 +34,14 @@ def save(
     rest: Sequence[Block],
     inputs: Sequence[str],
     formats: Sequence[str],
+    tables: Mapping[str, str] = {},
 ) -> None:
-    """The figures go between the opening and the rest."""
+    """The figures go between the opening and the rest, unless the rest has placed them."""
     from .._report.folder import image_blocks, write_report
 
-    blocks = [*opening, *image_blocks(drawings), *rest]
-    written = write_report(folder, blocks, drawings, inputs, formats)
+    unplaced = [block for block in image_blocks(drawings) if block not in rest]
+    blocks = [*opening, *unplaced, *rest]
+    written = write_report(folder, blocks, drawings, inputs, formats, tables)
     list_written(written.paths)
     warn(written.warnings)
 

@@ -10,6 +10,9 @@ from pathlib import Path
 from .._errors import bad_file
 from .._files import CREATOR
 
+#: What the header of a table of winners ends in.
+WINNER_COLUMNS = ("value", "default_value", "unit", "speedup", "tied")
+
 #: Ends every report in a folder. It is a link definition, which Markdown does not show.
 SIGNATURE = "\n[//]: # (Written by kernelplots, which may replace this file.)\n"
 
@@ -34,6 +37,8 @@ def is_own(path: Path) -> bool:
     if _OWN_PICTURE.match(content) or _OWN_VECTORS.search(content):
         return True
     text = content.decode(errors="replace").replace("\r\n", "\n")
+    if text.partition("\n")[0].endswith(",".join(WINNER_COLUMNS)):
+        return True
     return text.endswith(SIGNATURE) or bool(_UNSIGNED_REPORT.match(text))
 
 

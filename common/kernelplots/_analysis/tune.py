@@ -1,0 +1,147 @@
+"""Tell a sweep's knobs from its shapes, and hold a contest of configurations for each shape."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain
+
+from .._collections import unique
+from .._model.measurement import Measurement
+from .._model.names import (
+    describes_problem,
+    is_device,
+    is_plainly_a_size,
+    is_setting,
+    names_kernel,
+    require_name,
+)
+from .._model.results import Results
+from .._model.row import dims_of, group_by_dims, values_of
+from .._model.shape import Key, Shape, all_numbers, distinct_values, find_value, key_of
+from .._wording import refusals
+from .._wording.notes.contests import KnobsAssumed
+from .contests import hold_contests
+from .ranking import ready_to_judge
+from .tuning import Tuning
+
+
+def tune(
+    results: Results,
+    *,
+    knobs: str | Sequence[str] | None = None,
+    default: Mapping[str, object] | None = None,
+    cover: int = 3,
+    metric: str | None = None,
+    threshold: float | None = None,
+    tolerance: float | None = None,
+) -> Tuning:
+    """The work of `kernelplots.tune`, where the arguments are described."""
+    results, chosen = ready_to_judge(results, "tune", metric, threshold, tolerance)
+    if not isinstance(cover, int) or cover < 1:
+        raise refusals.bad_cover(cover)
+    results = results.with_rows(results.rows_of(chosen))
+
+    names = [knobs] if isinstance(knobs, str) else knobs
+    dims = list(unique(map(results.resolve_dim, names))) if names else likely_knobs(results)
+    if not names:
+        # A default names its knobs too.
+        dims = list(unique([*dims, *map(results.resolve_dim, default or ())]))
+    if not dims:
+        raise refusals.no_knobs(results.source, results.varying_dims)
+
+    # With several tuned implementations, each has contests of its own.
+    tuned_impls = set(chain.from_iterable(map(results.impls_with, dims)))
+    rows = [row for row in results.rows if row.impl in tuned_impls]
+    if "impl" in dims or len(tuned_impls) > 1:
+        rows = [row._replace(shape=Shape({"impl": row.impl, **row.shape})) for row in rows]
+    shape_dims = _shape_dims(rows, dims)
+
+    name_of = {key: _config_name(dims, key) for key in group_by_dims(rows, dims)}
+    configs = {name: _config(dims, key) for key, name in name_of.items()}
+    if len(configs) < 2:
+        raise refusals.one_configuration(results.source, dims)
+    entries = [
+        (own[0].shape.only(shape_dims), {name_of[key_of(row.shape, dims)]: row for row in own})
+        for own in group_by_dims(rows, shape_dims).values()
+    ]
+
+    fraction = None if threshold is None else threshold / 100
+    contests = hold_contests(entries, fraction)
+    if not any(contest.is_contested for contest in contests):
+        raise refusals.no_shared_shape(results.source, shape_dims)
+    return Tuning(
+        rows=tuple(contests),
+        dims=tuple(shape_dims),
+        recorded_notes=(*results.recorded_notes, *([] if names else [KnobsAssumed(tuple(dims))])),
+        tally=results.tally,
+        metric=chosen,
+        knob_names=tuple(dims),
+        configs=configs,
+        given_default=_find_default(default, configs, dims, results.source) if default else None,
+        cover_size=cover,
+        references=tuple(row for row in results.rows if row.impl not in tuned_impls),
+        threshold=fraction,
+    )
+
+
+def likely_knobs(results: Results) -> list[str]:
+    """Those that are called like a setting, or that only some implementations have."""
+    knobs = [
+        dim
+        for dim in results.varying_dims
+        if len(results.values(dim)) > 1
+        and not names_kernel(dim)
+        and (is_setting(dim) or _is_own_setting(results, dim))
+    ]
+    # `d1_c3` beside a direction and a count is no third knob. It has the most values.
+    for knob in sorted(knobs, key=lambda dim: (len(results.values(dim)), knobs.index(dim)))[::-1]:
+        others = [other for other in knobs if other != knob]
+        if len(group_by_dims(results.rows, others)) == len(group_by_dims(results.rows, knobs)):
+            knobs = others
+    return knobs
+
+
+def _is_own_setting(results: Results, dim: str) -> bool:
+    return len(results.impls_with(dim)) < len(results.impls) and not is_plainly_a_size(dim)
+
+
+def _shape_dims(rows: Sequence[Measurement], knobs: list[str]) -> list[str]:
+    """The other dimensions, less those that follow from the configuration, as its registers do."""
+    dims = [dim for dim in dims_of(rows) if dim not in knobs]
+    for dim in reversed(dims):
+        is_problem = is_plainly_a_size(dim) or (
+            describes_problem(dim) and not all_numbers(values_of(rows, dim))
+        )
+        if is_problem or is_device(dim):
+            continue
+        others = [other for other in dims if other != dim]
+        is_needed = len(group_by_dims(rows, [*others, *knobs])) < len(rows)
+        if not is_needed and len(group_by_dims(rows, others)) < len(group_by_dims(rows, dims)):
+            dims = others
+    return dims
+
+
+def _config(knobs: list[str], key: Key) -> Shape:
+    return Shape({knob: value for knob, value in zip(knobs, key, strict=True) if value is not None})
+
+
+def _config_name(knobs: list[str], key: Key) -> str:
+    return repr(dict(zip(knobs, key, strict=True)))
+
+
+def _find_default(
+    default: Mapping[str, object], configs: Mapping[str, Shape], knobs: list[str], source: str
+) -> str:
+    matching = dict(configs)
+    for name, wanted in default.items():
+        knob = require_name(name, knobs, "knob", source)
+        values = distinct_values(config.get(knob) for config in matching.values())
+        value = find_value(wanted, values)
+        if value is None:
+            raise refusals.unknown_default(source, knob, wanted, values)
+        matching = {each: config for each, config in matching.items() if config.get(knob) == value}
+
+    open_knobs = [
+        knob for knob in knobs if len({config.get(knob) for config in matching.values()}) > 1
+    ]
+    if open_knobs:
+        raise refusals.partial_default(source, open_knobs)
+    return next(iter(matching))

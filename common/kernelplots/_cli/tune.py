@@ -1,0 +1,101 @@
+"""`kernelplots tune`."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from . import options
+from .look import Look
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option(
+    "--knob",
+    "knobs",
+    metavar="DIM",
+    multiple=True,
+    help="A dimension that is a setting. May be repeated. Default: those that look like one.",
+)
+@click.option(
+    "--default",
+    "defaults",
+    metavar="KNOB=VALUE",
+    multiple=True,
+    help="The configuration to beat, a knob at a time. Default: the best single one.",
+)
+@click.option(
+    "--cover",
+    type=click.IntRange(1),
+    default=3,
+    metavar="K",
+    help="How many configurations may be shipped. Default: 3.",
+)
+@options.where_option
+@options.metric_option
+@options.threshold_option
+@options.tolerance_option
+@options.output_options
+@options.role_options
+def tune(
+    files: Sequence[str],
+    knobs: Sequence[str],
+    defaults: Sequence[str],
+    cover: int,
+    where: Sequence[str],
+    metric: str | None,
+    threshold: float | None,
+    tolerance: float | None,
+    out: Path | None,
+    as_json: bool,
+    look: Look,
+    **roles: Any,
+) -> None:
+    """Find the best settings for each shape, and the few that serve all.
+
+    With --out, the table of winners is also written as winners.csv.
+
+    \b
+    Examples:
+      kernelplots tune sweep.csv --out report
+      kernelplots tune sweep.csv --knob tile --knob warps --default tile=64 --default warps=4
+    """
+    from .._analysis.tune import tune as tune_results
+    from .._report import tuning as report
+    from .._report.blocks import caveat_blocks
+    from . import output
+    from .sides import read_together
+
+    default = options.single_values(defaults, "--default", "KNOB=VALUE")
+    named = [knob for knob in (*knobs, *default) if knob.casefold() != "impl"]
+    results = read_together(files, options.roles_from(roles), named).where(
+        **options.selection_from(where)
+    )
+    look.apply(results)
+    tuning = tune_results(
+        results,
+        knobs=knobs,
+        default=default,
+        cover=cover,
+        metric=metric,
+        threshold=threshold,
+        tolerance=tolerance,
+    )
+
+    answer = report.tuning_answer(tuning)
+    if out:
+        from .._charts.kinds.tuning import tuning_chart
+
+        drawings = {"tuning": partial(tuning_chart, tuning)}
+        tables = {"winners.csv": report.winners_csv(tuning)}
+        output.save(
+            out, answer, drawings, report.tuning_details(tuning), files, look.formats, tables
+        )
+
+    if as_json:
+        output.show_json(report.tuning_json(tuning))
+    else:
+        output.show([*answer, report.winners_table(tuning), *caveat_blocks(tuning.notes)])

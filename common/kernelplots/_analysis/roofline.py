@@ -1,0 +1,277 @@
+"""How near each measurement comes to what its device can do."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Literal, NamedTuple
+
+from .._collections import group_by, unique
+from .._model.dataset import Dataset
+from .._model.dimension import Dimension
+from .._model.enums import MetricKind
+from .._model.measurement import Measurement, flag_measurements
+from .._model.metric import Metric, metric_for
+from .._model.results import Results
+from .._model.row import Origin, details_of, devices_of
+from .._model.shape import Shape, Value
+from .._model.units import Unit
+from .._wording import refusals
+from .._wording.notes import Note
+from .._wording.notes.roofline import AboveTheRoof, PeakUnknown, WorkFormulas
+from .._wording.text import shape_label
+from .formulas import formula_of
+from .ranking import ready_to_judge
+
+#: A measured peak is itself a little uncertain.
+_ABOVE_THE_ROOF = 1.02
+_COMPUTE = metric_for(Unit(MetricKind.COMPUTE, "TFLOP/s", 1.0, higher_is_better=True), "", "tflops")
+_BANDWIDTH = metric_for(Unit(MetricKind.BANDWIDTH, "GB/s", 1.0, higher_is_better=True), "", "gbs")
+_SHARE = Metric(
+    "share of peak",
+    "%",
+    True,
+    MetricKind.OTHER,
+    frozenset({"share of peak", "share", "share_of_roof"}),
+)
+
+#: A formula as text or as a function, or one number for every shape.
+Count = str | float | Callable[..., float]
+#: One for all the data, or one for each device by its name.
+Peak = float | Mapping[str, float]
+
+
+class Roof(NamedTuple):
+    device: str
+    #: None where it is not known.
+    tflops: float | None
+    gbs: float | None
+
+    def at(self, intensity: float) -> float:
+        """The most TFLOP/s for this many FLOPs a byte."""
+        return min(self.tflops or math.inf, (self.gbs or math.inf) * intensity / 1e3)
+
+
+class Point(NamedTuple):
+    #: A valid time.
+    timing: Measurement
+    flops: float
+    bytes: float
+    roof: Roof
+
+    @property
+    def shape(self) -> Shape:
+        return self.timing.shape
+
+    @property
+    def impl(self) -> str:
+        return self.timing.impl
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        return self.timing.origins
+
+    @property
+    def series(self) -> object:
+        return self.timing.impl
+
+    @property
+    def tflops(self) -> float:
+        return self.flops / self.timing.value / 1e6
+
+    @property
+    def gbs(self) -> float:
+        return self.bytes / self.timing.value / 1e3
+
+    @property
+    def intensity(self) -> float:
+        return self.flops / self.bytes
+
+    @property
+    def share_of_roof(self) -> float | None:
+        return max(self._shares.values(), default=None)
+
+    @property
+    def bound(self) -> Literal["compute", "memory"] | None:
+        """Which peak it would reach first. That takes both to say."""
+        shares = self._shares
+        if len(shares) < 2:
+            return None
+        return "compute" if shares["compute"] >= shares["memory"] else "memory"
+
+    @property
+    def _shares(self) -> dict[str, float]:
+        shares = {}
+        if self.roof.tflops:
+            shares["compute"] = self.tflops / self.roof.tflops
+        if self.roof.gbs:
+            shares["memory"] = self.gbs / self.roof.gbs
+        return shares
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Roofline(Dataset[Point]):
+    #: How the FLOPs and the bytes were counted.
+    flops_formula: str
+    bytes_formula: str
+
+    @property
+    def cases(self) -> tuple[Point, ...]:
+        return self.rows
+
+    @property
+    def measurements(self) -> list[Measurement]:
+        return [point.timing for point in self.rows]
+
+    @property
+    def formulas(self) -> Note:
+        return WorkFormulas(self.flops_formula, self.bytes_formula)
+
+    @cached_property
+    def caveats(self) -> tuple[Note, ...]:
+        notes = [*self.input_notes, self.formulas]
+        for roof in unique(point.roof for point in self.rows):
+            lacking = [
+                name for name, peak in (("tflops", roof.tflops), ("gbs", roof.gbs)) if not peak
+            ]
+            if lacking:
+                notes.append(PeakUnknown(roof.device, tuple(lacking)))
+
+        above = [point for point in self.rows if (point.share_of_roof or 0) > _ABOVE_THE_ROOF]
+        if above:
+            top = max(above, key=lambda point: point.share_of_roof or 0)
+            place = shape_label(top.shape, self.varying_dims)
+            notes.append(AboveTheRoof(len(above), top.impl, place, top.share_of_roof or 0))
+        return tuple(notes)
+
+    def as_results(self) -> Results:
+        rows = tuple(chain.from_iterable(map(_with_rates, self.rows)))
+        return Results(
+            rows=rows,
+            dims=self.dims,
+            recorded_notes=self.caveats[len(self.tally.caveats) :],
+            tally=self.tally,
+        )
+
+    def dimension(self, name: str) -> Dimension:
+        if self.resolve_dim(name) == "impl":
+            return Dimension("impl", list(unique(point.impl for point in self.rows)))
+        return super().dimension(name)
+
+    def resolve_dim(self, name: str) -> str:
+        return "impl" if name.casefold() == "impl" else super().resolve_dim(name)
+
+    def value_of(self, row: Point, dim: str) -> Value | None:
+        return row.impl if dim == "impl" else row.shape.get(dim)
+
+
+def roofline(
+    results: Results,
+    *,
+    flops: Count | None = None,
+    bytes: Count | None = None,
+    peak_tflops: Peak | None = None,
+    peak_gbs: Peak | None = None,
+    metric: str | None = None,
+) -> Roofline:
+    """The work of `kernelplots.roofline`, where the arguments are described."""
+    results, time = ready_to_judge(results, "roofline", metric, None, None)
+    if time.kind is not MetricKind.TIME:
+        raise refusals.needs_time(results.source, "A roofline", time.name)
+    timings = results.rows_of(time)
+    valid = [row for row in timings if row.ok]
+    if not valid:
+        raise refusals.no_valid_parts(results.source, results.impls)
+
+    flops_text, flops_of = _counter(results, "FLOPs", flops, MetricKind.COMPUTE, 1e6)
+    bytes_text, bytes_of = _counter(results, "bytes", bytes, MetricKind.BANDWIDTH, 1e3)
+
+    by_device = group_by(valid, lambda row: next(iter(devices_of([row])), ""))
+    all_tflops = _peaks(peak_tflops, "peak_tflops", by_device, results.source)
+    all_gbs = _peaks(peak_gbs, "peak_gbs", by_device, results.source)
+    roof_of = {
+        id(row): Roof(device, all_tflops[device], all_gbs[device])
+        for device, rows in by_device.items()
+        for row in rows
+    }
+    return Roofline(
+        rows=tuple(Point(row, flops_of(row), bytes_of(row), roof_of[id(row)]) for row in valid),
+        dims=results.dims,
+        recorded_notes=(*results.recorded_notes, *flag_measurements(timings)),
+        tally=results.tally,
+        flops_formula=flops_text,
+        bytes_formula=bytes_text,
+    )
+
+
+def _counter(
+    results: Results, quantity: str, given: Count | None, kind: MetricKind, per_microsecond: float
+) -> tuple[str, Callable[[Measurement], float]]:
+    """How work is counted, in words and as a function. With no formula, from a recorded rate."""
+    if given is not None:
+        formula = formula_of(quantity, given, results.dims)
+        return formula.text, lambda row: formula.at(row.shape)
+
+    rates = {
+        results.case_key(row): row for row in results.rows if row.metric.name == kind and row.ok
+    }
+
+    def from_rate(row: Measurement) -> float:
+        if results.case_key(row) not in rates:
+            raise refusals.no_formula(results.source, quantity)
+        return rates[results.case_key(row)].value * row.value * per_microsecond
+
+    return f"the recorded {kind} × time", from_rate
+
+
+def _peaks(
+    given: Peak | None, entry: str, by_device: Mapping[str, list[Measurement]], source: str
+) -> dict[str, float | None]:
+    """For each device: the user's, or else the highest that was recorded with its data."""
+    devices = list(by_device)
+    if given is not None and not isinstance(given, Mapping):
+        if len(devices) > 1:
+            raise refusals.peak_for_several_devices(source, entry, devices)
+        given = {devices[0]: given}
+
+    peaks: dict[str, float | None] = {}
+    for name, peak in (given or {}).items():
+        # `H100` will do for `NVIDIA H100 80GB HBM3`.
+        alike = [device for device in devices if name.casefold() in device.casefold()]
+        if name not in devices and len(alike) != 1:
+            raise refusals.unknown_name(source, "single device called", name, devices)
+        peaks[name if name in devices else alike[0]] = _peak(peak, entry, source)
+
+    for device, rows in by_device.items():
+        if device not in peaks:
+            peaks[device] = max(
+                (_peak(text, entry, source) for text in details_of(rows, entry)), default=None
+            )
+    return peaks
+
+
+def _peak(given: object, entry: str, source: str) -> float:
+    with suppress(ValueError):
+        if 0 < (peak := float(str(given))) < math.inf:
+            return peak
+    raise refusals.bad_peak(source, entry, given)
+
+
+def _with_rates(point: Point) -> Iterator[Measurement]:
+    """Its time, and each rate with the samples and the spread that follow from that time's."""
+    timing = point.timing
+    yield timing
+    share = 100 * (point.share_of_roof or 0)
+    for metric, value in ((_COMPUTE, point.tflops), (_BANDWIDTH, point.gbs), (_SHARE, share)):
+        if not value:
+            continue
+        work = value * timing.value
+        yield timing._replace(
+            metric=metric,
+            value=value,
+            runs=tuple(run._replace(samples=work / run.samples) for run in timing.runs),
+            spread=(work / timing.spread[1], work / timing.spread[0]) if timing.spread else None,
+            rounding=timing.rounding * value / timing.value,
+        )

@@ -30,6 +30,8 @@ class Case:
     is_too_coarse: bool = field(default=False, repr=False)
     #: Where the case could not be compared: what happened to which side.
     reason: str = ""
+    #: How often the workload calls it. None without a workload.
+    calls: float | None = field(default=None, repr=False)
 
     @property
     def sides(self) -> tuple[Measurement | None, Measurement | None]:

@@ -3,19 +3,21 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from operator import attrgetter
 
 from .._collections import group_by, unique
 from .._errors import InputError
 from .._model.accuracy import flag_unjudged_errors, mark_wrong, require_agreeing_errors
-from .._model.enums import Verdict
+from .._model.enums import MetricKind, Verdict
 from .._model.measurement import Measurement
 from .._model.metric import Metric, choose_metric
 from .._model.results import Results
 from .._model.row import dims_of
 from .._model.shape import Value
 from .._model.tally import sum_tallies
+from .._model.workload import Calls, Workload
 from .._style import Style, using_style
 from .._wording import refusals
 from .._wording.notes import Note
@@ -25,6 +27,7 @@ from .cases import Pairing, judge_cases, unpaired_cases
 from .comparison import Comparison
 from .coverage import shape_of, shapes_covered_by
 from .sides import Side, Sides, choose_sides
+from .workload import with_calls_from_column, with_calls_from_workload
 
 
 def compare(
@@ -38,6 +41,9 @@ def compare(
     threshold: float | None = None,
     error: str | None = None,
     tolerance: float | None = None,
+    group: str | None = None,
+    weight: str | None = None,
+    workload: Workload | None = None,
 ) -> Comparison:
     """The work of `kernelplots.compare`, where the arguments are described."""
     if not isinstance(results, Results) or not isinstance(after, Results | None):
@@ -82,7 +88,46 @@ def compare(
         # The fix needs the data's own names, and not their labels.
         with using_style(Style()):
             raise _nothing_compared(cases, pairing)
+
+    if weight is not None or workload is not None:
+        comparison = _with_calls(comparison, weight, workload)
+    if group is not None:
+        comparison = replace(comparison, group=comparison.resolve_dim(group))
     return comparison
+
+
+def _with_calls(
+    comparison: Comparison, weight: str | None, workload: Workload | None
+) -> Comparison:
+    if weight is not None and workload is not None:
+        raise refusals.weight_and_workload()
+    for case in comparison.rows:
+        if case.metric.kind is not MetricKind.TIME:
+            raise refusals.needs_time(comparison.source, "A workload", case.metric.name)
+
+    absent: list[Calls] = []
+    others = list(comparison.other_cases)
+    if workload is not None:
+        cases, absent = with_calls_from_workload(comparison.rows, workload)
+    else:
+        cases = with_calls_from_column(comparison.rows, str(weight), comparison.source)
+        if comparison.by_impl:
+            raise refusals.ambiguous_workload(comparison.source, ["impl"])
+        # The other metrics' cases are found by their shapes.
+        dropped = set(comparison.dims) - set(dims_of(cases))
+        others = [replace(case, shape=case.shape.without(dropped)) for case in others]
+
+    weighed = replace(
+        comparison,
+        rows=tuple(cases),
+        dims=dims_of(cases),
+        other_cases=tuple(others),
+        absent_calls=tuple(absent),
+    )
+    # A called shape that the candidate fails is a finding, and no fault of the input.
+    if weighed.weighted is None and not any(case.calls for case in weighed.regressions):
+        raise refusals.workload_not_measured(comparison.source)
+    return weighed
 
 
 def _check_outputs(

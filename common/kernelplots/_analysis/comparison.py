@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
@@ -14,12 +14,14 @@ from .._model.dataset import Dataset
 from .._model.enums import CHANGED, COMPARED, Verdict
 from .._model.measurement import Measurement
 from .._model.metric import Metric
+from .._model.row import dims_of, group_by_dims
 from .._model.shape import Value
+from .._model.workload import Calls
 from .._style import in_asked_order
 from .._wording.measurements import qualified
 from .._wording.notes import Note
-from .._wording.notes.comparison import TooNoisy
-from .._wording.text import ratio_at, ratio_with_interval
+from .._wording.notes.comparison import TooNoisy, UnmeasuredShapes
+from .._wording.text import ratio_at, ratio_with_interval, shape_label
 from .case import Case
 from .caveats import find_caveats, other_metric_caveats
 from .coverage import (
@@ -30,6 +32,8 @@ from .coverage import (
     is_suspect,
     without_echoes,
 )
+from .stats import geomean_of
+from .workload import Weighted, weigh
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -44,6 +48,10 @@ class Comparison(Dataset[Case]):
     #: The same shapes in every other metric. They are in no geomean, but a strict gate sees them.
     other_cases: tuple[Case, ...] = field(default=(), repr=False)
     has_several_baselines: bool = field(default=False, repr=False)
+    #: The dimension that names a suite's operators, if one was given.
+    group: str | None = field(default=None, repr=False)
+    #: The shapes of the workload that neither side has.
+    absent_calls: tuple[Calls, ...] = field(default=(), repr=False)
 
     @cached_property
     def cases(self) -> tuple[Case, ...]:
@@ -67,7 +75,7 @@ class Comparison(Dataset[Case]):
         """Of the speedups. None where no case could be compared."""
         if not self.cases:
             return None
-        return _geomean([case.speedup for case in self.cases])
+        return geomean_of([case.speedup for case in self.cases])
 
     @cached_property
     def interval(self) -> tuple[float, float] | None:
@@ -79,7 +87,46 @@ class Comparison(Dataset[Case]):
         highs = [case.high for case in self.cases if case.high]
         if not lows or len(lows) < len(self.cases):
             return None
-        return _geomean(lows), _geomean(highs)
+        return geomean_of(lows), geomean_of(highs)
+
+    @cached_property
+    def groups(self) -> dict[Value, Self]:
+        """With a `group`, a comparison for each of its values, from the one that gains most."""
+        parts = self.split(self.group) if self.group else {}
+        ranked = sorted(parts, key=lambda value: -(parts[value].geomean or 0))
+        return {value: replace(parts[value], group=None) for value in ranked}
+
+    @cached_property
+    def geomean_of_groups(self) -> float | None:
+        """With a `group`, the geomean in which each of its values weighs the same."""
+        if not self.group or not self.cases:
+            return None
+        # Cases that have no value of it are a group too.
+        groups = group_by_dims(self.cases, [self.group]).values()
+        return geomean_of([geomean_of([case.speedup for case in cases]) for cases in groups])
+
+    @cached_property
+    def weighted(self) -> Weighted | None:
+        """With call counts, the total time before and after."""
+        return weigh(self.rows, self.absent_calls)
+
+    @cached_property
+    def by_metric(self) -> dict[str, Self]:
+        """This comparison, then one for each metric that does not just repeat it."""
+        telling = {case.metric.name for case in self.other_findings if case.is_compared}
+        comparisons = {self.metric.name: self}
+        for name, cases in group_by(self.other_cases, attrgetter("metric.name")).items():
+            if name in telling:
+                comparisons[name] = replace(
+                    self,
+                    rows=tuple(cases),
+                    dims=dims_of(cases),
+                    metric=cases[0].metric,
+                    other_cases=(),
+                    absent_calls=(),
+                    group=self.group if self.group in dims_of(cases) else None,
+                )
+        return comparisons
 
     @cached_property
     def best(self) -> Case | None:
@@ -129,7 +176,16 @@ class Comparison(Dataset[Case]):
             *other_metric_caveats(self.rows, self.other_findings, self.metric),
             *find_caveats(self.rows, self.baseline, self.candidate),
             *self._advice_on_noise(),
+            *self._unmeasured_shapes(),
         )
+
+    def _unmeasured_shapes(self) -> list[Note]:
+        if not self.weighted or not (unmeasured := self.weighted.unmeasured):
+            return []
+        lacking = sum(each.calls for each in unmeasured)
+        counted = sum(each.calls for each in self.weighted.contributions)
+        shapes = tuple(shape_label(each.shape) for each in unmeasured)
+        return [UnmeasuredShapes(shapes, lacking / (lacking + counted))]
 
     def _advice_on_noise(self) -> list[Note]:
         """Only where noise stands in the way of an answer. Other causes have their own notes."""
@@ -146,7 +202,8 @@ class Comparison(Dataset[Case]):
 
     def narrow(self, dim: str, values: Collection[Value | None]) -> Self:
         others = tuple(case for case in self.other_cases if case.shape.get(dim) in values)
-        return replace(super().narrow(dim, values), other_cases=others)
+        absent = tuple(each for each in self.absent_calls if each.shape.get(dim) in values)
+        return replace(super().narrow(dim, values), other_cases=others, absent_calls=absent)
 
     @property
     def measurements(self) -> list[Measurement]:
@@ -184,7 +241,12 @@ class Comparison(Dataset[Case]):
         others = group_by(self.other_cases, lambda case: case.shape.get(dim))
         return {
             value: replace(
-                self, rows=tuple(groups[value]), other_cases=tuple(others.get(value, ()))
+                self,
+                rows=tuple(groups[value]),
+                other_cases=tuple(others.get(value, ())),
+                absent_calls=tuple(
+                    each for each in self.absent_calls if each.shape.get(dim) == value
+                ),
             )
             for value in in_asked_order(self.values(dim))
         }
@@ -200,10 +262,6 @@ class Comparison(Dataset[Case]):
 
 def worst_first(cases: Iterable[Case]) -> list[Case]:
     return sorted(cases, key=attrgetter("speedup"))
-
-
-def _geomean(values: Sequence[float]) -> float:
-    return math.exp(math.fsum(map(math.log, values)) / len(values))
 
 
 def _exceeds(speedup: float, threshold: float) -> bool:

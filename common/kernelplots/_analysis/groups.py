@@ -1,24 +1,33 @@
 """Split a comparison by the dimensions that name a kind of case, such as a dtype or an operator."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
+from .._collections import unique
+from .._model.dimension import varying_dims
+from .._model.enums import Verdict
+from .._model.names import names_kernel
 from .._model.shape import Value
+from .case import Case
 from .comparison import Comparison
 
 _MAX_GROUPS = 200
+_MANY_CASES = 60
 
 
 def split_by_kind(comparison: Comparison) -> dict[str, dict[Value, Comparison]]:
     """For each such dimension, a comparison for each of its values."""
     splits = {}
     seen_partitions = set()
-    for dim in comparison.varying_dims:
-        if not _names_kinds(comparison, dim):
+    for dim in unique(filter(None, [comparison.group, *comparison.varying_dims])):
+        if dim != comparison.group and not _names_kinds(comparison, dim):
             continue
-        parts = comparison.split(dim)
+        parts = comparison.groups if dim == comparison.group else comparison.split(dim)
 
         # Two dimensions that split the cases alike would give the same table twice.
         partition = frozenset(part.rows for part in parts.values())
         covers_all = sum(map(len, partition)) == len(comparison.rows)
-        if covers_all and partition not in seen_partitions:
+        if dim == comparison.group or (covers_all and partition not in seen_partitions):
             splits[dim] = parts
         seen_partitions.add(partition)
     return splits
@@ -32,3 +41,36 @@ def _names_kinds(comparison: Comparison, dim: str) -> bool:
         return False
     # With a value for each case, it names the cases themselves.
     return len(values) <= _MAX_GROUPS and len(values) < len(comparison.rows)
+
+
+def likely_group(comparison: Comparison) -> str | None:
+    """The dimension that names the operators, where there are too many cases to name each."""
+    if len(comparison.cases) <= _MANY_CASES:
+        return None
+    dims = filter(names_kernel, varying_dims(comparison.cases))
+    return next((dim for dim in dims if _names_kinds(comparison, dim)), None)
+
+
+def overall_verdict(comparison: Comparison) -> Verdict:
+    """Of its geomean, which must clear the threshold with its whole interval."""
+    assert comparison.geomean, "It has cases."
+    low, high = comparison.interval or (comparison.geomean, comparison.geomean)
+    edge = 1 + max(case.threshold for case in comparison.cases)
+    if low > edge and comparison.counts[Verdict.FASTER]:
+        return Verdict.FASTER
+    if high < 1 / edge and comparison.counts[Verdict.SLOWER]:
+        return Verdict.SLOWER
+    return Verdict.INCONCLUSIVE
+
+
+def geomean_case(comparison: Comparison, cases: Sequence[Case]) -> Case:
+    """Stands for several cases in one cell. A failure of the candidate is not averaged away."""
+    part = comparison.with_rows(cases)
+    if broken := next((case for case in cases if case.is_broken), None):
+        return broken
+    if not part.geomean:
+        return cases[0]
+    low, high = part.interval or (None, None)
+    return replace(
+        part.cases[0], speedup=part.geomean, low=low, high=high, verdict=overall_verdict(part)
+    )

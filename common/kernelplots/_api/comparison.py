@@ -1,14 +1,17 @@
 """The public `Comparison`, and `compare`."""
 
-from collections.abc import Sequence
-from dataclasses import fields
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from .._analysis import comparison as analysis
 from .._analysis.compare import compare as compare_results
 from .._model.results import Results
 from .._model.shape import Value
+from .._model.workload import Workload
+from .._readers.text.table import table_of_rows
 from .._report.headline import comparison_headline
+from .public import made_public
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -63,6 +66,9 @@ def compare(
     threshold: float | None = None,
     error: str | None = None,
     tolerance: float | None = None,
+    group: str | None = None,
+    weight: str | None = None,
+    workload: "str | Path | pd.DataFrame | Sequence[Mapping[str, object]] | None" = None,
 ) -> Comparison:
     """Compare two implementations in `results`, or each one in `results` with itself in `after`.
 
@@ -77,6 +83,10 @@ def compare(
         threshold: The smallest change that counts, in percent. Default: 2 in one run, else 5.
         error: The metric that holds the error against a reference, if there are several.
         tolerance: The largest error that passes. Cases beyond it are marked wrong and left out.
+        group: The dimension that names a suite's operators, which then each weigh the same in
+            `geomean_of_groups`.
+        weight: The dimension that holds each shape's number of calls, for `weighted`.
+        workload: In its place, a file or table with the dimensions and a column of `calls`.
 
     Example:
         >>> kp.compare(kp.read("results.csv"), baseline="base", candidate="new").counts
@@ -92,6 +102,24 @@ def compare(
         threshold=threshold,
         error=error,
         tolerance=tolerance,
+        group=group,
+        weight=weight,
+        workload=None if workload is None else _workload_of(workload),
     )
-    members = {member.name: getattr(comparison, member.name) for member in fields(comparison)}
-    return Comparison(**members)
+    return made_public(Comparison, comparison)
+
+
+def _workload_of(given: Any) -> Workload:
+    from .._readers.workload import read_workload, workload_of
+
+    if isinstance(given, str | Path):
+        return read_workload(given)
+
+    import pandas as pd
+
+    frame = pd.DataFrame(given)
+    rows = [
+        (0, ["" if pd.isna(cell) else str(cell) for cell in row])
+        for row in frame.itertuples(index=False)
+    ]
+    return workload_of(table_of_rows("the workload", list(map(str, frame.columns)), rows))

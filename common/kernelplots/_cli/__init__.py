@@ -23,11 +23,27 @@ from .compare import compare
 from .inspect import inspect
 from .masks import masks
 from .new import new
+from .rank import rank
 from .report import report
+from .roofline import roofline
+from .tune import tune
 
 
 @click.group(
-    commands=[compare, breakdown, accuracy, masks, inspect, new, build, report, bench],
+    commands=[
+        compare,
+        rank,
+        tune,
+        roofline,
+        breakdown,
+        accuracy,
+        masks,
+        inspect,
+        new,
+        build,
+        report,
+        bench,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="kernelplots")

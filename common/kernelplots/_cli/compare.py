@@ -1,14 +1,17 @@
 """`kernelplots compare`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from .._collections import unique
+from .._wording.labels import label
 from . import options
 from .look import Look
+from .rank import show_ranking
 
 if TYPE_CHECKING:
     from .._analysis.comparison import Comparison
@@ -28,11 +31,13 @@ if TYPE_CHECKING:
 @options.where_option
 @options.metric_option
 @click.option(
-    "--threshold",
-    type=float,
-    metavar="PCT",
-    help="The smallest change that counts. Default: 2 in one run, else 5.",
+    "--group",
+    metavar="DIM",
+    help="Names a suite's operators, which are ranked and each get a figure.",
 )
+@click.option("--weight", metavar="COLUMN", help="Holds each shape's number of calls.")
+@click.option("--workload", metavar="FILE", help="A table of shapes and their calls.")
+@options.threshold_option
 @options.tolerance_option
 @click.option(
     "--fail-on-regression",
@@ -48,6 +53,9 @@ def compare(
     candidate: str | None,
     where: Sequence[str],
     metric: str | None,
+    group: str | None,
+    weight: str | None,
+    workload: str | None,
     threshold: float | None,
     tolerance: float | None,
     fail_on_regression: bool,
@@ -59,9 +67,9 @@ def compare(
 ) -> int:
     """Compare two implementations, or before with after.
 
-    With one file, two implementations in it are compared. With two, the first is the baseline and
-    each implementation is compared with itself. LABEL=FILE names a side, and repeating a label
-    gives it several runs. A FILE of - is standard input.
+    With one file, two implementations in it are compared, and three or more are ranked. With two
+    files, the first is the baseline and each implementation is compared with itself. LABEL=FILE
+    names a side, and repeating a label gives it several runs. A FILE of - is standard input.
 
     \b
     Examples:
@@ -71,7 +79,8 @@ def compare(
       kernelplots compare results.csv --error max_abs_error --tolerance 1e-3
     """
     from .._analysis.compare import compare as compare_results
-    from .._report.comparison import comparison_answer, comparison_details
+    from .._analysis.ranking import rank
+    from .._readers.workload import read_workload
     from .._report.comparison_json import comparison_json
     from .._report.gate import uncleared_findings
     from . import output
@@ -79,11 +88,26 @@ def compare(
 
     labelled = options.labelled_files(files)
     chosen = choose_file_sides(labelled, unique(baselines), candidate)
-    results = read_sides(chosen.sides, options.roles_from(roles), options.selection_from(where))
+    results = read_sides(
+        chosen.sides,
+        options.roles_from(roles),
+        options.selection_from(where),
+        [weight] if weight else [],
+    )
     side_names = [
         side.label or default for side, default in zip(results, ("before", "after"), strict=False)
     ]
     look.apply(*results, names=side_names if len(results) > 1 else [])
+    inputs = [*(file.path for file in labelled), *filter(None, [workload])]
+
+    # A gate must never pass for want of two sides, so with one the refusal stands.
+    is_gated = fail_on_regression or strict
+    wants_two_sides = any([baselines, candidate, group, weight, workload, is_gated])
+    if len(results) == 1 and len(results[0].impls) > 2 and not wants_two_sides:
+        ranking = rank(results[0], metric=metric, threshold=threshold, tolerance=tolerance)
+        show_ranking(ranking, out, as_json, look, inputs)
+        return 0
+
     comparison = compare_results(
         *results,
         baseline=chosen.baselines,
@@ -92,22 +116,46 @@ def compare(
         threshold=threshold,
         error=_error_metric(results[-1], roles["error"]),
         tolerance=tolerance,
+        group=group,
+        weight=weight,
+        workload=read_workload(workload) if workload else None,
     )
 
     if out:
-        from .._report.folder import comparison_drawings
-
-        drawings = comparison_drawings(comparison)
-        answer, details = comparison_answer(comparison), comparison_details(comparison)
-        output.save(out, answer, drawings, details, [file.path for file in labelled], look.formats)
+        _save(comparison, out, inputs, look)
     if as_json:
         output.show_json(comparison_json(comparison))
     else:
         _show(comparison)
     if strict:
         output.list_uncleared(uncleared_findings(comparison))
-    is_gated = fail_on_regression or strict
     return 1 if is_gated and not comparison.passes(strict=strict) else 0
+
+
+def _save(comparison: "Comparison", out: Path, inputs: Sequence[str], look: Look) -> None:
+    from .._analysis.groups import likely_group
+    from .._report.blocks import Heading
+    from .._report.comparison import comparison_answer, comparison_details
+    from .._report.folder import comparison_drawings, further_drawings, image_blocks
+    from . import output
+
+    # A suite is drawn by operator even unasked, as one curve through it would name none.
+    overview = replace(comparison, group=comparison.group or likely_group(comparison))
+    main = comparison_drawings(overview)
+    beside, _ = further_drawings(overview, main)
+    _, below = further_drawings(comparison, main)
+
+    details = comparison_details(comparison)
+    if below:
+        details = [Heading(f"Each {label(comparison.group)}"), *image_blocks(below), *details]
+    output.save(
+        out,
+        comparison_answer(comparison),
+        {**main, **beside, **below},
+        details,
+        inputs,
+        look.formats,
+    )
 
 
 def _error_metric(results: "Results", column: str | None) -> str | None:

@@ -18,9 +18,11 @@ from .blocks import Block, Bullets, Heading, Paragraph, TableBlock, left_columns
 from .cells import AmountCell, Cell, IntervalCell, RatioAtCell, RatioCell, shape_cells, value_cell
 from .closing import closing_blocks
 from .headline import comparison_headline
+from .workload import workload_blocks
 
 #: With more dimensions than this, a shape is one column.
 _MAX_SHAPE_COLUMNS = 6
+_MAX_METRIC_TABLES = 8
 #: These counts are shown only where they are not zero.
 _RARE_OUTCOMES = ("inconclusive", "left out")
 
@@ -36,6 +38,11 @@ def comparison_answer(comparison: Comparison) -> list[Block]:
         blocks.append(summary_table(by_impl, "Implementation", with_shapes=False))
     else:
         blocks.append(_overall_facts(comparison))
+
+    if len(comparison.by_metric) > 1 and not by_impl:
+        blocks.append(_metric_table(comparison))
+    if comparison.weighted:
+        blocks += workload_blocks(comparison.weighted, comparison.varying_dims)
 
     rows_by_dim: defaultdict[str, list[LabelledComparison]] = defaultdict(list)
     for impl, part in by_impl or [("", comparison)]:
@@ -58,7 +65,22 @@ def comparison_details(comparison: Comparison) -> list[Block]:
         blocks += [Heading(f"Worse in {metric} ({len(losses):,})"), case_table(comparison, losses)]
     fold = f"All {plural(len(comparison.rows), 'case')}"
     blocks.append(case_table(comparison, comparison.rows, fold))
+    for other in list(comparison.by_metric.values())[1:_MAX_METRIC_TABLES]:
+        fold = f"All {plural(len(other.rows), 'case')} in {other.metric.label}"
+        blocks.append(case_table(other, other.rows, fold))
     return blocks + closing_blocks(comparison.rows, _method(comparison), comparison.notes)
+
+
+def _metric_table(comparison: Comparison) -> TableBlock:
+    """Each in its own direction and words."""
+    rows = []
+    for each in comparison.by_metric.values():
+        metric = each.metric
+        counts = _outcome_counts(each, metric.words)
+        outcomes = ", ".join(f"{count:,} {outcome}" for outcome, count in counts.items() if count)
+        name = f"{metric.title} ({metric.better} is better)"
+        rows.append([name, metric.words.name, *_summary_cells(each, ()), outcomes])
+    return TableBlock(left_columns("Metric", "Ratio", "Geomean", "Best", "Worst", "Cases"), rows)
 
 
 def _method(comparison: Comparison) -> list[str]:
@@ -178,7 +200,8 @@ def measurement_cell(measurement: Measurement | None) -> Cell:
         return ""
     if measurement.failure:
         return "failed"
-    return AmountCell(measurement.value, measurement.metric.unit)
+    cell = AmountCell(measurement.value, measurement.metric.unit)
+    return f"{cell} ({shape_label(measurement.chosen)})" if measurement.chosen else cell
 
 
 def _verdict_cell(case: Case) -> Cell:

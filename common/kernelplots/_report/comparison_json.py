@@ -6,6 +6,7 @@ from .._analysis.groups import split_by_kind
 from .._model.enums import CHANGED
 from .._model.metric import Metric
 from .headline import comparison_headline
+from .workload import weighted_json
 
 
 def comparison_json(comparison: Comparison) -> dict[str, object]:
@@ -18,12 +19,18 @@ def comparison_json(comparison: Comparison) -> dict[str, object]:
         "headline": comparison_headline(comparison),
         "baseline": comparison.baseline,
         "candidate": comparison.candidate,
-        "metric": _metric_json(comparison.metric),
+        "metric": metric_json(comparison.metric),
         **_summary_json(comparison),
         "regressions": len(comparison.regressions),
         "uncleared": comparison.uncleared.total,
         "coverage": _coverage_json(comparison),
         "groups": groups,
+        "geomean_of_groups": comparison.geomean_of_groups,
+        "weighted": weighted_json(comparison.weighted) if comparison.weighted else None,
+        "metrics": [
+            {**metric_json(each.metric), **_summary_json(each)}
+            for each in comparison.by_metric.values()
+        ],
         "cases": [_case_json(case, comparison) for case in comparison.cases],
         "other_metrics": [
             _case_json(case, comparison)
@@ -44,7 +51,7 @@ def _coverage_json(comparison: Comparison) -> dict[str, object]:
     return {**counts, "rows_read": comparison.tally.rows_read, "left_out": omissions}
 
 
-def _metric_json(metric: Metric) -> dict[str, object]:
+def metric_json(metric: Metric) -> dict[str, object]:
     return {"name": metric.name, "unit": metric.unit, "higher_is_better": metric.higher_is_better}
 
 
@@ -72,9 +79,11 @@ def _case_json(case: Case, comparison: Comparison) -> dict[str, object]:
         "candidate": case.candidate.value,
     }
     if case.baseline.metric.name != comparison.metric.name:
-        fields["metric"] = _metric_json(case.metric)
+        fields["metric"] = metric_json(case.metric)
     if comparison.has_several_baselines:
         fields["against"] = case.against
+    if case.baseline.chosen or case.candidate.chosen:
+        fields["chosen"] = {"baseline": case.baseline.chosen, "candidate": case.candidate.chosen}
     return fields
 
 

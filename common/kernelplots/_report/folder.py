@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .._analysis.comparison import Comparison
+from .._charts.limits import TooLarge
 from .._collections import unique
 from .._files import FIGURE_FORMAT, FIGURE_FORMATS, figure_file, write_files
 from .._model.names import unique_name
@@ -19,6 +20,7 @@ from .own_files import SIGNATURE, is_own, refuse_to_replace
 REPORT_FILE = "report.md"
 FULL_REPORT_FILE = "report-full.md"
 _MAX_FIGURES = 6
+_MAX_OPERATORS = 60
 
 #: Figures that are still to be drawn, by the name of their file without its suffix.
 Drawings = Mapping[str, Callable[[], object]]
@@ -51,8 +53,47 @@ def comparison_drawings(
     return drawings
 
 
+def further_drawings(comparison: Comparison, taken: Collection[str]) -> tuple[Drawings, Drawings]:
+    """Those that go beside the main figure, and those further down: one for each operator."""
+    from .._charts.choice import choose_for_comparison, choose_suite_heatmaps
+    from .._charts.kinds.workload import workload_chart
+
+    beside: dict[str, Callable[[], object]] = {}
+    below: dict[str, Callable[[], object]] = {}
+
+    def add(
+        drawings: dict[str, Callable[[], object]], name: str, draw: Callable[[], object]
+    ) -> None:
+        drawings[figure_name("", name, [*taken, *beside, *below])] = draw
+
+    if comparison.weighted:
+        add(beside, "workload", partial(workload_chart, comparison))
+    for choice in choose_suite_heatmaps(comparison):
+        add(beside, f"speedup by {choice.options['x']}", partial(choice.draw, comparison))
+    # One case has all its metrics on the main figure.
+    if len(comparison.rows) > 1:
+        for name, other in list(comparison.by_metric.items())[1:_MAX_FIGURES]:
+            add(beside, name, partial(choose_for_comparison(other).draw, other))
+
+    parts = {value: part for value, part in comparison.groups.items() if part.cases}
+    for position, (value, part) in enumerate(parts.items()):
+        draw = (
+            partial(choose_for_comparison(part).draw, part)
+            if position < _MAX_OPERATORS
+            else _one_too_many
+        )
+        add(below, f"speedup {value}", draw)
+    return beside, below
+
+
+def _one_too_many() -> object:
+    raise TooLarge(
+        f"Only {_MAX_OPERATORS} groups get a figure each. Select the others with --where."
+    )
+
+
 def figure_name(stem: str, subject: str, taken: Collection[str]) -> str:
-    name = re.sub(r"[^a-z0-9]+", "_", f"{stem} {subject[:40]}".lower()).strip("_")
+    name = re.sub(r"[^a-z0-9]+", "_", f"{stem} {subject[:60]}".lower()).strip("_") or "figure"
     return unique_name(name, taken)
 
 
@@ -66,6 +107,7 @@ def write_report(
     drawings: Drawings,
     inputs: Sequence[str] = (),
     formats: Sequence[str] = (FIGURE_FORMAT,),
+    tables: Mapping[str, str] = {},
 ) -> Written:
     """All is drawn before anything is written, so a failure leaves an earlier report whole."""
     images, stand_ins, warnings = _draw(drawings, formats)
@@ -79,6 +121,7 @@ def write_report(
     if comment.is_cut or is_own(folder / FULL_REPORT_FILE):
         files[folder / FULL_REPORT_FILE] = render_markdown(shown) + SIGNATURE
     files |= {folder / name: image for name, image in images.items()}
+    files |= {folder / name: text for name, text in tables.items()}
 
     refuse_to_replace(files, inputs, "Move it, or give --out another folder.")
     write_files(files)
@@ -90,7 +133,6 @@ def _draw(
 ) -> tuple[dict[str, bytes], dict[str, list[Block]], list[str]]:
     """The files by their name, the blocks that take the place of each image's, and warnings."""
     from .._charts.canvas.export import render_figure
-    from .._charts.limits import TooLarge
 
     style = current_style()
     if len(drawings) > 1 and style.title:

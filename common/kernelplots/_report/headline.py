@@ -5,7 +5,8 @@ from collections import Counter
 from .._analysis.comparison import Comparison
 from .._model.enums import CHANGED, Verdict
 from .._wording.labels import label
-from .._wording.text import plural
+from .._wording.text import plural, ratio
+from .workload import weighted_clause
 
 #: Up to this many implementations each get a clause of their own.
 _MAX_CLAUSES = 4
@@ -15,7 +16,13 @@ def comparison_headline(comparison: Comparison) -> str:
     parts = list(comparison.by_impl.values())
     if not 1 < len(parts) <= _MAX_CLAUSES:
         parts = [comparison]
-    clauses = [*map(_clause, parts), *_other_losses(comparison)]
+    clauses = list(map(_clause, parts))
+    if comparison.geomean_of_groups:
+        equal = ratio(comparison.geomean_of_groups)
+        clauses.append(f"with each {label(comparison.group)} weighed equally it is {equal}")
+    if comparison.weighted:
+        clauses.append(weighted_clause(comparison.weighted))
+    clauses += _other_losses(comparison)
     if unread := comparison.coverage.unread_rows:
         clauses.append(f"{plural(unread, 'row')} of the input could not be read")
     return "; ".join(clauses) + "."

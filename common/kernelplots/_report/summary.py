@@ -5,7 +5,10 @@ from itertools import chain
 from operator import itemgetter
 
 from .._analysis.comparison import Comparison
+from .._analysis.ranking import Ranking
 from .._analysis.rivals import baselines_first, compare_each
+from .._analysis.roofline import Roofline
+from .._analysis.tuning import Tuning
 from .._charts.plotted import Data, Plotted, merge_panels
 from .._collections import group_by, unique
 from .._errors import InputError
@@ -28,7 +31,11 @@ from .comparison import (
     shared_words,
     summary_table,
 )
+from .headline import comparison_headline
 from .masks import masks_headline, masks_table
+from .ranking import ranking_details, ranking_headline, standings_table
+from .roofline import roofline_details, roofline_headline, roofline_overview
+from .tuning import tuning_answer, tuning_details, tuning_headline, winners_table
 from .values import value_tables
 
 #: Up to this many panels each get a row of their own in the table of speedups.
@@ -41,7 +48,7 @@ def to_markdown(data: Data, *, tolerance: float | None = None, error: str | None
     """Write the tables of a report as Markdown that fits a GitHub comment.
 
     Args:
-        data: A Comparison, Breakdown or MaskUsage. For Results, their accuracy is given.
+        data: Any of the datasets. For Results, their accuracy is given.
         tolerance: For Results, the largest error that passes. Default: the file's own column.
         error: For Results, the metric that holds the error, if there are several.
 
@@ -54,8 +61,23 @@ def to_markdown(data: Data, *, tolerance: float | None = None, error: str | None
             "tolerance= and error= apply only to Results. For a comparison, give them to compare()."
         )
 
+    blocks: list[Block]
     if isinstance(data, Comparison):
         blocks = comparison_answer(data) + comparison_details(data)
+    elif isinstance(data, Ranking):
+        blocks = [
+            Paragraph(ranking_headline(data), is_strong=True),
+            standings_table(data),
+            *ranking_details(data),
+        ]
+    elif isinstance(data, Tuning):
+        blocks = tuning_answer(data) + tuning_details(data)
+    elif isinstance(data, Roofline):
+        blocks = [
+            Paragraph(roofline_headline(data), is_strong=True),
+            roofline_overview(data),
+            *roofline_details(data),
+        ]
     else:
         if isinstance(data, Results):
             data = data.with_rows(errors_of(data, error, tolerance) + timings_of(data, None))
@@ -89,6 +111,8 @@ def summary_blocks(plotted: Sequence[Plotted], *, fold_long_tables: bool = True)
             blocks += [Paragraph(headline), table]
         elif isinstance(whole.data, Results):
             values.append(whole.data)
+        elif isinstance(whole.data, Comparison) and (whole.data.group or whole.data.weighted):
+            blocks.append(Paragraph(comparison_headline(whole.data)))
     blocks += value_tables(values, has_speedups=bool(speedups))
 
     if notes := _notes(wholes, comparisons):
@@ -148,6 +172,12 @@ def _headline_and_table(data: Data) -> tuple[str, TableBlock] | None:
     """For the kinds of data that are not summarised by speedups."""
     if isinstance(data, Breakdown):
         return breakdown_headline(data), breakdown_overview(data)
+    if isinstance(data, Ranking):
+        return ranking_headline(data), standings_table(data)
+    if isinstance(data, Tuning):
+        return tuning_headline(data), winners_table(data)
+    if isinstance(data, Roofline):
+        return roofline_headline(data), roofline_overview(data)
     if isinstance(data, MaskUsage):
         return masks_headline(data), masks_table(data)
     if isinstance(data, Results) and _shows_accuracy(data):

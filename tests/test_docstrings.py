@@ -10,7 +10,15 @@ import pytest
 import kernelplots as kp
 from support.samples import grid, trace
 
-DATA_TYPES = (kp.Results, kp.Comparison, kp.Breakdown, kp.MaskUsage)
+DATA_TYPES = (
+    kp.Results,
+    kp.Comparison,
+    kp.Breakdown,
+    kp.MaskUsage,
+    kp.Ranking,
+    kp.Tuning,
+    kp.Roofline,
+)
 PUBLIC = {name: getattr(kp, name) for name in kp.__all__}
 PUBLIC |= {
     "values": kp.Results.values,
@@ -19,6 +27,7 @@ PUBLIC |= {
     "Results.to_frame": kp.Results.to_frame,
     "from_frame": kp.Results.from_frame,
     "Comparison.to_frame": kp.Comparison.to_frame,
+    "Tuning.to_frame": kp.Tuning.to_frame,
     "passes": kp.Comparison.passes,
     "group": kp.Breakdown.group,
     "pool": kp.MaskUsage.pool,

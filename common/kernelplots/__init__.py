@@ -12,8 +12,14 @@ if _typing.TYPE_CHECKING:
     from ._api.comparison import Comparison as Comparison
     from ._api.comparison import compare as compare
     from ._api.figure import figure as figure
+    from ._api.rankings import Ranking as Ranking
+    from ._api.rankings import Tuning as Tuning
+    from ._api.rankings import rank as rank
+    from ._api.rankings import tune as tune
     from ._api.results import Results as Results
     from ._api.results import read as read
+    from ._api.roofline import Roofline as Roofline
+    from ._api.roofline import roofline as roofline
     from ._api.sources import MaskSource as MaskSource
     from ._api.sources import ProfileSource as ProfileSource
     from ._api.sources import Source as Source
@@ -36,10 +42,14 @@ if _typing.TYPE_CHECKING:
     from ._charts.kinds.masks import mask_usage as mask_usage
     from ._charts.kinds.metric_bars import metric_bars as metric_bars
     from ._charts.kinds.panels import panels as panels
+    from ._charts.kinds.roofline import roofline_chart as roofline_chart
     from ._charts.kinds.speedups import speedups as speedups
     from ._charts.kinds.sweep import sweep as sweep
     from ._charts.kinds.sweep_speedup import sweep_speedup as sweep_speedup
     from ._charts.kinds.timeline import timeline as timeline
+    from ._charts.kinds.tuning import tuning_chart as tuning_chart
+    from ._charts.kinds.winner_map import winner_map as winner_map
+    from ._charts.kinds.workload import workload_chart as workload_chart
     from ._cli.script import main as main
     from ._errors import InputError as InputError
     from ._model.breakdown import Breakdown as Breakdown
@@ -89,6 +99,16 @@ _HOMES = {
     "Source": "_api.sources",
     "figure": "_api.figure",
     "style": "_api.style",
+    "Ranking": "_api.rankings",
+    "rank": "_api.rankings",
+    "Tuning": "_api.rankings",
+    "tune": "_api.rankings",
+    "Roofline": "_api.roofline",
+    "roofline": "_api.roofline",
+    "roofline_chart": "_charts.kinds.roofline",
+    "tuning_chart": "_charts.kinds.tuning",
+    "winner_map": "_charts.kinds.winner_map",
+    "workload_chart": "_charts.kinds.workload",
 }
 
 if not _typing.TYPE_CHECKING:

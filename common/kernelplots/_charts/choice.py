@@ -1,18 +1,21 @@
 """Choose the chart that suits the shape of the data."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
-from .._analysis.case import Case
 from .._analysis.comparison import Comparison
+from .._analysis.ranking import Ranking
 from .._collections import group_by
+from .._errors import InputError
 from .._model.dataset import Dataset
 from .._model.dimension import Dimension, independent_dimensions, varying_dims
 from .._model.masks import MaskUsage
-from .._model.names import is_plainly_a_size, is_setting, is_size
+from .._model.names import is_device, is_plainly_a_size, is_setting, is_size, name_key, names_kernel
 from .._model.results import Results
 from .._model.row import Row, group_by_dims, values_of
+from .canvas.export import render_figure
 from .kinds.bars import bars
 from .kinds.facet import facet
 from .kinds.heatmap import heatmap
@@ -21,7 +24,8 @@ from .kinds.metric_bars import metric_bars
 from .kinds.speedups import speedups
 from .kinds.sweep import sweep
 from .kinds.sweep_speedup import sweep_speedup
-from .limits import MAX_CELLS, MAX_PANELS
+from .kinds.winner_map import winner_map
+from .limits import MAX_CELLS, MAX_NAMED_BARS, MAX_PANELS
 
 #: A heatmap with a smaller share of its cells filled is mostly dashes.
 _MIN_FILL = 0.6
@@ -32,9 +36,8 @@ _MAX_NUMBERS_ACROSS = 13
 _MAX_SWEEP_PANELS = MAX_PANELS // 2
 _MAX_BAR_PANELS = 12
 _MAX_HUES = 8
-_MAX_BARS = 90
 #: In all panels together. Names lay bars down, and more would make the page too long.
-_MAX_NAMED_BARS = 110
+_MAX_BARS_ON_A_PAGE = 110
 #: A panel with fewer points than this on average is no sweep.
 _MIN_POINTS = 2.5
 
@@ -52,6 +55,13 @@ class Choice(NamedTuple):
             return facet(self.chart, data, by=self.by, share=True, **self.options)
         return self.chart(data, **self.options)
 
+    def can_draw(self, data: Dataset[Any]) -> bool:
+        try:
+            render_figure(partial(self.draw, data), formats=())
+        except InputError:
+            return False
+        return True
+
     def with_options(self, **options: object) -> Self:
         return self._replace(options={**self.options, **options})
 
@@ -59,6 +69,8 @@ class Choice(NamedTuple):
 def choose_for_comparison(comparison: Comparison) -> Choice:
     """A sweep for one dimension, a heatmap for two, panels for more, and else sorted speedups."""
     cases = comparison.rows
+    if comparison.group:
+        return Choice(speedups)
     if len(cases) == 1:
         return Choice(metric_bars)
     dims = independent_dimensions(cases)
@@ -74,7 +86,28 @@ def choose_for_comparison(comparison: Comparison) -> Choice:
     return Choice(speedups)
 
 
-def _choose_heatmap(cases: Sequence[Case], dims: list[Dimension]) -> Choice | None:
+def choose_suite_heatmaps(comparison: Comparison) -> list[Choice]:
+    """The operators against the dtype, and against the device, where those vary."""
+    if not comparison.group:
+        return []
+    dims = [dim for dim in comparison.dims if is_device(dim) or name_key(dim) == "dtype"]
+    return [
+        Choice(heatmap, {"x": dim, "y": comparison.group})
+        for dim in dims
+        if dim != comparison.group and 1 < len(values_of(comparison.cases, dim)) <= _MAX_COLUMNS
+    ]
+
+
+def choose_for_ranking(ranking: Ranking) -> Choice:
+    """A map over two dimensions, with panels for more, or else a row for each case."""
+    dims = independent_dimensions(ranking.rows)
+    is_grid = 2 <= len(dims) <= 4 and all(_is_everywhere(dim, ranking.rows) for dim in dims)
+    if is_grid and (choice := _choose_heatmap(ranking.rows, dims)):
+        return choice._replace(chart=winner_map)
+    return Choice(winner_map)
+
+
+def _choose_heatmap(cases: Sequence[Row], dims: list[Dimension]) -> Choice | None:
     # The axes go to sizes rather than to names, and to the dimensions with the most values.
     ranked = sorted(
         dims, key=lambda dim: (dim.is_numeric or "shape" in dim.name.casefold(), len(dim.values))
@@ -108,8 +141,13 @@ def choose_for_results(results: Results) -> Choice | None:
         panels = group_by_dims(results.rows, by).values()
         points = sum(len(values_of(panel, swept.name)) for panel in panels) / len(panels)
         can_sweep = points >= _MIN_POINTS and all(_can_sweep(panel, swept) for panel in panels)
-        if can_sweep and len(results.impls) == 1 and len(by) == 1 and len(panels) <= _MAX_HUES:
-            return Choice(sweep, {"x": swept.name, "hue": by[0]})
+        # Without implementations to compare, the lines of a panel are another dimension's values.
+        hues = [dim for dim in candidates if dim is not swept and len(dim.values) <= _MAX_HUES]
+        if can_sweep and len(results.impls) == 1 and hues:
+            hue = next((dim for dim in hues if not dim.is_numeric), hues[0]).name
+            others = [dim for dim in by if dim != hue]
+            if len(group_by_dims(results.rows, others)) <= _MAX_SWEEP_PANELS:
+                return Choice(sweep, {"x": swept.name, "hue": hue}, others)
         if can_sweep and len(panels) <= _MAX_SWEEP_PANELS:
             return Choice(sweep, {"x": swept.name}, by)
 
@@ -139,7 +177,7 @@ def _choose_bars(
     """A full grid gets panels. A sparse one is a list of cases."""
     names = [dim.name for dim in dims]
     cases = len(group_by_dims(results.rows, names))
-    fits_one_panel = cases * len(results.impls) <= _MAX_BARS
+    fits_one_panel = cases * len(results.impls) <= MAX_NAMED_BARS
     if candidates:
         x = max(candidates, key=lambda dim: len(dim.values))
         by = [dim.name for dim in dims if dim is not x]
@@ -156,18 +194,18 @@ def _choose_bars(
             options["hue"] = hues[0].name
             by.remove(hues[0].name)
 
-        is_short = len(x.values) * len(results.impls) <= _MAX_BARS
+        is_short = len(x.values) * len(results.impls) <= MAX_NAMED_BARS
         has_room = len(group_by_dims(results.rows, by)) <= _MAX_BAR_PANELS
-        if not x.is_numeric and len(results.rows) > _MAX_NAMED_BARS:
+        if not x.is_numeric and len(results.rows) > _MAX_BARS_ON_A_PAGE:
             has_room = False
         if (is_full or not fits_one_panel) and is_short and has_room:
             return Choice(bars, options, by)
-    if fits_one_panel:
-        shown = [dim for dim in results.varying_dims if dim in names or is_size(dim)]
-        return Choice(bars, {"x": names[0] if len(names) == 1 else shown})
-    if len(names) == 1 and candidates:
-        return Choice(sweep, {"x": names[0]})
-    return None
+
+    # Too many for bars become a sorted curve, which would hide a suite's operators.
+    if not fits_one_panel and len(names) > 1 and any(map(names_kernel, names)):
+        return None
+    shown = [dim for dim in results.varying_dims if dim in names or is_size(dim)]
+    return Choice(bars, {"x": names[0] if len(names) == 1 else shown})
 
 
 def _likeliest_sweep(dims: list[Dimension]) -> Dimension | None:

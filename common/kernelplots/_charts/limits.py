@@ -7,6 +7,7 @@ MAX_PANELS = 64
 MAX_STACKS = 120
 #: Past this many cases, their names have no room.
 MAX_NAMED_CASES = 60
+MAX_NAMED_BARS = 90
 
 
 class TooLarge(InputError):

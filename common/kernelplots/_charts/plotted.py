@@ -6,6 +6,9 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from .._analysis.comparison import Comparison
+from .._analysis.ranking import Ranking
+from .._analysis.roofline import Roofline
+from .._analysis.tuning import Tuning
 from .._collections import group_by, unique
 from .._errors import InputError
 from .._model.breakdown import Breakdown
@@ -13,7 +16,7 @@ from .._model.masks import MaskUsage
 from .._model.measurement import Measurement
 from .._model.results import Results
 
-Data = Results | Comparison | Breakdown | MaskUsage
+Data = Results | Comparison | Ranking | Tuning | Roofline | Breakdown | MaskUsage
 
 
 class Plotted(NamedTuple):
@@ -60,6 +63,10 @@ def _subject(plotted: Plotted) -> object:
         return common, data.metrics
     if isinstance(data, Comparison):
         return common, data.baseline, data.candidate, data.metric
+    if isinstance(data, Roofline):
+        return common, data.formulas
+    if isinstance(data, Ranking | Tuning):
+        return common, data.metric
     return common
 
 

@@ -53,12 +53,20 @@ def rows_of_mixed(panels: list[Panel], width: float) -> list[list[Panel]]:
         each = panel.min_width + _room_right_of(panel) + GAP
         return sum(room_left_of(ax) + each for ax in panel.axes)
 
-    for row_count in range(math.ceil(len(panels) / 4), len(panels) + 1):
-        columns = math.ceil(len(panels) / row_count)
-        rows = [panels[start : start + columns] for start in range(0, len(panels), columns)]
-        if all(sum(map(needed, row)) <= width + GAP for row in rows):
-            break
-    return rows
+    def fits(row: list[Panel]) -> bool:
+        return len(row) <= 4 and sum(map(needed, row)) <= width + GAP
+
+    filled = [panels[:1]]
+    for panel in panels[1:]:
+        if fits([*filled[-1], panel]):
+            filled[-1].append(panel)
+        else:
+            filled.append([panel])
+
+    # Rows of equal length look better, where they take no more.
+    columns = math.ceil(len(panels) / len(filled))
+    even = [panels[start : start + columns] for start in range(0, len(panels), columns)]
+    return even if all(map(fits, even)) else filled
 
 
 def lined_up(rows: Sequence[Sequence[Panel]], width: float) -> list[list[Slot]]:

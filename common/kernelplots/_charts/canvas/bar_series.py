@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from ..limits import MAX_NAMED_BARS
 from .lettering import literal_lines, text_width
 from .marks import dodge
 from .names import plain_name
@@ -24,7 +25,6 @@ _LABEL_SIZE = TICK_SIZE - 0.5
 _MIN_PITCH = 0.125
 _ROW_PITCH = 0.16
 _MAX_UPRIGHT = 52
-_MAX_LYING = 90
 
 
 class Bar(NamedTuple):
@@ -83,15 +83,8 @@ def lay_out_bars(
     is_crowded = (lines > 1 and label_width > pitch) or (
         count > _MAX_UPRIGHT and len(sheet.panel_axes) == 1
     )
-    if count <= _MAX_LYING and (is_crowded or not names_fit):
-        category_scale(ax, "y", groups, 64 if len(sheet.panel_axes) == 1 or sheet.is_mixed else 48)
-        # Names speak for themselves, and numbers do not.
-        set_axis_label(ax, "y", title if groups[0][:1].isdigit() else "", 40)
-        height = len(groups) * (series * _ROW_PITCH + 0.09) + 0.1
-        overhang = _widest(map(_on_one_line, labels))
-        sheet.reserve(ax, min_width=2.2, height=max(height, 0.9), overhang=overhang)
-        ax.grid(True, axis="x")
-        return BarLayout(is_lying=True, is_turned=False, is_labelled=True, headroom=0.03)
+    if count <= MAX_NAMED_BARS and (is_crowded or not names_fit):
+        return lay_bars_down(sheet, ax, groups, title, series, labels)
 
     category_scale(ax, "x", groups, 36, sheet.likely_width)
     set_axis_label(ax, "x", title, 60)
@@ -107,6 +100,26 @@ def lay_out_bars(
     return BarLayout(
         False, is_turned, is_labelled=count <= _MAX_UPRIGHT, headroom=headroom, is_narrow=is_narrow
     )
+
+
+def lay_bars_down(
+    sheet: Sheet,
+    ax: Axes,
+    groups: Sequence[str],
+    title: str,
+    series: int,
+    labels: Sequence[str],
+    pitch: float = _ROW_PITCH,
+) -> BarLayout:
+    category_scale(ax, "y", groups, 64 if len(sheet.panel_axes) == 1 or sheet.is_mixed else 48)
+    # Names speak for themselves, and numbers do not.
+    set_axis_label(ax, "y", title if groups[0][:1].isdigit() else "", 40)
+    height = len(groups) * (series * pitch + 0.09) + 0.1
+    sheet.reserve(
+        ax, min_width=2.2, height=max(height, 0.9), overhang=_widest(map(_on_one_line, labels))
+    )
+    ax.grid(True, axis="x")
+    return BarLayout(is_lying=True, is_turned=False, is_labelled=True, headroom=0.03)
 
 
 def _widest(labels: Iterable[str]) -> float:

@@ -8,6 +8,9 @@ from itertools import chain
 from typing import NamedTuple
 
 from ..._analysis.comparison import Comparison
+from ..._analysis.ranking import Contests
+from ..._analysis.roofline import Roofline
+from ..._analysis.tuning import Tuning
 from ..._collections import group_by, unique
 from ..._model.breakdown import Breakdown
 from ..._model.dimension import fixed_dims, independent_dims, varying_dims
@@ -16,11 +19,11 @@ from ..._model.names import is_device, is_setting, is_size
 from ..._model.results import Results
 from ..._model.row import Row, devices_of, timers_of
 from ..._style import current_style
-from ..._wording.labels import declared_value_label
+from ..._wording.labels import declared_value_label, label
 from ..._wording.notes import Note
 from ..._wording.notes.comparison import DifferentSetups
 from ..._wording.notes.results import Reduced
-from ..._wording.text import label_listing, listing, ratio, setting_label, shorten
+from ..._wording.text import duration, label_listing, listing, ratio, setting_label, shorten
 from ..plotted import Data, Plotted, merge_panels, rows_in
 from .lettering import literal_text, text_width, wrap_text
 from .names import plain_name
@@ -79,6 +82,16 @@ def _subtitle(datasets: list[Data], fixed: list[str]) -> tuple[str, list[str]]:
     findings = [""]
     direction = []
     match [data for data in datasets if isinstance(data, Comparison)], datasets:
+        case [comparison], _ if weighted := comparison.weighted:
+            times = f"from {duration(weighted.before_us)} to {duration(weighted.after_us)}"
+            by_calls = f"by calls {ratio(weighted.speedup)}, {times}"
+            findings = [f"{by_calls}; geomean {comparison.describe_geomean()}"]
+        case [comparison], _ if comparison.geomean_of_groups:
+            group = label(comparison.group)
+            equal = f"{ratio(comparison.geomean_of_groups)} with each {group} weighed equally"
+            findings = [f"geomean {comparison.describe_geomean()}, and {equal}"]
+        case _, [Tuning(geomean=float() as gain)]:
+            findings = [f"geomean {ratio(gain)} over the default"]
         case [comparison], _ if len(comparison.cases) > 1:
             geomean = f"geomean {comparison.describe_geomean()}"
             worst = comparison.worst
@@ -104,8 +117,8 @@ def _fixed_dim_facts(rows: Sequence[Row], placed_dims: set[str]) -> Iterator[str
         is_in_footer = is_device(dim) and value in devices_of(rows)
         if dim in placed_dims or is_in_footer:
             continue
-        speaks_for_itself = dim == "table" or str(value).startswith("{")
-        if speaks_for_itself and not declared_value_label(dim, value):
+        needs_no_name = dim == "table" or str(value).startswith("{")
+        if needs_no_name and not declared_value_label(dim, value):
             fact = shorten(plain_name(value), 90)
         else:
             fact = shorten(plain_name(setting_label(dim, value)), 60)
@@ -162,7 +175,7 @@ def _setup(datasets: list[Data]) -> str:
     for data in datasets:
         if isinstance(data, Results):
             timings += [row for row in data.rows if not row.metric.is_error]
-        elif isinstance(data, Comparison):
+        elif isinstance(data, Comparison | Contests | Roofline):
             timings += data.measurements
         elif isinstance(data, Breakdown):
             statistics.append(data.statistic)

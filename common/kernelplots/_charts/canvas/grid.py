@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,11 +12,14 @@ from numpy.typing import NDArray
 
 from ..._analysis.case import Case
 from ..._analysis.comparison import Comparison
+from ..._analysis.groups import geomean_case
 from ..._errors import InputError
 from ..._model.dataset import Dataset
 from ..._model.enums import Verdict
+from ..._model.row import group_by_dims
 from ..._model.shape import Value
 from .cell_labels import CellLabels
+from .dim_axis import DimAxis
 from .lettering import fit_text, literal_text, wrap_text
 from .marks import BASELINE_BROKE, explain_baseline_failure
 from .placing import index_by_position
@@ -60,6 +63,14 @@ def uncompared_cell(sheet: Sheet, case: Case) -> GridCell:
 
 
 def cases_by_position(comparison: Comparison, x: str, y: str) -> dict[GridPosition, Case]:
+    if comparison.group in (x, y):
+        cells = group_by_dims(comparison.rows, [x, y])
+        return {
+            (at[0], at[1]): geomean_case(comparison, cases)
+            for at, cases in cells.items()
+            if None not in at
+        }
+
     placed = []
     for case in comparison.rows:
         if x in case.shape and y in case.shape:
@@ -76,9 +87,8 @@ class Grid:
     """Sets up its axes at once, and is filled when the scale of all panels is known."""
 
     def __init__(
-        self, sheet: Sheet, ax: Axes, data: Dataset[Any], x: str, y: str, cell_width: float = 0.3
+        self, sheet: Sheet, ax: Axes, across: DimAxis, down: DimAxis, cell_width: float = 0.3
     ) -> None:
-        across, down = sheet.axis(data, x, [y]), sheet.axis(data, y, [x])
         #: The dimensions that its axes show.
         self.dims = [*across.dims, *down.dims]
         self._sheet = sheet
@@ -97,6 +107,12 @@ class Grid:
         set_axis_label(ax, "y", down.title, 40)
         ax.spines[:].set_visible(False)
         ax.grid(False)
+
+    @classmethod
+    def of(
+        cls, sheet: Sheet, ax: Axes, data: Dataset[Any], x: str, y: str, cell_width: float = 0.3
+    ) -> Self:
+        return cls(sheet, ax, sheet.axis(data, x, [y]), sheet.axis(data, y, [x]), cell_width)
 
     def fill(self, known: Mapping[GridPosition, GridCell]) -> None:
         missing = invalid_cell(Verdict.MISSING, self._sheet.theme)

@@ -54,7 +54,8 @@ def distinct_labels(names: Iterable[object], limit: int) -> list[str]:
         if len({texts[index] for index in alike}) > 1:
             differences = _without_shared_ends([texts[index] for index in alike])
             for index, difference in zip(alike, differences, strict=True):
-                labels[index] = texts[index][: limit // 3] + shorten(difference, limit - limit // 3)
+                opening = texts[index][: limit // 3] if difference.startswith("…") else ""
+                labels[index] = opening + shorten(difference, limit - len(opening))
     return _numbered_if_alike(labels)
 
 

@@ -44,14 +44,19 @@ class Palette:
     def __init__(self, theme: Theme) -> None:
         self._theme = theme
         self._looks: dict[str, Look] = {}
+        self._is_in_use = False
 
     def introduce(self, names: Sequence[str], baseline: str | None = None) -> None:
         new = [name for name in names if name not in self._looks]
+        if len(new) == len(names) and not self._is_in_use:
+            # A figure of other things than the experiment's implementations gets the first colours.
+            self._looks.clear()
         quiet = self._quiet_among(new, baseline)
         for name in new:
             self._looks[name] = self._next_look(is_quiet=name in quiet)
 
     def look(self, name: str) -> Look:
+        self._is_in_use = True
         if name not in self._looks:
             self._looks[name] = self._next_look(is_quiet=False)
         look = self._looks[name]

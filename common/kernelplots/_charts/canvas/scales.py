@@ -186,7 +186,15 @@ def common_unit(values: Iterable[float], unit: str) -> tuple[float, str]:
         return 1.0, unit
     low, high = min(positive), max(positive)
     # The largest unit in which the smallest value still has a digit in the first two decimals.
-    return time_unit(min(high, 100 * low))
+    # Over a very wide range, the largest value's length matters more.
+    return time_unit(min(high, max(100 * low, high / 20)))
+
+
+def signed_time_scale(ax: Axes, name: AxisName, values: Sequence[float]) -> None:
+    """Differences of times, on a linear axis that holds zero."""
+    limits = _padded(min(0, *values), max(0, *values), log=False, share=0.02)
+    label_of = _amount_speller("µs", [abs(value) for value in values])
+    set_ticks(ax, name, limits, _amount_ticks, label_of, gap=0.14)
 
 
 def time_speller(times: Iterable[float]) -> Callable[[float], str]:

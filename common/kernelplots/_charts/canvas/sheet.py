@@ -265,7 +265,7 @@ class Sheet:
 
         plotted = list(chain.from_iterable(panel.plotted for panel in self._panels))
         title = self._title or Title("")
-        if self.is_mixed:
+        if self.is_mixed and len(self._chart_titles) > 1:
             title = mixed_title(list(self._chart_titles.values()), plotted)
             self._name_mixed_panels(plotted)
         captions = write_captions(title, plotted, self._placed_dims, self._explanations)
@@ -313,9 +313,7 @@ class _FigureState:
 def _state_of(figure: Figure) -> _FigureState:
     if "_kernelplots_state" not in vars(figure):
         palette = Palette(current_theme())
-        # A lone implementation has no other to be told from, and leaves the first colour free.
-        if len(impls := current_settings().impl_order) > 1:
-            palette.introduce(impls)
+        palette.introduce(current_settings().impl_order)
         vars(figure)["_kernelplots_state"] = _FigureState(palette)
     return cast(_FigureState, vars(figure)["_kernelplots_state"])
 

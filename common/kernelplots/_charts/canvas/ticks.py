@@ -34,7 +34,7 @@ NAME_GAP = 0.07
 #: Up to this many numbers on an axis of categories are turned rather than thinned out.
 _MAX_TURNED_NUMBERS = 16
 _NUMBER = re.compile(r"[\d.]+[kMGT]?")
-_MAX_OVERHANG = 0.15
+_MAX_OVERHANG = 0.19
 _SLANT = 40
 #: How far a slanted label may reach to the left of its Axes, in inches.
 _ROOM_TO_SLANT = 0.5

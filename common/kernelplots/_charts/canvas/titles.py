@@ -71,7 +71,11 @@ def results_title(results: Results, ending: str = "") -> Title:
 
 
 def speedup_title(comparison: Comparison) -> Title:
-    return Title(comparison.metric.words.name, " over ".join(side_labels(comparison)))
+    metric = comparison.metric
+    # `fwd time` must be told from `bwd time`.
+    is_plain = metric.name in (metric.kind, metric.unit)
+    ending = "" if is_plain else f", in {metric.label}"
+    return Title(metric.words.name, " over ".join(side_labels(comparison)), ending)
 
 
 def side_labels(comparison: Comparison, limit: int = 44) -> list[str]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from matplotlib.colors import to_rgb
 from ..._analysis.case import Case
 from ..._analysis.comparison import Comparison
 from ..._errors import InputError
-from ..._model.enums import CHANGED
+from ..._model.enums import CHANGED, Verdict
 from ..._model.results import Results
 from ..._wording.text import ratio
 from ..canvas.grid import (
@@ -88,8 +89,15 @@ def heatmap(
     given_reach, other_cases = _read_scale(scale, comparison)
 
     with drawing(ax) as (sheet, ax):
-        grid = Grid(sheet, ax, comparison, x, y)
-        sheet.record(ax, comparison, speedup_title(comparison), grid.dims)
+        grid = Grid.of(sheet, ax, _worth_showing(comparison, x, y), x, y)
+        sheet.record(
+            ax,
+            comparison,
+            speedup_title(comparison),
+            comparison.varying_dims if comparison.group in (x, y) else grid.dims,
+        )
+        if comparison.group in (x, y):
+            sheet.explain("Each cell is the geomean of its cases.")
         explain_verdict_marks(sheet, list(cases.values()))
 
         if scale is not None and not sheet.shares_scales:
@@ -115,6 +123,19 @@ def heatmap(
         paint = paint_together if sheet.shares_scales else paint_apart
         sheet.defer("heatmap", paint, _Panel(grid, cases))
     return ax
+
+
+def _worth_showing(comparison: Comparison, x: str, y: str) -> Comparison:
+    """Of a suite, the operators that were compared, from the one that gains most."""
+    if comparison.group not in (x, y):
+        return comparison
+    cases = chain.from_iterable(part.rows for part in comparison.groups.values())
+    telling = [
+        case
+        for case in cases
+        if case.verdict is not Verdict.MISSING and x in case.shape and y in case.shape
+    ]
+    return comparison.with_rows(telling or comparison.rows)
 
 
 def _read_scale(

@@ -54,7 +54,7 @@ def _draw_grid(sheet: Sheet, ax: Axes, masks: MaskUsage, x: str, y: str) -> None
     cases = index_by_position(
         masks.cases, lambda row: (row.shape.get(x), row.shape.get(y)), masks.source, "pool"
     )
-    grid = Grid(sheet, ax, masks, x, y, cell_width=0.45)
+    grid = Grid.of(sheet, ax, masks, x, y, cell_width=0.45)
     sheet.record(ax, masks, Title(_TITLE), grid.dims)
     grid.fill({position: _cell(lanes, theme) for position, lanes in cases.items()})
     if any(lanes.always_true for lanes in masks.cases):

@@ -62,7 +62,7 @@ def share_heatmap(
             shares, warned = _shares_of_level(sheet, results, x, y, reference)
             subject, whole = plain_name(label(results.impls[0])), amount(reference, chosen.unit)
 
-        grid = Grid(sheet, ax, data, x, y, cell_width=0.33)
+        grid = Grid.of(sheet, ax, data, x, y, cell_width=0.33)
         title = Title(f"Share of {whole}")
         if not sheet.is_mixed and subject != UNNAMED:
             title = Title("", ending=f"{subject} as a share of {whole}")

@@ -33,6 +33,7 @@ from ..canvas.titles import case_labels, side_labels, speedup_title
 from ..limits import MAX_NAMED_CASES
 from ..plotted import rows_in
 from .speedups_along import speedups_along
+from .suite import group_speedups
 
 
 def speedups(
@@ -46,7 +47,8 @@ def speedups(
 ) -> Axes:
     """Draw a labelled bar for each case: worst first, or in the order of a dimension.
 
-    Past 60 cases, the sorted bars become one curve through them all.
+    Past 60 cases, the sorted bars become one curve through them all. A comparison with a `group`
+    gets a bar for each of its values.
 
     Args:
         comparison: From `compare`, or a list with one for each candidate. Given Results, every
@@ -65,6 +67,8 @@ def speedups(
     if line and x is None:
         raise InputError("A line needs a dimension to run along. Give x=.")
     if x is None and len(comparisons) == 1:
+        if group := comparisons[0].group:
+            return group_speedups(comparisons[0], group, ax)
         return _sorted_speedups(comparisons[0], ax)
     if x is None:
         x = independent_dims(rows_in(comparisons)) or comparisons[0].dims

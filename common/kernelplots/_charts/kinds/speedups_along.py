@@ -46,6 +46,8 @@ def speedups_along(
             title = Title(
                 title.quantity, ending=f" over {side_labels(first)[1]}" if has_one_baseline else ""
             )
+            if len({each.metric for each in comparisons}) == 1:
+                title = title._replace(ending=title.ending + speedup_title(first).ending)
             sheet.palette.introduce([first.baseline, *names], first.baseline)
 
         if line:

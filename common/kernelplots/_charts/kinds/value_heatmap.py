@@ -36,7 +36,7 @@ def value_heatmap(results: Results, x: str, y: str, metric: str | None, ax: Axes
 
     rows = index_by_position(results.rows, position_of, results.source)
     with drawing(ax) as (sheet, ax):
-        grid = Grid(sheet, ax, results, x, y, cell_width=0.36)
+        grid = Grid.of(sheet, ax, results, x, y, cell_width=0.36)
         size, unit = common_unit((row.value for row in sheet.scope(results).rows), chosen.unit)
         sheet.record(ax, results, results_title(results, f" in {unit}" if unit else ""), grid.dims)
         sheet.defer("values", partial(_paint, sheet, ax, chosen), _Panel(grid, rows, size))

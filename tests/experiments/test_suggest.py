@@ -62,3 +62,25 @@ def test_new_does_not_miss_the_best_of_many_kernels(cli, write):
         f"{n},9,8,7,6,5,4,1\n" for n in (1, 2, 3)
     )
     assert {"k6_vs_torch", "all_vs_torch"} <= figures_of_new(cli, write(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("N,torch_us,a_us,b_us\n1,3,2,1\n2,3,1,2\n", {"ranking", "winners"}),
+        (
+            "N,tile,warps,time_us\n"
+            + "".join(
+                f"{n},{t},{w},{n + t / w}\n" for n in (1, 2) for t in (8, 16, 32) for w in (4, 8)
+            ),
+            {"tuning"},
+        ),
+        ("N,calls,torch_us,mine_us\n1,90,3,4\n2,1,30,10\n", {"mine_vs_torch_by_calls"}),
+        ("N,time_us,tflops,bandwidth_gbs\n1,10,2,500\n2,10,4,900\n", {"roofline"}),
+        ("M,N,time_us\n" + "".join(f"{n},{n * 7 % 101},{n}\n" for n in range(1, 100)), {"runtime"}),
+    ],
+    ids=range(5),
+)
+def test_new_suggests_the_analyses_that_suit(cli, write, text, expected):
+    write('{"peak_tflops": 100, "peak_gbs": 1000}', "results.meta.json")
+    assert expected <= figures_of_new(cli, write(text))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 from itertools import product, zip_longest
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -11,7 +10,6 @@ from .._analysis.compare import compare
 from .._analysis.parts import customary_parts, parts
 from .._analysis.rivals import compare_each
 from .._analysis.sides import default_baseline
-from .._charts.canvas.export import render_figure
 from .._charts.choice import (
     Choice,
     choose_for_comparison,
@@ -21,13 +19,14 @@ from .._charts.choice import (
     is_one_case,
 )
 from .._charts.kinds.accuracy import accuracy
+from .._charts.kinds.bars import bars
 from .._charts.kinds.breakdown import breakdown
 from .._charts.kinds.metric_bars import metric_bars
 from .._charts.kinds.speedups import speedups
 from .._charts.kinds.sweep import sweep
+from .._charts.kinds.workload import workload_chart
 from .._collections import group_by, unique
 from .._errors import InputError
-from .._model.dataset import Dataset
 from .._model.enums import MetricKind
 from .._model.masks import MaskUsage
 from .._model.metric import Metric
@@ -36,10 +35,12 @@ from .._model.results import Results
 from .._model.row import dims_of, group_by_dims
 from .._wording.text import listing
 from .script_text import Suggestion, call_text, literal
+from .suggest_analyses import comparison_options, suggest_analyses
 
 _MAX_COMPARISONS = 4
 _MAX_METRICS = 4
 _MAX_KINDS = 12
+_CANDIDATE_WORDS = {"ours", "mine", "my", "new", "fused", "custom", "optimized", "opt"}
 _MAX_SPEEDUP_BARS = 60
 _KIND_SELECTION = "results.where(**"
 
@@ -61,7 +62,7 @@ def suggest_for_profiles() -> list[Suggestion]:
 
 def suggest_for_masks(masks: MaskUsage) -> list[Suggestion]:
     choice = choose_for_masks(masks)
-    if not _can_draw(choice, masks):
+    if not choice.can_draw(masks):
         return []
     return [Suggestion("mask usage", "The share of lanes that are true.", "masks", choice, "masks")]
 
@@ -86,6 +87,11 @@ def suggest_for_results(
         if _has_unlike_tables(results) and not sides:
             return list(_figures_by_table(results, stated_baselines))
         figures = list(_all_figures(_Selection(results), sides, stated_baselines))
+        if _has_unlike_axes(results) and len(results.rows) > _MAX_SPEEDUP_BARS:
+            # As one sorted curve, unrelated benchmarks would say nothing.
+            figures = [
+                each for each in figures if (each.data, each.choice.chart) != ("results", bars)
+            ]
         if all(figure.data.startswith("kp.") for figure in figures):
             figures += _figures_by_kind(results)
         return figures
@@ -127,7 +133,7 @@ def _all_figures(
 ) -> Iterator[Suggestion]:
     results, code, suffix = selection
     part_names, total = customary_parts(results.impls)
-    if part_names and _can_draw(Choice(breakdown), parts(results, *part_names, total=total)):
+    if part_names and Choice(breakdown).can_draw(parts(results, *part_names, total=total)):
         parts_code = call_text("kp.parts", [code, *map(literal, part_names)], {"total": total})
         yield Suggestion(
             f"breakdown{suffix}", f"The parts of {total}.", parts_code, Choice(breakdown)
@@ -138,7 +144,7 @@ def _all_figures(
         # A pair that does not compare is passed over below, but a misspelt name is an error.
         compare(results, **pairs[0], metric=_main_metrics(results)[0].name)
 
-    if _can_draw(Choice(accuracy), results):
+    if Choice(accuracy).can_draw(results):
         yield Suggestion(
             f"accuracy{suffix}", "Error against the reference.", code, Choice(accuracy)
         )
@@ -154,6 +160,8 @@ def _all_figures(
         _work_of(impl, results.impls) == _work_of(results.impls[0], results.impls)
         for impl in results.impls
     )
+    if does_same_work and not part_names:
+        yield from suggest_analyses(results, code, suffix)
     if len(pairs) > len(baselines) and does_same_work:
         yield from _figure_of_all_candidates(selection, baselines[0])
     for pair in _best_first(results, pairs)[:_MAX_COMPARISONS]:
@@ -189,6 +197,13 @@ def _kind_dim(results: Results) -> str:
     """The first that has names for values, or else the first."""
     dims = results.varying_dims
     return next((dim for dim in dims if not results.dimension(dim).is_numeric), dims[0])
+
+
+def _has_unlike_axes(results: Results) -> bool:
+    if not results.varying_dims:
+        return False
+    kinds = group_by_dims(results.rows, [_kind_dim(results)]).values()
+    return len(set(map(dims_of, kinds))) > 1
 
 
 def _has_unlike_tables(results: Results) -> bool:
@@ -262,6 +277,10 @@ def _likely_baselines(
     # The implementation that was broken down into parts is the one under study.
     if part_names:
         return [impl for impl in impls if f"{impl}_kernel" not in part_names]
+
+    others = [impl for impl in impls if _CANDIDATE_WORDS.isdisjoint(split_words(impl))]
+    if len(others) < len(impls):
+        return others[:1]
     return []
 
 
@@ -296,7 +315,7 @@ def _figure_of_all_candidates(selection: _Selection, baseline: str) -> Iterator[
     if metric.name != "time":
         options["metric"] = metric.name
     choice = Choice(speedups, options, like.by)
-    if _can_draw(choice, selection.results):
+    if choice.can_draw(selection.results):
         caption = f"{metric.words.name} of every implementation over {baseline}."
         yield Suggestion(f"all vs {baseline}{selection.suffix}", caption, selection.code, choice)
 
@@ -309,18 +328,27 @@ def _comparison_figures(selection: _Selection, pair: Mapping[str, Any]) -> Itera
         options = {**pair, "metric": metric} if metric else pair
         try:
             comparison = compare(selection.results, **options)
+            if further := comparison_options(selection.results, comparison):
+                options = {**options, **further}
+                comparison = compare(selection.results, **options)
         except InputError:
             continue
 
         subject = (
             f"{comparison.metric.words.name} of {comparison.candidate} over {comparison.baseline}"
         )
-        yield Suggestion(
+        figure = Suggestion(
             name=f"{comparison.candidate} vs {comparison.baseline} {metric}{selection.suffix}",
             caption=f"{subject} in {metric}." if metric else f"{subject}.",
             data=call_text("kp.compare", [selection.code], options),
             choice=choose_for_comparison(comparison),
         )
+        yield figure
+        if comparison.weighted:
+            caption = "The time that each shape's calls save or lose."
+            yield Suggestion(
+                f"{figure.name} by calls", caption, figure.data, Choice(workload_chart)
+            )
 
 
 def _main_metrics(results: Results) -> list[Metric]:
@@ -345,7 +373,7 @@ def _metric_figure(
     """Empty where there is no choice, or it cannot be drawn."""
     if choice and metric.name != "time":
         choice = choice.with_options(metric=metric.name)
-    if not choice or not _can_draw(choice, selection.results):
+    if not choice or not choice.can_draw(selection.results):
         return []
 
     caption = metric.title
@@ -355,11 +383,3 @@ def _metric_figure(
     if choice.by:
         caption += f", for each {' and '.join(choice.by)}"
     return [Suggestion(metric.title + selection.suffix, f"{caption}.", selection.code, choice)]
-
-
-def _can_draw(choice: Choice, data: Dataset[Any]) -> bool:
-    try:
-        render_figure(partial(choice.draw, data), formats=())
-    except InputError:
-        return False
-    return True

@@ -57,7 +57,9 @@ def test_links_lead_somewhere(page):
         assert (page.parent / unquote(target)).exists()
         if anchor:
             headings = re.findall(r"^#+ (.+)", (page.parent / target).read_text(), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [
+                re.sub(r"[^\w-]", "", each.lower().replace(" ", "-")) for each in headings
+            ]
 
 
 def test_every_public_name_is_documented():

@@ -64,7 +64,7 @@ def butterfly_against_dense(results: kp.Results) -> object:
     return kp.heatmap(comparison, x="N", y="batch")
 
 
-@kp.figure(TRANSFORM, featured=True)
+@kp.figure(TRANSFORM)
 def butterfly_against_copy(results: kp.Results) -> object:
     """The butterfly against a plain copy of the same bytes, which is about the best it could do."""
     both = results.where(impl=["butterfly", "copy"])

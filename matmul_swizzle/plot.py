@@ -6,10 +6,17 @@ NK4096 = kp.Source("data/nk4096.csv")
 SMALL_M = kp.Source("data/small_m.csv")
 NK16384 = kp.Source("data/nk16384.csv")
 GROUP_SIZE = kp.Source("data/group_size.csv")
+TUNING = kp.Source("data/tuning.csv.gz")
 
 kp.style(
     kernel="FP16 matmul",
-    labels={"original": "Row-major", "custom": "Swizzled", "group": "Group size"},
+    labels={
+        "original": "Row-major",
+        "custom": "Swizzled",
+        "group": "Group size",
+        "tile": "Tile",
+        "warps": "Warps",
+    },
 )
 
 
@@ -70,6 +77,30 @@ def group_size(results: kp.Results) -> object:
 def against_torch(results: kp.Results) -> object:
     """Both Triton kernels against PyTorch, which calls cuBLAS."""
     return kp.speedups(results.where(group=8), x="M", baseline="torch")
+
+
+@kp.figure(TUNING)
+def best_tile(results: kp.Results) -> object:
+    """The tile size that wins each shape, with its warps and group size tuned."""
+    kp.style(title="FP16 matmul: the fastest tile for each shape")
+    ranking = kp.rank(results.where(impl="custom").reduce("warps", "group"), by="tile")
+    return kp.winner_map(ranking, x="N", y="M")
+
+
+@kp.figure(TUNING)
+def tuned_against_torch(results: kp.Results) -> object:
+    """PyTorch against the Triton kernel at its best settings for each shape."""
+    kp.style(
+        title="FP16 matmul: where the tuned kernel catches up", labels={"custom": "Triton, tuned"}
+    )
+    return kp.winner_map(kp.rank(results), x="N", y="M")
+
+
+@kp.figure(TUNING)
+def tuning(results: kp.Results) -> object:
+    """A sweep over tile, warps and group size, against the settings of the other figures."""
+    default = {"tile": "128x128", "warps": 8, "group": 8}
+    return kp.tuning_chart(kp.tune(results, knobs=list(default), default=default))
 
 
 @kp.figure(NK16384)

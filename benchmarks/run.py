@@ -116,7 +116,7 @@ def comparing(scratch: Path) -> Iterator[Row]:
         ours, pandas = race(
             scratch, compare(million), [PYTHON, "-c", GROUPED_MEDIAN, million], rounds=5
         )
-        yield Row(f"compare, 1M samples at {samples} a side, against pandas", ours, pandas, 3, 500)
+        yield Row(f"compare, 1M samples at {samples} a side, against pandas", ours, pandas, 2, 500)
         yield Row(
             f"compare, 10M samples at {samples} a side, against 1M",
             once(compare(ten_million), scratch),
@@ -139,7 +139,7 @@ def profiling(scratch: Path) -> Iterator[Row]:
     ours, load = race(
         scratch, breakdown, [PYTHON, "-c", "import json, sys; json.load(open(sys.argv[1]))", path]
     )
-    yield Row("breakdown, 300 MB trace, against json.load", ours, load, 1, 200)
+    yield Row("breakdown, 300 MB trace, against json.load", ours, load, 0.3, 200)
     inputs.trace(path, 900)
     yield Row("breakdown, 900 MB trace, against 300 MB", once(breakdown, scratch), ours, None, 200)
 

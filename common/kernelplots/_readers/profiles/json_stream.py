@@ -4,16 +4,23 @@ import codecs
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import IO, Any
+from typing import IO
 
 import ijson
+import msgspec
 import numpy as np
 
 from ..._errors import InputError, bad_file
 from ..text.json_text import MAX_JSON_DEPTH, too_deep
+from .events import Event
 
 MAX_TRACE_BYTES = 8 * 2**30
 _CHUNK = 2**16
+_PIECE = 2**20
+_BATCH = 4096
+_BARE_LIST = re.compile(rb"\[")
+_EVENT_LIST = re.compile(rb'"traceEvents"\s*:\s*\[')
+_BETWEEN_EVENTS = re.compile(rb'\}\s*,(?=\s*\{\s*"(?:ph|name|cat|pid|ts|args)")')
 #: As signed bytes: 1 for an opening bracket, and -1 for a closing one.
 _BRACKETS_AS_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _ALL_BUT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b'[]{}"')
@@ -25,27 +32,64 @@ _UNREADABLE_VALUE = re.compile(
 )
 
 
-def stream_events(stream: IO[bytes], head: bytes, encoding: str, name: str) -> Iterator[Any]:
-    """`head` is what has been read of the stream already."""
+def stream_events(
+    stream: IO[bytes], head: bytes, encoding: str, name: str
+) -> Iterator[list[Event]]:
+    """In batches. `head` is what has been read of the stream already."""
     is_bare_list = head.decode(encoding, errors="replace").lstrip().startswith("[")
-    prefix = "item" if is_bare_list else "traceEvents.item"
 
-    # Mending is slow and seldom needed, so a file that can be read again is first tried without.
-    can_rewind = getattr(stream, "fileobj", stream).seekable()
-    attempts = (False, True) if can_rewind else (True,)
+    # The quick way gives up at anything unusual, so it needs a file that can be read again.
     delivered = 0
-    for mend in attempts:
-        source = _GuardedStream(stream, head, encoding, name, mend)
-        events = ijson.items(source, prefix, use_float=True, buf_size=_CHUNK)
+    if getattr(stream, "fileobj", stream).seekable():
+        source = _GuardedStream(stream, head, encoding, name, mend=False)
         try:
-            for event in islice(events, delivered, None):
-                delivered += 1
-                yield event
+            for batch in _decode_in_pieces(source, is_bare_list):
+                delivered += len(batch)
+                yield batch
             return
-        except (ijson.JSONError, UnicodeError) as error:
-            if mend:
-                raise _broken_trace(name, source.bytes_read, error) from None
+        except (msgspec.MsgspecError, UnicodeError):
             stream.seek(len(head))
+
+    source = _GuardedStream(stream, head, encoding, name, mend=True)
+    prefix = "item" if is_bare_list else "traceEvents.item"
+    events = islice(ijson.items(source, prefix, use_float=True, buf_size=_CHUNK), delivered, None)
+    try:
+        while objects := list(islice(events, _BATCH)):
+            yield msgspec.convert(objects, list[Event])
+    except (ijson.JSONError, UnicodeError) as error:
+        raise _broken_trace(name, source.bytes_read, error) from None
+
+
+def _decode_in_pieces(source: "_GuardedStream", is_bare_list: bool) -> Iterator[list[Event]]:
+    """Cut the list after an event, and decode each piece as a list of its own.
+
+    A cut within a string or an argument leaves a piece that is no JSON, so none can be misread.
+    """
+    pending = source.read(_PIECE)
+    opening = (_BARE_LIST if is_bare_list else _EVENT_LIST).search(pending)
+    if not opening:
+        raise msgspec.DecodeError("The events do not start near the top.")
+    before, pending = pending[: opening.end()], pending[opening.end() :]
+    msgspec.json.decode(before + (b"]" if is_bare_list else b"]}"), type=msgspec.Raw)
+
+    decoder = msgspec.json.Decoder(list[Event])
+    while more := source.read(_PIECE):
+        cuts = list(_BETWEEN_EVENTS.finditer(pending, max(len(pending) - _CHUNK, 0)))
+        if cuts:
+            yield decoder.decode(b"[" + pending[: cuts[-1].start() + 1] + b"]")
+            pending = pending[cuts[-1].end() :]
+        elif len(pending) > 4 * _PIECE:
+            raise msgspec.DecodeError("No event ends here.")
+        pending += more
+
+    if is_bare_list:
+        yield decoder.decode(b"[" + pending)
+    else:
+        yield msgspec.json.decode(b'{"traceEvents":[' + pending, type=_Trace).events
+
+
+class _Trace(msgspec.Struct):
+    events: list[Event] = msgspec.field(name="traceEvents")
 
 
 def refuse_if_too_large(name: str, size: int) -> None:

@@ -13,7 +13,7 @@ import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +25,7 @@ from ..._wording.notes.profiles import SeveralDevices
 from ..text.column import Index, Mask
 from ..text.json_text import expecting
 from .devices import device_names
+from .events import Event
 from .json_stream import stream_events
 from .recording import Activity, Recording
 from .spool import Spool
@@ -56,7 +57,8 @@ def recording(stream: IO[bytes], head: bytes, encoding: str, name: str) -> Itera
     with tempfile.TemporaryFile() as device_file, tempfile.TemporaryFile() as launch_file:
         trace = _Trace(name, device_file, launch_file)
         with expecting("a PyTorch trace", name):
-            trace.scan(stream_events(stream, head, encoding, name))
+            for events in stream_events(stream, head, encoding, name):
+                trace.scan(events)
         yield trace.recording(head.decode(encoding, errors="replace"))
 
 
@@ -76,26 +78,26 @@ class _Trace:
         #: The start and end on the host, by step number.
         self.steps: dict[int, tuple[float, float]] = {}
 
-    def scan(self, events: Iterable[Any]) -> None:
+    def scan(self, events: Iterable[Event]) -> None:
         # This loop runs millions of times, so it calls as little as it can.
         for event in events:
-            phase = event.get("ph")
+            phase = event.ph
             if phase == "X":
-                category = event.get("cat")
+                category = event.cat
                 if category in _ACTIVITY_BY_CATEGORY:
                     activity = _ACTIVITY_BY_CATEGORY[category]
                     self._add_device_event(event, activity, None, _correlation(event))
                 elif category and category.endswith(_LAUNCH_CATEGORY_ENDINGS):
-                    self.launches.add(float(event["ts"]), _correlation(event))
-                elif event.get("name", "").startswith("ProfilerStep#"):
-                    self._add_step(event, category)
+                    self.launches.add(float(event.ts), _correlation(event))
+                elif event.name.startswith("ProfilerStep#"):
+                    self._add_step(event)
                 elif not category:
                     self._add_if_on_ascend(event)
-            elif phase == "s" and event.get("cat") == "async_npu":
+            elif phase == "s" and event.cat == "async_npu":
                 # The flow from an operator to its kernel has the kernel's start, in ns, as its id.
-                self.launches.add(float(event["ts"]), int(event["id"]) / 1000)
-            elif phase == "M" and event.get("name") == "process_name":
-                self.process_names[event.get("pid")] = event["args"]["name"]
+                self.launches.add(float(event.ts), int(event.id) / 1000)
+            elif phase == "M" and event.name == "process_name" and event.args:
+                self.process_names[event.pid] = event.args.name
 
     def recording(self, head: str) -> Recording:
         names = []
@@ -116,29 +118,28 @@ class _Trace:
         return process is None or self.process_names.get(process) == _ASCEND_PROCESS
 
     def _add_device_event(
-        self, event: Any, activity: Activity, process: object, key: float
+        self, event: Event, activity: Activity, process: object, key: float
     ) -> None:
-        name = self.names.setdefault((str(event["name"]), activity, process), len(self.names))
-        lane = self.lanes.setdefault((event.get("pid"), event.get("tid")), len(self.lanes))
+        name = self.names.setdefault((str(event.name), activity, process), len(self.names))
+        lane = self.lanes.setdefault((event.pid, event.tid), len(self.lanes))
         if activity is Activity.KERNEL and lane not in self.lanes_with_kernels:
             self.lanes_with_kernels.add(lane)
-            device = (event.get("args") or {}).get("device", event.get("pid"))
-            self.devices.add((device, process))
-        time = float(event.get("dur", math.nan))
-        self.device_events.add(name, lane, float(event["ts"]), time, key)
+            device = event.args.device if event.args else None
+            self.devices.add((event.pid if device is None else device, process))
+        self.device_events.add(name, lane, float(event.ts), float(event.dur), key)
 
-    def _add_if_on_ascend(self, event: Any) -> None:
+    def _add_if_on_ascend(self, event: Event) -> None:
         # A process may be named only later in the file. Until then, it could be Ascend's.
-        if self.process_names.get(event.get("pid"), _ASCEND_PROCESS) == _ASCEND_PROCESS:
-            task = str((event.get("args") or {}).get("Task Type", event.get("name")))
-            process = event.get("pid", "")
-            self._add_device_event(event, _ascend_activity(task), process, float(event["ts"]))
+        if self.process_names.get(event.pid, _ASCEND_PROCESS) == _ASCEND_PROCESS:
+            task = str((event.args and event.args.task_type) or event.name)
+            process = "" if event.pid is None else event.pid
+            self._add_device_event(event, _ascend_activity(task), process, float(event.ts))
 
-    def _add_step(self, event: Any, category: object) -> None:
+    def _add_step(self, event: Event) -> None:
         # The same step is drawn again on the device's timeline.
-        if category != "gpu_user_annotation" and (found := _STEP_NAME.match(event["name"])):
-            start = float(event["ts"])
-            self.steps[int(found[1])] = start, start + float(event["dur"])
+        if event.cat != "gpu_user_annotation" and (found := _STEP_NAME.match(event.name)):
+            start = float(event.ts)
+            self.steps[int(found[1])] = start, start + float(event.dur)
 
     def _launch_blocks(self, step_times: Floats, on_device: Mask) -> Iterator[NDArray[np.void]]:
         step_keys = self._key_range_of_each_step(step_times)
@@ -172,8 +173,8 @@ class _Trace:
         return np.column_stack([lowest - _KEY_SLACK, highest + _KEY_SLACK])
 
 
-def _correlation(event: Any) -> float:
-    return float((event.get("args") or {}).get("correlation", math.nan))
+def _correlation(event: Event) -> float:
+    return float(event.args.correlation) if event.args else math.nan
 
 
 def _ascend_activity(task: str) -> Activity:

@@ -49,11 +49,16 @@ def recording(document: Document) -> Recording | None:
 
 def _duration_rows(table: Table, metric: Column) -> Table:
     """One row a launch, though a report may give its duration under two names."""
-    table = table.only(metric.rows_where(name_key(text) in _DURATION_KEYS for text in metric.texts))
+    table = table.only(metric.rows_where(map(_is_duration, metric.texts)))
     if not table.row_count:
         raise _no_duration(table)
     launch_columns = map(table.column, ("id", "processid", "kernelname"))
     return table.first_of_each(*filter(None, launch_columns))
+
+
+def _is_duration(metric: str) -> bool:
+    """By its label, its name, or with `--print-metric-name label-name` by both."""
+    return name_key(metric.rpartition(" (")[2]) in _DURATION_KEYS
 
 
 def _metric_times(table: Table) -> Floats:

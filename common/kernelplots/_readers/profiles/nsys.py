@@ -16,7 +16,11 @@ from .recording import Activity, Recording
 _HEADER = re.compile(
     r"(?im)^(?=.*(?:Time ?\(%\)|\bStart ?\(\w+\)))(?=.*(?:Total Time|Instances|CorrId)).*"
 )
-_NEXT_REPORT = re.compile(r"(?m)^(?:Processing |Generating |SKIPPED| ?\*\* |Report |NOTICE)")
+#: With --quiet, only a blank line and a header of other columns stand between two reports.
+_NEXT_REPORT = re.compile(
+    r"(?m)^(?:Processing |Generating |SKIPPED| ?\*\* |Report |NOTICE"
+    r"|\n[ \"]*[A-Z][^\d\n]*,[^\d\n]*$)"
+)
 
 
 def recording(document: Document) -> Recording | None:

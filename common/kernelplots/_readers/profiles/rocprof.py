@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._errors import bad_file
 from ..._wording.notes.profiles import MayBeMarkers
-from ..text.column import Column
+from ..text.column import Column, column_of
 from ..text.table import Table
 from .columns import EXPORT_AGAIN, microseconds, recording_of, time_column
 from .recording import Activity, Recording
@@ -33,6 +33,10 @@ def recording(table: Table) -> Recording | None:
     name = table.column("kernelname", "name")
     if not name:
         return None
+    # In version 2's trace of operations, a copy has no kernel's name.
+    if (operation := table.column("operation")) and "" in name.texts:
+        cells = zip(name.cells(), operation.cells(), strict=True)
+        name = column_of(name.name, [kernel or other for kernel, other in cells])
 
     if total := time_column(table, "totalduration"):
         return _from_statistics(table, name, total)
@@ -43,7 +47,7 @@ def recording(table: Table) -> Recording | None:
         return recording(table.first_of_each(dispatch))
 
     start = table.column("starttimestamp", "beginns")
-    end = table.column("endtimestamp", "endns")
+    end = table.column("endtimestamp", "stoptimestamp", "endns")
     if start and end:
         return _from_timestamps(table, name, start, end)
     if duration := time_column(table, "duration"):

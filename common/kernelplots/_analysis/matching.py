@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .._model.dimension import split_settings, varying_dims
 from .._model.measurement import Measurement
-from .._model.names import describes_problem, is_setting
+from .._model.names import describes_problem, is_resource, is_setting
 from .._model.row import dims_of, group_by_dims, values_of
 from .._model.shape import Key, Shape, Value, all_numbers
 from .._wording import refusals
@@ -135,7 +135,7 @@ def _find_annotations(
 
     def is_evident(dim: str) -> bool:
         old_values, new_values = values_of(baseline, dim), values_of(candidate, dim)
-        if is_setting(dim) or not all_numbers(old_values + new_values):
+        if is_setting(dim) or is_resource(dim) or not all_numbers(old_values + new_values):
             return True
         # One number for each implementation of a file, such as its registers, is its label.
         return not separate_files and len(old_values) < 2 and len(new_values) < 2

@@ -118,6 +118,10 @@ def choose_metric(metrics: Sequence[Metric], name: str | None, source: str) -> M
     # Plain `time` wins over `fwd time` and `bwd time`.
     plain = [metric for metric in candidates if metric.name == metric.kind]
     candidates = plain or candidates
+    # Of a served model's many latencies, these are the ones that people quote.
+    for quoted in ("e2el time", "e2e time", "ttft time"):
+        if name is None and (own := [each for each in candidates if each.name.lower() == quoted]):
+            candidates = own
     if len(candidates) == 1:
         return candidates[0]
 

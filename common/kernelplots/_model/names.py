@@ -13,7 +13,7 @@ UNNAMED = "kernel"
 _SETTING = re.compile(
     r"config|cfg|block|tile|warps?|stages?|swizzle|group|split|splitk|threads?|depth|algo"
     r"|algorithm|kernel|path|solution|best|extra|notes?|comments?|remarks?|options|version|commit"
-    r"|bound|bottleneck"
+    r"|bound|bottleneck|build"
 )
 _SIZE = re.compile(
     r"[a-z]|bs|[nq]?dim|hdim|size|[a-z]*len|lens|length|batch|seq|rows|cols|columns|ctx|context"
@@ -29,7 +29,16 @@ _PROCESSOR = re.compile(
     r"(?i)\bcpu\b|^host |processor|xeon|epyc|ryzen|core\(tm\)|neoverse|cortex|graviton|kunpeng"
     r"|x86|aarch64|^arm(64)?$"
 )
+#: What a kernel uses. It follows from the kernel, and says nothing of the problem.
+_RESOURCE = re.compile(
+    r"(static|dynamic)?(shared(mem(ory)?)?(bytes|size|kb|perblock)|sharedmem(ory)?|(smem|lds)\w*)"
+    r"|(num|n)?(reg(ister)?s|[sv]gprs?|spills?)(perthread|count)?|occupancy"
+)
+#: These are latencies of a served model, and never implementations. `e2el` loses its digit.
+SERVING_WORDS = frozenset({"ttft", "tpot", "itl", "tbt", "el"})
 _PHASES = {"fwd", "bwd", "forward", "backward", "prefill", "decode"}
+#: Benchmark, baseline, reference, original, and before the change. Chinese has no spaces.
+_CHINESE_BASELINE = re.compile("标杆|基线|基准|参考|原始|原版|(优化|修改|融合)前")
 #: From the surest sign of a baseline to the weakest.
 _BASELINE_WORDS = [
     *("baseline", "base", "before", "old", "original", "orig", "reference", "ref", "master"),
@@ -60,7 +69,15 @@ def is_setting(dim: str) -> bool:
 
 
 def is_size(dim: str) -> bool:
-    return _has_word(dim, _SIZE) and not is_setting(dim)
+    return _has_word(dim, _SIZE) and not is_setting(dim) and not is_resource(dim)
+
+
+def is_resource(dim: str) -> bool:
+    return bool(_RESOURCE.fullmatch(name_key(dim)))
+
+
+def names_a_latency(name: str) -> bool:
+    return not SERVING_WORDS.isdisjoint(split_words(name))
 
 
 def is_plainly_a_size(dim: str) -> bool:
@@ -95,7 +112,8 @@ def customary_baselines(impls: Iterable[str]) -> list[str]:
     """The names that look like a baseline's, from the surest. Of equals, the shortest is first."""
     ranked = []
     for impl in impls:
-        for word in split_words(impl):
+        in_chinese = ["baseline"] if _CHINESE_BASELINE.search(impl) else []
+        for word in (*split_words(impl), *in_chinese):
             if word.startswith("torch"):
                 word = "torch"
             if word in _BASELINE_WORDS:

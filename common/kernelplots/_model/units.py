@@ -30,7 +30,7 @@ _PREFIXES |= {"ki": 2.0**10, "mi": 2.0**20, "gi": 2.0**30, "ti": 2.0**40}
 _PER_SECOND = r"(?:/|per)(?:s|sec|second)"
 _TIME = re.compile(
     r"(?:(n|u|m|)s|(n|nano|u|micro|m|milli|)sec(?:ond)?s?|(nano|micro|milli)s)"
-    r"(?:(?:/|per)(?:op|iter|it|call|step))?"
+    r"(?:(?:/|per)(?:op|iter|it|call|step|run|loop))?"
 )
 _BANDWIDTH = re.compile(rf"([kmgt]i?)b(?:s|ps)|([kmgt]i?|)b(?:ytes?)?{_PER_SECOND}")
 _COMPUTE = re.compile(rf"([kmgtp]|)flop(?:s|s?{_PER_SECOND})")
@@ -46,7 +46,7 @@ _BIT_RATE = re.compile(rf"([KMGT]i?)b(?:ps|{_PER_SECOND})|(?i:([kmgt]i?|)bits?{_
 
 def parse_unit(text: str) -> Unit | None:
     """The unit that `text` spells, or None. Spaces and underscores do not matter."""
-    text = re.sub(r"[\s_]", "", text)
+    text = re.sub(r"[\s_]|(?i:(?<=[oi])-(?=sec))", "", text)
     if found := _BIT_RATE.fullmatch(text):
         scale = _PREFIXES[_prefix(found).lower()] / 8e9
         return Unit(MetricKind.BANDWIDTH, "GB/s", scale, higher_is_better=True)

@@ -56,6 +56,11 @@ def classify_by_name(field: Field) -> None:
         field.ignore(LeftOut.BOOKKEEPING)
     elif role := _role_of_whole_name(field):
         field.role = role
+    elif _is_noise_in_percent(field):
+        # The sign moves from the cells into the name, and the column is then a spread.
+        texts = [text.rstrip("% ") for text in field.column.texts]
+        field.column = replace(field.column, name=f"{field.name} (%)", texts=texts)
+        del field.examples
     elif _is_unit_column(field):
         field.role = Role.UNIT
     elif _is_named_as_error(field):
@@ -93,6 +98,10 @@ def _role_of_whole_name(field: Field) -> Role | None:
     return None
 
 
+def _is_noise_in_percent(field: Field) -> bool:
+    return field.header.statistic == "cv" and any(map(_PERCENTAGE.fullmatch, field.examples))
+
+
 def _is_unit_column(field: Field) -> bool:
     if name_key(field.name) in ("unit", "units", "metricunit"):
         return True
@@ -105,8 +114,8 @@ def _is_unit_column(field: Field) -> bool:
 
 def _is_named_as_error(field: Field) -> bool:
     words = set(split_words(field.name))
-    # `err_us` and `std_err` are spreads of a time.
-    if field.header.unit or "std" in words:
+    # `err_us` and `std_err` are spreads of a time, and `%Diff` is a change in one.
+    if field.header.unit or "std" in words or (words == {"diff"} and "%" in field.name):
         return False
     return bool(words & _ERROR_WORDS) or words >= {"max", "abs"} or words >= {"max", "rel"}
 
@@ -128,6 +137,8 @@ def _as_fraction(text: str) -> str:
 
 
 def _is_named_as_ratio(field: Field) -> bool:
+    if re.search("[Δ∆]|加速比|提升", field.name):
+        return True
     if not field.header.unit:
         return not _RATIO_WORDS.isdisjoint(split_words(field.name))
     # `delta_us` is a difference, whereas `delta_rule_us` is a kernel.

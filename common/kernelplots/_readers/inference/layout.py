@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from ..._collections import group_by, unique
 from ..._model.enums import MetricKind
-from ..._model.names import UNNAMED, is_setting, name_key, split_words
+from ..._model.names import SERVING_WORDS, UNNAMED, is_setting, name_key, split_words
 from ..._model.tally import LeftOut
 from ..._model.units import ERROR_UNIT, Unit
 from ..._roles import Roles
@@ -28,9 +28,7 @@ _OFTEN_IMPL = (
 #: `fwd_ms` and `bwd_ms` are two metrics, and not two implementations. `e2e` and `h2d` lose their 2.
 _PHASE_WORDS = {"fwd", "bwd", "forward", "backward", "total", "prefill", "decode", "compile", "e"}
 _PHASE_WORDS |= {"wall", "real", "step", "cpu", "gpu", "host", "device", "kernel", "h", "d"}
-#: These are latencies of a served model, and never implementations.
-_SERVING_WORDS = {"ttft", "tpot", "itl", "tbt", "el"}
-_PHASE_WORDS |= {"warm", "cold"} | _SERVING_WORDS
+_PHASE_WORDS |= {"warm", "cold"} | SERVING_WORDS
 
 
 @dataclass(eq=False)
@@ -111,7 +109,7 @@ def _name_implementations(layout: Layout) -> None:
 
     words = {word for name in header_names for word in split_words(name)}
     # `e2el` and `p99` lose their digits.
-    if words & _SERVING_WORDS and words <= _SERVING_WORDS | {"e", "p"}:
+    if words & SERVING_WORDS and words <= SERVING_WORDS | {"e", "p"}:
         for series in layout.series:
             series.impl = UNNAMED
         return

@@ -8,6 +8,7 @@ from ..._model.names import is_setting, is_size, name_key, split_words
 from ..._model.tally import LeftOut
 from ..._model.units import Unit
 from ..._roles import Roles
+from ..text.headers import parse_header
 from ..text.numbers import looks_numeric, stands_for_a_number
 from .field import Field, Role, with_role
 
@@ -16,6 +17,7 @@ def find_measurements(fields: list[Field], roles: Roles) -> None:
     chosen = with_role(fields, Role.MEASUREMENT)
     candidates = with_role(fields, Role.MEASUREMENT, None)
     _find_units(candidates, fields)
+    _find_memory_columns(candidates, fields)
     candidates = _without_work_counts(candidates)
 
     # Bare numbers count where the user gave their unit, or where nothing else does.
@@ -84,6 +86,18 @@ def _find_units(candidates: list[Field], fields: list[Field]) -> None:
             field.unit_column = units.column
 
 
+def _find_memory_columns(candidates: list[Field], fields: list[Field]) -> None:
+    """`Mine (MB)` is measured where nothing else is, or beside `Mine (ms)`."""
+    names = {field.header.name for field in candidates if field.unit}
+    for field in candidates:
+        found = re.fullmatch(r"(?P<name>.+?) ?[(\[](?P<unit>[KMGT]i?B)[)\]]", field.name)
+        if not found or field.unit or field is fields[0] or is_size(found["name"]):
+            continue
+        if not names or found["name"] in names:
+            field.header = parse_header(f"{found['name']} memory ({found['unit']})")
+            field.unit = field.header.unit
+
+
 def _unit_in_cells(field: Field) -> Unit | None:
     if not field.is_numeric and not any(map(looks_numeric, field.examples)):
         return None
@@ -128,6 +142,8 @@ def _bare_measurements(fields: list[Field], are_the_only_ones: bool) -> list[Fie
             numeric.append(field)
 
     named = [field for field in numeric if field.header.names_a_quantity]
+    if are_the_only_ones and not named:
+        named = [field for field in numeric if name_key(field.name) in ("mean", "median", "avg")]
     if named or not are_the_only_ones:
         return named
 

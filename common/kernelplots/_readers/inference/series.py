@@ -96,7 +96,16 @@ def _group_by_quantity(measurements: list[Field]) -> list[list[Field]]:
     """By name and unit."""
 
     def quantity(field: Field) -> tuple[str, object]:
-        return field.header.name.casefold(), field.unit.symbol if field.unit else field.unit_column
+        name = field.header.name_with_statistic if field in rivals else field.header.name
+        return name.casefold(), field.unit.symbol if field.unit else field.unit_column
+
+    # `cuBLAS-max` is the best of cuBLAS's algorithms, unless it bounds a time with `cuBLAS-min`.
+    extremes = [field for field in measurements if field.header.statistic in ("min", "max")]
+    rivals = set()
+    for own in group_by(extremes, lambda field: field.header.name).values():
+        is_lone = len({field.header.statistic for field in own}) == 1
+        if is_lone and re.search(r"(?i)\w-(min|max)$", own[0].header.name_with_statistic):
+            rivals.update(own)
 
     groups = group_by(measurements, quantity)
 

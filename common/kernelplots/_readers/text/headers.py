@@ -30,6 +30,11 @@ _COUNTED_ITEM = re.compile(
     r"|row|frame|querie|seq|word|msg|byte)s",
     re.IGNORECASE,
 )
+#: The unit says as much.
+_DIRECTION = re.compile(
+    r"(?i) ?\((?:lower|higher|smaller|larger)(?: is)? better\)"
+    r"|[,;]? ?(?:lower|higher|smaller|larger)(?: is)? better| ?\(?[↑↓]\)?$"
+)
 #: Triton puts the plot's y label, in brackets, after the name of each line.
 _TRITON_LABEL = re.compile(r"(?P<line>.*\S) \((?P<label>(?:[^()]|\([^()]*\))*)\)")
 
@@ -69,7 +74,8 @@ class Header(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def parse_header(text: str) -> Header:
-    unit, rest = _take_unit(_without_shared_label(_separate_words(text[:300])))
+    text = _DIRECTION.sub("", text[:300]).strip()
+    unit, rest = _take_unit(_without_shared_label(_separate_words(text)))
 
     generic_words = _QUANTITY_WORDS | _FILLER_WORDS
     if unit and unit.kind is MetricKind.MEMORY:
@@ -202,7 +208,7 @@ def _s_means_seconds(before: str, spelled: str) -> bool:
     _, statistic = _strip_words(before, set(), take_statistic=True)
     if statistic or before.endswith("/") or not _TIME_WORDS.isdisjoint(split_words(before)):
         return True
-    return spelled == "s" and not is_size(before)
+    return spelled == "s" and (before in ("T ", "t ", "T (", "t (") or not is_size(before))
 
 
 def _strip_words(text: str, words: set[str], take_statistic: bool) -> tuple[str, str]:
@@ -239,6 +245,10 @@ def _split_last_word(text: str) -> tuple[str, str] | None:
 def _split_first_word(text: str) -> tuple[str, str] | None:
     token = _TOKEN.search(text)
     if not token or text[: token.start()].strip(_PUNCTUATION):
+        return None
+    # In `dev/new-sched` it belongs to the name.
+    is_attached = re.match(r"[/-][^\W\d]", text[token.end() :])
+    if is_attached and token[0].casefold() in _FILLER_WORDS:
         return None
     return token[0].casefold(), text[token.end() :]
 

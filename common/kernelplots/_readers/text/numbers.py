@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..._model.enums import MetricKind
 from ..._model.measurement import Floats
 from ..._model.shape import Value, as_values
 from ..._model.units import Unit, parse_unit
@@ -37,6 +38,9 @@ _IN_PLACE_OF_NUMBER = re.compile(
 )
 
 
+_RATIO = re.compile(r"[-+−~]?\d+(?:[.,]\d+)? ?[x×%]")
+
+
 class Numbers(NamedTuple):
     """One entry for each of a column's texts."""
 
@@ -57,6 +61,21 @@ def looks_numeric(text: str) -> bool:
 def stands_for_a_number(text: str) -> bool:
     """Such as `OOM` or `N/A`."""
     return bool(_IN_PLACE_OF_NUMBER.fullmatch(text))
+
+
+def is_ratio(text: str) -> bool:
+    """Such as `1.8x` or `+3%`."""
+    return bool(_RATIO.fullmatch(text))
+
+
+def is_measured(text: str) -> bool:
+    """A number with a time's or a rate's unit, or with more digits than anyone would choose."""
+    quantity = _match_quantity(text)
+    if not quantity:
+        return False
+    if unit := parse_unit(quantity["unit"] or ""):
+        return unit.kind is not MetricKind.MEMORY
+    return "." in text and len(re.sub(r"\D", "", quantity["value"]).strip("0")) > 2
 
 
 def digits_in(text: str) -> str | None:

@@ -4,9 +4,10 @@ import re
 from dataclasses import replace
 from itertools import chain
 
+from ..._model.units import parse_unit
 from .column import Column, column_of
 from .headers import parse_header
-from .numbers import stands_for_a_number
+from .numbers import digits_in, stands_for_a_number
 from .table import Table
 
 _SLASH = " / "
@@ -19,20 +20,32 @@ def split_paired_columns(table: Table) -> Table:
 
 
 def _parts_of(column: Column) -> list[Column]:
-    unit = _UNIT_AT_END.search(column.name)
-    names = _UNIT_AT_END.sub("", column.name).split(_SLASH)
-    if len(names) < 2 or not unit or not parse_header(column.name).unit:
+    has_unit = parse_header(column.name).unit
+    unit = _UNIT_AT_END.search(column.name) if has_unit else None
+    names = (_UNIT_AT_END.sub("", column.name) if unit else column.name).split(_SLASH)
+    if len(names) < 2 or (has_unit and not unit):
         return [column]
 
     # One `OOM` or blank stands for all the parts.
     cells = []
     for text in column.texts:
-        parts = [part.strip() for part in text.split("/")]
-        cells.append([text] * len(names) if not text or stands_for_a_number(text) else parts)
+        if not text or stands_for_a_number(text):
+            cells.append([text] * len(names))
+        else:
+            cells.append(_parts_of_cell(text) if not unit else text.split("/"))
     if any(len(parts) != len(names) for parts in cells):
         return [column]
-
+    suffix = unit[0] if unit else ""
     return [
-        column_of(name + unit[0], [cells[code][index] for code in column.codes.tolist()])
+        column_of(name + suffix, [cells[code][index] for code in column.codes.tolist()])
         for index, name in enumerate(names)
     ]
+
+
+def _parts_of_cell(text: str) -> list[str]:
+    """In `45.4 / 74.8 ms` the last unit is for all. Without one, they are no measurements."""
+    parts = text.split(_SLASH)
+    unit = parts[-1].removeprefix(digits_in(parts[-1]) or parts[-1])
+    if not parse_unit(unit):
+        return []
+    return [part + unit if digits_in(part) == part else part for part in parts]

@@ -88,6 +88,8 @@ def _sides_within(
     """Two implementations of one file, or two values of one of its dimensions."""
     names = [name for name in (baseline, candidate) if name is not None]
     dim = _dim_holding(results, names, by)
+    if not names and by is None and _tables_are_sides(results):
+        dim = "table"
     values = results.values(dim)
     if baseline is not None:
         baseline = _resolve_value(results, dim, baseline)
@@ -103,6 +105,13 @@ def _sides_within(
     if baseline is None or candidate is None or baseline == candidate:
         raise refusals.ambiguous_sides(results.source, values)
     return _side(results, dim, baseline), _side(results, dim, candidate)
+
+
+def _tables_are_sides(results: Results) -> bool:
+    """Two tables of one implementation, under headings such as `Main` and `This PR`."""
+    titles = results.values("table") if "table" in results.dims else []
+    has_baseline = customary_baseline(map(str, titles)) is not None
+    return len(results.impls) == 1 and len(titles) == 2 and has_baseline
 
 
 def _sides_across(
@@ -139,6 +148,8 @@ def _sides_across(
 def _implied_baseline(results: Results, dim: str, candidate: Value | None) -> Value | None:
     values = results.values(dim)
     if candidate is None and len(values) == 2:
+        if dim == "table":
+            return customary_baseline(map(str, values)) or values[0]
         return default_baseline(results) if dim == "impl" else values[0]
     if results.suggested_baseline in values and results.suggested_baseline != candidate:
         return results.suggested_baseline

@@ -10,12 +10,14 @@ from typing import NamedTuple
 from ..._errors import bad_file
 from ..._model.names import unique_name
 from ..._wording.text import plural
+from ..text.captions import with_names
 from ..text.column import column_of
 from ..text.document import Document, Line
 from ..text.headers import unit_in_title
 from ..text.non_data_rows import merge_second_header
 from ..text.numbers import looks_numeric
 from ..text.table import Table, table_of_rows
+from .nvbench import adapt_console
 
 _RULE = re.compile(r"[\s>]*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?\s*+)?\s*+")
 _HEADING = re.compile(r"\s*(?P<level>#{1,6})\s+(?P<title>.*)")
@@ -38,13 +40,16 @@ def tables(document: Document) -> list[Table]:
     found = []
     titles = []
     for lines, title in _find_tables(document.lines):
-        table = merge_second_header(_table(document, lines))
+        # A header whose rows stand apart from it is left to the reader of printed tables.
+        if len(lines) < 3:
+            continue
+        table = adapt_console(merge_second_header(_table(document, lines)))
         found.append(replace(table, unit=_unit_in(title)))
         titles.append(title)
     if len(found) < 2:
         return found
     names = _distinct_names(titles)
-    return [table.with_dim("table", name) for table, name in zip(found, names, strict=True)]
+    return with_names(found, names)
 
 
 def _find_tables(lines: list[Line]) -> Iterator[tuple[list[Line], _Title]]:
@@ -79,8 +84,12 @@ def _unit_in(title: _Title) -> str:
 
 
 def _table(document: Document, lines: list[Line]) -> Table:
-    header_line, _, *body = lines
+    header_line, rule, *body = lines
     header = _cells(header_line.text)
+    # Without borders, a first cell that is blank leaves only its pipe.
+    has_borders = rule.text.lstrip(" >").startswith("|") or len(header) >= len(_cells(rule.text))
+    if not has_borders:
+        header = _cells("|" + header_line.text)
     closes_rows = header_line.text.rstrip().endswith("|")
 
     rows: list[tuple[int, list[str]]] = []
@@ -91,7 +100,7 @@ def _table(document: Document, lines: list[Line]) -> Table:
             cause = "the last row is truncated"
             raise bad_file(document.name, number, cause, "Complete or delete it.")
 
-        cells = _cells(text)
+        cells = _cells(text if has_borders else "|" + text)
         if _RULE.fullmatch(text) or cells == header or not any(cells):
             continue
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from ..._errors import bad_file
 from ..._model.names import unique_name
+from ..text.captions import is_rule, title_of, with_names
 from ..text.document import Document, Line
 from ..text.headers import unit_in_title
 from ..text.table import Table, table_of_rows
@@ -29,7 +30,7 @@ def tables(document: Document) -> list[Table]:
     if len(found) < 2:
         return found
     names = _distinct_names(document, headers)
-    return [table.with_dim("table", name) for table, name in zip(found, names, strict=True)]
+    return with_names(found, names)
 
 
 def _distinct_names(document: Document, headers: list[Line]) -> list[str]:
@@ -67,8 +68,16 @@ def _is_header(text: str) -> bool:
 
 def _title_over(document: Document, header: Line) -> str:
     """Triton prints the plot's name and a colon."""
-    above = _text_of_line(document, header.number - 1)
-    return above[:-1] if above.endswith(":") else ""
+    number = header.number - 1
+    # In a pull request, a code fence may stand between them.
+    while number > max(header.number - 4, 1) and is_rule(_text_of_line(document, number)):
+        number -= 1
+    above = _text_of_line(document, number)
+    return title_of(above) if above.startswith(("#", "**")) else _before_colon(above)
+
+
+def _before_colon(text: str) -> str:
+    return text[:-1] if text.endswith(":") else ""
 
 
 def _table(document: Document, header: Line) -> Table:

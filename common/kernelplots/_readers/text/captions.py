@@ -1,0 +1,123 @@
+"""The lines of text over a table, which give it its dimensions or its side."""
+
+import re
+from collections.abc import Sequence
+
+from ..._model.names import find_name, unique_name
+from .numbers import is_measured
+from .table import Table
+
+_PAIR = re.compile(
+    r"(?<![\w.])(?P<key>[^\W\d][\w.]*+) ?= *+"
+    r"(?P<value>\[[^\[\]]*+\]|\([^()]*+\)|[^\s,;:()\[\]=|]++(?: ?(?:[nuµm]s|sec)\b)?)"
+)
+_RULE = re.compile(r"[\s\-=_+|:*#~.\u2500-\u257f]*+|\s*+(?:```|~~~)[\w-]*+\s*")
+_DECORATION = " \t#=-*_:>`─═━"
+#: Text further above a table than this many lines is other output.
+_TITLE_LINES = 4
+_SETTING_LINES = 12
+
+
+def is_rule(text: str) -> bool:
+    """Or a blank line, or a code fence."""
+    return bool(_RULE.fullmatch(text))
+
+
+def pairs_in(text: str) -> dict[str, str]:
+    """The settings in a line such as `N=1024 K=2048`. A line that reports a result has none."""
+    pairs = {pair["key"]: pair["value"] for pair in _PAIR.finditer(text[:1000])}
+    return {} if any(map(is_measured, pairs.values())) else pairs
+
+
+def title_of(text: str) -> str:
+    """What a line says besides its settings."""
+    text = _PAIR.sub("", text[:1000]) if pairs_in(text) else text[:1000]
+    text = re.sub(r"\([\s,;]*\)|\[[\s,;]*\]", "", text).strip(_DECORATION + ",;|")
+    if text.startswith("[") and text.find("]") == len(text) - 1:
+        text = text[1:-1].strip(_DECORATION)
+    return " ".join(text.split())
+
+
+def is_caption(text: str) -> bool:
+    """Whether a line among rows opens a new section, rather than being other output."""
+    text = text.strip()
+    if re.search(r"(?i)warn|error|\.\.\.$", text):
+        return False
+    is_decorated = text.endswith(":") or text.startswith(("#", "==", "--", "**"))
+    is_short = len(text.split()) <= 3 and not text.endswith(".") and ": " not in text
+    return is_decorated or bool(pairs_in(text)) or is_short
+
+
+def with_settings(table: Table, settings: dict[str, str]) -> Table:
+    for key, value in reversed(settings.items()):
+        if not find_name(key, table.names):
+            table = table.with_dim(key, value)
+    return table
+
+
+def with_names(tables: Sequence[Table], names: Sequence[str]) -> list[Table]:
+    """Each table gets its name as `table`, and the settings that all the names give."""
+    all_settings = list(map(pairs_in, names))
+    shared = set.intersection(*map(set, all_settings))
+    named = []
+    for table, name, settings in zip(tables, names, all_settings, strict=True):
+        own = {key: value for key, value in settings.items() if key in shared}
+        named.append(with_settings(table, own).with_dim("table", name))
+    return named
+
+
+def with_captions(sections: Sequence[tuple[Sequence[Table], Sequence[str]]]) -> list[Table]:
+    """Each section is some tables and the lines between them and the last section.
+
+    Settings become dimensions. Where sections share theirs, the titles go into `table`.
+    """
+    all_settings = _settings_of_each([lines[-_SETTING_LINES:] for _, lines in sections])
+    # What is first said over a later table is other output, and would keep its cases unmatched.
+    all_settings = [{key: each[key] for key in all_settings[0]} for each in all_settings]
+    titles = _title_of_each([_title_lines(lines) for _, lines in sections])
+    are_distinct = len({tuple(each.items()) for each in all_settings}) == len(sections)
+    are_names = len(set(titles)) > 1 and all(0 < len(title.split()) <= 3 for title in titles)
+    needs_titles = not are_distinct or are_names
+
+    found = []
+    taken: dict[object, list[str]] = {}
+    for (tables, _), settings, title in zip(sections, all_settings, titles, strict=True):
+        namesakes = taken.setdefault(tuple(settings.items()), [])
+        namesakes.append(unique_name(title or "table", namesakes))
+        for table in tables:
+            table = with_settings(table, settings)
+            found.append(table.with_dim("table", namesakes[-1]) if needs_titles else table)
+    return found
+
+
+def _settings_of_each(captions: Sequence[Sequence[str]]) -> list[dict[str, str]]:
+    """A setting holds until it is given again, as when loops are nested."""
+    settings: dict[str, str] = {}
+    found = []
+    for lines in captions:
+        for line in lines:
+            settings = settings | pairs_in(line)
+        found.append(settings)
+    return found
+
+
+def _title_lines(lines: Sequence[str]) -> Sequence[str]:
+    """A Markdown heading holds for all the output under it."""
+    headings = [line for line in lines if re.match(r"#+ ", line) and title_of(line)]
+    near = lines[-_TITLE_LINES:]
+    return [*near, *headings[-1:]] if set(headings).isdisjoint(near) else near
+
+
+def _title_of_each(captions: Sequence[Sequence[str]]) -> list[str]:
+    """The nearest line that does not stand over every table. It too holds until the next."""
+    candidates = [list(filter(None, map(title_of, lines))) for lines in captions]
+    everywhere = set.intersection(*map(set, candidates)) if candidates else set()
+    title = ""
+    found = []
+    for own in candidates:
+        telling = [text for text in own if text not in everywhere]
+        # `Before:` says more than the command line that follows it.
+        sides = [text for text in telling if len(text.split()) <= 3]
+        title = (sides or telling or [title])[-1]
+        found.append(title)
+    return found

@@ -5,6 +5,7 @@ It uses `csv` rather than pandas, which gives neither line numbers nor ragged ro
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -26,10 +27,55 @@ from .table import Table
 
 _LINES_TO_SNIFF = 300
 _ROWS_AT_ONCE = 2048
+#: A wide gap, a measurement, or a sentence.
+_NO_NAME = re.compile(r"\S\s{2,}\S.*\S\s{2,}\S|[=:]\s*\d+\.\d|: |\w=\S+ .*\w=|\S+(?: \S+){9}")
+#: The first row that has a quoted cell with a line break.
+_WRAPPED_HEADER = re.compile(
+    r'(?m)^(?:[^"\n]*+"[^"\n]*+")*+[^"\n]*+"[^"\n]*+\n[^"]{0,80}+"(?:[^"\n]*+"[^"]{0,160}+")*+[^"\n]*+$'
+)
+
+
+def plainly_delimited_by(document: Document) -> str:
+    """The separator, where a header of clean names has been found. Otherwise empty.
+
+    Commas in a log or in a printed table also split it into rows, whose cells give them away.
+    """
+    head = _head_of(_with_header_on_one_line(document).text)
+    try:
+        header = find_header_row(document.name, head, short_rows=False)
+    except InputError:
+        return ""
+    if all(re.search(r"\w=\w", name) for name in header.cells):
+        return ""
+    is_quoted = '"' in head[header.line - 1]
+    for name in header.cells:
+        is_balanced = name.count("(") == name.count(")") and name.count("[") == name.count("]")
+        if not is_quoted and (not is_balanced or _NO_NAME.search(name)):
+            return ""
+    return header.separator
+
+
+def _head_of(text: str) -> list[str]:
+    start = text[: 2**20]
+    blank_lines = len(start) - len(start.lstrip("\n"))
+    return list(islice(io.StringIO(text[: 2**22], newline="\n"), blank_lines + _LINES_TO_SNIFF))
+
+
+def _with_header_on_one_line(document: Document) -> Document:
+    """A spreadsheet quotes a name that has a line break. The rows keep their line numbers."""
+    wrapped = _WRAPPED_HEADER.search(document.text[: 2**16])
+    if not wrapped or "\n" not in wrapped[0]:
+        return document
+    before = document.text[: wrapped.start()]
+    if any(map(looks_numeric, re.split(r'[,;\t\n"]', before + wrapped[0]))):
+        return document
+    line = "\n" * wrapped[0].count("\n") + wrapped[0].replace("\n", " ")
+    return Document(document.name, before + line + document.text[wrapped.end() :])
 
 
 def read_delimited(document: Document, *, short_rows: bool = False) -> Table:
     """`short_rows` is for the tools that leave out a row's empty last cells."""
+    document = _with_header_on_one_line(document)
     data = document.text.encode(errors="replace")
     stream = io.BytesIO(data)
     start = document.text[: 2**20]
@@ -50,8 +96,7 @@ def read_delimited(document: Document, *, short_rows: bool = False) -> Table:
 
     if not table.row_count:
         raise table.bad_header("there are no rows under the header", "Run the benchmark again.")
-    if _last_value_looks_cut(document, table):
-        table = table.with_notes(PossiblyTruncated(table.short_name, table.line(-1)))
+    table = noting_a_cut(document, table)
     used_columns = [column for column in table.columns if column.name or any(column.texts)]
     return replace(table, columns=used_columns)
 
@@ -178,11 +223,19 @@ class _BodyReader:
         return bad_file(self.document.name, line, cause, fix)
 
 
+def noting_a_cut(document: Document, table: Table) -> Table:
+    if _last_value_looks_cut(document, table):
+        return table.with_notes(PossiblyTruncated(table.short_name, table.line(-1)))
+    return table
+
+
 def _last_value_looks_cut(document: Document, table: Table) -> bool:
     """A file cut inside its last cell has whole rows, so only that cell's length tells."""
     if document.text.endswith(("\n", '"')) or table.row_count < 2:
         return False
     column = table.columns[-1]
+    if not table.separator and not document.text.endswith(column.at(-1)):
+        return False
     last = column.at(-1)
     earlier = [column.texts[code] for code in set(column.codes[-200:-1].tolist())]
     return len(last) < min(map(len, earlier)) or _decimals(last) < min(map(_decimals, earlier))

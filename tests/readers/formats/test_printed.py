@@ -1,0 +1,57 @@
+import pytest
+
+import kernelplots as kp
+
+HEAD = "N      old (us)    new (us)\n1          10.0         5.0\n"
+
+
+def values(path, **roles):
+    frame = kp.read(path, **roles).to_frame()
+    return {(row.N, row.impl): row.value for row in frame.itertuples() if row.status == "ok"}
+
+
+def test_a_blank_cell_does_not_move_its_neighbour(write):
+    assert values(write(HEAD + "2                       7.5\n")) == {
+        (1, "old"): 10,
+        (1, "new"): 5,
+        (2, "new"): 7.5,
+    }
+
+
+def test_a_failure_in_a_row_fails_the_gate(write):
+    comparison = kp.compare(kp.read(write(HEAD + "2          20.0         OOM\n")))
+    assert [case.verdict for case in comparison.unmatched] == ["failed"]
+    assert not comparison.passes()
+
+
+def test_rows_go_on_after_a_warning(write):
+    results = kp.read(write(HEAD + "Warning: the cache is cold.\n2          20.0         7.5\n"))
+    assert (results.dims, results.values("N")) == (("N",), [1, 2])
+    assert "line 3" in str(results.notes[0])
+
+
+@pytest.mark.parametrize("row", ["2          20.0", "2   20.0   7.5   3.5   1.5\n"])
+def test_a_row_that_does_not_fit_is_refused(write, row):
+    with pytest.raises(kp.InputError, match="line 3: the row is cut short"):
+        kp.read(write(HEAD + row))
+
+
+def test_settings_over_each_table_become_dimensions(write):
+    results = kp.read(write(f"gemm M=8 K=64\n{HEAD}\ngemm M=16 K=64\n{HEAD}"))
+    assert (results.dims, results.values("M")) == (("M", "K", "N"), [8, 16])
+
+
+def test_two_tables_under_side_names_compare_with_no_flags(write):
+    text = "This PR:\nN   time (us)\n1   5.0\n\nMain:\nN   time (us)\n1   10.0\n"
+    comparison = kp.compare(kp.read(write(text)))
+    assert (comparison.baseline, comparison.geomean) == ("Main", pytest.approx(2))
+
+
+def test_a_box_without_its_right_border_is_refused(write):
+    text = "│ N │ old (us) │ new (us) │ gain │\n│ 1 │ 10.0 │ 5.0 │ 2.0x │\n│ 2 │ 80.0 │ 1"
+    with pytest.raises(kp.InputError, match="line 3: the row is cut short"):
+        kp.read(write(text))
+
+
+def test_a_last_value_that_looks_cut_gets_a_note(write):
+    assert "line 3" in str(kp.read(write(HEAD + "2          20.0         7")).notes[0])

@@ -30,9 +30,11 @@ class Roles(TypedDict, total=False):
     better: Literal["higher", "lower"]
     #: The decimal mark.
     decimal: Literal[".", ","]
+    #: A regular expression for the lines of a log. Its named groups are the columns.
+    pattern: str
 
 
-_NOT_COLUMNS = ("unit", "better", "decimal")
+_NOT_COLUMNS = ("unit", "better", "decimal", "pattern")
 _CHOICES = {"better": ("higher", "lower"), "decimal": (".", ",")}
 
 

@@ -55,6 +55,11 @@ role_options = _option_group(
         type=click.Choice([".", ","]),
         help="The decimal mark, where 1,234 is ambiguous.",
     ),
+    click.option(
+        "--pattern",
+        metavar="REGEX",
+        help="Reads a log that is not recognised: each match is a row, each named group a column.",
+    ),
     _column_option("--impl", "Names the implementation."),
     _columns_option("--dim", "dims", "Is a dimension."),
     _columns_option("--value", "values", "Holds measurements, to the exclusion of others."),

@@ -5,13 +5,13 @@ from typing import Any, TypedDict
 import numpy as np
 import pandas as pd
 
-from .._errors import bad_file
+from .._errors import InputError, bad_file
 from .._model.results import Results
 from .._model.row import Origin
 from .._roles import Roles
 from .._wording.notes.reading import CarriedByFrame
 from .._wording.text import quote
-from .formats import adapt_to_format
+from .formats.detect import adapt_to_format
 from .inference.series import Series
 from .read import read_tables, refuse_overruled_roles
 from .text.column import Column, column_of
@@ -58,6 +58,8 @@ def read_frame(frame: pd.DataFrame, roles: Roles, origin: Origin | None = None) 
         timer=origin.timer or context.get("timer", ""),
     )
     format_name, table = adapt_to_format(table) or ("DataFrame", table)
+    if "pattern" in roles:
+        raise InputError("pattern= describes the lines of a file, and a frame has none. Drop it.")
     reading = read_tables([table], roles, origin, format_name)
     refuse_overruled_roles([reading])
     for series in reading.layouts[0].series:

@@ -22,6 +22,18 @@ class SkippedText(Note):
 
 
 @dataclass(frozen=True)
+class LinesNotRead(Note):
+    file: str
+    lines: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return (
+            f"{self.file}: numbers in another form than the results were not read, "
+            f"at line {listing(self.lines, 5)}. Give them as a file of their own, or use --pattern."
+        )
+
+
+@dataclass(frozen=True)
 class PossiblyTruncated(Note):
     file: str
     line: int

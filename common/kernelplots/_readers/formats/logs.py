@@ -1,0 +1,221 @@
+"""Logs: lines of one repeated form, blocks of `Name (unit): value`, and the user's own pattern."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..._collections import group_by
+from ..._errors import InputError, bad_file
+from ..._model.names import SERVING_WORDS, describes_problem, is_setting, split_words
+from ..._model.tally import LeftOut
+from ..._wording.notes.reading import LinesNotRead
+from ..._wording.text import quote
+from ..text.captions import is_caption, is_rule, with_captions
+from ..text.delimited import noting_a_cut
+from ..text.document import Document, Line
+from ..text.headers import parse_header
+from ..text.log_fields import LABEL, LogField, fields_of, has_failed
+from ..text.numbers import digits_in, is_measured
+from ..text.table import Record, Table, table_of_records
+
+_MAX_LINE = 4000
+_FAILURE = re.compile(r"(?i)\b(fail(ed|ure)?|error|oom|out of memory|crash(ed)?|timed? ?out)\b")
+#: A count that a run arrived at, and was not given.
+_OUTCOME = re.compile(r"(?i)total|successful|failed|completed|peak|generated|status|disposition")
+
+
+class _Entry(NamedTuple):
+    line: int
+    fields: list[LogField]
+
+    @property
+    def form(self) -> tuple[str, ...]:
+        return tuple(each.name for each in self.fields)
+
+
+@dataclass
+class _Section:
+    caption: list[str]
+    entries: list[_Entry] = field(default_factory=list)
+    #: Its lines of one `Name: value` each, by name.
+    block: dict[str, _Entry] = field(default_factory=dict)
+
+
+def tables(document: Document) -> list[Table]:
+    sections = _sections(document)
+    forms = _result_forms(sections)
+
+    found = []
+    unread = []
+    for section in sections:
+        own = []
+        for form, entries in group_by(section.entries, lambda each: _form_of(each, forms)).items():
+            if form:
+                table = table_of_records(document.name, list(map(_record, entries)))
+                own.append(noting_a_cut(document, table))
+            else:
+                unread += entries
+        if section.block:
+            own.append(_block_table(document.name, list(section.block.values())))
+        if own:
+            found.append((own, section.caption))
+
+    tables = with_captions(found)
+    if tables:
+        # A line that shares names with the results may be one that was cut short.
+        names = {name for form in forms for name in form if name != LABEL and name[0] != "("}
+        suspect = [each.line for each in unread if names.intersection(each.form)]
+        others = [each.line for each in unread if each.line not in suspect]
+        tables[0] = _noting(tables[0], LeftOut.UNREAD_TABLE, suspect)
+        tables[0] = _noting(tables[0], LeftOut.TEXT, others)
+    return tables
+
+
+def _sections(document: Document) -> list[_Section]:
+    sections: list[_Section] = []
+    caption: list[str] = []
+    lines = [
+        (number, text, fields_of(text))
+        for number, text in document.lines
+        if len(text) <= _MAX_LINE and not is_rule(text)
+    ]
+    # Where all such lines have one name, they are a repeated form like any other.
+    has_blocks = len({fields[0].name for _, _, fields in lines if _is_block_line(fields)}) > 1
+
+    for number, text, fields in lines:
+        if not any(each.is_measured for each in fields):
+            if fields and (failure := _failure_in(text, fields)):
+                fields = [*fields, LogField("status", f"failed: {failure}", False)]
+            else:
+                caption.append(_as_caption(text, fields))
+                continue
+
+        entry = _Entry(number, fields)
+        is_in_block = has_blocks and _is_block_line(fields)
+        if is_in_block:
+            # A block has headings of its own, and ends where a name comes again.
+            is_new = not sections or fields[0].name in sections[-1].block
+            is_new = is_new or (bool(caption) and caption[-1].endswith(":"))
+        else:
+            is_new = not sections or any(map(is_caption, filter(None, caption)))
+        if is_new:
+            sections.append(_Section(list(filter(None, caption))))
+        caption = []
+
+        if is_in_block:
+            sections[-1].block[fields[0].name] = entry
+        else:
+            sections[-1].entries.append(entry)
+    return sections
+
+
+def _is_block_line(fields: list[LogField]) -> bool:
+    return len(fields) == 1 and fields[0].is_measured and not fields[0].name.startswith("(")
+
+
+def _failure_in(text: str, fields: list[LogField]) -> str:
+    """Only a line that names a case can say that it failed."""
+    names_a_case = any(describes_problem(each.name) for each in fields)
+    if not names_a_case or (len(fields) == 1 and _OUTCOME.search(fields[0].name)):
+        return ""
+    found = _FAILURE.search(text)
+    return text[found.start() :].strip() if found else ""
+
+
+def _as_caption(text: str, fields: list[LogField]) -> str:
+    """`Batch size: 32` is a setting. `Successful requests: 200` says nothing of what follows."""
+    if "=" in text or not fields or any(each.name in (LABEL, "arg") for each in fields):
+        return text.strip()
+    pairs = []
+    for name, value, _ in fields:
+        is_chosen = describes_problem(name) or is_setting(name) or value.isidentifier()
+        if is_chosen and not _OUTCOME.search(name):
+            pairs.append(f"{re.sub(r'[^0-9A-Za-z]+', '_', name)}={value.replace(' ', '')}")
+    return " ".join(pairs)
+
+
+def _result_forms(sections: list[_Section]) -> list[tuple[str, ...]]:
+    """Those that are repeated, or all of them where none is."""
+    measured = [
+        entry
+        for section in sections
+        for entry in section.entries
+        if any(each.is_measured for each in entry.fields)
+    ]
+    by_form = group_by(measured, lambda entry: entry.form)
+    repeated = [form for form, entries in by_form.items() if len(entries) > 1]
+    has_blocks = sum(len(section.block) for section in sections) > 1
+    return repeated or ([] if has_blocks else list(by_form))
+
+
+def _form_of(entry: _Entry, forms: list[tuple[str, ...]]) -> tuple[str, ...]:
+    """A line about a failure lacks some of its form's fields. Empty for a line of no form."""
+    if entry.form in forms:
+        return entry.form
+    is_failure = entry.form[-1] == "status" or any(map(has_failed, entry.fields))
+    names = set(entry.form) - {"status"}
+    fitting = [form for form in forms if is_failure and names <= set(form)]
+    return fitting[0] if len(fitting) == 1 else ()
+
+
+def _record(entry: _Entry) -> Record:
+    return Record(entry.line, {}, {each.name: each.text for each in entry.fields})
+
+
+def _block_table(file: str, entries: list[_Entry]) -> Table:
+    """The names are metrics in a serving report, and may otherwise be implementations."""
+    words = {word for entry in entries for word in split_words(entry.fields[0].name)}
+    if words.isdisjoint(SERVING_WORDS):
+        fields = [entry.fields[0] for entry in entries]
+        return table_of_records(file, [_record(_Entry(entries[0].line, fields))])
+
+    records = []
+    for line, ((name, text, _),) in entries:
+        # A unit after the number moves into the name, where the other lines have theirs.
+        number = digits_in(text) or text
+        unit = text.removeprefix(number).strip()
+        if unit.replace("/", "").isalpha() and not parse_header(name).unit:
+            name, text = f"{name} ({unit})", number
+        records.append(Record(line, {}, {"metric": name, "value": text}))
+    return table_of_records(file, records)
+
+
+def _noting(table: Table, reason: LeftOut, lines: list[int]) -> Table:
+    if not lines:
+        return table
+    note = LinesNotRead(table.short_name, tuple(sorted(lines)))
+    return table.with_omission(reason, len(lines), note)
+
+
+def pattern_tables(document: Document, pattern: str) -> list[Table]:
+    """Each match is a row, and each named group a column."""
+    try:
+        expression = re.compile(pattern, re.MULTILINE)
+    except (re.error, RecursionError, OverflowError) as error:
+        raise InputError(
+            f"The pattern {quote(pattern)} is no regular expression: {error}."
+        ) from None
+    if not expression.groupindex:
+        example = r"N=(?P<N>\d+) took (?P<time_ms>[\d.]+)"
+        raise InputError(f"The pattern has no named groups. Name each column, as in '{example}'.")
+
+    records = []
+    matched: set[int] = set()
+    line, offset = 1, 0
+    for found in expression.finditer(document.text):
+        line += document.text.count("\n", offset, found.start())
+        offset = found.start()
+        if any(found.groupdict().values()):
+            records.append(Record(line, {}, found.groupdict()))
+            matched.update(range(line, line + found[0].rstrip().count("\n") + 1))
+    if not records:
+        cause = "nothing in it matches the pattern"
+        raise bad_file(document.name, None, cause, "Try the pattern on one of its lines.")
+
+    unread = [each.number for each in document.lines if each.number not in matched and _holds(each)]
+    return [_noting(table_of_records(document.name, records), LeftOut.TEXT, unread)]
+
+
+def _holds(line: Line) -> bool:
+    """Whether it has something that looks measured."""
+    return any(is_measured(each.text) for each in fields_of(line.text[:_MAX_LINE]))

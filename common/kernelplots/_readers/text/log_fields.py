@@ -1,0 +1,191 @@
+"""Take a log line apart into its named values: `N=1024`, `torch: 1.2 ms`, `56.3 us/run`."""
+
+import re
+from typing import NamedTuple
+
+from ..._model.enums import MetricKind
+from ..._model.names import is_setting, is_size, phase_of, split_words, unique_name
+from ..._model.units import Unit, parse_unit
+from .headers import parse_header
+from .numbers import looks_numeric, stands_for_a_number
+
+#: The column for a line's own words, which inference may take for the implementation.
+LABEL = "kernel"
+
+#: A date, a time of day, a level or a rank, as a logger puts before its message.
+_PREFIX = re.compile(
+    r"(?:[\s\[\]|:-]*+(?:\d{4}-\d\d-\d\dT?|\d\d-\d\d(?= \d\d:)|\d\d:\d\d:\d\d[.,\d]*+Z?"
+    r"|(?:INFO|DEBUG)\b|\w++\.py:\d++))++[\s\[\]|:-]*+"
+)
+_NUMBER = r"[-+]?(?:\d{1,3}(?:,\d{3})++(?![\d=])|\d++)(?:\.\d++)?(?:[eE][-+]?\d++)?"
+_UNIT = r"[^\W\d][\w/]*+(?!\s?=)"
+_QUANTITY = re.compile(
+    rf"(?P<number>{_NUMBER})(?: ?(?:±|\+/?-) ?{_NUMBER})?(?![.\d]\d)"
+    rf"(?:(?P<gap> {{0,2}})(?P<unit>%|{_UNIT}))?"
+)
+_SPREAD = re.compile(rf" ?(?:±|\+/?-) ?{_NUMBER}(?: ?%| ?[nuµm]?s\b)?")
+_KEY = r"(?P<key>[^\W\d][\w./-]*+(?: ?[(\[][^()\[\]=]{1,24}[)\]])?)"
+_BRACKETS = r"\[[^\[\]=]*+\]|\([\d, ]++\)"
+_START = re.compile(
+    rf"(?<![\w.]){_KEY} ?(?P<sign>=|:(?!:))\s*+|(?P<shape>\[[\d, ]++\]|\([\d, ]++\))"
+    r"|(?<![\w./])(?<![\w]-)(?=\d)"
+)
+_WORD = re.compile(rf"{_BRACKETS}|[^\s,;:()\[\]=|]++(?!\s?=)")
+_FIELD_END = re.compile(r"\s*+(?:[,;|]|$)|\s\s")
+_SEPARATOR = re.compile(r"[,;|:()\[\]]| -++>? |\s\s")
+#: As in `time: ( 0.25) s`.
+_PADDED_NUMBER = re.compile(rf"(?<=[:=] )\( *+({_NUMBER})\)")
+#: A kernel's first few outputs, printed beside its time.
+_SOME_OUTPUTS = re.compile(r"\[[-+\d'e, ]*+\.[-+\d'e,. ]*+\]")
+_FILLER = re.compile(r"(?i)\s*\b(?:took|takes|is|was|in|at)$")
+
+
+class LogField(NamedTuple):
+    name: str
+    text: str
+    is_measured: bool
+
+
+def fields_of(line: str) -> list[LogField]:
+    """In their order, with distinct names. The words that name nothing come first, as `LABEL`."""
+    prefix = _PREFIX.match(line)
+    text = line[prefix.end() if prefix else 0 :].rstrip()
+    text = _PADDED_NUMBER.sub(r"\1", _SOME_OUTPUTS.sub("", text))
+
+    fields: list[LogField] = []
+    words: list[str] = []
+    done = position = 0
+    while start := _START.search(text, position):
+        before, phrase = _split_last_phrase(text[done : start.start()])
+        read = _read_keyed if start["key"] else _read_bare
+        found = None if start["shape"] else read(text, start, phrase)
+        if found:
+            field, done, unused = found
+            words += [before, unused]
+            fields.append(field)
+        position = max(done, start.end(), start.start() + 1)
+
+    label = " ".join(" ".join(words).split()).strip(" ,;:|-()")
+    return _named(fields, label if re.search(r"\w", label) else "")
+
+
+def has_failed(field: LogField) -> bool:
+    """`bias=None` is a setting."""
+    return stands_for_a_number(field.text) and field.text.casefold() not in ("none", "null")
+
+
+def _split_last_phrase(text: str) -> tuple[str, str]:
+    """The words right before a value may be its name."""
+    text = text.rstrip()
+    phrase = _SEPARATOR.split(text)[-1]
+    return text.removesuffix(phrase), phrase.strip(" -")
+
+
+def _read_keyed(text: str, start: re.Match[str], phrase: str) -> tuple[LogField, int, str] | None:
+    """The field, where it ends, and what of `phrase` is not in its name."""
+    key = start["key"]
+    value, unit, end = _quantity_at(text, start.end())
+    if not value:
+        word = _WORD.match(text, start.end())
+        if not word:
+            return None
+        value, end = word[0], word.end()
+        # In `softmax: torch 1.2 ms` the colon only ends a label.
+        if start["sign"] == ":" and not _FIELD_END.match(text, end):
+            return None
+
+    name = f"{phrase} {key}".strip()
+    header = parse_header(name)
+    is_figure = looks_numeric(value) or stands_for_a_number(value)
+    is_work = name.casefold() == "flops" and value.isdigit()
+    names_a_quantity = (bool(header.unit) and not is_work) or parse_header(key).names_a_quantity
+    is_measured = _is_rate_or_time(unit) or (is_figure and names_a_quantity)
+    # `Torch time: 1.2 ms` has a name of two words, whereas `gemm N=128` has a label.
+    is_one_name = is_measured or (len(key) > 1 and (phrase.islower() or phrase.istitle()))
+    if start["sign"] == ":" and is_one_name:
+        return LogField(name, value, is_measured), end, ""
+    return LogField(key, value, is_measured), end, phrase
+
+
+def _read_bare(text: str, start: re.Match[str], phrase: str) -> tuple[LogField, int, str] | None:
+    value, unit, end = _quantity_at(text, start.end())
+    if not value:
+        return None
+    if _is_rate_or_time(unit):
+        return LogField(_FILLER.sub("", phrase), value, True), end, ""
+
+    rest, _, word = phrase.rpartition(" ")
+    if is_size(word) or is_setting(word) or (word and "." in value):
+        return LogField(word, value, parse_header(word).names_a_quantity), end, rest
+    # `17761 runs` has its name after it.
+    if following := re.compile(rf" ({_UNIT})(?! ?[:\d])").match(text, end):
+        return LogField(following[1], value, False), following.end(), phrase
+    return LogField("arg", value, False), end, phrase
+
+
+def _quantity_at(text: str, position: int) -> tuple[str, Unit | None, int]:
+    """Its text with any unit and spread, the unit, and where it ends. Empty text for none."""
+    found = _QUANTITY.match(text, position)
+    if not found:
+        return "", None, position
+    unit = parse_unit(found["unit"] or "")
+    # These are a batch, a sequence length and a count of operations.
+    if unit and not (found["gap"] and found["unit"] in ("B", "S", "flops")):
+        spread = _SPREAD.match(text, found.end())
+        end = spread.end() if spread else found.end()
+        return text[position:end], unit, end
+    if found["unit"] and not found["gap"] and found["unit"] not in ("x", "%"):
+        return "", None, position  # A word such as `4bit` or `128x64`.
+    end = found.start("gap") if found["gap"] and found["unit"] != "%" else found.end()
+    return text[position:end], None, end
+
+
+def _is_rate_or_time(unit: Unit | None) -> bool:
+    """`4 MB` is more often a size."""
+    return unit is not None and unit.kind is not MetricKind.MEMORY
+
+
+def _without_shared_owner(fields: list[LogField]) -> tuple[str, list[LogField]]:
+    """In `mine fwd: 1 ms, bwd: 2 ms` both are mine."""
+    measured = [field for field in fields if field.is_measured and field.name]
+    if len(measured) < 2:
+        return "", fields
+    first, *others = measured
+    owner, _, name = first.name.rpartition(" ")
+    owner = parse_header(owner).name
+    names = [name, *(field.name for field in others)]
+    if not owner or not all(_is_part_or_quantity(each) for each in names):
+        return "", fields
+    return owner, [field._replace(name=name) if field is first else field for field in fields]
+
+
+def _is_part_or_quantity(name: str) -> bool:
+    own = parse_header(name).name
+    return phase_of(own) == set(split_words(own))
+
+
+def _named(fields: list[LogField], label: str) -> list[LogField]:
+    """A measurement with no name of its own takes the last one's, as in `ref=2 ms (8 GB/s)`."""
+    if not label:
+        label, fields = _without_shared_owner(fields)
+    names = {field.name for field in fields if field.is_measured and field.name}
+    if len(names) == 1 and not label and not any(map(has_failed, fields)):
+        (name,) = names
+        header = parse_header(name)
+        # A line about one kernel has the same form as the next kernel's.
+        if header.name == name and not header.unit and not header.names_a_quantity:
+            label = name
+            fields = [each._replace(name="") if each.name == name else each for each in fields]
+
+    named = [LogField(LABEL, label, False)] if label else []
+    owner = ""
+    for field in fields:
+        name = field.name
+        if field.is_measured and name:
+            owner = parse_header(name).name
+        taken = [each.name for each in named]
+        if field.is_measured and (not name or name in taken):
+            _, unit, _ = _quantity_at(field.text, 0)
+            name = f"{owner} ({unit.symbol})".strip() if unit else name
+        named.append(field._replace(name=unique_name(name, taken)))
+    return named

@@ -1,0 +1,51 @@
+import pytest
+
+import kernelplots as kp
+
+LINES = "N=1 old=10.0 us new=5.0 us\nN=2 old=80.0 us new=10.0 us\n"
+
+
+def serving(title, mean, tail):
+    return (
+        f"{title}:\n==== Serving Benchmark Result ====\nSuccessful requests:     100\n"
+        f"Total generated tokens:  {int(mean * 7)}\nOutput token throughput (tok/s):  800.50\n"
+        f"----Time to First Token----\nMean TTFT (ms):   {mean}\nP99 TTFT (ms):    {tail}\n======\n"
+    )
+
+
+def test_serving_blocks_keep_mean_and_tail_apart(write):
+    results = kp.read(write(serving("Before", 200.0, 300.0) + serving("After", 100.0, 600.0)))
+    assert kp.compare(results, metric="TTFT time").geomean == pytest.approx(2)
+    assert kp.compare(results, metric="P99 TTFT time").geomean == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("line", ["N=4 old=90.0 us new=OOM\n", "N=4 failed: out of memory\n"])
+def test_a_line_about_a_failure_is_a_failed_case(write, line):
+    comparison = kp.compare(kp.read(write(LINES + line)))
+    assert [(case.shape["N"], case.verdict) for case in comparison.unmatched] == [(4, "failed")]
+
+
+def test_a_line_that_is_cut_short_fails_the_strict_gate(write):
+    assert kp.compare(kp.read(write(LINES + "Total time: 12.5 s\n"))).passes(strict=True)
+    comparison = kp.compare(kp.read(write(LINES + "N=4 old=90.0 us")))
+    assert not comparison.passes(strict=True)
+    assert "line 3" in " ".join(map(str, comparison.notes))
+
+
+def test_a_pattern_reads_what_nothing_else_does(cli, write):
+    path = write("<old|1|10.5>\n<new|1|5.25>\n".replace("|", "~"))
+    refused = cli("compare", path)
+    assert (refused.status, "not recognised" in refused.err) == (2, True)
+    assert "old~1~10.5" in refused.err and "--pattern" in refused.err
+
+    pattern = r"<(?P<impl>\w+)~(?P<N>\d+)~(?P<time_us>[\d.]+)>"
+    assert cli("compare", path, "--pattern", pattern, "--json").json["geomean"] == pytest.approx(2)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "message"),
+    [("(", "no regular expression"), (r"(\d+)", "no named groups"), ("(?P<a>z)", "nothing in it")],
+)
+def test_a_pattern_that_cannot_work_is_refused(write, pattern, message):
+    with pytest.raises(kp.InputError, match=message):
+        kp.read(write(LINES), pattern=pattern)

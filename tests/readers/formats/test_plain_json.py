@@ -1,0 +1,30 @@
+import json
+
+import pytest
+
+import kernelplots as kp
+
+
+def test_samples_stand_in_for_their_summaries(write):
+    record = {"n_prompt": 512, "avg_ns": 9000, "stddev_ns": 1, "samples_ns": [1000, 2000, 6000]}
+    frame = kp.read(write(json.dumps([record]))).to_frame()
+    assert list(frame["value"]) == [1, 2, 6]
+
+
+def test_lists_as_long_as_the_sizes_are_columns(write):
+    text = json.dumps({"N": [1, 2], "old_us": [10.5, 84.0], "new_us": [5.25, 10.5]})
+    assert [case.speedup for case in kp.compare(kp.read(write(text))).cases] == pytest.approx(
+        [2, 8]
+    )
+
+
+def test_a_null_among_named_results_is_a_failure(write):
+    before = write(json.dumps({"a": {"mean_ms": 2.5}, "b": {"mean_ms": 2.5}}), "before.json")
+    after = write(json.dumps({"a": {"mean_ms": 2.5}, "b": None}), "after.json")
+    comparison = kp.compare(kp.read(before), kp.read(after))
+    assert [case.verdict for case in comparison.unmatched] == ["failed"]
+
+
+def test_a_cut_line_is_refused_by_its_number(write):
+    with pytest.raises(kp.InputError, match="line 2: the JSON is broken"):
+        kp.read(write('{"N": 1, "time_us": 2.5}\n{"N": 2, "time_'))

@@ -39,8 +39,8 @@ def evident_encoding(head: bytes) -> str:
 
 def decode_text(data: bytearray, name: str) -> str:
     if data.startswith(_ARCHIVE_SIGNATURES):
-        cause = "it is a workbook or an archive, not text"
-        raise bad_file(name, None, cause, "Save the table as CSV.")
+        cause = "it is an archive or an old workbook, not text"
+        raise bad_file(name, None, cause, "Save the table as CSV or .xlsx.")
 
     encoding = evident_encoding(bytes(data[:200]))
     try:

@@ -2,12 +2,11 @@
 
 import gzip
 import io
-import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
@@ -15,7 +14,8 @@ from typing import IO, Any, NamedTuple, cast
 from ..._errors import bad_file
 from ..._files import as_unicode
 from .decoding import decode_text
-from .json_text import parse_json
+from .json_text import json_values
+from .sheets import sheets_of
 
 MAX_BYTES = 2**30
 _CHUNK = 2**20
@@ -35,6 +35,8 @@ class Document:
 
     name: str
     text: str
+    #: Of a workbook, by title. `text` is then the first one's.
+    sheets: Mapping[str, "Document"] = field(default_factory=dict)
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -50,16 +52,18 @@ class Document:
 
     @cached_property
     def json(self) -> dict[str, Any]:
-        """The JSON object that the file holds, perhaps amid other output. Empty without one."""
-        opening = re.match(r'\s*\{\s*"', self.text)
-        if not opening and '"benchmarks"' in self.text:
-            opening = re.search(r"^\{", self.text, re.MULTILINE)
+        """The one JSON object that the file holds, perhaps amid other output. Empty without one."""
+        values = [value for _, value in self.json_values]
+        objects = [value for value in values if isinstance(value, dict) and "benchmarks" in value]
+        if len(objects) > 1:
+            cause = "another JSON value follows the first"
+            raise bad_file(self.name, self.json_values[1][0], cause, "Keep one to a file.")
+        return objects[0] if objects else {}
 
-        # FlagGems' record log has an object on each line, which its own reader parses.
-        if not opening or '"op_name"' in self.text[:200]:
-            return {}
-        start = self.text.index("{", opening.start())
-        return cast(dict[str, Any], parse_json(self.text[start:], self.name, self.line_at(start)))
+    @cached_property
+    def json_values(self) -> list[tuple[int, Any]]:
+        """Each object or list that starts a line, with that line's number."""
+        return json_values(self.text, self.name)
 
 
 def name_of(path: str | Path) -> str:
@@ -113,6 +117,12 @@ def finish_loading(path: str | Path, stream: IO[bytes], head: bytes) -> Document
     while chunk := stream.read(_CHUNK):
         data += chunk
         _check_size(name, len(data))
+    if texts := sheets_of(data, name, MAX_BYTES):
+        sheets = {
+            title: Document(name, decode_text(bytearray(text, "utf-8", "replace"), name))
+            for title, text in texts.items()
+        }
+        return Document(name, next(iter(sheets.values())).text, sheets)
     return Document(name, decode_text(data, name))
 
 

@@ -15,7 +15,7 @@ from ..._wording.notes import Note
 from ..._wording.notes.reading import UNKNOWN_UNIT_FIX, UnknownUnitsLeftOut
 from ..._wording.text import listing, quote
 from ..text.column import Column, Index, Mask, factorize
-from ..text.headers import parse_header
+from ..text.headers import Header, parse_header
 from ..text.table import Table
 from .field import Field, Role
 from .layout import Layout
@@ -118,7 +118,7 @@ def _spelling_in_columns(
     _, qualifier, alias = of_header
     if names:
         alias = names.column.at(row)
-        qualifier = parse_header(alias).name
+        qualifier = _qualifier_of(alias, tuple(names.column.texts[:1000]))
 
     if names and units is names.column:
         unit = parse_header(alias).unit or named_unit(roles.get("unit", ""), better)
@@ -130,6 +130,23 @@ def _spelling_in_columns(
     if units.at(row) == "error" or (unit is None and "error" in split_words(alias)):
         return _Spelling(ERROR_UNIT, alias, alias)
     return _Spelling(unit, qualifier, alias)
+
+
+def _qualifier_of(name: str, all_names: tuple[str, ...]) -> str:
+    """`Mean TTFT` and `P99 TTFT` are two metrics. The first central one gets the plain name."""
+    header = parse_header(name)
+    siblings = [
+        other
+        for other in map(parse_header, all_names)
+        if other.name == header.name and _kind_of(other) == _kind_of(header)
+    ]
+    central = [other for other in siblings if other.statistic in ("", "mean", "median")]
+    is_plain = len(siblings) < 2 or (central and central[0].statistic == header.statistic)
+    return header.name if is_plain else header.name_with_statistic
+
+
+def _kind_of(header: Header) -> str | None:
+    return header.unit.symbol if header.unit else None
 
 
 def _leave_out_or_refuse(rows: Index, value: Field, table: Table, others_are_known: bool) -> Note:

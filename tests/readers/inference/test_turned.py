@@ -1,0 +1,27 @@
+import pytest
+
+import kernelplots as kp
+
+METRICS = """| Metric | Before | After | Change |
+|---|---|---|---|
+| Output throughput (tok/s) | 800.0 | 1000.0 | +25% |
+| Mean TTFT (ms) | 250.0 | 125.0 | -50% |
+| P99 TTFT (ms) | 300.0 | 600.0 | +100% |
+"""
+
+
+@pytest.mark.parametrize(
+    ("metric", "speedup"), [("TTFT time", 2), ("P99 TTFT time", 0.5), ("tokens/s", 1.25)]
+)
+def test_each_row_is_a_metric_in_its_own_direction(write, metric, speedup):
+    assert kp.compare(kp.read(write(METRICS)), metric=metric).geomean == pytest.approx(speedup)
+
+
+def test_rows_that_name_kernels_are_cases(write):
+    text = "op,old,new\nsoftmax (ms),2.5,1.25\ngelu (ms),8.5,8.5\n"
+    assert len(kp.compare(kp.read(write(text))).cases) == 2
+
+
+def test_columns_that_name_a_switch_stay_sides(write):
+    text = "op,use_x=0,use_x=1\nsoftmax,2.5,1.25\n"
+    assert kp.read(write(text), unit="ms").impls == ("use_x=0", "use_x=1")

@@ -38,6 +38,16 @@ def record_tables(document: Document) -> list[Table]:
     if '"op_name"' not in document.text:
         return []
     records: list[Record] = []
+    # `--record json` writes one object, in which each operator has a list of such entries.
+    if '"details"' in document.text and document.json_values:
+        with expecting("a FlagGems record", document.name):
+            for operator in document.json_values[0][1].values():
+                for entry in operator.get("details") or ():
+                    records += _logged_records(0, entry)
+        return [_table(document, records)]
+    if '"latency_base"' not in document.text and "[INFO]" not in document.text:
+        return []
+
     for line in document.lines:
         if "{" in line.text and ('"op_name"' in line.text or _CUT_RECORD.fullmatch(line.text)):
             entry = parse_json(line.text[line.text.index("{") :], document.name, line.number)
@@ -154,6 +164,11 @@ def _tidy_shape(detail: str) -> str:
     """Printed Python, tidied as text so that both logs spell a shape alike. Never evaluated."""
     detail = re.sub(r" at 0x[0-9a-f]+", "", detail)
     detail = re.sub(r"torch\.Size\((\[[^\]]*\])\)", r"\1", detail)
+    # Arguments and keywords are printed as a tuple, and recorded as a JSON list.
+    if detail.startswith("([") and detail.endswith("})"):
+        detail = detail.replace("(", "[").replace(")", "]").replace("'", '"').replace(",]", "]")
+        detail = re.sub(r"\b(True|False)\b", lambda word: word[0].lower(), detail)
+        detail = re.sub(r"\bNone\b", "null", re.sub(r'(?<!")\btorch\.\w+', r'"\g<0>"', detail))
     if detail.startswith("[[") and detail.endswith("]"):
         return detail[1:-1]
     return detail

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ..._errors import bad_file
 from ..._model.names import split_words
 from ..._model.tally import LeftOut
 from ..._wording.notes.reading import CasesSkipped
+from ..text.captions import is_rule, with_captions
 from ..text.document import Document
 from ..text.json_text import expecting
 from ..text.table import Record, Table, table_of_records
@@ -16,6 +18,24 @@ _FORMAT = "Google Benchmark output"
 #: A part of a benchmark's name that says how it was timed, and is no argument.
 _OPTION = re.compile(r"(real|manual|process)_time|(min_time|min_warmup_time|iterations|repeats):.*")
 _NAMED_ARGUMENT = re.compile(r"(?P<name>[A-Za-z_]\w*):(?P<value>[^:].*)")
+_CONSOLE_HEADER = re.compile(r"(?m)^\s*Benchmark\s+Time\s+CPU\s+Iterations")
+_CONSOLE_ROW = re.compile(
+    r"\s*+(?P<name>\S.*?)\s++(?P<real_time>[\d.e+]++) (?P<time_unit>[num]?s)"
+    r"\s++[\d.e+]++ [num]?s\s++\d"
+)
+_CUT_ROW = re.compile(r"\s*+\S++\s{2,}+[\d.]++(?: [num]?s?(?:\s++[\d.]*+(?: [num]?s?)?)?)?\s*+")
+_CONSOLE_FAULT = re.compile(
+    r"\s*+(?P<name>\S.*?)\s++(?P<kind>ERROR OCCURRED|SKIPPED): '(?P<message>.*)'\s*"
+)
+_CONSOLE_COUNTER = re.compile(
+    r"(?P<name>\w++)=(?P<value>\d++(?:\.\d++)?)(?P<prefix>[kKMGTP])?(?P<binary>i)?/s"
+)
+#: What it prints of the machine, over the header.
+_CONTEXT = re.compile(
+    r"\s*(?:\d{4}-\d\d-\d\d|Running |Run on |CPU Caches|L\d [DIU]|Load Average|\*\*\*WARNING)"
+)
+#: A counter that is a rate, by its name.
+_RATE_COUNTER = re.compile(r"(?i)(?:bytes|items)_per_second|[kmgt]?flops")
 #: The kind of an entry that is one repetition, and no aggregate.
 _REPETITION = ""
 
@@ -33,6 +53,50 @@ def tables(document: Document) -> list[Table]:
         table = _table(document.name, entries)
         host = document.json.get("context", {}).get("host_name")
     return [replace(table, device=f"host {host}" if host else "")]
+
+
+def has_short_rows(document: Document) -> bool:
+    """In the CSV, the row of an error has no cells for the user's counters."""
+    return "error_occurred,error_message," in document.text[: 2**16]
+
+
+def console_tables(document: Document) -> list[Table]:
+    if "Iterations" not in document.text or not _CONSOLE_HEADER.search(document.text):
+        return []
+
+    runs: list[tuple[list[_Entry], list[str]]] = []
+    caption: list[str] = []
+    for number, text in document.lines:
+        if _CONSOLE_HEADER.match(text):
+            # With tabular counters, the header comes again whenever they change.
+            if not runs or caption:
+                runs.append(([], caption))
+            caption = []
+        elif runs and (fields := _console_fields(text)):
+            runs[-1][0].append(_Entry(number, fields))
+            caption = []
+        elif runs and _CUT_ROW.fullmatch(text):
+            raise bad_file(document.name, number, "the row is cut short", "Complete or delete it.")
+        elif not is_rule(text) and not _CONTEXT.match(text):
+            caption.append(text.strip())
+    return with_captions([([_table(document.name, rows)], text) for rows, text in runs if rows])
+
+
+def _console_fields(text: str) -> dict[str, object] | None:
+    """As the JSON has them."""
+    if fault := _CONSOLE_FAULT.fullmatch(text):
+        kind = "skipped" if fault["kind"] == "SKIPPED" else "error_occurred"
+        return {"name": fault["name"], kind: True, "error_message": fault["message"]}
+    row = _CONSOLE_ROW.match(text)
+    if not row:
+        return None
+
+    fields: dict[str, object] = row.groupdict()
+    for counter in _CONSOLE_COUNTER.finditer(text, row.end()):
+        base = 1024 if counter["binary"] else 1000
+        power = " kMGTP".index((counter["prefix"] or " ").replace("K", "k"))
+        fields[counter["name"]] = float(counter["value"]) * base**power
+    return fields
 
 
 def adapt(table: Table) -> Table | None:
@@ -57,8 +121,16 @@ def _table(file: str, entries: Sequence[_Entry]) -> Table:
     aggregated = {name.removesuffix("_stddev") for name in names if name.endswith("_stddev")}
 
     benchmarks: dict[str, dict[str, list[_Entry]]] = {}
+    instances: dict[str, list[object]] = {}
     for entry in entries:
         name, kind = _split_name(entry.fields, aggregated)
+        # Two registrations may share a name, and are no repetitions of each other.
+        instance = entry.fields.get("family_index"), entry.fields.get("per_family_instance_index")
+        namesakes = instances.setdefault(name, [])
+        if instance not in namesakes:
+            namesakes.append(instance)
+        if position := namesakes.index(instance):
+            name = f"{name}/registration:{position + 1}"
         benchmarks.setdefault(name, {}).setdefault(kind, []).append(entry)
 
     records: list[Record] = []
@@ -113,7 +185,7 @@ def _records(name: str, by_kind: Mapping[str, list[_Entry]]) -> Iterator[Record]
             fields["time_ns"] = f"{entry['real_time']} {unit}"
         if deviation is not None:
             fields["time_std_ns"] = f"{deviation} {unit}"
-        for rate in ("bytes_per_second", "items_per_second"):
+        for rate in filter(_RATE_COUNTER.fullmatch, entry):
             if entry.get(rate) not in (None, ""):
                 fields[rate] = entry[rate]
         if has_failed:

@@ -30,6 +30,10 @@ def adapt(table: Table) -> Table | None:
             axes = _axis_columns(x_name, x_value, table.names)
             columns += axes
             dims.update(axis.name for axis in axes)
+        elif key == "metricunit":
+            # Its scripts divide bytes by 2**20, and call that MB.
+            texts = ["MiB" if text == "MB" else text for text in column.texts]
+            columns.append(replace(column, texts=texts))
         elif key == _CONFIG:
             settings = _setting_columns(column, [*table.names, *x_name.texts])
             columns += settings

@@ -8,10 +8,10 @@ from typing import Any
 from ..._model.names import name_key, unique_name
 from ..._model.tally import LeftOut
 from ..._wording.notes.reading import CasesSkipped
-from ..text.column import Column
+from ..text.column import Column, column_of
 from ..text.document import Document
 from ..text.json_text import expecting
-from ..text.numbers import parse_numbers
+from ..text.numbers import is_ratio, parse_numbers
 from ..text.table import Record, Table, table_of_records
 
 #: The summaries of a time, its relative deviation and its samples, from the best measure to use.
@@ -118,3 +118,22 @@ def _summaries(state: Mapping[str, Any]) -> dict[str, Any]:
             if datum["name"] == "value":
                 values[summary["tag"]] = datum["value"]
     return values
+
+
+def adapt_console(table: Table) -> Table:
+    """Its console prints Markdown: the axes, `Samples`, then each time with its `Noise`."""
+    if "Samples" not in table.names or "GPU Time" not in table.names:
+        return table
+    first_figure, time = table.names.index("Samples"), table.names.index("GPU Time")
+
+    columns = list(table.columns)
+    samples = columns[first_figure]
+    columns[first_figure] = replace(samples, texts=[text.rstrip("x") for text in samples.texts])
+    cells = columns[time].cells()
+    if table.names[time + 1 : time + 2] == ["Noise"]:
+        pairs = zip(cells, columns[time + 1].cells(), strict=True)
+        cells = [f"{mean} ± {noise}" if is_ratio(noise) else mean for mean, noise in pairs]
+    columns[time] = column_of("time", cells)
+    others = frozenset(column.name for column in columns[first_figure:]) - {"Samples", "time"}
+    dims = table.dims | set(table.names[:first_figure])
+    return replace(table, columns=columns, dims=dims, bookkeeping=others)

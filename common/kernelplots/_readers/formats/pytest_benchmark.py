@@ -1,16 +1,76 @@
-"""pytest-benchmark's JSON."""
+"""pytest-benchmark's JSON, and the tables that it prints."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ..._errors import bad_file
 from ..._model.names import unique_name
-from ..text.document import Document
+from ..text.captions import is_caption, is_rule, with_captions
+from ..text.document import Document, Line
 from ..text.json_text import expecting
 from ..text.table import Record, Table, table_of_records
 
+_NAMELESS = re.compile(r"^UNSERIALIZABLE\[.*(?:<lambda>|object) at 0x")
 _UNSERIALIZABLE = re.compile(r"^UNSERIALIZABLE\[(?:<function (\S+) at \w+>|(.*))\]$")
+
+
+_CONSOLE_HEADER = re.compile(r"(?m)^\s*Name \(time in (?P<unit>\w+)\)(?P<columns>.*)")
+#: Each figure is followed by its ratio to the best, as in `(1.94)` or `(>1000.0)`.
+_RATIO = re.compile(r"\s+\(>?[\d.,]+\)|\s+\((?:inf|nan)\)")
+_CONSOLE_COLUMNS = {"Min": "min", "Max": "max", "Mean": "mean", "StdDev": "std", "Median": "median"}
+
+
+def console_tables(document: Document) -> list[Table]:
+    if "Name (time in " not in document.text:
+        return []
+
+    # One run prints a table for each group, so a new run starts where a name comes again.
+    runs: list[tuple[dict[str, Record], list[str]]] = []
+    caption: list[str] = []
+    header = None
+    for line in document.lines:
+        if found := _CONSOLE_HEADER.match(line.text):
+            header = found
+        elif not line.text.strip() or "-- benchmark" in line.text:
+            header = None
+        elif header and not is_rule(line.text):
+            name, record = _console_record(document, line, header)
+            if not runs or name in runs[-1][0]:
+                runs.append(({}, caption))
+            runs[-1][0][name] = record
+            caption = []
+        elif not is_rule(line.text) and is_caption(line.text) and line.text != "Legend:":
+            caption.append(line.text.strip())
+    return with_captions(
+        [([table_of_records(document.name, list(rows.values()))], text) for rows, text in runs]
+    )
+
+
+def _console_record(document: Document, line: Line, header: re.Match[str]) -> tuple[str, Record]:
+    columns = re.sub(r"\(\w+/s\)", "", header["columns"]).split()
+    name, _, figures = line.text.strip().partition("   ")
+    cells = _RATIO.sub("", figures).split()
+    if len(cells) != len(columns):
+        cause = "the row does not have a cell for each column"
+        raise bad_file(document.name, line.number, cause, "Complete or delete it.")
+
+    fields = {}
+    for column, cell in zip(columns, cells, strict=True):
+        if column in _CONSOLE_COLUMNS:
+            fields[f"{_CONSOLE_COLUMNS[column]}_{header['unit']}"] = cell.replace(",", "")
+        elif column == "Rounds":
+            fields["rounds"] = cell
+
+    # With --benchmark-compare, the saved run's name follows in brackets.
+    parts = re.fullmatch(r"(?P<test>[^\[]*?)(?:\[(?P<id>.*)\])?(?: \((?P<saved>[^()]*)\))?", name)
+    dims = {"test": parts["test"] if parts else name}
+    if parts and parts["id"]:
+        dims |= {f"arg{at}": text for at, text in enumerate(parts["id"].split("-"), 1)}
+    if parts and parts["saved"]:
+        dims["saved"] = parts["saved"]
+    return name, Record(line.number, dims, fields)
 
 
 def tables(document: Document) -> list[Table]:
@@ -44,9 +104,18 @@ def _dims(entry: Mapping[str, Any], name_field: str) -> dict[str, object]:
     if identifier and not parameters:
         parameters = {"id": identifier[:-1]}
 
+    # The id has a part for each parameter, which is all that names a lambda or an object.
+    parts = identifier[:-1].split("-") if len(parameters) > 1 else [identifier[:-1]]
+    unclaimed = [part for part in parts if part not in map(str, parameters.values())]
+    nameless = [name for name, value in parameters.items() if _NAMELESS.search(str(value))]
+    if len(unclaimed) == len(nameless):
+        names = dict(zip(nameless, unclaimed, strict=True))
+    else:
+        names = dict.fromkeys(nameless, "-".join(unclaimed))
+
     dims = {"test": test}
     for name, value in parameters.items():
-        dims[unique_name(name, ["test"])] = _without_address(value)
+        dims[unique_name(name, ["test"])] = names.get(name) or _without_address(value)
     return dims
 
 

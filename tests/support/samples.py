@@ -80,6 +80,124 @@ RESULTS = {
         "old",
         "new",
     ),
+    "printed": (
+        "Warming up\n\nshape     old (ms)   new (ms)   speedup\n--------  --------   --------   -------\n(1, 2)       0.010      0.005      2.0x\n(2, 2)       0.080      0.010      8.0x\n\n2 passed in 0.4s\n",
+        "old",
+        "new",
+    ),
+    "printed with single spaces": ("N old_us new_us\n1 10.0 5.0\n2 80.0 10.0\n", "old", "new"),
+    "printed with units in cells": (
+        "```\nN   old kernel   new kernel\n1     10.0 us      5.0 us\n2     0.08 ms     10.0 us\n```\n",
+        "old kernel",
+        "new kernel",
+    ),
+    "printed under captions": (
+        "Main:\nN=1\nop  time (us)\nmm  10.0\nN=2\nop  time (us)\nmm  80.0\n\nThis PR:\nN=1\nop  time (us)\nmm  5.0\nN=2\nop  time (us)\nmm  10.0\n",
+        "Main",
+        "This PR",
+    ),
+    "boxed": (
+        "    Results\n┏━━━━━━┳━━━━━━┳━━━━━━┓\n┃      ┃ old  ┃ new  ┃\n┃ case ┃ (us) ┃ (us) ┃\n┡━━━━━━╇━━━━━━╇━━━━━━┩\n│ a    │ 10.0 │  5.0 │\n│ long │      │      │\n│ b    │ 80.0 │ 10.0 │\n└──────┴──────┴──────┘\n",
+        "old",
+        "new",
+    ),
+    "PrettyTable": (
+        "+---+--------+--------+\n| N | old_us | new_us |\n+---+--------+--------+\n| 1 |  10.0  |  5.0   |\n| 2 |  80.0  |  10.0  |\n+---+--------+--------+\n",
+        "old",
+        "new",
+    ),
+    "torch Compare": (
+        "[------ mm ------]\n       |  old  |  new\n1 threads: --------\n  N=1  |  10.0 |  5.0 (! 20%)\n  N=2  |  80.0 | 10.0\n\nTimes are in microseconds (us).\n",
+        "old",
+        "new",
+    ),
+    "Google Benchmark console": (
+        "Run on (8 X 3000 MHz CPU s)\n------\nBenchmark    Time     CPU   Iterations\n------\nold/1     10.0 us  9.0 us   70\nnew/1     5000 ns  4000 ns  90\nold/2     80.0 us  9.0 us   70\nnew/2     10.0 us  9.0 us   70\n",
+        "old",
+        "new",
+    ),
+    "pytest-benchmark console": (
+        "Name (time in us)     Median        Rounds\n-----\ntest_a[1-new]     5.0000 (1.0)     8\ntest_a[1-old]    10.0000 (2.00)    8\ntest_a[2-new]    10.0000 (2.00)    8\ntest_a[2-old]    80.0000 (16.00)   8\n-----\n\nLegend:\n",
+        "old",
+        "new",
+    ),
+    "log of pairs": (
+        "starting\n[2026-01-02 10:11:12] INFO N=1 old=10.0 us (2.5 GB/s) new=5.0 us (5.0 GB/s)\n[2026-01-02 10:11:13] INFO N=2 old=0.08 ms (1.0 GB/s) new=10 us (8.0 GB/s)\n",
+        "old",
+        "new",
+    ),
+    "log with a line for each": (
+        "size 1\nold: 10.0 us, 2.5 GB/s\nnew: 5.0 us, 5.0 GB/s\nsize 2\nold: 80.0 us, 1.0 GB/s\nnew: 10.0 us, 8.0 GB/s\n",
+        "old",
+        "new",
+    ),
+    "log of blocks": (
+        "Batch size: 1\nOld time: 10.0 us\nNew time: 5.0 us\nSpeedup: 2.00x\n\nBatch size: 2\nOld time: 80.0 us\nNew time: 10.0 us\nSpeedup: 8.00x\n",
+        "old",
+        "new",
+    ),
+    "JSON records": (
+        '{"device": "X", "results": [{"N": 1, "old_us": 10.0, "new_us": 5.0},\n{"N": 2, "old_us": 80.0, "new_us": 10.0}]}',
+        "old",
+        "new",
+    ),
+    "JSON by name": (
+        '{"a": {"old": {"mean_ms": 0.01}, "new": {"mean_ms": 0.005}}, "b": {"old": {"mean_ms": 0.08}, "new": {"mean_ms": 0.01}}}',
+        "old",
+        "new",
+    ),
+    "JSON Lines": (
+        "".join(
+            json.dumps({"config": {"N": n}, "impl": impl, "avg_us": 99, "samples_us": [time] * 3})
+            + "\n"
+            for impl, n, time in _TIMES
+        ),
+        "old",
+        "new",
+    ),
+    "sizes as columns": (
+        "| (us) | 64 | 128 |\n|-|-|-|\n| old | 10 | 80 |\n| new | 5 | 10 |\n",
+        "old",
+        "new",
+    ),
+    "header with a line break": ('N,"old\n(us)","new\n(us)"\n1,10,5\n2,80,10\n', "old", "new"),
+    "names as written": (
+        "N,cuBLAS (us),cuBLAS-max (micro-seconds),dev/new-sched (us),Δ median\n1,9,10,5,-5\n2,9,80,10,-70\n",
+        "cuBLAS-max",
+        "dev/new-sched",
+    ),
+    "paired cells": (
+        "| N | new / old |\n|-|-|\n| 1 | 5.0 / 10.0 us |\n| 2 | 0.01 / 0.08 ms |\n",
+        "old",
+        "new",
+    ),
+    "code block beside Markdown": (
+        "| GPU | Driver |\n|-|-|\n| X | new |\n\n```\nN   old_us  new_us\n1   10.0    5.0\n2   80.0    10.0\n```\n",
+        "old",
+        "new",
+    ),
+    "nvbench console": (
+        "".join(
+            f"## {impl}\n\n| N | Samples | CPU Time | Noise | GPU Time | Noise |\n|-|-|-|-|-|-|\n| 1 | 90x | 99.0 us | 9.1% | {a} us | 0.5% |\n| 2 | 70x | 99.0 us | 7.2% | {b} us | 0.{b}% |\n\n"
+            for impl, a, b in (("old", 10, 80), ("new", 5, 10))
+        ),
+        "old",
+        "new",
+    ),
+    "CUTLASS profiler": (
+        "Problem,Provider,OperationKind,Disposition,Status,m,Flops,Runtime\n"
+        + "".join(
+            f"{n},{impl},gemm,not_verified,success,{n},99,{time / 1000}\n"
+            for impl, n, time in _TIMES
+        ),
+        "old",
+        "new",
+    ),
+    "resources": (
+        "M,kernel,shared_bytes,registers,time_us\n1,a,0,32,10\n1,b,16640,96,5\n2,a,0,32,80\n2,b,16640,96,10\n",
+        "a",
+        "b",
+    ),
     "wide with brackets": (
         "M\tTE/CK (ms)\tmy kernel [us]\n1\t0.01\t5\n2\t0.08\t10\n",
         "te/ck",

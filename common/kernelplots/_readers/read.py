@@ -18,11 +18,12 @@ from .._model.tally import LeftOut, Omission, Tally, sum_tallies
 from .._roles import Roles, check_roles, named_columns
 from .._wording.notes.reading import TableLeftOut
 from .._wording.text import listing, quote
-from .formats import detect
+from .formats.detect import detect
 from .inference.field import Role
 from .inference.interpret import interpret
 from .inference.layout import Layout, lay_out
 from .inference.series import NoMeasurements
+from .inference.turned import upright
 from .meta import read_origin
 from .overruled import overruled_roles
 from .text.document import Document, load
@@ -72,7 +73,7 @@ def refuse_overruled_roles(readings: Sequence[Reading]) -> None:
 def examine_document(
     document: Document, path: str | Path, roles: Roles, dims: Sequence[str] = ()
 ) -> Reading:
-    format_name, tables = detect(document)
+    format_name, tables = detect(document, roles.get("pattern"))
     columns = unique(chain.from_iterable(table.names for table in tables))
     if present := [dim for dim in dims if find_name(dim, columns)]:
         roles = roles | Roles(dims=[*roles.get("dims", ()), *present])
@@ -89,7 +90,7 @@ def read_tables(tables: list[Table], roles: Roles, origin: Origin, format_name: 
     for table in tables:
         table_origin = origin._replace(device=origin.device or table.device)
         try:
-            layout = lay_out(without_totals(split_paired_columns(table)), roles)
+            layout = lay_out(upright(without_totals(split_paired_columns(table)), roles), roles)
             parts.append(interpret(layout, roles, table_origin))
         except NoMeasurements as error:
             rejected.append((table, error))

@@ -9,7 +9,7 @@ from .._model.names import name_key
 from .._model.shape import Shape, Value
 from .._model.workload import Calls, Workload
 from .._wording.text import listing
-from .formats import detect
+from .formats.detect import detect
 from .text.decimal_mark import decimal_mark
 from .text.document import load
 from .text.numbers import dimension_values, parse_numbers

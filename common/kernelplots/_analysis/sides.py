@@ -1,5 +1,6 @@
 """Decide which measurements are the baseline and which the candidate."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, cast
 
@@ -177,6 +178,9 @@ def _side(results: Results, dim: str, value: Value) -> Side:
         rows = _with_impl_as_dim(rows)
     name = value if isinstance(value, str) else Compound("{}={}", dim, value)
     gone = [dim, *linked_dims(rows, dim)]
+    if dim == "table":
+        # The settings in a table's title are also dimensions, and go with it.
+        gone += re.findall(r"([\w.]+) ?=", str(value))
     return _renamed(name, [row._replace(shape=row.shape.without(gone)) for row in rows])
 
 

@@ -90,3 +90,16 @@ def test_flaggems_json_record_matches_its_printed_table(write):
 )
 def test_profilers_rarer_forms(write, text):
     assert kp.read_profiles(write(text)).profiles[0].total_us == pytest.approx(7)
+
+
+def test_titles_with_settings_select_and_still_name_sides(write):
+    table = "|op|time (us)|\n|-|-|\n|mm|{}|\n\n"
+    results = kp.read(write(f"# N=1\n{table.format(10)}# N=2\n{table.format(5)}"))
+    assert results.values("N") == [1, 2]
+    assert kp.compare(results, baseline="N=1", candidate="N=2").geomean == pytest.approx(2)
+
+
+def test_a_trace_with_a_long_preamble_is_no_plain_json(write):
+    text = json.dumps({"devices": "x" * 3000, "traceEvents": [{"ph": "X", "bw (GB/s)": 2.25}]})
+    with pytest.raises(kp.InputError, match="profiler trace"):
+        kp.read(write(text))

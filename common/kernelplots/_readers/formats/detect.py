@@ -65,7 +65,8 @@ def detect(document: Document, pattern: str | None = None) -> tuple[str, list[Ta
         return "workbook", _tables_of_sheets(document)
 
     head = document.text[:2000].lstrip()
-    if '"traceEvents"' in head or (head.startswith("[") and '"ph"' in head):
+    is_trace = head.startswith("{") and '"traceEvents"' in document.text
+    if is_trace or (head.startswith("[") and '"ph"' in head):
         fix = "Read it with `kernelplots breakdown`."
         raise bad_file(document.name, None, "it is a profiler trace", fix)
 

@@ -128,12 +128,12 @@ def adapt_console(table: Table) -> Table:
 
     columns = list(table.columns)
     samples = columns[first_figure]
-    columns[first_figure] = replace(samples, texts=[text.rstrip("x") for text in samples.texts])
+    columns[first_figure] = column_of("rounds", [text.rstrip("x") for text in samples.cells()])
     cells = columns[time].cells()
     if table.names[time + 1 : time + 2] == ["Noise"]:
         pairs = zip(cells, columns[time + 1].cells(), strict=True)
         cells = [f"{mean} ± {noise}" if is_ratio(noise) else mean for mean, noise in pairs]
     columns[time] = column_of("time", cells)
-    others = frozenset(column.name for column in columns[first_figure:]) - {"Samples", "time"}
+    others = frozenset(column.name for column in columns[first_figure:]) - {"rounds", "time"}
     dims = table.dims | set(table.names[:first_figure])
     return replace(table, columns=columns, dims=dims, bookkeeping=others)

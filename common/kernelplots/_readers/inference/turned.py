@@ -106,7 +106,8 @@ def _metrics_to_rows(table: Table) -> Table | None:
 def _names_units(field: Field, table: Table) -> bool:
     if field.name in table.dims or field.is_numeric or not field.examples:
         return False
-    with_unit = [text for text in field.examples if parse_header(text).unit]
+    # `12.5 TOPS (int8)` is a value.
+    with_unit = [text for text in field.examples if parse_header(text).unit and text[0].isalpha()]
     return 2 * len(with_unit) >= len(field.examples)
 
 

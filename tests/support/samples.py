@@ -198,6 +198,21 @@ RESULTS = {
         "a",
         "b",
     ),
+    "box with remarks": (
+        "┌───┐\n│ N │ old(us) │ new(us) │\n├───┤\n│ 1 │ 10.0 │ 5.0 │ ← good\n│ 2 │ 80.0 │ 10.0 │\n└───┘\n",
+        "old",
+        "new",
+    ),
+    "log with names in brackets": (
+        "N=1 FLOPs=2.5 GFLOP\n[old ] 10.0 us  3.5 TFLOPS\n[new ] 5.0 us  7.0 TFLOPS\nN=2 FLOPs=2.5 GFLOP\n[old ] 80.0 us  1.5 TFLOPS\n[new ] 10.0 us  12.0 TFLOPS\n",
+        "old",
+        "new",
+    ),
+    "log with names at the end": (
+        "".join(f"N={n} {time}.0 us ({impl})\n" for impl, n, time in _TIMES),
+        "old",
+        "new",
+    ),
     "wide with brackets": (
         "M\tTE/CK (ms)\tmy kernel [us]\n1\t0.01\t5\n2\t0.08\t10\n",
         "te/ck",

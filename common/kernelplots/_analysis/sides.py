@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 from .._model.dimension import linked_dims
 from .._model.measurement import Measurement
 from .._model.merging import respell_dims
-from .._model.names import customary_baseline, find_name
+from .._model.names import customary_baseline, find_name, is_device
 from .._model.results import Results
 from .._model.shape import Shape, Value, find_value
 from .._wording import refusals
@@ -178,6 +178,8 @@ def _side(results: Results, dim: str, value: Value) -> Side:
         rows = _with_impl_as_dim(rows)
     name = value if isinstance(value, str) else Compound("{}={}", dim, value)
     gone = [dim, *linked_dims(rows, dim)]
+    if is_device(dim):
+        gone += filter(is_device, results.dims)
     if dim == "table":
         # The settings in a table's title are also dimensions, and go with it.
         gone += re.findall(r"([\w.]+) ?=", str(value))

@@ -49,3 +49,14 @@ def test_a_pattern_reads_what_nothing_else_does(cli, write):
 def test_a_pattern_that_cannot_work_is_refused(write, pattern, message):
     with pytest.raises(kp.InputError, match=message):
         kp.read(write(LINES), pattern=pattern)
+
+
+def test_a_closing_fail_marks_the_case(write):
+    text = LINES.replace("\n", " PASS\n") + "N=4 old=90.0 us new=9.0 us FAIL\n"
+    comparison = kp.compare(kp.read(write(text)))
+    assert [case.shape["N"] for case in comparison.unmatched] == [4]
+
+
+def test_a_time_per_item_stays_with_its_own_line(write):
+    text = "sample time = 30.5 ms (0.5 ms per token)\neval time = 900.5 ms (15.5 ms per token)\n"
+    assert {"sample per token", "eval per token"} < set(kp.read(write(text)).impls)

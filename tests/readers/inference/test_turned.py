@@ -25,3 +25,13 @@ def test_rows_that_name_kernels_are_cases(write):
 def test_columns_that_name_a_switch_stay_sides(write):
     text = "op,use_x=0,use_x=1\nsoftmax,2.5,1.25\n"
     assert kp.read(write(text), unit="ms").impls == ("use_x=0", "use_x=1")
+
+
+def test_a_column_of_units_names_no_metrics(write):
+    with pytest.raises(kp.InputError, match="no unit"):
+        kp.read(write("N,算力,单位,功耗,能效\n1,60.5,TOPS,55.5,1.08\n2,63.5,TOPS,59.5,1.07\n"))
+
+
+def test_a_rate_in_the_title_needs_no_brackets(write):
+    text = "**GFLOPS**\n\n|kernel|64|128|\n|-|-|-|\n|cuBLAS|10.5|20.5|\n|mine|21.0|41.0|\n"
+    assert kp.compare(kp.read(write(text))).geomean == pytest.approx(2)

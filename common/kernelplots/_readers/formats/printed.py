@@ -156,6 +156,8 @@ def _may_be_header(text: str) -> bool:
         return False
     if any(name.endswith(("=", ",", ";")) or name.startswith(("==", "--")) for name in names):
         return False
+    if re.search(r"[=:] ?\d+\.\d", text) or re.search(r"\w:\d", names[0]):
+        return False
     if "=" in names[0] or looks_numeric(names[0]) or not _are_sizes(names):
         return False
     if len(names) > 1:
@@ -214,15 +216,15 @@ def _table_over(header: Line, lower: list[str], row: str, caption: list[str]) ->
 
 
 def _boxed_columns(header: str, row: str) -> tuple[list[Cell], list[str]] | None:
-    names, cells = split.at_bars(header), split.at_bars(row)
-    if not _has_same_borders(header, row):
-        return None
-    return (names, [cell.text for cell in cells]) if len(names) == len(cells) > 1 else None
+    names, cells = split.at_bars(header), _in_box(row, header)
+    return (names, cells) if len(names) == len(cells) > 1 else None
 
 
-def _has_same_borders(header: str, row: str) -> bool:
-    """A row that has lost its right border would have its cells one column out."""
-    return split.has_bars(row[-1]) or not split.has_bars(header[-1])
+def _in_box(row: str, header: str) -> list[str]:
+    """What follows the right border is a remark, or a cell that was cut short."""
+    if split.has_bars(header[-1]):
+        row = re.sub(f"[^{split.BARS}]+$", "", row)
+    return [cell.text for cell in split.at_bars(row)]
 
 
 def _spaced_columns(header: str, row: str) -> tuple[list[Cell], list[str]] | None:
@@ -269,8 +271,8 @@ def _is_row(cells: list[str]) -> bool:
 def _cells_of(text: str, table: _Printed) -> list[str] | None:
     """None unless the line is one of the table's rows."""
     if table.is_boxed:
-        cells = [cell.text for cell in split.at_bars(text)]
-        fits = len(cells) == len(table.columns) and _has_same_borders(table.header.text, text)
+        cells = _in_box(text, table.header.text)
+        fits = len(cells) == len(table.columns)
         return cells if fits and any(map(is_figure, cells)) else None
 
     for splitter in _SPLITTERS:

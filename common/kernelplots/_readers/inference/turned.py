@@ -8,6 +8,7 @@ import numpy as np
 
 from ..._model.names import customary_baseline, is_size, name_key, names_a_latency, unique_name
 from ..._model.tally import Omission
+from ..._model.units import parse_unit
 from ..._roles import Roles
 from ..text.column import Column, column_of
 from ..text.headers import parse_header, unit_in_title
@@ -106,7 +107,9 @@ def _metrics_to_rows(table: Table) -> Table | None:
 def _names_units(field: Field, table: Table) -> bool:
     if field.name in table.dims or field.is_numeric or not field.examples:
         return False
-    # `12.5 TOPS (int8)` is a value.
+    # A column of nothing but units is about some other column, and `12.5 TOPS` is a value.
+    if all(map(parse_unit, field.examples)) and len(field.examples) < table.row_count:
+        return False
     with_unit = [text for text in field.examples if parse_header(text).unit and text[0].isalpha()]
     return 2 * len(with_unit) >= len(field.examples)
 

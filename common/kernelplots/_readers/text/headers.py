@@ -100,6 +100,12 @@ def unit_in_title(title: str) -> str:
         unit = parse_unit(text)
         if unit and unit.kind is not MetricKind.MEMORY and text != "S":
             units.add(text)
+    # A rate is never anything else, so it needs no brackets.
+    if not units:
+        for text in re.findall(r"(?<![\w/=])(?<!\d )[\w/]+", title):
+            unit = parse_unit(text)
+            if unit and unit.higher_is_better and text.casefold() != "flops":
+                units.add(text)
     return units.pop() if len(units) == 1 else ""
 
 

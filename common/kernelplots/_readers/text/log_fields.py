@@ -9,6 +9,7 @@ from ..._model.units import Unit, parse_unit
 from .headers import parse_header
 from .numbers import looks_numeric, stands_for_a_number
 
+_OUTCOMES = {"ok", "pass", "passed", "fail", "failed", "mismatch", "incorrect"}
 #: The column for a line's own words, which inference may take for the implementation.
 LABEL = "kernel"
 
@@ -37,6 +38,9 @@ _SEPARATOR = re.compile(r"[,;|:()\[\]]| -++>? |\s\s")
 _PADDED_NUMBER = re.compile(rf"(?<=[:=] )\( *+({_NUMBER})\)")
 #: A kernel's first few outputs, printed beside its time.
 _SOME_OUTPUTS = re.compile(r"\[[-+\d'e, ]*+\.[-+\d'e,. ]*+\]")
+_PER_SECOND = re.compile(r" per sec(?:ond)?\b")
+_TIME_PER_ITEM = re.compile(rf"(?<![\d.])(?<![:=] )(?P<time>{_NUMBER} [num]?s) (?P<item>per \w+)")
+_WORK_UNIT = re.compile(r" ?[KMGT]FLOPs?\b")
 _FILLER = re.compile(r"(?i)\s*\b(?:took|takes|is|was|in|at)$")
 
 
@@ -51,6 +55,7 @@ def fields_of(line: str) -> list[LogField]:
     prefix = _PREFIX.match(line)
     text = line[prefix.end() if prefix else 0 :].rstrip()
     text = _PADDED_NUMBER.sub(r"\1", _SOME_OUTPUTS.sub("", text))
+    text = _PER_SECOND.sub("/s", _TIME_PER_ITEM.sub(r"\g<item> time: \g<time>", text))
 
     fields: list[LogField] = []
     words: list[str] = []
@@ -65,7 +70,15 @@ def fields_of(line: str) -> list[LogField]:
             fields.append(field)
         position = max(done, start.end(), start.start() + 1)
 
-    label = " ".join(" ".join(words).split()).strip(" ,;:|-()")
+    # A closing word or two may be the outcome, or whose line it is.
+    closing = text[done:].strip(" ,;:|-.()[]") if fields else ""
+    if closing.casefold() in _OUTCOMES:
+        fields.append(LogField("status", closing, False))
+    elif re.fullmatch(r"[^\W\d][\w.-]*(?: [\w.-]+)?", closing) and text.endswith((")", "]")):
+        words.append(closing)
+
+    named_words = [word for word in " ".join(words).split() if re.search(r"\w", word)]
+    label = " ".join(named_words).strip(" ,;:|-()[]")
     return _named(fields, label if re.search(r"\w", label) else "")
 
 
@@ -97,12 +110,12 @@ def _read_keyed(text: str, start: re.Match[str], phrase: str) -> tuple[LogField,
     name = f"{phrase} {key}".strip()
     header = parse_header(name)
     is_figure = looks_numeric(value) or stands_for_a_number(value)
-    is_work = name.casefold() == "flops" and value.isdigit()
+    is_work = key.casefold() == "flops" and (value.isdigit() or bool(_WORK_UNIT.match(text, end)))
     names_a_quantity = (bool(header.unit) and not is_work) or parse_header(key).names_a_quantity
     is_measured = _is_rate_or_time(unit) or (is_figure and names_a_quantity)
     # `Torch time: 1.2 ms` has a name of two words, whereas `gemm N=128` has a label.
     is_one_name = is_measured or (len(key) > 1 and (phrase.islower() or phrase.istitle()))
-    if start["sign"] == ":" and is_one_name:
+    if (start["sign"] == ":" or f"{key} =" in start[0]) and is_one_name:
         return LogField(name, value, is_measured), end, ""
     return LogField(key, value, is_measured), end, phrase
 
@@ -181,7 +194,9 @@ def _named(fields: list[LogField], label: str) -> list[LogField]:
     owner = ""
     for field in fields:
         name = field.name
-        if field.is_measured and name:
+        if field.is_measured and name.startswith("per "):
+            name = f"{owner} {name}".strip()
+        elif field.is_measured and name:
             owner = parse_header(name).name
         taken = [each.name for each in named]
         if field.is_measured and (not name or name in taken):

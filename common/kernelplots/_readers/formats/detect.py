@@ -30,6 +30,8 @@ from . import (
     triton,
 )
 
+_LARGE = 2**20
+_PLAIN_CSV = re.compile(r"\w+(?:,\w+)+\n(?:[\w.+-]*(?:,[\w.+-]*)+\n){20}")
 #: Tried in order on the text. Each gives no table for a file that is not its own.
 _TEXT_FORMATS = {
     "nvbench": nvbench.tables,
@@ -69,6 +71,10 @@ def detect(document: Document, pattern: str | None = None) -> tuple[str, list[Ta
     if is_trace or (head.startswith("[") and '"ph"' in head):
         fix = "Read it with `kernelplots breakdown`."
         raise bad_file(document.name, None, "it is a profiler trace", fix)
+
+    # Each of the other formats would search all of it first.
+    if len(document.text) > _LARGE and _PLAIN_CSV.match(document.text):
+        return _delimited(document)
 
     for name, read_format in _TEXT_FORMATS.items():
         if tables := read_format(document):

@@ -18,6 +18,7 @@ from .sheet import Sheet
 from .theme import TICK_SIZE
 from .ticks import NAME_GAP, AxisName, set_axis_label
 
+_MAX_TALL_PANELS = 4
 #: The share of a group's room that its bars fill.
 _GROUP_FILL = 0.84
 _LABEL_SIZE = TICK_SIZE - 0.5
@@ -96,7 +97,9 @@ def lay_out_bars(
         ax,
         min_width=max(needed, 1.2, min(len(groups) * (name_width + NAME_GAP), sheet.likely_width)),
     )
-    headroom = 0.08 + 0.45 * label_width if is_turned else 0.05 + 0.07 * lines
+    # Among many panels each is lower, and a line of text takes more of it.
+    per_line = 0.07 if len(sheet.panel_axes) <= _MAX_TALL_PANELS else 0.15
+    headroom = 0.08 + 0.45 * label_width if is_turned else 0.05 + per_line * lines
     return BarLayout(
         False, is_turned, is_labelled=count <= _MAX_UPRIGHT, headroom=headroom, is_narrow=is_narrow
     )

@@ -68,13 +68,19 @@ def show_ranking(
     ]
     if out:
         from .._charts.choice import choose_for_ranking
+        from .._charts.kinds.bars import bars
         from .._charts.kinds.standings import standings_bars
+        from .._model.results import Results
 
         drawings: dict[str, Callable[[], object]] = {
             "ranking": partial(standings_bars, ranking, None)
         }
         if len(ranking.rows) > 1:
             drawings["winners"] = partial(choose_for_ranking(ranking).draw, ranking)
+        else:
+            # For one case the values themselves say more than shares do.
+            rows = [row._replace(shape=ranking.rows[0].shape) for row in ranking.measurements]
+            drawings["ranking"] = partial(bars, Results(rows=tuple(rows), dims=ranking.dims))
         output.save(out, answer, drawings, report.ranking_details(ranking), inputs, look.formats)
 
     if as_json:

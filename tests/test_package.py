@@ -112,3 +112,9 @@ def test_the_wheel_works_away_from_the_checkout(write, tmp_path):
     assert "1.50×" in Path("out/report.md").read_text()
     assert "1.50×" in Path("exp/README.md").read_text()
     assert Path("exp/figures/new_vs_base.png").exists()
+
+
+def test_no_pattern_has_a_possessive_group():
+    # Before Python 3.11.5, as on Debian 12, they match wrongly. An atomic group does the same job.
+    sources = Path(kp.__file__).parent.rglob("*.py")
+    assert [path.name for path in sources if re.search(r"(?<!\\)\)[*+?]\+", path.read_text())] == []

@@ -20,7 +20,7 @@ _MEASUREMENT_HEADER = re.compile(
 )
 #: The cells end where a bracket opens the printed arguments.
 _ROW = re.compile(
-    r"\s*(?P<cells>(?:SUCCESS|FAILED|N/A|\d+)(?:\s++[^\s\[({]\S*+)*+)\s*(?P<detail>.*)"
+    r"\s*(?P<cells>(?:SUCCESS|FAILED|N/A|\d+)(?>(?:\s++[^\s\[({]\S*+)*))\s*(?P<detail>.*)"
 )
 _FIGURE = re.compile(r"[-+\d.e]+x?|N/A|nan|inf")
 #: A record that was cut off before its `op_name`.

@@ -31,7 +31,8 @@ _ROWS_AT_ONCE = 2048
 _NO_NAME = re.compile(r"\S\s{2,}\S.*\S\s{2,}\S|[=:]\s*\d+\.\d|: |\w=\S+ .*\w=|\S+(?: \S+){9}")
 #: The first row that has a quoted cell with a line break.
 _WRAPPED_HEADER = re.compile(
-    r'(?m)^(?:[^"\n]*+"[^"\n]*+")*+[^"\n]*+"[^"\n]*+\n[^"]{0,80}+"(?:[^"\n]*+"[^"]{0,160}+")*+[^"\n]*+$'
+    r'(?m)^(?>(?:[^"\n]*+"[^"\n]*+")*)[^"\n]*+"[^"\n]*+\n[^"]{0,80}+"'
+    r'(?>(?:[^"\n]*+"[^"]{0,160}+")*)[^"\n]*+$'
 )
 
 

@@ -16,7 +16,7 @@ _VALUE_START = re.compile(
 )
 _NEXT_ON_THE_LINE = re.compile(r"[ \t,]*+\{")
 
-_STRING_OR_NO_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]+', re.DOTALL)
+_STRING_OR_NO_BRACKET = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"?|[^"\[\]{}]+', re.DOTALL)
 
 
 def json_values(text: str, name: str) -> list[tuple[int, Any]]:

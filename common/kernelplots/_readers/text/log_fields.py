@@ -15,10 +15,10 @@ LABEL = "kernel"
 
 #: A date, a time of day, a level or a rank, as a logger puts before its message.
 _PREFIX = re.compile(
-    r"(?:[\s\[\]|:-]*+(?:\d{4}-\d\d-\d\dT?|\d\d-\d\d(?= \d\d:)|\d\d:\d\d:\d\d[.,\d]*+Z?"
-    r"|(?:INFO|DEBUG)\b|\w++\.py:\d++))++[\s\[\]|:-]*+"
+    r"(?>(?:[\s\[\]|:-]*+(?:\d{4}-\d\d-\d\dT?|\d\d-\d\d(?= \d\d:)|\d\d:\d\d:\d\d[.,\d]*+Z?"
+    r"|(?:INFO|DEBUG)\b|\w++\.py:\d++))+)[\s\[\]|:-]*+"
 )
-_NUMBER = r"[-+]?(?:\d{1,3}(?:,\d{3})++(?![\d=])|\d++)(?:\.\d++)?(?:[eE][-+]?\d++)?"
+_NUMBER = r"[-+]?(?:\d{1,3}(?>(?:,\d{3})+)(?![\d=])|\d++)(?:\.\d++)?(?:[eE][-+]?\d++)?"
 _UNIT = r"[^\W\d][\w/]*+(?!\s?=)"
 _QUANTITY = re.compile(
     rf"(?P<number>{_NUMBER})(?: ?(?:±|\+/?-) ?{_NUMBER})?(?![.\d]\d)"

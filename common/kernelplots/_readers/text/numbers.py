@@ -17,7 +17,7 @@ from .column import Column, NumberColumn
 #: What may stand between groups of three digits, besides a point or a comma.
 _GAPS = " '’_\u00a0\u2009\u202f"
 _DIGITS = (
-    rf"[-+−]?(?:[0-9]+(?:[.,][0-9]+|[{_GAPS}][0-9]{{3}}(?![0-9]))*+[.,]?|[.,][0-9]+)"
+    rf"[-+−]?(?:[0-9]+(?>(?:[.,][0-9]+|[{_GAPS}][0-9]{{3}}(?![0-9]))*)[.,]?|[.,][0-9]+)"
     r"(?:[eE][-+]?[0-9]+)?"
 )
 _UNIT = r"[^\W\d_][\w/]*"

@@ -1,11 +1,9 @@
 """Tell which format a file is in, and refuse truly where it is in none."""
 
 import re
-from contextlib import suppress
 
 from ..._errors import InputError, bad_file
 from ..._model.tally import LeftOut
-from ..._wording.notes.reading import LinesNotRead
 from ..._wording.text import quote
 from ..text.captions import is_rule
 from ..text.delimited import plainly_delimited_by, read_delimited
@@ -128,10 +126,7 @@ def _beside_code_blocks(document: Document, tables: list[Table]) -> tuple[str, l
         return "Markdown", tables
 
     lines = [table.header_line for table in others if _has_figures(table)]
-    if lines:
-        note = LinesNotRead(tables[0].short_name, tuple(lines))
-        tables = [tables[0].with_omission(LeftOut.TEXT, len(lines), note), *tables[1:]]
-    return "Markdown", tables
+    return "Markdown", [logs.noting_unread(tables[0], LeftOut.TEXT, lines), *tables[1:]]
 
 
 def _delimited(document: Document) -> tuple[str, list[Table]]:
@@ -153,11 +148,12 @@ def _tables_of_sheets(document: Document) -> list[Table]:
     """A sheet of notes holds no table, but one with a broken table is refused."""
     found = {}
     for title, sheet in document.sheets.items():
-        if plainly_delimited_by(sheet):
-            found[title] = _delimited(sheet)[1][0]
-        else:
-            with suppress(InputError):
-                found[title] = _delimited(sheet)[1][0]
+        try:
+            _, tables = _delimited(sheet)
+            found[title] = tables[0]
+        except InputError:
+            if plainly_delimited_by(sheet):
+                raise
     if not found:
         raise _not_recognised(document)
     if len(found) == 1:

@@ -66,8 +66,8 @@ def tables(document: Document) -> list[Table]:
         names = {name for form in forms for name in form if name != LABEL and name[0] != "("}
         suspect = [each.line for each in unread if names.intersection(each.form)]
         others = [each.line for each in unread if each.line not in suspect]
-        tables[0] = _noting(tables[0], LeftOut.UNREAD_TABLE, suspect)
-        tables[0] = _noting(tables[0], LeftOut.TEXT, others)
+        tables[0] = noting_unread(tables[0], LeftOut.UNREAD_TABLE, suspect)
+        tables[0] = noting_unread(tables[0], LeftOut.TEXT, others)
     return tables
 
 
@@ -180,7 +180,7 @@ def _block_table(file: str, entries: list[_Entry]) -> Table:
     return table_of_records(file, records)
 
 
-def _noting(table: Table, reason: LeftOut, lines: list[int]) -> Table:
+def noting_unread(table: Table, reason: LeftOut, lines: list[int]) -> Table:
     if not lines:
         return table
     note = LinesNotRead(table.short_name, tuple(sorted(lines)))
@@ -213,7 +213,7 @@ def pattern_tables(document: Document, pattern: str) -> list[Table]:
         raise bad_file(document.name, None, cause, "Try the pattern on one of its lines.")
 
     unread = [each.number for each in document.lines if each.number not in matched and _holds(each)]
-    return [_noting(table_of_records(document.name, records), LeftOut.TEXT, unread)]
+    return [noting_unread(table_of_records(document.name, records), LeftOut.TEXT, unread)]
 
 
 def _holds(line: Line) -> bool:

@@ -14,7 +14,7 @@ from ..text.captions import with_names
 from ..text.column import column_of
 from ..text.document import Document, Line
 from ..text.headers import unit_in_title
-from ..text.non_data_rows import merge_second_header
+from ..text.non_data_rows import fill_leading_blanks, merge_second_header
 from ..text.numbers import looks_numeric
 from ..text.table import Table, table_of_rows
 from .nvbench import adapt_console
@@ -113,7 +113,7 @@ def _table(document: Document, lines: list[Line]) -> Table:
             fix = "Complete the row, and write a pipe inside a cell as \\|."
             raise bad_file(document.name, number, cause, fix)
         if rows:
-            _fill_leading_blanks(cells, rows[-1][1])
+            fill_leading_blanks(cells, rows[-1][1])
         rows.append((number, cells[: len(header)]))
         sections.append(section)
 
@@ -123,13 +123,6 @@ def _table(document: Document, lines: list[Line]) -> Table:
     name = unique_name("section", header)
     columns = [*table.columns, column_of(name, sections)]
     return replace(table, columns=columns, dims=frozenset([name]))
-
-
-def _fill_leading_blanks(cells: list[str], row_above: list[str]) -> None:
-    for position, above in enumerate(row_above):
-        if cells[position]:
-            break
-        cells[position] = above
 
 
 def _cells(text: str) -> list[str]:

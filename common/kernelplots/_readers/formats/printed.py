@@ -18,7 +18,7 @@ from ..text.captions import is_caption, is_rule, with_captions
 from ..text.delimited import noting_a_cut
 from ..text.document import Document, Line
 from ..text.headers import parse_header, unit_in_title
-from ..text.non_data_rows import joined_header
+from ..text.non_data_rows import fill_leading_blanks, joined_header
 from ..text.numbers import looks_numeric
 from ..text.printed_cells import Cell, is_figure
 from ..text.table import Table, table_of_rows
@@ -92,7 +92,7 @@ class _Scanner:
         else:
             table.skipped_lines += [each.number for each in self.text]
         if table.rows:
-            _fill_leading_blanks(cells, table.rows[-1][1])
+            fill_leading_blanks(cells, table.rows[-1][1])
         table.rows.append((line.number, cells))
         self.text = []
         return True
@@ -306,13 +306,6 @@ def _is_broken_row(line: Line, table: _Printed, is_unfinished: bool) -> bool:
     is_sentence = any(cell.endswith((":", "=")) for cell in cells)
     is_sentence = is_sentence or ("  " not in line.text.strip() and figures < len(cells))
     return not is_sentence and figures > len(cells) / 2
-
-
-def _fill_leading_blanks(cells: list[str], row_above: list[str]) -> None:
-    for position, above in enumerate(row_above):
-        if cells[position]:
-            break
-        cells[position] = above
 
 
 def _table(document: Document, printed: _Printed) -> Table:

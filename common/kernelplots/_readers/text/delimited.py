@@ -41,7 +41,8 @@ def plainly_delimited_by(document: Document) -> str:
 
     Commas in a log or in a printed table also split it into rows, whose cells give them away.
     """
-    head = _head_of(_with_header_on_one_line(document).text)
+    start = _with_header_on_one_line(document).text[: 2**22]
+    head = _head_of(start.encode(errors="replace"))
     try:
         header = find_header_row(document.name, head, short_rows=False)
     except InputError:
@@ -56,10 +57,11 @@ def plainly_delimited_by(document: Document) -> str:
     return header.separator
 
 
-def _head_of(text: str) -> list[str]:
-    start = text[: 2**20]
-    blank_lines = len(start) - len(start.lstrip("\n"))
-    return list(islice(io.StringIO(text[: 2**22], newline="\n"), blank_lines + _LINES_TO_SNIFF))
+def _head_of(data: bytes) -> list[str]:
+    """The lines in which to look for the header."""
+    start = data[: 2**20]
+    blank_lines = len(start) - len(start.lstrip(b"\n"))
+    return [line.decode() for line in islice(io.BytesIO(data), blank_lines + _LINES_TO_SNIFF)]
 
 
 def _with_header_on_one_line(document: Document) -> Document:
@@ -79,9 +81,7 @@ def read_delimited(document: Document, *, short_rows: bool = False) -> Table:
     document = _with_header_on_one_line(document)
     data = document.text.encode(errors="replace")
     stream = io.BytesIO(data)
-    start = document.text[: 2**20]
-    blank_lines = len(start) - len(start.lstrip("\n"))
-    head = [line.decode() for line in islice(stream, blank_lines + _LINES_TO_SNIFF)]
+    head = _head_of(data)
     header = find_header_row(document.name, head, short_rows)
     preamble = head[: header.line]
     body_start = len("".join(preamble).encode())

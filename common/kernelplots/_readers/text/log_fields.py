@@ -79,7 +79,7 @@ def fields_of(line: str) -> list[LogField]:
 
     named_words = [word for word in " ".join(words).split() if re.search(r"\w", word)]
     label = " ".join(named_words).strip(" ,;:|-()[]")
-    return _named(fields, label if re.search(r"\w", label) else "")
+    return _named(fields, label)
 
 
 def has_failed(field: LogField) -> bool:

@@ -126,3 +126,11 @@ def joined_header(upper: Sequence[str], lower: Sequence[str]) -> list[str] | Non
         names.append(f"{group} {below}".strip())
     has_groups = len(set(filter(None, upper))) < len(upper)
     return names if has_groups and len(set(names)) == len(names) else None
+
+
+def fill_leading_blanks(cells: list[str], row_above: list[str]) -> None:
+    """People write a group's name on its first row only."""
+    for position, above in enumerate(row_above):
+        if cells[position]:
+            break
+        cells[position] = above

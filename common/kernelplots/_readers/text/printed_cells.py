@@ -20,9 +20,6 @@ class Cell(NamedTuple):
     end: int
 
 
-Splitter = Callable[[str], list[Cell]]
-
-
 def is_figure(text: str) -> bool:
     """A number, or what stands in a number's place."""
     return looks_numeric(text) or stands_for_a_number(text) or is_ratio(text)

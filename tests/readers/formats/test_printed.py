@@ -55,3 +55,11 @@ def test_a_box_without_its_right_border_is_refused(write):
 
 def test_a_last_value_that_looks_cut_gets_a_note(write):
     assert "line 3" in str(kp.read(write(HEAD + "2          20.0         7")).notes[0])
+
+
+@pytest.mark.parametrize(
+    "rest", ["Segmentation fault\n", "CUDA error: bad access\n4   9.0   8.0\n"]
+)
+def test_a_row_with_a_crash_for_its_numbers_is_refused(write, rest):
+    with pytest.raises(kp.InputError, match="line 3: the row is cut short"):
+        kp.read(write(f"{HEAD}2    {rest}"))

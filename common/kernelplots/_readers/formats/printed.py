@@ -301,6 +301,10 @@ def _is_broken_row(line: Line, table: _Printed, is_unfinished: bool) -> bool:
     if table.is_boxed:
         cells = [cell.text for cell in split.at_bars(line.text)]
         return len(cells) > 1 and (any(map(looks_numeric, cells[1:])) or is_unfinished)
+    # A size with a message in place of its numbers is a case that crashed.
+    first, *others = split.at_gaps(line.text)
+    if others and 0 in table.numeric and looks_numeric(first.text):
+        return True
     cells = [cell.text for cell in split.at_figures(line.text)]
     figures = sum(map(is_figure, cells))
     is_sentence = any(cell.endswith((":", "=")) for cell in cells)

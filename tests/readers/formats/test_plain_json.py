@@ -28,3 +28,9 @@ def test_a_null_among_named_results_is_a_failure(write):
 def test_a_cut_line_is_refused_by_its_number(write):
     with pytest.raises(kp.InputError, match="line 2: the JSON is broken"):
         kp.read(write('{"N": 1, "time_us": 2.5}\n{"N": 2, "time_'))
+
+
+@pytest.mark.parametrize("after", ["", '{"N": 4, "time_us": 2.5}\n'])
+def test_a_record_that_lost_its_start_is_refused(write, after):
+    with pytest.raises(kp.InputError, match="line 2: it holds part of a JSON record"):
+        kp.read(write('{"N": 1, "time_us": 2.5}\n2, "time_us": 55.5}\n' + after))

@@ -14,6 +14,7 @@ _DECODER = json.JSONDecoder()
 _VALUE_START = re.compile(
     r'^[ \t]*+(?P<value>\{\s*+(?:"|\Z)|\[\s*+(?:\{|\[\s*+["{]))', re.MULTILINE
 )
+_KEYED_NUMBER = re.compile(r'" ?: ?\[?-?\d')
 _NEXT_ON_THE_LINE = re.compile(r"[ \t,]*+\{")
 
 _STRING_OR_NO_BRACKET = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"?|[^"\[\]{}]+', re.DOTALL)
@@ -28,16 +29,28 @@ def json_values(text: str, name: str) -> list[tuple[int, Any]]:
         return []
 
     _refuse_deep_nesting(text, name)
-    values = []
+    values: list[tuple[int, Any]] = []
     line, offset, end = 1, 0, 0
     while start := _VALUE_START.search(text, end):
+        if values:
+            _refuse_fragment(text, end, start.start(), name)
         line += text.count("\n", offset, start.start())
         offset = start.start()
         value, end = _decode(text, start.start("value"), name, 1)
         values.append((line, value))
         if _NEXT_ON_THE_LINE.match(text, end):
             raise bad_file(name, line, "another JSON value follows on its line", "Keep one to it.")
+    if values:
+        _refuse_fragment(text, end, len(text), name)
     return values
+
+
+def _refuse_fragment(text: str, start: int, end: int, name: str) -> None:
+    """Other output may follow a value, but a line with a key and a number is a damaged record."""
+    if fragment := _KEYED_NUMBER.search(text, start, end):
+        line = text.count("\n", 0, fragment.start()) + 1
+        cause = "it holds part of a JSON record, but does not start with one"
+        raise bad_file(name, line, cause, "Give each record a whole line of its own.")
 
 
 def _is_amid_output(text: str) -> bool:

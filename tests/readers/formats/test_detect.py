@@ -103,3 +103,10 @@ def test_a_trace_with_a_long_preamble_is_no_plain_json(write):
     text = json.dumps({"devices": "x" * 3000, "traceEvents": [{"ph": "X", "bw (GB/s)": 2.25}]})
     with pytest.raises(kp.InputError, match="profiler trace"):
         kp.read(write(text))
+
+
+def test_an_unread_code_block_fails_the_strict_gate(write):
+    page = "|N|old (us)|new (us)|\n|-|-|-|\n|1|10.5|5.5|\n\n"
+    assert kp.compare(kp.read(write(page))).passes(strict=True)
+    block = "```\nN  old (us)  new (us)\n2  10.5      55.5\n```\n"
+    assert not kp.compare(kp.read(write(page + block))).passes(strict=True)

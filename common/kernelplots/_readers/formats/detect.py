@@ -126,7 +126,7 @@ def _beside_code_blocks(document: Document, tables: list[Table]) -> tuple[str, l
         return "Markdown", tables
 
     lines = [table.header_line for table in others if _has_figures(table)]
-    return "Markdown", [logs.noting_unread(tables[0], LeftOut.TEXT, lines), *tables[1:]]
+    return "Markdown", [logs.noting_unread(tables[0], LeftOut.UNREAD_TABLE, lines), *tables[1:]]
 
 
 def _delimited(document: Document) -> tuple[str, list[Table]]:

@@ -1,10 +1,14 @@
-"""Atomic writes, and the names of the files that go with data and figures."""
+"""Atomic writes, hashes, and the names of the files that go with data and figures."""
 
+import hashlib
 import os
 import shutil
+import stat
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path, PurePath
+
+from ._errors import bad_file
 
 META_VERSION = 1
 #: The entries of a `.meta.json` that hold a device's peak bandwidth and throughput.
@@ -14,6 +18,7 @@ FIGURE_FORMAT = "png"
 FIGURE_FORMATS = ("png", "svg", "pdf")
 #: In the metadata of our SVGs and PDFs.
 CREATOR = "kernelplots"
+DIGEST_LENGTH = 16
 
 
 def as_unicode(name: str) -> str:
@@ -34,16 +39,36 @@ def meta_path(data: Path) -> Path:
     return data.with_name(f"{data_stem(data)}.meta.json")
 
 
+def digest(*parts: bytes | str) -> str:
+    hashed = hashlib.sha256()
+    for part in parts:
+        data = part.encode(errors="replace") if isinstance(part, str) else part
+        hashed.update(hashlib.sha256(data).digest())
+    return hashed.hexdigest()[:DIGEST_LENGTH]
+
+
+def as_bytes(content: bytes | str) -> bytes:
+    return content.encode(errors="surrogateescape") if isinstance(content, str) else content
+
+
+def require_writable(path: Path) -> None:
+    """A rename would replace a read-only file, and root may write to any, so its mode is asked."""
+    if path.exists() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
+        fix = "Nothing was written. Make it writable, or move it away."
+        raise bad_file(path, None, "it is read-only", fix)
+
+
 def write_files(contents: Mapping[Path, bytes | str]) -> None:
     """Write every file in full before replacing any. Files that would not change are left alone."""
     staged: dict[Path, Path] = {}
     try:
         for given, content in contents.items():
             path = given.resolve()  # Write through a symbolic link, not over it.
-            data = content.encode(errors="surrogateescape") if isinstance(content, str) else content
+            data = as_bytes(content)
             if path.is_file() and path.read_bytes() == data:
                 continue
 
+            require_writable(given)
             path.parent.mkdir(parents=True, exist_ok=True)
             staged[path] = path.with_name(f".{path.name}.{os.getpid()}.tmp")
             with _naming(given):

@@ -16,7 +16,7 @@ def test_two_profiles_give_ratios_and_figures(cli, write):
     ).json
     assert [one["speedup"] for one in found["profiles"][1]["kernels"]] == [2, 1]
     assert "| main | 30.0 µs (85.7%) | 15.0 µs (75%) | 2.00× |" in Path("out/report.md").read_text()
-    assert sorted(path.name for path in Path("out").iterdir()) == [
+    assert sorted(path.name for path in Path("out").glob("[!.]*")) == [
         "breakdown.png",
         "report.md",
         "timeline.png",

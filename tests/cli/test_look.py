@@ -23,7 +23,7 @@ def test_the_flags_reach_the_figure_and_the_report(cli, write):
         answer = cli("compare", write(grid()), "--out", "out", "--json", *flags, *formats).json
 
     svg, report = Path("out/speedup.svg").read_text(), Path("out/report.md").read_text()
-    assert sorted(path.name for path in Path("out").iterdir()) == [
+    assert sorted(path.name for path in Path("out").glob("[!.]*")) == [
         "report.md",
         "speedup.pdf",
         "speedup.svg",

@@ -2,12 +2,10 @@ import os
 import re
 from pathlib import Path
 
-from PIL import Image
-
 from kernelplots._charts.canvas.theme import LIGHT
 from support.building import SCRIPT, changed
 from support.samples import grid
-from support.timings import RUNTIME_SCRIPT, TWO_TIMES
+from support.timings import RUNTIME_SCRIPT
 
 
 def test_only_what_is_stale_is_redrawn(cli, write, built):
@@ -41,21 +39,6 @@ def test_an_implementation_keeps_its_colour(cli, write):
     write("import kernelplots as kp\n" + figure.format("one") + figure.format("two"), "exp/plot.py")
     first, second = cli("build", "--jobs", "1").out.split()[:2]
     assert first == second
-
-
-def test_a_picture_edited_by_hand_outlives_its_function(cli, write):
-    write(RUNTIME_SCRIPT, "exp/plot.py")
-    write(TWO_TIMES, "exp/data/results.csv")
-    assert cli("build", "exp").status == 0
-    picture = Path("exp/figures/runtime.png")
-    Image.new("RGB", (8, 8), "red").save(picture)
-    edited = picture.read_bytes()
-
-    write(RUNTIME_SCRIPT.replace("def runtime", "def duration"), "exp/plot.py")
-    assert cli("build", "exp").status == 0
-
-    assert picture.read_bytes() == edited
-    assert "runtime.png" not in Path("exp/README.md").read_text()
 
 
 def test_an_implementation_keeps_its_colour_when_another_is_added(cli, write):

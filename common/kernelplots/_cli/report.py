@@ -46,8 +46,7 @@ def report(folder: Path, base: str | None, out: Path | None, strict: bool, look:
     from .._experiments.revision import deleted_experiments_draft, revision_draft
     from .._experiments.versions import WORKING_TREE
     from .._report.comment import fit_comment
-    from .._report.folder import FULL_REPORT_FILE, PAGE_FILE, REPORT_FILE, write_report
-    from .._report.own_files import SIGNATURE, is_own
+    from .._report.folder import FULL_REPORT_FILE, REPORT_FILE, has_page, write_report
     from . import output
 
     if strict and not base:
@@ -56,7 +55,7 @@ def report(folder: Path, base: str | None, out: Path | None, strict: bool, look:
     experiments = find_experiments([folder])
     style = look.style_for(readable_data(experiments), [base or "", WORKING_TREE])
     set_style(style)
-    with_page = look.html or bool(out and is_own(out / PAGE_FILE))
+    with_page = look.html or bool(out and has_page(out))
     is_restyled = style != Style() or look.formats != (FIGURE_FORMAT,) or with_page
 
     draft = Draft()
@@ -76,7 +75,7 @@ def report(folder: Path, base: str | None, out: Path | None, strict: bool, look:
         )
         output.list_written(written.paths)
         draft.warnings += written.warnings
-        markdown = (out / REPORT_FILE).read_text("utf-8", "replace").removesuffix(SIGNATURE)
+        markdown = (out / REPORT_FILE).read_text("utf-8", "replace")
     else:
         markdown = fit_comment(draft.blocks, f"the {FULL_REPORT_FILE} that --out writes").markdown
     click.echo(markdown, nl=False)

@@ -38,8 +38,8 @@ def site(folders: Sequence[Path], out: Path, look: Look) -> int:
     """
     from .._experiments.experiment import find_experiments, readable_data
     from .._experiments.gallery import readme_title
-    from .._experiments.site.folder import write_site
     from .._experiments.site.pages import INDEX, make_site
+    from .._outputs import SITE_RECORD, OutputFolder
     from . import output
 
     folders = folders or [Path()]
@@ -58,6 +58,6 @@ def site(folders: Sequence[Path], out: Path, look: Look) -> int:
 
     # With nothing to show, an earlier site is better than an empty one.
     if made.figures or not made.errors:
-        write_site(out, made.files)
+        OutputFolder(out, SITE_RECORD).replace(made.files)
         click.echo(f"Wrote {plural(made.figures, 'figure')}. Open {printable(out / INDEX)}")
     return 2 if made.errors else 0

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from .._collections import unique
 from .._errors import InputError, describe_failure
-from .._files import FIGURE_FORMAT, write_files
-from .._report.own_files import refuse_to_replace
+from .._files import FIGURE_FORMAT, as_bytes
+from .._outputs import update_outputs
 from .._style import current_style
 from .experiment import find_experiments
 from .folders import SCRIPT
 from .gallery import README, experiment_readme, has_gallery, missing_gallery_advice, top_readme
-from .manifest import image_digests, image_path, manifest_path, manifest_text
+from .manifest import image_path, manifest_path, manifest_text, recorded_digests
 from .plan import Plan
 from .stamps import add_stamp
 
@@ -61,8 +61,10 @@ def build(
     try:
         builder.draw_figures(force or check, jobs or count_cores(), progress)
     finally:
-        # Even after an interruption, the text must describe the pictures that are now on disk.
-        builder.write_text([path for path in paths if has_gallery(path)])
+        # The figures that were finished before an interruption are kept, with their text.
+        builder.update_text([path for path in paths if has_gallery(path)])
+        if not check:
+            builder.write()
     return builder.outcome
 
 
@@ -72,6 +74,9 @@ class _Builder:
         self.outcome = BuildOutcome()
         self._only_check = only_check
         self._plans: dict[Path, Plan] = {}
+        #: What is to be written. A picture that is to be removed has None.
+        self._pictures: dict[Path, bytes | None] = {}
+        self._texts: dict[Path, bytes] = {}
 
     def add_experiment(self, folder: Path) -> None:
         with self._carrying_on():
@@ -109,13 +114,12 @@ class _Builder:
                 if progress:
                     progress(len(jobs))
 
-    def write_text(self, galleries: Sequence[Path]) -> None:
+    def update_text(self, galleries: Sequence[Path]) -> None:
         """`galleries` are rewritten even if their last experiment has gone."""
         for plan in self._plans.values():
             for orphan in plan.drop_removed_figures():
                 self.outcome.stale.append(orphan)
-                if not self._only_check:
-                    orphan.unlink()
+                self._pictures[orphan] = None
             with self._carrying_on():
                 # To a check, an older version that says the same is as good.
                 if not self._only_check or plan.changes_the_manifest:
@@ -131,6 +135,13 @@ class _Builder:
                 elif (root / README).is_file() and not (root / SCRIPT).exists():
                     self.outcome.warnings.append(missing_gallery_advice(root))
 
+    def write(self) -> None:
+        by_folder = {
+            manifest_path(folder).parent: recorded_digests(folder) for folder in self._plans
+        }
+        recorded = {path: by_folder[path.parent] for path in self._pictures}
+        update_outputs(self._pictures, recorded, self._texts)
+
     def _lacks_format(self, plan: Plan, name: str) -> bool:
         return not set(self._formats) <= set(plan.formats_of(name))
 
@@ -140,11 +151,7 @@ class _Builder:
         entry = plan.new_entry(figure, drawn)
         if not self._only_check:
             paths = {each: image_path(plan.folder, name, each) for each in drawn.images}
-            new_paths = [
-                paths[each] for each in paths if not earlier or each not in image_digests(earlier)
-            ]
-            refuse_to_replace(new_paths, [], "Move it, or rename the figure's function.")
-            write_files({paths[each]: image for each, image in drawn.images.items()})
+            self._pictures |= {paths[each]: image for each, image in drawn.images.items()}
             self.outcome.drawn += 1
             self.outcome.warnings += [f"{paths[FIGURE_FORMAT]}: {text}" for text in drawn.warnings]
             # Without a stamp it is drawn again, and so gains from a font that has been installed.
@@ -162,11 +169,10 @@ class _Builder:
     def _update(self, path: Path, text: str) -> None:
         """Line ends do not count as a difference, since git may change them at checkout."""
         old = path.read_bytes() if path.is_file() else b""
-        new = text.encode(errors="surrogateescape")
+        new = as_bytes(text)
         if old.replace(b"\r\n", b"\n") != new.replace(b"\r\n", b"\n"):
             self.outcome.stale.append(path)
-            if not self._only_check:
-                write_files({path: new})
+            self._texts[path] = new
 
     @contextmanager
     def _carrying_on(self) -> Iterator[None]:

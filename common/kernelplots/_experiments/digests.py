@@ -7,19 +7,10 @@ from functools import cache
 from pathlib import Path
 
 from .._api.sources import FileSource
-from .._files import meta_path
+from .._files import DIGEST_LENGTH, digest, meta_path
 
 _DRAWING_LAYERS = ("_wording", "_model", "_readers", "_analysis", "_charts", "_report")
-_LENGTH = 16
 _CHUNK = 2**20
-
-
-def digest(*parts: bytes | str) -> str:
-    hashed = hashlib.sha256()
-    for part in parts:
-        data = part.encode(errors="replace") if isinstance(part, str) else part
-        hashed.update(hashlib.sha256(data).digest())
-    return hashed.hexdigest()[:_LENGTH]
 
 
 def source_digest(source: FileSource) -> str:
@@ -60,4 +51,4 @@ def files_digest(paths: Iterable[Path]) -> str:
             # Reading on to the end of the line keeps a \r\n in one chunk.
             while chunk := file.read(_CHUNK) + file.readline(_CHUNK):
                 hashed.update(chunk.replace(b"\r\n", b"\n"))
-    return hashed.hexdigest()[:_LENGTH]
+    return hashed.hexdigest()[:DIGEST_LENGTH]

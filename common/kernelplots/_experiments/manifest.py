@@ -11,6 +11,7 @@ from .._files import FIGURE_FORMAT, FIGURE_FORMATS, figure_file
 
 MANIFEST_VERSION = 2
 _CONFLICT = re.compile(rb"(?ms)^<{7}[^\n]*\n(?P<ours>.*?)(?:^\|{7}.*?)?^={7}.*?^>{7}[^\n]*\n?")
+_IMAGE_DIGEST = re.compile(rf'"(?:{"|".join(FIGURE_FORMATS)})": *"(\w+)"')
 
 
 class DamagedManifest(InputError):
@@ -55,6 +56,13 @@ def image_digests(entry: FigureEntry) -> dict[str, str]:
     """By format. A format becomes part of a path, so only known ones are believed."""
     digests = {FIGURE_FORMAT: entry["png"], **entry.get("exports", {})}
     return {each: digests[each] for each in FIGURE_FORMATS if each in digests}
+
+
+def recorded_digests(folder: Path) -> set[str]:
+    """Those of all its pictures, on both sides of a merge conflict and in a damaged file too."""
+    path = manifest_path(folder)
+    text = path.read_text("utf-8", "replace") if path.is_file() else ""
+    return set(_IMAGE_DIGEST.findall(text))
 
 
 def read_manifest(folder: Path) -> Manifest:

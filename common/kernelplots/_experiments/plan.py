@@ -10,9 +10,9 @@ from .._api.figure import DeclaredFigure
 from .._api.sources import FileSource, Source
 from .._collections import unique
 from .._errors import InputError
-from .._files import FIGURE_FORMAT
+from .._files import FIGURE_FORMAT, digest
 from .._style import Style, current_style, in_asked_order
-from .digests import digest, files_digest, image_digest, source_digest
+from .digests import files_digest, image_digest, source_digest
 from .experiment import Experiment
 from .manifest import (
     DamagedManifest,
@@ -116,21 +116,17 @@ class Plan:
         return entry
 
     def drop_removed_figures(self) -> list[Path]:
-        """Forget the figures that the script no longer has. Returns the pictures to delete.
-
-        Only a picture that a build drew, and that nobody has changed since, may be deleted.
-        """
+        """Forget the figures that the script no longer has. Returns their pictures."""
         entries = self.manifest["figures"]
         self.manifest["figures"] = {
             name: entries[name] for name in self.experiment.figures if name in entries
         }
         orphans = []
         for name in sorted(entries.keys() - self.experiment.figures.keys()):
-            for file_format, stored in image_digests(entries[name]).items():
-                path = image_path(self.folder, name, file_format)
-                if image_digest(path) == stored:
-                    orphans.append(path)
-        return orphans
+            orphans += [
+                image_path(self.folder, name, each) for each in image_digests(entries[name])
+            ]
+        return [path for path in orphans if path.exists()]
 
     def _examine(self, source: FileSource) -> None:
         # Kept first, so that while a file is broken the other figures keep their colours.

@@ -8,7 +8,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from .digests import digest, renderer_digest
+from .._files import digest
+from .digests import renderer_digest
 from .manifest import FigureEntry
 
 _NO_CACHE = (OSError, RuntimeError)

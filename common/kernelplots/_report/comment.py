@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from .blocks import Block, Bullets, Paragraph, TableBlock
 from .markdown import render_markdown
-from .own_files import SIGNATURE
 
-#: GitHub's limit, less the room for a report's last line.
-COMMENT_LIMIT = 65_536 - len(SIGNATURE)
+#: GitHub's limit, in characters.
+COMMENT_LIMIT = 65_536
 #: No table with more rows than this could fit, so none is rendered to find out.
 _MAX_ROWS = 4000
 #: An open table or list keeps at least this many rows.

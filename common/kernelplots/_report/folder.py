@@ -12,15 +12,15 @@ from .._analysis.history.history import History
 from .._analysis.ranking import Ranking
 from .._charts.limits import TooLarge
 from .._collections import unique
-from .._files import FIGURE_FORMAT, FIGURE_FORMATS, figure_file, write_files
+from .._files import FIGURE_FORMAT, FIGURE_FORMATS, figure_file
 from .._model.names import unique_name
+from .._outputs import REPORT_RECORD, OutputFolder
 from .._style import current_style, using_style
 from .._wording.text import listing
 from .blocks import Block, Image, Links, Paragraph
 from .comment import fit_comment
 from .html import render_page
 from .markdown import render_markdown
-from .own_files import SIGNATURE, is_own, refuse_to_replace
 
 REPORT_FILE = "report.md"
 FULL_REPORT_FILE = "report-full.md"
@@ -159,23 +159,25 @@ def write_report(
     with_page: bool = False,
 ) -> Written:
     """All is drawn before anything is written, so a failure leaves an earlier report whole."""
-    # A page from an earlier run would contradict the new report, and so would a full report.
-    with_page = with_page or is_own(folder / PAGE_FILE)
+    with_page = with_page or has_page(folder)
     figures = _draw(drawings, formats, with_page)
     shown = _with_stand_ins(blocks, figures.in_markdown)
 
     comment = fit_comment(shown, FULL_REPORT_FILE)
-    files: dict[Path, bytes | str] = {folder / REPORT_FILE: comment.markdown + SIGNATURE}
-    if comment.is_cut or is_own(folder / FULL_REPORT_FILE):
-        files[folder / FULL_REPORT_FILE] = render_markdown(shown) + SIGNATURE
+    files: dict[str, bytes | str] = {REPORT_FILE: comment.markdown}
+    if comment.is_cut:
+        files[FULL_REPORT_FILE] = render_markdown(shown)
     if with_page:
-        files[folder / PAGE_FILE] = _page(_with_stand_ins(blocks, figures.on_page), inputs)
-    files |= {folder / name: image for name, image in figures.files.items()}
-    files |= {folder / name: text for name, text in tables.items()}
+        files[PAGE_FILE] = _page(_with_stand_ins(blocks, figures.on_page), inputs)
+    files |= {**figures.files, **tables}
 
-    refuse_to_replace(files, inputs, "Move it, or give --out another folder.")
-    write_files(files)
-    return Written(list(files), list(unique(figures.warnings)))
+    OutputFolder(folder, REPORT_RECORD).replace(files, inputs)
+    return Written([folder / name for name in files], list(unique(figures.warnings)))
+
+
+def has_page(folder: Path) -> bool:
+    """Once a report has a web page, later reports in its folder keep that up to date."""
+    return OutputFolder(folder, REPORT_RECORD).has(PAGE_FILE)
 
 
 @dataclass

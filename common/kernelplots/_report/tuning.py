@@ -23,9 +23,9 @@ from .blocks import (
 from .cells import AmountCell, RatioCell, ShareCell, shape_cells, value_cell
 from .closing import closing_blocks
 from .comparison_json import metric_json
-from .own_files import WINNER_COLUMNS
 
-#: They end the header of the winners' CSV, which is how it is known for ours.
+#: In the table of winners, these follow the dimensions and the knobs.
+WINNER_COLUMNS = ("value", "default_value", "unit", "speedup", "tied")
 
 
 def tuning_headline(tuning: Tuning) -> str:

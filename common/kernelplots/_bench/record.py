@@ -6,12 +6,12 @@ import io
 import json
 import os
 import platform
-import shlex
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
+from .._arguments import command_text
 from .._collections import unique
 from .._errors import InputError
 from .._files import META_VERSION, meta_path, write_files
@@ -44,7 +44,7 @@ def record(
         "software": _software(),
         "commit": _commit(),
         "date": datetime.now(UTC).isoformat(timespec="seconds"),
-        "command": shlex.join(["python", *sys.argv]),
+        "command": command_text(["python", *sys.argv[:1]], sys.argv[1:]),
     }
     write_files(results_files(staged_path(path), rows, meta))
 

@@ -8,7 +8,6 @@ minutes apart, so they meet some of the drift that a reviewer's rerun will.
 import csv
 import json
 import os
-import shlex
 import shutil
 import subprocess
 import sys
@@ -18,6 +17,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from .._arguments import command_text
 from .._collections import unique
 from .._errors import InputError, bad_file
 from .._files import PEAK_ENTRIES, meta_path, write_files
@@ -41,8 +41,8 @@ def measure_runs(script: Path, arguments: Sequence[str], runs: int, on_run: OnRu
             finished.append(_run_once(script, arguments, scratch / str(number)))
             seconds = time.monotonic() - start
 
-        command = ["kernelplots", "bench", "--runs", str(runs), str(script), *arguments]
-        written = _pool_files(finished, shlex.join(command))
+        command = ["kernelplots", "bench", "--runs", str(runs), str(script)]
+        written = _pool_files(finished, command_text(command, arguments))
     except InputError as error:
         if not finished:
             raise

@@ -2,11 +2,13 @@
 
 import random
 import re
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from .._arguments import hide_values
 from .._wording.text import printable, quote, shorten
 from .check import Check, Checker
 from .timers import Timer
@@ -124,7 +126,7 @@ def _require_working_device(each: Sampled, timer: Timer) -> None:
 def describe_exception(error: Exception) -> str:
     if is_out_of_memory(error):
         return "out of memory"
-    message = str(error).strip().partition("\n")[0]
+    message = hide_values(str(error), sys.argv[1:]).strip().partition("\n")[0]
     return shorten(printable(f"{type(error).__name__}: {message}".removesuffix(": ")), 120)
 
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from .._arguments import without_arguments
 from .._errors import bad_file
 from .._files import META_VERSION, meta_path
 from .._model.row import Origin
@@ -28,6 +29,8 @@ def parse_origin(path: str | Path, document: Document) -> Origin:
         raise bad_file(meta, None, cause, "Upgrade kernelplots.")
 
     details = {name: _as_text(value) for name, value in entries.items() if value}
+    if "command" in details:
+        details["command"] = without_arguments(details["command"])
     device = details.pop("device", "")
     timer = details.pop("timer", "")
     return Origin(name_of(path), device, timer, tuple(details.items()))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from urllib.parse import quote as quote_url
 
 from ..._api.sources import Source
+from ..._arguments import meta_without_arguments
 from ..._collections import unique
 from ..._errors import InputError, describe_failure
 from ..._files import as_unicode, figure_file, meta_path
@@ -184,6 +185,8 @@ def _add_data(page: Page, folder: Path, paths: Sequence[Path]) -> list[tuple[str
             parts = [part for part in Path(os.path.relpath(path, folder)).parts if part != ".."]
             target = as_unicode(Path("data", *parts[parts[0] == "data" :]).as_posix())
             content = path.read_bytes()
+            if path != data:
+                content = meta_without_arguments(content)
             while page.files.setdefault(target, content) != content:
                 target = target.replace("data/", "data/other/", 1)
             links.append((as_unicode(path.name), target))

@@ -79,7 +79,7 @@ class Tuning(tuning.Tuning):
 
         Example:
             >>> tuning = kp.tune(kp.read("results.csv").where(impl="new"), knobs="batch")
-            >>> tuning.to_frame().to_csv("winners.csv", index=False)
+            >>> winners = tuning.to_frame()
         """
         import pandas as pd
 

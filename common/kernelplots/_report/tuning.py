@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 from .._analysis.tuning import Tuning
 from .._model.enums import CHANGED
@@ -26,6 +27,8 @@ from .comparison_json import metric_json
 
 #: In the table of winners, these follow the dimensions and the knobs.
 WINNER_COLUMNS = ("value", "default_value", "unit", "speedup", "tied")
+#: Where a spreadsheet would start a formula. Some also split cells at a semicolon or a tab.
+_FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+@-])")
 
 
 def tuning_headline(tuning: Tuning) -> str:
@@ -139,8 +142,15 @@ def winner_records(tuning: Tuning) -> tuple[list[str], list[list[object]]]:
 def winners_csv(tuning: Tuning) -> str:
     header, rows = winner_records(tuning)
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([header, *rows])
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(_spreadsheet_cell, header))
+    writer.writerows(map(_spreadsheet_cell, row) for row in rows)
     return text.getvalue()
+
+
+def _spreadsheet_cell(value: object) -> object:
+    """An apostrophe makes a spreadsheet take what follows as text."""
+    return _FORMULA_START.sub("'", value) if isinstance(value, str) else value
 
 
 def tuning_json(tuning: Tuning) -> dict[str, object]:

@@ -20,6 +20,8 @@ from .series import Series
 _SMALLEST, _LARGEST = 1e-30, 1e30
 #: In a column of errors: the row has none, as the reference itself has none.
 _NO_ERROR = ("n/a", "-", "–", "ref")
+#: Reports say that it is a warning, so its text need not.
+_WARNING_PREFIX = re.compile(r"(?i)^warning: *(?=\S)")
 
 
 class Remarks:
@@ -81,7 +83,8 @@ def read_cells(series: Series, layout: Layout, roles: Roles) -> Cells:
             failures.add(status.column, failed, ~(values > 0))
         else:
             failures.add(status.column, failed)
-        warnings.add(status.column, _texts_meaning(Outcome.WARNING, status))
+        warned = _texts_meaning(Outcome.WARNING, status)
+        warnings.add(status.column, [_WARNING_PREFIX.sub("", text) for text in warned])
         wrong = _texts_meaning(Outcome.WRONG, status)
         failed_checks.add(status.column, _with_column_name(wrong, status))
         skipped = status.column.rows_where(_texts_meaning(Outcome.SKIPPED, status))

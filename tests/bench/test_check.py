@@ -1,3 +1,4 @@
+import itertools
 import weakref
 from functools import partial
 
@@ -5,7 +6,7 @@ import numpy as np
 import pytest
 
 import kernelplots as kp
-from support.measuring import CountingTimer, measured
+from support.measuring import CountingTimer, csv_rows, measured
 
 
 @pytest.fixture(params=[np.float16, np.float64, np.int8])
@@ -134,11 +135,60 @@ def test_reset_gives_every_call_the_same_input_and_is_not_timed(x):
     assert all(values == original.tolist() for values in seen)
 
 
-def test_an_in_place_kernel_without_reset_passes_with_a_warning():
-    x = np.arange(1.0, 9)
-    row = measured(kp.Variant("in place", lambda: np.add(x, x, out=x), 2 * x, 0))["in place"]
+def test_an_in_place_kernel_that_stays_right_passes_with_a_warning():
+    x = np.arange(-4.0, 4)
+    row = measured(kp.Variant("relu", lambda: np.maximum(x, 0, out=x), x.clip(0), 0))["relu"]
     assert row["error"] == "0"
-    assert "reset=" in kp.read("x.csv").notes[0]
+    note = kp.read("x.csv").notes[0]
+    assert "reset=" in note and note.count("warning") == 1
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("returns_input", [True, False])
+def test_a_kernel_that_spoils_its_input_is_wrong_and_no_other(order, returns_input):
+    def variants(N):
+        x = np.arange(1.0, 9)
+
+        def spoiling():
+            np.add(x, x, out=x)
+            return x if returns_input else x.copy()
+
+        both = [
+            kp.Variant("spoiling", spoiling, 2 * x, 0),
+            kp.Variant("honest", lambda: x + x, 2 * x, 0),
+        ]
+        return both[::order]
+
+    kp.measure("x.csv", variants, [{"N": 1}], timer=CountingTimer())
+
+    assert {row["impl"] for row in csv_rows() if is_wrong(row)} == {"spoiling"}
+    (case,) = kp.compare(kp.read("x.csv"), baseline="honest").unmatched
+    assert case.verdict == "wrong" and "changes its input" in case.reason
+
+
+@pytest.mark.parametrize("phase", range(10))
+@pytest.mark.parametrize("fault", ["garbage", "nothing"])
+def test_a_kernel_that_is_wrong_in_one_call_of_ten_is_wrong(phase, fault):
+    x, out, calls = np.arange(1.0, 9), np.zeros(8), itertools.count()
+
+    def racy():
+        if next(calls) % 10 != phase:
+            out[:] = x + x
+        elif fault == "garbage":
+            out[:] = x
+        return out
+
+    assert is_wrong(measured(kp.Variant("racy", racy, 2 * x, 0))["racy"])
+
+
+def test_a_kernel_that_goes_wrong_while_it_is_timed_is_wrong():
+    timer = CountingTimer()
+    row = measured(kp.Variant("late", lambda: 1.0 + (timer.calls > 9), 1.0, 0), timer=timer)["late"]
+    assert is_wrong(row) and "after the timing" in row["status"]
+
+
+def test_rounding_in_the_file_does_not_pass_a_wrong_output():
+    assert is_wrong(measured(kp.Variant("near", lambda: 1.002001, 1.0, 2e-3))["near"])
 
 
 def test_a_kernel_that_is_right_only_at_first_is_wrong(x):

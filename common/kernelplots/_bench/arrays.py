@@ -12,30 +12,47 @@ import numpy as np
 Array = Any
 
 #: Those that torch can do a poison's arithmetic in.
-_PLAIN_DTYPE = re.compile(r"torch\.(b?float(16|32|64)|float8_e[45]\w+|int(8|16|32|64)|uint8|bool)")
+_PLAIN_DTYPE = re.compile(
+    r"torch\.(b?float(16|32|64)|float8_e[45]\w+|complex(64|128)|int(8|16|32|64)|uint8|bool)"
+)
 
 
 def is_tensor(values: object) -> bool:
     return hasattr(values, "detach")
 
 
+def library_of(array: Array) -> Any:
+    """torch or numpy, for the functions that they spell alike."""
+    return sys.modules["torch"] if is_tensor(array) else np
+
+
+def is_integer(array: Array) -> bool:
+    return bool(re.search("int|bool", str(array.dtype)))
+
+
+def as_dtype(array: Array, name: str) -> Array:
+    if is_tensor(array):
+        return array.to(getattr(library_of(array), name))
+    return array.astype(name, copy=False)
+
+
+def widened(array: Array) -> Array:
+    """As floats that arithmetic is safe in. Not every device has 64-bit ones."""
+    if not is_tensor(array):
+        return array.astype(np.result_type(array, float), copy=False)
+    if array.is_complex():
+        return array if array.itemsize >= 8 else as_dtype(array, "complex64")
+    return array if "float64" in str(array.dtype) else array.float()
+
+
 def as_numpy(values: Any) -> Any:
+    """Without loss: integers stay integers, and complex numbers keep both parts."""
     if is_tensor(values):
-        values = values.detach().cpu().double()
-    return np.asarray(values, dtype=float)
-
-
-def relative_error(output: Any, expected: Any) -> float:
-    # Two tensors are compared where the reference is, which spares a copy to the host.
-    if is_tensor(output) and is_tensor(expected):
-        output = output.detach().to(expected.device).float()
-        expected = expected.detach().float()
-    else:
-        output, expected = as_numpy(output), as_numpy(expected)
-    if output.shape != expected.shape:
-        return math.inf
-    magnitude = float(abs(expected).max()) or 1.0
-    return float(abs(output - expected).max()) / magnitude
+        values = values.detach().cpu()
+        return (values if is_integer(values) else widened(values)).numpy(force=True)
+    array = np.asarray(values)
+    # Python's own objects, and types such as ml_dtypes' bfloat16, have no arithmetic to rely on.
+    return array if array.dtype.kind in "biufc" else array.astype(float)
 
 
 def arrays_in(output: object) -> Iterator[Array]:
@@ -46,7 +63,7 @@ def arrays_in(output: object) -> Iterator[Array]:
         for part in output:
             yield from arrays_in(part)
     elif isinstance(output, np.ndarray):
-        if output.size and output.flags.writeable and output.dtype.kind in "biuf":
+        if output.size and output.flags.writeable and output.dtype.kind in "biufc":
             yield output
     elif hasattr(output, "data_ptr") and _is_writable(output):
         yield output.detach()  # type: ignore[attr-defined]
@@ -76,10 +93,11 @@ def poison_for(array: Array) -> Array:
     to have written nothing.
     """
     poison = copy_of(array)
-    if "float" not in str(array.dtype):
+    if is_integer(array):
         poison[...] = ~array
         return poison
-    magnitude = abs(array.float() if is_tensor(array) else array).max()
+    magnitudes = abs(widened(array))
+    largest = library_of(array).where(magnitudes < math.inf, magnitudes, 0).max()
     with np.errstate(over="ignore"):
-        poison[...] = -3 * magnitude - 1
+        poison[...] = -3 * largest - 1
     return poison

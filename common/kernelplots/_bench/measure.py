@@ -2,16 +2,18 @@
 
 import random
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from itertools import product
 from pathlib import Path
 
 from .._errors import InputError
+from .._files import meta_path, require_writable
 from .._wording.text import plural, shape_label
 from .peaks import measure_peaks
 from .progress import Progress
 from .record import record
-from .rows import CsvRow, failed_row, shape_rows
-from .sampling import Method, is_out_of_memory, sample_variants
+from .rows import CsvRow, case_of, failed_row, shape_rows
+from .sampling import InputsTooLarge, Method, Sampled, is_out_of_memory, sample_variants
 from .staging import run_number
 from .timers import EventTimer, Timer, WallTimer
 from .variant import Variant
@@ -36,7 +38,8 @@ def measure(
 
     Args:
         path: The CSV to write, gzipped if it ends in `.gz`. Its `.meta.json` goes beside it.
-        variants: Called as `variants(**shape)`, it gives the implementations to compare.
+        variants: Called as `variants(**shape)`, it gives the implementations to compare. It is
+            called again after a wrong one, which may have spoiled the inputs.
         shapes: The dimensions of each case.
         samples: Timed rounds, at least 20. Each runs every variant once, in a new order.
         warmup: Rounds before those, which are not recorded.
@@ -57,6 +60,8 @@ def measure(
         )
     if warmup < 0:
         raise InputError(f"warmup={warmup} is not a number of rounds. Give 0 or more.")
+    require_writable(Path(path))
+    require_writable(meta_path(Path(path)))
     timer = timer or EventTimer()
     peak_bytes = getattr(timer, "peak_bytes", None) if memory else None
     if memory and not peak_bytes:
@@ -88,15 +93,17 @@ def _measure_shapes(
     identities: dict[object, CsvRow] = {}
     too_large = []
     for shape in shapes:
-        prepared = _prepare(variants, shape)
-        if prepared is None:
+        try:
+            sampled = sample_variants(partial(_prepare, variants, shape), method)
+        except InputsTooLarge:
             too_large.append(shape)
             progress.say(f"the inputs of {shape_label(shape)} do not fit in memory")
         else:
-            identities |= _identities(prepared, shape)
-            rows += _measure_shape(shape, prepared, method, progress)
-        # The next shape's inputs need the room.
-        del prepared
+            identities |= {each.variant.identity: case_of(each.variant) for each in sampled}
+            rows += shape_rows(shape, sampled)
+            _announce_failures(shape, sampled, progress)
+            # The next shape's inputs need the room.
+            del sampled
         progress.advance()
 
     # Only the other shapes can tell which variants these would have had.
@@ -111,35 +118,29 @@ def _measure_shapes(
 
 def _prepare(
     variants: Callable[..., Iterable[Variant]], shape: Mapping[str, object]
-) -> list[Variant] | None:
-    """None where memory runs out. Anything else is a fault of the script, and not of a kernel."""
+) -> list[Variant]:
+    """Any error but a lack of memory is a fault of the script, and not of a kernel."""
     try:
-        return list(variants(**shape))
+        prepared = list(variants(**shape))
     except Exception as error:
-        if not is_out_of_memory(error):
-            raise
-    return None
+        if is_out_of_memory(error):
+            raise InputsTooLarge from None
+        raise
 
-
-def _identities(variants: list[Variant], shape: Mapping[str, object]) -> dict[object, CsvRow]:
-    """The columns that name each variant."""
-    identities: dict[object, CsvRow] = {
-        (variant.name, *variant.settings.items()): {**variant.settings, "impl": variant.name}
-        for variant in variants
-    }
-    if len(identities) < len(variants):
+    if len({variant.identity for variant in prepared}) < len(prepared):
         raise InputError(
             f"Two variants of {dict(shape)} have the same name and settings. Rename one."
         )
-    return identities
+    return prepared
 
 
-def _measure_shape(
-    shape: Mapping[str, object], variants: list[Variant], method: Method, progress: Progress
-) -> list[CsvRow]:
-    sampled = sample_variants(variants, method)
+def _announce_failures(
+    shape: Mapping[str, object], sampled: list[Sampled], progress: Progress
+) -> None:
     for each in sampled:
+        place = shape_label({**shape, **each.variant.settings})
         if each.failure:
-            place = shape_label({**shape, **each.variant.settings})
             progress.say(f"{each.variant.name} failed at {place}: {each.failure}")
-    return shape_rows(shape, sampled)
+        elif each.check.is_wrong:
+            reason = each.check.status.removeprefix("wrong: ") or "it is beyond its tolerance"
+            progress.say(f"{each.variant.name} is wrong at {place}: {reason}")

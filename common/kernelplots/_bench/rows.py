@@ -13,7 +13,7 @@ def shape_rows(shape: Mapping[str, object], sampled: Sequence[Sampled]) -> list[
     by_turn = {}
     failed = []
     for each in sampled:
-        case = {**shape, **each.variant.settings, "impl": each.variant.name}
+        case = {**shape, **case_of(each.variant)}
         if each.failure:
             failed.append(failed_row(case, each.failure))
             continue
@@ -21,6 +21,11 @@ def shape_rows(shape: Mapping[str, object], sampled: Sequence[Sampled]) -> list[
             timing = {"trial": trial, "time_us": f"{time_us:.3f}", **_rates(each.variant, time_us)}
             by_turn[turn] = {**case, **timing, **_findings(each)}
     return [by_turn[turn] for turn in sorted(by_turn)] + failed
+
+
+def case_of(variant: Variant) -> CsvRow:
+    """The columns that name a variant."""
+    return {**variant.settings, "impl": variant.name}
 
 
 def failed_row(case: Mapping[str, object], reason: str) -> CsvRow:
@@ -41,8 +46,11 @@ def _findings(each: Sampled) -> CsvRow:
     if each.peak_bytes is not None:
         findings["peak_memory_mb"] = f"{each.peak_bytes / 1e6:.6f}"
     if each.check.error is not None:
-        findings["error"] = f"{each.check.error:.3g}"
-        findings["tolerance"] = f"{each.variant.tolerance:.3g}"
+        error, tolerance = f"{each.check.error:.3g}", f"{each.variant.tolerance:.3g}"
+        # Rounding must not bring a wrong output within its tolerance.
+        if each.check.is_wrong and error == tolerance:
+            error, tolerance = str(each.check.error), str(each.variant.tolerance)
+        findings |= {"error": error, "tolerance": tolerance}
     if each.check.status:
         findings["status"] = each.check.status
     return findings

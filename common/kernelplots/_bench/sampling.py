@@ -3,14 +3,14 @@
 import random
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .._arguments import hide_values
 from .._wording.text import printable, quote, shorten
-from .check import Check, Checker
+from .check import Check, check_after_timing, check_before_timing
 from .timers import Timer
 from .variant import Variant, restore_inputs
 
@@ -39,17 +39,18 @@ class Sampled:
     failure: str = ""
 
 
+class InputsTooLarge(Exception):
+    """The inputs of a shape do not fit in memory."""
+
+
 class _VariantFailed(Exception):
     """Tells what a variant raised from what the timer around it did."""
 
 
-def sample_variants(variants: Sequence[Variant], method: Method) -> list[Sampled]:
-    sampled = [Sampled(variant) for variant in variants]
-
-    checker = Checker()
-    for each in sampled:
-        with _setting_aside(each, method.timer), _blaming_the_variant():
-            each.check = checker.check(each.variant)
+def sample_variants(prepare: Callable[[], list[Variant]], method: Method) -> list[Sampled]:
+    """`prepare` gives the variants on new inputs each time, or raises `InputsTooLarge`."""
+    sampled = [Sampled(variant) for variant in prepare()]
+    _check_each(sampled, prepare, method.timer)
 
     # Taking turns in a new order each round spreads any drift over all variants alike.
     for trial in range(-method.warmup, method.samples):
@@ -65,7 +66,42 @@ def sample_variants(variants: Sequence[Variant], method: Method) -> list[Sampled
         for each in sampled:
             peak = _observe(each, method.peak_bytes, method.timer)
             each.peak_bytes = max(int(peak or 0), _MIN_PEAK_BYTES)
+
+    for each in sampled:
+        if not each.failure:
+            with _setting_aside(each, method.timer), _blaming_the_variant():
+                each.check = check_after_timing(each.variant, each.check)
     return sampled
+
+
+def _check_each(
+    sampled: Sequence[Sampled], prepare: Callable[[], list[Variant]], timer: Timer
+) -> None:
+    """A wrong variant may have spoiled the inputs, so the others get new ones."""
+    # All the wrong ones share the first inputs, so that there are never more than two sets.
+    on_first_inputs = [each.variant for each in sampled]
+    written: set[int] = set()
+
+    # Those without a reference go last, since nothing would show that they spoil an input.
+    for each in sorted(sampled, key=lambda each: each.variant.expected is None):
+        with _setting_aside(each, timer), _blaming_the_variant():
+            each.check = check_before_timing(each.variant, written)
+        if not each.check.is_wrong:
+            continue
+
+        for other, variant in zip(sampled, on_first_inputs, strict=True):
+            other.variant = variant
+        written.clear()
+        innocent = {other.variant.identity: other for other in sampled if not other.check.is_wrong}
+        if innocent:
+            with suppress(InputsTooLarge):
+                _move_to_new_inputs(innocent, prepare())
+
+
+def _move_to_new_inputs(by_identity: Mapping[object, Sampled], variants: Sequence[Variant]) -> None:
+    for variant in variants:
+        if variant.identity in by_identity:
+            by_identity[variant.identity].variant = variant
 
 
 def _observe(

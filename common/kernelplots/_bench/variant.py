@@ -16,8 +16,8 @@ class Variant:
         name: The implementation.
         run: Takes no arguments, and returns a tensor or an array, or what `decode` makes one of.
         expected: The reference output. Without one, the variant is timed and marked as unchecked.
-        tolerance: The largest error that passes. The error is the largest difference from
-            `expected`, over the largest magnitude in `expected`.
+        tolerance: The largest error that passes. The error is the difference from `expected`
+            over its largest magnitude, and parts that are much smaller have a scale of their own.
         settings: Dimensions that only this implementation has, such as `{"depth": 4}`.
         decode: Turns the output into a tensor like `expected`. It is not timed.
         reset: Restores what `run` changes in place. It is called before and after each run, and
@@ -47,6 +47,11 @@ class Variant:
                 f"The variant {quote(self.name)} has a reference and no tolerance. "
                 "Give the largest error that passes, as in tolerance=1e-3."
             )
+
+    @property
+    def identity(self) -> object:
+        """Tells it from the other variants of its shape."""
+        return (self.name, *self.settings.items())
 
 
 def restore_inputs(variant: Variant) -> None:

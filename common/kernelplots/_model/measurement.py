@@ -77,7 +77,7 @@ class Measurement(NamedTuple):
     @property
     def wrong(self) -> str:
         """Why the output is wrong, if it is."""
-        return self.beyond_tolerance or self.failed_check
+        return "; ".join(filter(None, (self.beyond_tolerance, self.failed_check)))
 
     @property
     def ok(self) -> bool:

@@ -111,3 +111,31 @@ def test_without_its_device_a_timer_points_to_the_host_clock(device, timer, kind
     device(kind)
     with pytest.raises(RuntimeError, match="WallTimer"):
         timer()
+
+
+def test_mps_has_no_properties_streams_or_peak_memory(device):
+    device("mps")
+    torch = sys.modules["torch"]
+    mps = SimpleNamespace(is_available=lambda: True, synchronize=list)
+    torch.get_device_module = lambda kind: mps
+    torch.backends = SimpleNamespace(mps=SimpleNamespace(get_name=lambda: "Apple M3"))
+    timer = kp.EventTimer()
+
+    assert timer.time_us(list) == 250
+    assert timer.untimed_us(list) == 0
+    assert timer.describe()["device"] == "Apple M3"
+    with pytest.raises(kp.InputError, match="Leave out memory=True"):
+        timer.peak_bytes(list)
+
+
+def test_the_filler_is_twice_the_last_level_cache_of_an_xpu(device):
+    log = device("xpu")
+    torch = sys.modules["torch"]
+    xpu = torch.get_device_module("xpu")
+    properties = SimpleNamespace(name="Max 1550", last_level_cache_size=204 << 20)
+    xpu.get_device_properties = lambda index: properties
+    torch.get_device_module = lambda kind: xpu
+
+    kp.EventTimer().time_us(list)
+
+    assert log[0] == "clear 408 MiB"

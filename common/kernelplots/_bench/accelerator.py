@@ -5,9 +5,12 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from .._errors import InputError
 from .sensors import Sensors
 
 _MIN_FILLER_BYTES = 256 * 2**20
+#: CUDA and Ascend use the first name, and XPU the second.
+_CACHE_SIZE_NAMES = ("L2_cache_size", "last_level_cache_size")
 _CPU_ADVICE = "To measure on the CPU, pass timer=kp.WallTimer()."
 
 
@@ -26,20 +29,49 @@ class Accelerator:
         if not self.module.is_available():
             raise RuntimeError(f"No {kind.upper()} device is available. {_CPU_ADVICE}")
 
-        properties = self.module.get_device_properties(self.module.current_device())
-        self._name = str(properties.name)
+        # Apple's MPS has no properties.
+        properties = None
+        if hasattr(self.module, "get_device_properties"):
+            properties = self.module.get_device_properties(self.module.current_device())
+        backend = getattr(getattr(torch, "backends", None), kind, None)
+        backend_name = getattr(backend, "get_name", kind.upper)
+        self._name = str(properties.name if properties else backend_name())
+
         # torch_npu gives all zeros where the driver has no identity for the card.
         uuid = str(getattr(properties, "uuid", ""))
         self._uuid = uuid if uuid.strip("0-") else ""
         self.sensors = Sensors(self._uuid if kind == "cuda" else "")
 
-        size = max(_MIN_FILLER_BYTES, 2 * getattr(properties, "L2_cache_size", 0))
+        cache_bytes = max(getattr(properties, name, 0) for name in _CACHE_SIZE_NAMES)
+        size = max(_MIN_FILLER_BYTES, 2 * cache_bytes)
         self._filler = torch.empty(size, dtype=torch.int8, device=kind)
 
     def clear_cache(self) -> None:
         self._filler.zero_()
 
+    def profile(self, run: Callable[[], object]) -> list[Any]:
+        """The kernels and copies of a call on every stream, as the profiler's events. CUDA only."""
+        from torch.autograd import DeviceType
+        from torch.profiler import ProfilerActivity, profile
+
+        self.module.synchronize()
+        with profile(activities=[ProfilerActivity.CUDA], acc_events=True) as profiler:
+            run()
+            self.module.synchronize()
+            self.sensors.read()
+
+        # A `record_function` range shows on the device too, around kernels already counted.
+        return [
+            event
+            for event in profiler.events()
+            if event.device_type == DeviceType.CUDA and not event.is_user_annotation
+        ]
+
     def peak_bytes(self, run: Callable[[], object]) -> int:
+        if not hasattr(self.module, "reset_peak_memory_stats"):
+            raise InputError(
+                f"PyTorch does not count peak memory on {self.kind.upper()}. Leave out memory=True."
+            )
         self.module.synchronize()
         self.module.reset_peak_memory_stats()
         before = self.module.memory_allocated()

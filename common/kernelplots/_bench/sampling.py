@@ -71,7 +71,18 @@ def sample_variants(prepare: Callable[[], list[Variant]], method: Method) -> lis
         if not each.failure:
             with _setting_aside(each, method.timer), _blaming_the_variant():
                 each.check = check_after_timing(each.variant, each.check)
+        _fail_if_partly_timed(each, method.timer)
     return sampled
+
+
+def _fail_if_partly_timed(each: Sampled, timer: Timer) -> None:
+    find_untimed = getattr(timer, "untimed_us", None)
+    untimed_us = find_untimed and _observe(each, find_untimed, timer)
+    if untimed_us:
+        each.failure = (
+            f"{untimed_us:.0f} µs of work on another stream is not timed: "
+            "make that stream wait for the current one, and the current one for it"
+        )
 
 
 def _check_each(

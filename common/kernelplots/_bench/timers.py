@@ -13,6 +13,7 @@ from typing import Protocol
 from .._errors import InputError
 from .accelerator import Accelerator
 from .arrays import arrays_in, is_tensor
+from .streams import untimed_us
 
 
 class Timer(Protocol):
@@ -63,6 +64,10 @@ class EventTimer:
         self._device.sensors.read()
         return float(start.elapsed_time(end)) * 1e3
 
+    def untimed_us(self, run: Callable[[], object]) -> float:
+        """How much of the call's work is on other streams and outside the events."""
+        return untimed_us(self._device, run)
+
     def peak_bytes(self, run: Callable[[], object]) -> int:
         return self._device.peak_bytes(run)
 
@@ -93,22 +98,8 @@ class ProfilerTimer:
         self._device = Accelerator("cuda")
 
     def time_us(self, run: Callable[[], object]) -> float:
-        from torch.autograd import DeviceType
-        from torch.profiler import ProfilerActivity, profile
-
         self._device.clear_cache()
-        self._device.module.synchronize()
-        with profile(activities=[ProfilerActivity.CUDA], acc_events=True) as profiler:
-            run()
-            self._device.module.synchronize()
-            self._device.sensors.read()
-
-        # A `record_function` range shows on the device too, around kernels already counted.
-        return math.fsum(
-            event.time_range.elapsed_us()
-            for event in profiler.events()
-            if event.device_type == DeviceType.CUDA and not event.is_user_annotation
-        )
+        return math.fsum(each.time_range.elapsed_us() for each in self._device.profile(run))
 
     def peak_bytes(self, run: Callable[[], object]) -> int:
         return self._device.peak_bytes(run)

@@ -26,6 +26,7 @@ def test_the_public_names():
 
 #: Each imports only from those before it.
 LAYERS = [
+    "_git",
     "_wording",
     "_model",
     "_readers",

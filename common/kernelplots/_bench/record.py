@@ -8,6 +8,7 @@ import os
 import platform
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from .._arguments import command_text
 from .._collections import unique
 from .._errors import InputError
 from .._files import META_VERSION, meta_path, write_files
-from .._git import git
+from .._git import Repository
 from .staging import staged_path
 
 
@@ -86,4 +87,9 @@ def _commit() -> str | None:
     # GIT_COMMIT serves machines that are sent the files without the repository.
     if commit := os.environ.get("GIT_COMMIT"):
         return commit
-    return git(Path(), "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*") or None
+    # A repository that git refuses to read must not cost the measurements.
+    with suppress(InputError):
+        repository = Repository.around(Path())
+        if repository and (head := repository.find_commit("HEAD")):
+            return f"{head}-dirty" if repository.is_dirty() else head
+    return None

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .._collections import group_by, unique
-from .._errors import InputError
+from .._errors import InputError, bad_file
+from .._git import SHALLOW_ADVICE
 from .._roles import Roles
+from .._wording.text import plural
 from . import options
 from .look import Look
 
@@ -81,7 +83,7 @@ def history(
     from .._report.blocks import caveat_blocks
     from .._report.history_json import history_json
     from .._wording import refusals
-    from .._wording.notes.history import LastIsNotNewest
+    from .._wording.notes.history import LastIsNotNewest, ShallowClone
     from . import output
 
     # A folder's `*` also gives the metadata, which is read with its data.
@@ -89,6 +91,10 @@ def history(
     labelled = unique(options.labelled_files(data_files))
     versions = _read_runs(labelled, over, options.roles_from(roles))
     parts, runs, notes = _selected(versions, options.selection_from(where), over)
+    is_gated = fail_on_regression or strict
+    if ShallowClone() in notes and len(runs) <= (MIN_LEVEL_RUNS if is_gated else 1):
+        cause = f"git has only {plural(len(runs), 'version')} of it"
+        raise bad_file(files[0], None, cause, SHALLOW_ADVICE)
     look.apply(*parts)
     found = follow(
         parts,
@@ -100,7 +106,6 @@ def history(
         tolerance=tolerance,
     ).with_notes(*notes)
     # A gate must never pass for want of runs.
-    is_gated = fail_on_regression or strict
     if is_gated and len(found.runs) <= MIN_LEVEL_RUNS:
         raise refusals.too_few_runs_to_judge(found.source, len(found.runs), MIN_LEVEL_RUNS + 1)
     # Nor by judging an old run, where a shell's sorting has put that last.

@@ -7,6 +7,7 @@ import click
 
 from .._collections import unique
 from .._files import FIGURE_FORMAT
+from .._git import SHALLOW_ADVICE, Repository
 from .._style import set_style
 from .._wording.text import plural, printable
 from .look import Look, look_options
@@ -53,6 +54,9 @@ def site(folders: Sequence[Path], out: Path, look: Look) -> int:
     with progress_bar("Drawing") as progress:
         made = make_site(experiments, title, formats, progress)
     output.warn(made.warnings)
+    repository = Repository.around(folders[0])
+    if repository and repository.is_shallow():
+        output.warn([f"The site's histories are cut short or missing. {SHALLOW_ADVICE}"])
     for error in unique(made.errors):
         click.echo(f"Error: {printable(error)}", err=True)
 

@@ -1,5 +1,6 @@
 """Copy a source's files, as they were at a commit, into a scratch folder."""
 
+import os
 import posixpath
 from pathlib import Path
 
@@ -7,15 +8,15 @@ from .._api.patterns import fixed_prefix, match_files
 from .._api.sources import FileSource
 from .._errors import InputError
 from .._files import meta_path
-from .._git import git, git_bytes
-
-_LINK_MODE = "120000"
+from .._git import Repository
 
 
-def source_at_commit(source: FileSource, commit: str, scratch: Path) -> FileSource | None:
+def source_at_commit(
+    source: FileSource, repository: Repository, commit: str, scratch: Path
+) -> FileSource | None:
     """The source over that copy, or None if it had no files. `scratch` stands for the top."""
-    prefix = git(source.folder, "rev-parse", "--show-prefix")
-    checkout = _Checkout(source.folder, commit, scratch)
+    prefix = repository.path_of(source.folder)
+    checkout = _Checkout(repository, commit, scratch)
     for pattern in source.patterns:
         wanted = posixpath.normpath(posixpath.join(prefix, fixed_prefix(pattern)))
         checkout.copy(wanted)
@@ -43,35 +44,24 @@ def _has_files(folder: Path, pattern: str) -> bool:
 class _Checkout:
     """Paths are relative to the repository's top, as git writes them."""
 
-    def __init__(self, repository: Path, commit: str, scratch: Path) -> None:
+    def __init__(self, repository: Repository, commit: str, scratch: Path) -> None:
         self._repository = repository
         self._commit = commit
         self._scratch = scratch
         self._copied: set[str] = set()
 
-        self._modes = {}
-        listed = git(repository, "ls-tree", "-r", "-z", "--full-tree", commit)
-        for entry in filter(None, listed.split("\0")):
-            details, _, path = entry.partition("\t")
-            mode, kind, _ = details.split()
-            if kind == "blob":
-                self._modes[path] = mode
-
     def copy(self, wanted: str) -> None:
         """A file or a folder, with whatever the links on the way and inside it lead to."""
-        for path, mode in self._modes.items():
-            is_inside = wanted in (path, ".") or path.startswith(f"{wanted}/")
-            is_on_the_way = mode == _LINK_MODE and wanted.startswith(f"{path}/")
-            if not (is_inside or is_on_the_way) or path in self._copied:
+        for path, entry in self._repository.entries(self._commit, wanted).items():
+            if entry.is_submodule or path in self._copied:
                 continue
 
             self._copied.add(path)
-            content = git_bytes(self._repository, "cat-file", "blob", f"{self._commit}:{path}")
             (self._scratch / path).parent.mkdir(parents=True, exist_ok=True)
-            if mode == _LINK_MODE:
-                self._link(path, content.decode(errors="surrogateescape"))
+            if entry.is_link:
+                self._link(path, os.fsdecode(entry.content()))
             else:
-                (self._scratch / path).write_bytes(content)
+                (self._scratch / path).write_bytes(entry.content())
 
     def _link(self, path: str, text: str) -> None:
         target = posixpath.normpath(posixpath.join(posixpath.dirname(path), text))

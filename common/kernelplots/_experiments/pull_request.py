@@ -1,7 +1,6 @@
 """An experiment's figures as the text of a pull request, with the images pinned to a commit."""
 
 import os
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,7 +11,7 @@ from urllib.parse import quote as quote_url
 from .._collections import unique
 from .._errors import InputError, bad_file
 from .._files import figure_file
-from .._git import git, git_bytes
+from .._git import Repository, web_address
 from .._report.blocks import Block, Caption, Heading, Image, Links, Paragraph, StoredMarkdown
 from .._style import current_style
 from .._wording.text import listing, plural
@@ -20,10 +19,6 @@ from .build import build
 from .experiment import figure_title
 from .manifest import Manifest, image_path, read_manifest
 from .plan import Plan
-
-_GITHUB_REMOTE = re.compile(
-    r"(?i)(?:^|[/@])(?:ssh\.|www\.)?github\.com(?::\d+)?[:/](?P<repository>[\w.-]+/[\w.-]+?)(?:\.git)?/?$"
-)
 
 
 @dataclass
@@ -50,7 +45,8 @@ def figures_draft(folder: Path, report_folder: Path) -> Draft:
     """Without a GitHub remote, links are relative to `report_folder`."""
     _require_current(folder)
     manifest = read_manifest(folder)
-    pinned_url = _pinned_url(folder)
+    repository = Repository.around(folder)
+    pinned_url = _pinned_url(repository, folder) if repository else None
 
     def link(file: str) -> str:
         if pinned_url:
@@ -74,7 +70,7 @@ def figures_draft(folder: Path, report_folder: Path) -> Draft:
     )
     if devices:
         blocks.append(Paragraph(f"Measured on: {listing(devices)}."))
-    return Draft(blocks, warnings=list(_warnings(folder, manifest, is_pinned=bool(pinned_url))))
+    return Draft(blocks, warnings=list(_warnings(repository, folder, manifest, pinned_url)))
 
 
 def redrawn_draft(folder: Path, *, with_images: bool, with_html: bool) -> Draft:
@@ -110,35 +106,40 @@ def _require_current(folder: Path) -> None:
             raise bad_file(path, None, "it does not match the data", fix)
 
 
-def _warnings(folder: Path, manifest: Manifest, is_pinned: bool) -> Iterator[str]:
+def _warnings(
+    repository: Repository | None, folder: Path, manifest: Manifest, pinned_url: str | None
+) -> Iterator[str]:
     """Why the images might not show."""
     uncommitted = []
     for name in manifest["figures"]:
         path = image_path(folder, name)
-        if git_bytes(folder, "show", f"HEAD:./figures/{path.name}") != path.read_bytes():
+        if not (repository and _is_committed(repository, path)):
             uncommitted.append(path.name)
     if uncommitted:
         count = plural(len(uncommitted), "image")
         yield f"{count} not committed ({listing(uncommitted, 3)}): commit, then report again."
 
-    if not is_pinned:
+    if not (repository and pinned_url):
         yield (
             "There is no GitHub remote to pin images to, so the links are local: "
             "attach the PNGs instead."
         )
-    elif not git(folder, "branch", "--remotes", "--contains", "HEAD"):
+    elif not repository.is_pushed():
         yield "This commit is not pushed, and the images will show only once it is."
 
 
-def _pinned_url(folder: Path) -> str | None:
-    """The folder's address at this commit, on the remote that the branch is pushed to if known."""
-    commit = git(folder, "rev-parse", "--verify", "--quiet", "HEAD")
-    if not commit:
-        return None
+def _is_committed(repository: Repository, path: Path) -> bool:
+    head = repository.find_commit("HEAD")
+    name = repository.path_of(path)
+    entry = repository.entries(head, name).get(name) if head else None
+    return entry is not None and entry.content() == path.read_bytes()
 
-    push_remote, _, _ = git(folder, "rev-parse", "--abbrev-ref", "@{push}").partition("/")
-    for remote in filter(None, unique([push_remote, "origin", *git(folder, "remote").split()])):
-        if github := _GITHUB_REMOTE.search(git(folder, "remote", "get-url", remote)):
-            path = quote_url(os.fsencode(git(folder, "rev-parse", "--show-prefix")))
-            return f"https://github.com/{github['repository']}/blob/{commit}/{path}"
-    return None
+
+def _pinned_url(repository: Repository, folder: Path) -> str | None:
+    """The folder's address at this commit."""
+    head = repository.find_commit("HEAD")
+    address = web_address(repository)
+    if not (head and address):
+        return None
+    path = quote_url(os.fsencode(repository.path_of(folder)))
+    return f"{address}/blob/{head}/{path}".removesuffix("/.") + "/"

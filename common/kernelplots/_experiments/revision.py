@@ -9,7 +9,7 @@ from .._analysis.compare import compare
 from .._api.sources import FileSource
 from .._charts.plotted import Data, Plotted
 from .._errors import InputError
-from .._git import git, ignored_files
+from .._git import Entry, Repository, ignored_files
 from .._model.results import Results
 from .._readers.read import read_results
 from .._report.blocks import Block, Heading, Paragraph
@@ -23,13 +23,14 @@ from .digests import source_digest
 from .experiment import Experiment
 from .folders import SCRIPT
 from .pull_request import Draft
-from .versions import WORKING_TREE, require_commit
+from .versions import WORKING_TREE, same_content
 
 _NOT_DATA = (".py", ".meta.json", "README.md")
 
 
 def revision_draft(folder: Path, revision: str, *, with_images: bool) -> Draft:
-    commit = require_commit(folder, revision)
+    repository = Repository.for_revisions_of(folder)
+    commit = repository.require_commit(revision)
     name = folder.resolve().name
     try:
         experiment = Experiment(folder)
@@ -39,17 +40,21 @@ def revision_draft(folder: Path, revision: str, *, with_images: bool) -> Draft:
     draft = Draft()
     added = []
     unchanged = []
-    gone = _deleted_data(folder, commit)
+    stored = _stored_files(repository, commit, folder)
+    gone = {path for path in stored if _is_data(path) and not os.path.lexists(folder / path)}
     for number, source in enumerate(experiment.sources, 1):
         title = listing(source.patterns)
         with tempfile.TemporaryDirectory() as scratch:
-            earlier = source_at_commit(source, commit, Path(scratch))
+            earlier = source_at_commit(source, repository, commit, Path(scratch))
             if earlier:
                 # These are compared, which shows any cases that went with them.
                 gone -= {Path(os.path.relpath(path, earlier.folder)) for path in earlier.files()}
             try:
-                if earlier is None and ignored_files(list(source.files())):
-                    finding = f"{name}: git ignores {title}, so it has no past to compare with."
+                if earlier is None and not all(map(repository.can_store, source.files())):
+                    finding = (
+                        f"{name}: git ignores {title}, or it is outside the repository, "
+                        "so it has no past to compare with."
+                    )
                     draft.extend(Draft([Paragraph(finding)], uncleared=[finding]))
                 elif earlier is None:
                     added.append(title)
@@ -64,7 +69,7 @@ def revision_draft(folder: Path, revision: str, *, with_images: bool) -> Draft:
     if gone:
         finding = f"{name}: in {revision}, but gone now and not compared: {listing(sorted(gone))}."
         draft.extend(Draft([Paragraph(finding)], uncleared=[finding]))
-    if unread := _changed_but_unread(experiment, commit):
+    if unread := _changed_but_unread(experiment, stored):
         finding = (
             f"{name}: new or changed, but read by no figure and not compared: {listing(unread)}."
         )
@@ -79,42 +84,54 @@ def revision_draft(folder: Path, revision: str, *, with_images: bool) -> Draft:
 
 def deleted_experiments_draft(root: Path, revision: str) -> Draft:
     """Those just below `root`, whose scripts are no longer there to say what they measured."""
-    options = ("--name-only", "-z", "--relative", "--no-renames", "--diff-filter=D")
-    names = git(root, "diff", *options, require_commit(root, revision), "--", f":(glob)*/{SCRIPT}")
-    gone = [Path(name).parent for name in names.split("\0") if name]
+    repository = Repository.for_revisions_of(root)
+    stored = _stored_files(
+        repository, repository.require_commit(revision), root, in_submodules=False
+    )
+    scripts = [path for path in stored if path.name == SCRIPT and len(path.parts) == 2]
+    gone = [script.parent for script in scripts if not (root / script).exists()]
     if not gone:
         return Draft()
     finding = f"In {revision}, but gone now and not compared: {listing(gone)}."
     return Draft([Paragraph(finding)], uncleared=[finding])
 
 
-def _changed_but_unread(experiment: Experiment, commit: str) -> list[str]:
+def _changed_but_unread(experiment: Experiment, stored: dict[Path, Entry]) -> list[Path]:
     """Results in `data/`, as when new ones were saved beside the old, and not over them."""
     folder = experiment.folder
-    changed = git(
-        folder, "diff", "--name-only", "-z", "--relative", "--diff-filter=d", commit, "--", "data"
-    )
-    untracked = git(folder, "ls-files", "-z", "--others", "--exclude-standard", "--", "data")
     read: set[Path] = set()
     for source in experiment.sources:
         with suppress(InputError):
             read.update(path.resolve() for path in source.files())
 
     unread = []
-    for name in filter(None, f"{changed}\0{untracked}".split("\0")):
-        if not name.endswith(_NOT_DATA) and (folder / name).resolve() not in read:
+    for path in sorted((folder / "data").rglob("*")):
+        name = path.relative_to(folder)
+        if not (path.is_file() and _is_data(name)) or path.resolve() in read:
+            continue
+        entry = stored.get(name)
+        if entry and (entry.is_link or same_content(entry.content(), path.read_bytes())):
+            continue
+        if not ignored_files([path]):
             with suppress(InputError):
-                read_results(folder / name, {})
+                read_results(path, {})
                 unread.append(name)
     return unread
 
 
-def _deleted_data(folder: Path, commit: str) -> set[Path]:
-    """Relative to the experiment. Without these, a renamed source would just be a new one."""
-    options = ("--name-only", "-z", "--relative", "--no-renames", "--diff-filter=D")
-    names = git(folder, "diff", *options, commit, "--", ".").split("\0")
-    deleted = [Path(name) for name in names if name and not name.endswith(_NOT_DATA)]
-    return {path for path in deleted if path.parts[0] != "figures"}
+def _stored_files(
+    repository: Repository, commit: str, folder: Path, *, in_submodules: bool = True
+) -> dict[Path, Entry]:
+    """What the folder held at that commit, by the path within it."""
+    prefix = repository.path_of(folder)
+    entries = repository.entries(commit, prefix, in_submodules=in_submodules)
+    return {Path(os.path.relpath(path, prefix)): entry for path, entry in entries.items()}
+
+
+def _is_data(path: Path) -> bool:
+    if any(part.startswith(".") for part in path.parts):
+        return False
+    return not path.name.endswith(_NOT_DATA) and path.parts[:1] != ("figures",)
 
 
 def _unreadable_draft(title: str, error: InputError) -> Draft:

@@ -79,9 +79,10 @@ def start_experiment(
         folder / SCRIPT: script_text(summary, declarations, figures),
         folder / README: blank_readme(folder.resolve().name, introduction),
     }
+    ignored = ignored_files([*originals, image_path(folder, "figure")])
     write_files(contents)
     warnings = list(chain.from_iterable(map(_left_out, by_pattern, inputs.values())))
-    if ignored := ignored_files([*originals, image_path(folder, "figure")]):
+    if ignored:
         warnings.append(
             f"git ignores {listing(ignored, 3)}, so they would not be committed, nor compared. "
             f"Add !*/data/** and !*/figures/** to .gitignore."

@@ -9,11 +9,11 @@ from ..._analysis.history.run import described_run
 from ..._api.patterns import fixed_prefix
 from ..._api.sources import Source
 from ..._errors import InputError
-from ..._git import git
+from ..._git import Repository
 from ..checkout import source_at_commit
 from ..digests import source_digest
 from ..experiment import Experiment
-from ..versions import COMMIT_FORMAT, LOG, UNCOMMITTED, Commit, log_notes
+from ..versions import UNCOMMITTED, log_notes, run_at
 
 #: Two versions are a comparison, which `report --base` makes.
 _MIN_VERSIONS = 3
@@ -22,10 +22,12 @@ _MAX_COMMITS = 200
 
 def past_of(experiment: Experiment, source: Source) -> History | None:
     """None where there are too few versions, or they have no case in common."""
-    paths = map(fixed_prefix, source.patterns)
-    options = COMMIT_FORMAT, f"--max-count={_MAX_COMMITS}"
-    log = git(source.folder, "--literal-pathspecs", *LOG, *options, "--", *paths)
-    commits = [Commit.parse(line) for line in reversed(log.split("\0")) if line]
+    repository = Repository.around(source.folder)
+    if repository is None:
+        return None
+    paths = [repository.path_of(source.folder / fixed_prefix(each)) for each in source.patterns]
+    inside = [path for path in paths if Path(path).parts[:1] != ("..",)]
+    commits = repository.commits_changing(inside)[:_MAX_COMMITS][::-1] if inside else []
     if len(commits) + 1 < _MIN_VERSIONS:
         return None
 
@@ -34,7 +36,7 @@ def past_of(experiment: Experiment, source: Source) -> History | None:
     last_digest = ""
     for commit in commits:
         with tempfile.TemporaryDirectory() as scratch:
-            earlier = source_at_commit(source, commit.full_hash, Path(scratch))
+            earlier = source_at_commit(source, repository, commit.full_hash, Path(scratch))
             # A commit to another file of the same folder is no run.
             if earlier is None or source_digest(earlier) == last_digest:
                 continue
@@ -44,7 +46,7 @@ def past_of(experiment: Experiment, source: Source) -> History | None:
             except InputError as error:
                 faults[commit.short_hash] = str(error).replace(f"{earlier.folder}/", "")
             else:
-                runs.append(commit.run_of(parts[-1]))
+                runs.append(run_at(commit, parts[-1]))
 
     if source_digest(source) != last_digest:
         parts.append(experiment.data(source))
@@ -52,6 +54,6 @@ def past_of(experiment: Experiment, source: Source) -> History | None:
     if len(parts) < _MIN_VERSIONS:
         return None
     try:
-        return follow(parts, runs=runs).with_notes(*log_notes(source.folder, faults))
+        return follow(parts, runs=runs).with_notes(*log_notes(repository, faults))
     except InputError:
         return None

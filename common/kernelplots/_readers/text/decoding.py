@@ -5,6 +5,7 @@ import re
 import unicodedata
 
 from ..._errors import bad_file
+from ..._git.lfs import is_pointer
 
 #: UTF-32's come first, since the little-endian one starts with UTF-16's.
 _BYTE_ORDER_MARKS = {
@@ -43,6 +44,12 @@ def decode_text(data: bytearray, name: str) -> str:
     if data.startswith(_ARCHIVE_SIGNATURES):
         cause = "it is an archive or an old workbook, not text"
         raise bad_file(name, None, cause, "Save the table as CSV or .xlsx.")
+
+    if is_pointer(data):
+        cause = "it is a Git LFS pointer, and not the data"
+        raise bad_file(
+            name, None, cause, "Run `git lfs pull`, or set `lfs: true` for the checkout."
+        )
 
     encoding = evident_encoding(bytes(data[:200]))
     try:

@@ -28,7 +28,7 @@ browser: .venv/browser ## Test the site in a browser; needs Chromium
 	$(BIN)/pytest -q -m browser tests/test_browser.py
 
 workflows: .venv/plots ## Check this repository's workflows and those that init writes; needs actionlint
-	rm -rf build/init && $(BIN)/kernelplots init build/init >/dev/null
+	rm -rf build/init && $(BIN)/kernelplots init --pages build/init >/dev/null
 	PATH="$$PATH:.venv/tools/bin" actionlint .github/workflows/*.yml build/init/.github/workflows/*.yml
 
 report: .venv/plots ## Write EXP=folder as Markdown for a pull request; BASE=main compares with that revision

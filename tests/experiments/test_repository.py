@@ -106,4 +106,47 @@ def test_an_installation_from_git_is_pinned_to_its_commit(cli, monkeypatch, url,
     assert (
         f"\nkernelplots @ git+{pinned}@{'a' * 40}\n" in Path("requirements-plots.txt").read_text()
     )
-    assert not Path("vendor").exists()
+    assert not Path("plots-wheel").exists()
+
+
+PAGES = Path(".github/workflows/plots-pages.yml")
+
+
+def test_the_site_is_published_only_when_asked(cli):
+    cli("init")
+    assert not PAGES.exists()
+    assert [cli("init", "--pages").status for _ in range(2)] == [0, 0]
+    assert "deploy-pages" in PAGES.read_text()
+
+
+@pytest.mark.parametrize(
+    "step", ["uses: actions/deploy-pages@v4", "uses: peaceiris/actions-gh-pages@v4", "pages: write"]
+)
+def test_a_teams_own_site_is_not_replaced(cli, write, step):
+    write(f"jobs:\n  {step}\n", ".github/workflows/docs.yaml")
+    before = snapshot()
+
+    done = cli("init", "--pages")
+
+    assert (done.status, changed(before)) == (2, set())
+    assert "docs.yaml: it deploys GitHub Pages" in done.err
+
+
+def test_the_wheel_is_committed_whatever_is_usually_ignored(cli, write):
+    git("init")
+    write("vendor/\n*.whl\n*.txt\n", ".gitignore")
+
+    assert "git ignores requirements-plots.txt." in cli("init").out
+    git("add", ".")
+    assert git("ls-files", "*.whl")
+
+
+def test_an_old_python_is_named_before_pip_runs(cli, write):
+    cli("init")
+    old = "#!/bin/sh\n" + f'exec {sys.executable} -c "import sys; sys.version_info = (3, 10); $2"\n'
+    Path(write(old, "python3.10")).chmod(0o755)
+
+    done = subprocess.run(["make", "plots", "PYTHON=./python3.10"], capture_output=True, text=True)
+
+    assert "or later is needed" in done.stderr
+    assert not Path(".venv-plots").exists()

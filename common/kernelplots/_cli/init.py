@@ -12,7 +12,13 @@ from .._wording.text import listing, printable
 @click.argument(
     "folder", metavar="[DIR]", default=".", type=click.Path(file_okay=False, path_type=Path)
 )
-def init(folder: Path) -> None:
+@click.option(
+    "--pages",
+    is_flag=True,
+    help="Also write a workflow that publishes the figures and their data files on GitHub Pages, "
+    "which is public even for a private repository.",
+)
+def init(folder: Path, pages: bool) -> None:
     """Make a folder a plots repository: a Makefile, a README, pinned versions and workflows.
 
     DIR may be new, empty or a repository of yours. The default is the current folder. Nothing is
@@ -26,7 +32,7 @@ def init(folder: Path) -> None:
     from .._experiments.repository import start_repository
     from . import output
 
-    written, kept, advice = start_repository(folder)
+    written, kept, advice = start_repository(folder, pages=pages)
     if written:
         output.list_written(written)
     if kept:

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 _NAME = "kernelplots"
+_WHEEL_FOLDER = "plots-wheel"
 _PASSWORD = re.compile(r"(?<=://)[^/@:]*:[^/@]*@|(?<=https://)[^/@]*@")
 _WHEEL = "Wheel-Version: 1.0\nGenerator: kernelplots\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
@@ -49,8 +50,10 @@ def pin_installation() -> Pins:
             address += f"#subdirectory={subdirectory}"
         return Pins([f"{_NAME} @ {address}", *libraries], {})
 
-    path = f"vendor/{_NAME}-{installed.version}-py3-none-any.whl"
-    return Pins([f"./{path}", *libraries], {path: _wheel_of(installed)})
+    # Many repositories ignore `vendor/` or `*.whl`, so the wheel has its own folder and rule.
+    path = f"{_WHEEL_FOLDER}/{_NAME}-{installed.version}-py3-none-any.whl"
+    files = {path: _wheel_of(installed), f"{_WHEEL_FOLDER}/.gitignore": b"!*.whl\n"}
+    return Pins([f"./{path}", *libraries], files)
 
 
 def _wheel_of(installed: metadata.Distribution) -> bytes:

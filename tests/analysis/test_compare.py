@@ -83,3 +83,9 @@ def test_a_repeated_baseline_is_the_best_of_them_in_each_case(cli, write):
     ]
     assert found["baseline"] == "the best of torch and cutlass"
     assert "only one" in cli("compare", path, "--candidate", "mine", "--candidate", "torch").err
+
+
+def test_of_several_baselines_the_highest_throughput_is_the_one_to_beat(write):
+    results = kp.read(write("N,slow_tflops,fast_tflops,mine_tflops\n1,10,40,20\n"))
+    (case,) = kp.compare(results, baseline=["slow", "fast"]).cases
+    assert (case.against, case.speedup) == ("fast", 0.5)

@@ -46,3 +46,14 @@ def test_a_panel_that_a_shared_scale_would_flatten_gets_its_own(write):
 
     assert options(40) == {"x": "N", "share": False}
     assert options(400) == {"x": "N"}
+
+
+def test_sparse_shapes_get_no_heatmap(write):
+    def chart_for(shapes):
+        rows = [f"{m},{n},2.0,1.0" for m, n in shapes]
+        results = kp.read(write("\n".join(["M,N,torch_us,mine_us", *rows])))
+        return choose_for_comparison(kp.compare(results)).chart
+
+    sizes = (64, 128, 256, 512)
+    assert chart_for([(m, n) for m in sizes for n in sizes]) is kp.heatmap
+    assert chart_for([(m, n) for m in sizes for n in sizes if 64 in (m, n)]) is kp.speedups

@@ -1,5 +1,6 @@
 import pytest
 
+import kernelplots as kp
 from support.nights import history_of, history_of_samples, noisy
 
 
@@ -80,3 +81,14 @@ def test_what_was_not_judged_is_said(write):
 def test_a_short_history_has_a_level_that_was_measured(write, levels, before):
     (found,) = regressions(write, noisy(levels))
     assert found.before == pytest.approx(before, rel=0.02)
+
+
+def test_among_many_cases_one_must_stand_out_further(write):
+    def regressions(cases):
+        times = [100 * (1 + 0.02 * (-1) ** run) for run in range(40)]
+        rows = [f"{run},{n},{time:.2f}" for run, time in enumerate(times) for n in range(cases)]
+        rows += [f"40,{n},{108.5 if n == 0 else 100}" for n in range(cases)]
+        results = kp.read(write("\n".join(["night,N,time_us", *rows])))
+        return len(kp.history(results, over="night").regressions)
+
+    assert (regressions(1), regressions(200)) == (1, 0)

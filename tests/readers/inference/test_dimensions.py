@@ -89,3 +89,9 @@ def test_a_column_that_names_the_faster_side_is_no_dimension(write):
 def test_a_kernel_that_is_a_shape_is_no_implementation(write):
     results = kp.read(write("kernel,N,time_us\n3x3,1,4\n5x5,1,8\n"))
     assert results.values("kernel") == ["3x3", "5x5"]
+
+
+def test_a_parameter_with_a_statistics_name_is_known_by_its_place_in_the_grid(write):
+    rows = [f"{n},{low},{n * (1 + low) + 0.37}" for n in (64, 128, 256) for low in (3, 1)]
+    results = kp.read(write("\n".join(["N,min_us,time_us", *rows])))
+    assert (results.dims, len(results.rows)) == (("N", "min_us"), 6)

@@ -7,10 +7,12 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import same_color
 from matplotlib.figure import Figure
+from PIL import Image
 
 from ..._errors import InputError
 from ..._files import CREATOR, FIGURE_FORMAT
@@ -19,7 +21,6 @@ from ..plotted import Plotted
 from .fonts import fonts_for, missing_font_warning, noting_missing_characters
 from .hints import Spot
 from .in_place import root_figure
-from .png import encode_png
 from .settings import Settings, applying_theme, using_settings
 from .sheet import plotted_on, spots_on
 from .theme import DARK, DPI, WIDTH_INCHES
@@ -113,7 +114,10 @@ def _as_png(figure: Figure) -> bytes:
     # savefig would draw twice, once for the layout engine, and would put matplotlib's version in.
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
-    return encode_png(canvas.buffer_rgba())
+    output = io.BytesIO()
+    picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    picture.save(output, "png", compress_level=3)
+    return output.getvalue()
 
 
 def _as_vectors(figure: Figure, file_format: str) -> bytes:

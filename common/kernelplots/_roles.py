@@ -32,9 +32,11 @@ class Roles(TypedDict, total=False):
     decimal: Literal[".", ","]
     #: A regular expression for the lines of a log. Its named groups are the columns.
     pattern: str
+    #: The encoding of the file, such as `cp1251`.
+    encoding: str
 
 
-_NOT_COLUMNS = ("unit", "better", "decimal", "pattern")
+_NOT_COLUMNS = ("unit", "better", "decimal", "pattern", "encoding")
 _CHOICES = {"better": ("higher", "lower"), "decimal": (".", ",")}
 
 
@@ -46,6 +48,17 @@ def check_roles(roles: Mapping[str, object]) -> None:
         if role in _CHOICES and value not in _CHOICES[role]:
             choices = " or ".join(map(repr, _CHOICES[role]))
             raise InputError(f"{role}={value!r} is not understood. Use {choices}.")
+    if "encoding" in roles:
+        check_encoding(str(roles["encoding"]))
+
+
+def check_encoding(name: str) -> None:
+    try:
+        b"text".decode(name, errors="ignore")
+    except (LookupError, ValueError):
+        raise InputError(
+            f"{name!r} is no encoding. Use one such as utf-8, cp1251 or big5."
+        ) from None
 
 
 def named_columns(roles: Mapping[str, object]) -> Iterator[tuple[str, str]]:

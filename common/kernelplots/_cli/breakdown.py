@@ -133,11 +133,11 @@ def _read(
     if part_names or total:
         return _read_parts(paths, part_names, total, roles)
     try:
-        profiles = read_labelled(paths)
+        profiles = read_labelled(paths, roles.get("encoding"))
     except NotAProfile as refusal:
         return _read_customary_parts(paths, roles, refusal)
 
-    if roles:
+    if roles.keys() - {"encoding"}:
         raise roles_on_profiles(paths.values())
     return profiles
 

@@ -24,6 +24,7 @@ _METHOD = "Usage is true lanes over all lanes, pooled and never averaged over ma
 @click.option("--true", metavar="COLUMN", help="Counts the true lanes.")
 @click.option("--false", metavar="COLUMN", help="Counts the false lanes.")
 @click.option("--total", metavar="COLUMN", help="Counts all lanes.")
+@options.encoding_option
 @options.output_options
 def masks(
     file: str,

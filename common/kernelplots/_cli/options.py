@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 import click
 
 from .._errors import InputError
-from .._roles import Roles
+from .._roles import Roles, check_encoding
 from .._wording.text import quote
 from .look import html_option, look_options
 
@@ -41,7 +41,20 @@ def at_most_once(_: click.Context, option: click.Parameter, values: Sequence[str
     return values[0] if values else None
 
 
+def _checked_encoding(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
+    if name:
+        check_encoding(name)
+    return name
+
+
+encoding_option = click.option(
+    "--encoding",
+    metavar="NAME",
+    callback=_checked_encoding,
+    help="The files' encoding, if it is not found by itself.",
+)
 role_options = _option_group(
+    encoding_option,
     click.option(
         "--unit", metavar="UNIT", help="The unit of values that state none, such as us or GB/s."
     ),

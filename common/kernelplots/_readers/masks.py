@@ -36,7 +36,12 @@ _CountColumns = dict[str, Column]
 
 
 def read_masks(
-    path: str | Path, *, true: str | None = None, false: str | None = None, total: str | None = None
+    path: str | Path,
+    *,
+    true: str | None = None,
+    false: str | None = None,
+    total: str | None = None,
+    encoding: str | None = None,
 ) -> MaskUsage:
     """Read lane counts from a CSV, or from the output of triton-viz's profiler.
 
@@ -47,12 +52,13 @@ def read_masks(
         true: The column that counts true lanes.
         false: The column that counts false lanes.
         total: The column that counts all lanes.
+        encoding: The file's, if it is not found by itself.
 
     Example:
         >>> kp.read_masks("masks.csv", true="true_lanes", total="total_lanes").usage
         0.8
     """
-    document = load(path)
+    document = load(path, None, encoding)
     origin = read_origin(path)
     if triton_viz.recognises(document):
         rows, notes = triton_viz.read_lanes(document, origin)

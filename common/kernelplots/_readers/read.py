@@ -74,12 +74,14 @@ def read_each(
 
 
 def examine_file(file: str | Path | StoredFile, roles: Roles, dims: Sequence[str] = ()) -> Reading:
+    check_roles(roles)
+    encoding = roles.get("encoding")
     if not isinstance(file, StoredFile):
-        return examine_document(load(file), read_origin(file), roles, dims)
+        return examine_document(load(file, None, encoding), read_origin(file), roles, dims)
     origin = Origin(name_of(file.name))
     if file.meta:
         origin = parse_origin(file.name, load(f"{file.name}'s .meta.json", file.meta))
-    return examine_document(load(file.name, file.content), origin, roles, dims)
+    return examine_document(load(file.name, file.content, encoding), origin, roles, dims)
 
 
 def examine(path: str | Path, roles: Roles) -> Reading:

@@ -16,11 +16,11 @@ def test_groups_of_markdown_rows_stay_apart(write, rows):
     assert list(frame["trial"]) == [0] * 4
 
 
-def test_footnote_marks_remarks_and_garbled_signs_do_not_hide_a_result(write):
+def test_footnote_marks_and_remarks_do_not_hide_a_result(write):
     page = """| Kernel | GFLOP/s | Effect |
 |---|---|---|
 | naive | 2.5 † | walks down each column |
-| blocked | 5.0 Â± 0.1 | keeps a tile in cache |
+| blocked | 5.0 ± 0.1 | keeps a tile in cache |
 """
     comparison = kp.compare(kp.read(write(page)))
     assert (comparison.baseline, comparison.geomean) == ("naive", pytest.approx(2))

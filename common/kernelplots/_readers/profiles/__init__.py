@@ -15,7 +15,7 @@ from ..._wording.notes import Note
 from ..._wording.notes.profiles import AboutProfile, ProfilesFromDifferentDevices, UnevenCalls
 from ..._wording.text import listing
 from ..meta import read_origin
-from ..text.decoding import evident_encoding
+from ..text.decoding import encoding_of
 from ..text.delimited import read_delimited
 from ..text.document import Document, finish_loading, name_of, open_binary
 from ..text.totals import without_totals
@@ -59,14 +59,14 @@ def read_profiles(*paths: str | Path, **labelled: str | Path) -> Breakdown:
     return read_labelled(by_name | labelled)
 
 
-def read_labelled(paths: Mapping[str, str | Path]) -> Breakdown:
+def read_labelled(paths: Mapping[str, str | Path], encoding: str | None = None) -> Breakdown:
     if not paths:
         raise InputError("No profile was given. Name at least one file.")
 
     profiles = []
     notes: list[Note] = []
     for label, path in paths.items():
-        profile, own_notes = _read_profile(path)
+        profile, own_notes = _read_profile(path, encoding)
         profiles.append(replace(profile, label=label))
         if len(paths) > 1:
             own_notes = [AboutProfile(label, note) for note in own_notes]
@@ -107,11 +107,11 @@ def _calls_differ(profiles: list[Profile]) -> bool:
     return False
 
 
-def _read_profile(path: str | Path) -> tuple[Profile, list[Note]]:
+def _read_profile(path: str | Path, given_encoding: str | None) -> tuple[Profile, list[Note]]:
     origin = read_origin(path)
     with open_binary(path) as stream:
         head = stream.read(_HEAD_BYTES)
-        encoding = evident_encoding(head)
+        encoding = given_encoding or encoding_of(head)
 
         # A trace is streamed, since it may be larger than memory.
         if _JSON_START.match(head.decode(encoding, errors="replace")):
@@ -119,7 +119,7 @@ def _read_profile(path: str | Path) -> tuple[Profile, list[Note]]:
                 refuse_if_too_large(origin.file, Path(path).stat().st_size)
             with trace.recording(stream, head, encoding, origin.file) as recording:
                 return sum_launches(recording, origin)
-        document = finish_loading(path, stream, head)
+        document = finish_loading(path, stream, head, given_encoding)
     return sum_launches(_table_recording(document), origin)
 
 

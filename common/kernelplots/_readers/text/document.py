@@ -2,7 +2,9 @@
 
 import gzip
 import io
+import re
 import sys
+import unicodedata
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -13,7 +15,8 @@ from typing import IO, Any, NamedTuple, cast
 
 from ..._errors import bad_file
 from ..._files import as_unicode
-from .decoding import decode_text
+from ..._git.lfs import is_pointer
+from .decoding import decode
 from .json_text import json_values
 from .sheets import sheets_of
 
@@ -23,6 +26,14 @@ MAX_LINE = 4000
 _CHUNK = 2**20
 #: Deflate cannot make data smaller by more than about this factor.
 _MAX_COMPRESSION = 1100
+#: How zip files and old Office files begin.
+_ARCHIVE_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+#: Terminal colours, DOS's end-of-file mark, and characters without a width.
+_INVISIBLE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x1a\ufeff\u200b\u2060\xad]")
+#: Unusual spaces, and the full-width forms that CJK keyboards type.
+_LOOKALIKE = re.compile(
+    r"[\xa0\u2000-\u200a\u202f\u3000\uff03-\uff0b\uff0d-\uff1a\uff21-\uff3a\uff41-\uff5a]"
+)
 
 
 class Line(NamedTuple):
@@ -102,12 +113,14 @@ def _open(path: str | Path, content: bytes | None) -> io.BufferedReader:
     return Path(path).open("rb")
 
 
-def load(path: str | Path, content: bytes | None = None) -> Document:
+def load(path: str | Path, content: bytes | None = None, encoding: str | None = None) -> Document:
     with open_binary(path, content) as stream:
-        return finish_loading(path, stream, b"")
+        return finish_loading(path, stream, b"", encoding)
 
 
-def finish_loading(path: str | Path, stream: IO[bytes], head: bytes) -> Document:
+def finish_loading(
+    path: str | Path, stream: IO[bytes], head: bytes, encoding: str | None
+) -> Document:
     """`head` is what has been read of the stream already."""
     name = name_of(path)
 
@@ -124,12 +137,33 @@ def finish_loading(path: str | Path, stream: IO[bytes], head: bytes) -> Document
         data += chunk
         _check_size(name, len(data))
     if texts := sheets_of(data, name, MAX_BYTES):
-        sheets = {
-            title: Document(name, decode_text(bytearray(text, "utf-8", "replace"), name))
-            for title, text in texts.items()
-        }
+        sheets = {title: _document(name, text) for title, text in texts.items()}
         return Document(name, next(iter(sheets.values())).text, sheets)
-    return Document(name, decode_text(data, name))
+    if data.startswith(_ARCHIVE_SIGNATURES):
+        cause = "it is an archive or an old workbook, not text"
+        raise bad_file(name, None, cause, "Save the table as CSV or .xlsx.")
+    if is_pointer(data):
+        fix = "Run `git lfs pull`, or set `lfs: true` for the checkout."
+        raise bad_file(name, None, "it is a Git LFS pointer, and not the data", fix)
+    return _document(name, decode(data, name, encoding))
+
+
+def _document(name: str, text: str) -> Document:
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        fix = "Give the results as text: CSV, JSON or a log."
+        raise bad_file(name, line, "it holds binary data", fix)
+
+    # A quick look spares a large file the steps that it does not need.
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if not text.isascii() or "\x1b" in text or "\x1a" in text:
+        text = _INVISIBLE.sub("", unicodedata.normalize("NFC", text))
+        text = _LOOKALIKE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+
+    if not text or text.isspace():
+        raise bad_file(name, None, "it is empty", "Run the benchmark again.")
+    return Document(name, text)
 
 
 def _check_size(name: str, size: int) -> None:

@@ -13,6 +13,8 @@ class Roles(TypedDict, total=False):
     dims: Sequence[str]
     #: The only columns that hold measurements.
     values: Sequence[str]
+    #: Columns that hold measurements, beside any that are inferred.
+    measurements: Sequence[str]
     #: The columns that number samples, tell runs apart and say whether a row succeeded.
     trial: str
     run: str
@@ -36,7 +38,8 @@ class Roles(TypedDict, total=False):
     encoding: str
 
 
-_NOT_COLUMNS = ("unit", "better", "decimal", "pattern", "encoding")
+NOT_COLUMNS = ("unit", "better", "decimal", "pattern", "encoding")
+LIST_ROLES = ("dims", "values", "measurements", "ignore")
 _CHOICES = {"better": ("higher", "lower"), "decimal": (".", ",")}
 
 
@@ -65,7 +68,7 @@ def named_columns(roles: Mapping[str, object]) -> Iterator[tuple[str, str]]:
     """(role, column) for each column that the user named."""
     for role in Roles.__annotations__:
         given = roles.get(role)
-        if role in _NOT_COLUMNS or not isinstance(given, Sequence):
+        if role in NOT_COLUMNS or not isinstance(given, Sequence):
             continue
         for column in [given] if isinstance(given, str) else given:
             yield role, str(column)

@@ -65,7 +65,7 @@ def test_files_of_one_implementation_are_called_after_their_names(cli, write):
     files = [write(f"M,time_us\n1,{time}\n2,9\n", f"v{time}.csv") for time in (3, 1, 2)]
     answer = cli("rank", *files[:2], f"last={files[2]}", "--json", "--out", "out").json
     assert [each["name"] for each in answer["impls"]] == ["v1", "last", "v3"]
-    assert {path.name for path in Path("out").iterdir()} == {
+    assert {path.name for path in Path("out").glob("[!.]*")} == {
         "report.md",
         "ranking.png",
         "values.png",

@@ -11,7 +11,7 @@ def test_inspect(cli, write):
         "block_dim",
         "lower is better",
         "min to max",
-        "ignored: a stored",
+        "a stored ratio",
     ):
         assert expected in out
 

@@ -6,11 +6,12 @@ from functools import partial
 from operator import attrgetter
 
 from .._collections import group_by, unique
+from .._model.dim_kinds import is_setting
 from .._model.dimension import independent_dims, varying_dims
 from .._model.enums import CHANGED, MetricKind, Verdict
 from .._model.measurement import flag_measurements
 from .._model.metric import Metric
-from .._model.names import is_processor, is_setting
+from .._model.names import is_processor
 from .._model.row import details_of, devices_of, group_by_dims, origins_of, timers_of
 from .._wording.notes import Note
 from .._wording.notes.comparison import (

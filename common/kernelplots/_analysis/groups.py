@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from .._collections import unique
+from .._model.dim_kinds import names_kernel
 from .._model.dimension import varying_dims
 from .._model.enums import Verdict
-from .._model.names import names_kernel
 from .._model.shape import Value
 from .case import Case
 from .comparison import Comparison

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import chain, product
 from typing import NamedTuple
 
+from .._model.dim_kinds import counts_bytes, describes_problem, is_resource, is_setting
 from .._model.dimension import split_settings, varying_dims
 from .._model.measurement import Measurement
-from .._model.names import counts_bytes, describes_problem, is_resource, is_setting
 from .._model.row import dims_of, group_by_dims, values_of
 from .._model.shape import Key, Shape, Value, all_numbers
 from .._wording import refusals

@@ -13,9 +13,9 @@ from .._collections import group_by, unique
 from .._errors import InputError
 from .._model.accuracy import flag_unjudged_errors, mark_wrong, require_agreeing_errors
 from .._model.dataset import Dataset
+from .._model.dim_kinds import is_plainly_a_size
 from .._model.measurement import Measurement, flag_measurements
 from .._model.metric import Metric, choose_metric
-from .._model.names import is_plainly_a_size
 from .._model.results import Results
 from .._model.row import dims_of, group_by_dims
 from .._model.shape import Shape

@@ -4,16 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, cast
 
+from .._model.dim_kinds import is_device
 from .._model.dimension import linked_dims
 from .._model.measurement import Measurement
 from .._model.merging import respell_dims
-from .._model.names import (
-    UNNAMED,
-    are_parts,
-    customary_baseline,
-    find_name,
-    is_device,
-)
+from .._model.names import UNNAMED, are_parts, customary_baseline, find_name
 from .._model.results import Results
 from .._model.shape import Shape, Value, find_value
 from .._readers.text.headers import parse_header

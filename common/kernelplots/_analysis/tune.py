@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 
 from .._collections import unique
-from .._model.measurement import Measurement
-from .._model.names import (
+from .._model.dim_kinds import (
     describes_problem,
     is_device,
     is_plainly_a_size,
     is_setting,
     names_kernel,
-    require_name,
 )
+from .._model.measurement import Measurement
+from .._model.names import require_name
 from .._model.results import Results
 from .._model.row import dims_of, group_by_dims, values_of
 from .._model.shape import Key, Shape, all_numbers, distinct_values, find_value, key_of

@@ -1,6 +1,7 @@
 """The declared inputs of figures. Nothing heavy is imported until one is read."""
 
 import copy
+import os
 import sys
 from collections.abc import Callable
 from itertools import chain
@@ -30,6 +31,8 @@ class FileSource:
             )
         self.patterns = tuple(map(str, patterns))
         self.folder = _folder_of_caller()
+        #: Stays where it is when the source is pointed at a copy of earlier files.
+        self._home = self.folder
 
     def read(self) -> Any:
         raise NotImplementedError
@@ -51,6 +54,10 @@ class FileSource:
         moved = copy.copy(self)
         moved.folder = folder
         return moved
+
+    def home_of(self, path: Path) -> Path:
+        """Where one of its files is in the working tree."""
+        return self._home / os.path.relpath(path, self.folder)
 
     def _shapes(self) -> dict[Path, "Shape"]:
         from .._model.shape import Shape, as_values
@@ -114,7 +121,7 @@ class Source(FileSource):
 
             files = [read_with(self.reader, path, self._roles) for path in shapes]
         else:
-            files = read_each(list(shapes), self._roles)
+            files = read_each(list(shapes), self._roles, homes=list(map(self.home_of, shapes)))
         return public_results(merge(list(map(with_constant_dims, files, shapes.values()))))
 
 

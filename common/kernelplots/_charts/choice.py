@@ -10,9 +10,10 @@ from .._analysis.ranking import Ranking
 from .._collections import group_by
 from .._errors import InputError
 from .._model.dataset import Dataset
+from .._model.dim_kinds import is_device, is_plainly_a_size, is_setting, is_size, names_kernel
 from .._model.dimension import Dimension, independent_dimensions, varying_dims
 from .._model.masks import MaskUsage
-from .._model.names import is_device, is_plainly_a_size, is_setting, is_size, name_key, names_kernel
+from .._model.names import name_key
 from .._model.results import Results
 from .._model.row import Row, group_by_dims, values_of
 from .canvas.export import render_figure

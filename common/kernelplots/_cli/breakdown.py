@@ -9,6 +9,7 @@ import click
 
 from .._errors import InputError
 from .._roles import Roles
+from .._saved_roles import saved_roles
 from . import options
 from .look import Look
 
@@ -152,8 +153,11 @@ def _read_customary_parts(
 
     # The refusal holds the text, since standard input cannot be read again.
     try:
-        origin = read_origin(next(iter(paths.values())))
-        results = examine_document(refusal.document, origin, roles).results
+        path = next(iter(paths.values()))
+        reading = examine_document(
+            refusal.document, read_origin(path), roles, (), saved_roles(path)
+        )
+        results = reading.results
     except InputError:
         raise refusal from None
     part_names, total = customary_parts(results.impls)

@@ -76,6 +76,7 @@ role_options = _option_group(
     _column_option("--impl", "Names the implementation."),
     _columns_option("--dim", "dims", "Is a dimension."),
     _columns_option("--value", "values", "Holds measurements, to the exclusion of others."),
+    _columns_option("--measurement", "measurements", "Holds measurements, beside any others."),
     _column_option("--trial", "Numbers the samples of a case."),
     _column_option("--run", "Tells separate runs apart."),
     _column_option("--status", "Says whether a row succeeded."),

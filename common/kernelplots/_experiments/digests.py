@@ -8,6 +8,7 @@ from pathlib import Path
 
 from .._api.sources import FileSource
 from .._files import DIGEST_LENGTH, digest, meta_path
+from .._saved_roles import saved_roles
 
 _DRAWING_LAYERS = ("_wording", "_model", "_readers", "_analysis", "_charts", "_report")
 _CHUNK = 2**20
@@ -24,7 +25,9 @@ def source_digest(source: FileSource) -> str:
             matched_folders.append(Path(os.path.relpath(data.parent, source.folder)).as_posix())
 
     content = files_digest(paths)
-    return digest(content, *matched_folders) if matched_folders else content
+    all_saved = [saved_roles(source.home_of(data)).roles for data in source.files()]
+    others = [*matched_folders, *(repr(saved) for saved in all_saved if saved)]
+    return digest(content, *others) if others else content
 
 
 def image_digest(path: Path) -> str:

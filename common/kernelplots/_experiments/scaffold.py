@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from .._charts.choice import is_one_case
 from .._collections import group_by, unique
@@ -16,7 +16,7 @@ from .._model.merging import merge, with_constant_dims
 from .._model.names import unique_name
 from .._model.results import Results
 from .._readers.formats.pto import BLOCK_DIM
-from .._readers.inference.field import Role
+from .._readers.lasting import lasting_roles
 from .._readers.masks import read_masks
 from .._readers.profiles import read_profiles, roles_on_profiles
 from .._readers.read import Reading, examine, read_each, read_results
@@ -175,7 +175,7 @@ def _understand(
     results = reading.results
     if "{block_dim}" in pattern:
         results = merge([_read_with_block_dim(file, roles) for file in files])
-    declaration = declaration_text("kp.Source", pattern, _spelled_out(files[0], reading, roles))
+    declaration = declaration_text("kp.Source", pattern, lasting_roles(reading))
     figures = suggest_for_results(results, sides, _baselines_in_headers(reading, results))
     return _Input(declaration, figures, results)
 
@@ -202,34 +202,3 @@ def _baselines_in_headers(reading: Reading, results: Results) -> list[str]:
         if any(header.casefold().endswith(endings) for header in headers):
             baselines.append(impl)
     return baselines
-
-
-def _spelled_out(file: Path, reading: Reading, roles: Roles) -> Mapping[str, object]:
-    """With the inferred roles, unless naming a column would make it read otherwise."""
-    all_roles = cast(Roles, {**_inferred_roles(reading), **roles})
-
-    def identities(results: Results) -> list[object]:
-        return [(row.impl, row.metric, row.shape) for row in results.rows]
-
-    with suppress(InputError):
-        if identities(read_results(file, all_roles)) == identities(reading.results):
-            return all_roles
-    return roles
-
-
-def _inferred_roles(reading: Reading) -> dict[str, object]:
-    """Written out, so that the script shows them and later versions keep to them."""
-    # With several tables, a column may have another role in each, and only the values are certain.
-    certain = [Role.MEASUREMENT]
-    if len(reading.layouts) == 1:
-        certain = [Role.IMPL, Role.DIMENSION, Role.MEASUREMENT, Role.TRIAL, Role.RUN]
-
-    roles: dict[str, object] = {}
-    for role in certain:
-        fields = chain.from_iterable(layout.having(role) for layout in reading.layouts)
-        # The file has no column for a block_dim that came from its name.
-        names = unique(field.name for field in fields if field.name not in ("", "block_dim"))
-        if names:
-            takes_several = role in (Role.DIMENSION, Role.MEASUREMENT)
-            roles[role.value] = list(names) if takes_several else names[0]
-    return roles

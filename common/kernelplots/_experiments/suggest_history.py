@@ -10,8 +10,8 @@ from .._charts.choice import Choice
 from .._charts.kinds.history_map import history_map
 from .._charts.kinds.trend import trend
 from .._errors import InputError
+from .._model.dim_kinds import names_history_run
 from .._model.dimension import independent_dims
-from .._model.names import names_history_run
 from .._model.results import Results
 from .._model.row import group_by_dims
 from .._readers.read import Reading, read_each
@@ -26,9 +26,9 @@ _MAX_PANELS = 12
 def column_of_runs(reading: Reading) -> str | None:
     """One that is called like a date, a night or a commit, and has enough values."""
     for layout in reading.layouts:
-        for field in layout.fields:
-            if names_history_run(field.name) and len(set(field.column.texts)) >= MIN_RUNS:
-                return field.name
+        for column in layout.table.columns:
+            if names_history_run(column.name) and len(set(column.texts)) >= MIN_RUNS:
+                return column.name
     return None
 
 

@@ -37,7 +37,7 @@ def file_at_revision(path: Path, revision: str) -> StoredFile | None:
         raise bad_file(path, None, "there is no such file", "Check the path.")
     repository = Repository.for_revisions_of(path)
     commit = repository.require_commit(revision)
-    return _stored(repository, commit, repository.path_of(path), f"{revision}:./{path}")
+    return _stored(repository, commit, repository.path_of(path), revision, path)
 
 
 def read_versions(path: str, roles: Roles) -> Versions:
@@ -80,17 +80,20 @@ def log_notes(repository: Repository, faults: dict[str, str]) -> list[Note]:
 def _stored_versions(repository: Repository, path: Path) -> Iterator[tuple[Commit, StoredFile]]:
     """From the newest, through any renames."""
     for commit, name in repository.follow(repository.path_of(path)):
-        if file := _stored(repository, commit.full_hash, name, f"{commit.short_hash}:./{path}"):
+        if file := _stored(repository, commit.full_hash, name, commit.short_hash, path):
             yield commit, file
 
 
-def _stored(repository: Repository, commit: str, path: str, name: str) -> StoredFile | None:
+def _stored(
+    repository: Repository, commit: str, path: str, revision: str, home: Path
+) -> StoredFile | None:
     entry = repository.entries(commit, path).get(path)
     if entry is None or entry.is_submodule:
         return None
     meta = meta_path(Path(path)).as_posix()
     meta_entry = repository.entries(commit, meta).get(meta)
-    return StoredFile(name, entry.content(), meta_entry.content() if meta_entry else b"")
+    meta_content = meta_entry.content() if meta_entry else b""
+    return StoredFile(f"{revision}:./{home}", entry.content(), meta_content, home)
 
 
 def same_content(stored: bytes, on_disk: bytes) -> bool:

@@ -7,7 +7,7 @@ from typing import Generic, Self, cast
 
 from .._collections import unique
 from .._wording import refusals
-from .._wording.notes import Note
+from .._wording.notes import Doubt, Note
 from .._wording.text import listing
 from .dimension import Dimension, varying_dims
 from .names import require_name
@@ -38,9 +38,14 @@ class Dataset(Generic[RowT]):
         return self.input_notes
 
     @property
+    def doubts(self) -> tuple[str, ...]:
+        """The guesses that could change a verdict, each with what settles it."""
+        return unique(str(note) for note in self.caveats if isinstance(note, Doubt))
+
+    @property
     def notes(self) -> tuple[str, ...]:
-        """The caveats as sentences, which every figure and report repeats."""
-        return tuple(map(str, self.caveats))
+        """The caveats as sentences, doubts first, which every figure and report repeats."""
+        return unique([*self.doubts, *map(str, self.caveats)])
 
     def values(self, dim: str) -> list[Value]:
         """The values that a dimension takes.
@@ -85,7 +90,7 @@ class Dataset(Generic[RowT]):
     def resolve_dim(self, name: str) -> str:
         """The dimension that a user means, as the data spells it."""
         if name in self.dims:
-            return name
+            return self.dims[self.dims.index(name)]
         return require_name(name, self.dims, "dimension", self.source)
 
     def dimension(self, name: str) -> Dimension:

@@ -73,6 +73,8 @@ class Measurement(NamedTuple):
     beyond_tolerance: str = ""
     #: Its values of the dimensions that `reduce` has removed.
     chosen: Shape = Shape()
+    #: The names and numbers of its row in columns that were left out.
+    unread: tuple[tuple[str, float], ...] = ()
 
     @property
     def wrong(self) -> str:

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import NamedTuple, Protocol, TypeVar
 
 from .._collections import unique
-from .names import is_device
+from .dim_kinds import is_device
 from .shape import Key, Shape, Value, distinct_values
 
 

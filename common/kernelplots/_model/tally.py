@@ -29,6 +29,7 @@ class LeftOut(StrEnum):
     STORED_SHARE = auto()
     RANK = auto()
     DERIVED = auto()
+    REFERENCE = auto()
     WORK_COUNT = auto()
     QUANTITY_WITHOUT_UNIT = auto()
     NUMBERS_WITHOUT_UNIT = auto()
@@ -44,6 +45,8 @@ class LeftOut(StrEnum):
 _UNREAD_ROWS = (LeftOut.UNKNOWN_UNIT, LeftOut.UNREAD_TABLE)
 #: Columns that look measured, though they could not be read as such.
 _UNREAD_COLUMNS = (LeftOut.QUANTITY_WITHOUT_UNIT, LeftOut.NO_IMPLEMENTATION)
+#: Columns that are not compared, though a change in their numbers may matter.
+WATCHED = (*_UNREAD_COLUMNS, LeftOut.NUMBERS_WITHOUT_UNIT, LeftOut.BOOKKEEPING)
 
 
 class Omission(NamedTuple):

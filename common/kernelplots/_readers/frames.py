@@ -12,8 +12,9 @@ from .._roles import Roles
 from .._wording.notes.reading import CarriedByFrame
 from .._wording.text import quote
 from .formats.detect import adapt_to_format
-from .inference.series import Series
 from .read import read_tables, refuse_overruled_roles
+from .results.layout import Layout
+from .schema import SeriesSchema
 from .text.column import Column, column_of
 from .text.table import Table
 
@@ -62,28 +63,28 @@ def read_frame(frame: pd.DataFrame, roles: Roles, origin: Origin | None = None) 
         raise InputError("pattern= describes the lines of a file, and a frame has none. Drop it.")
     reading = read_tables([table], roles, origin, format_name)
     refuse_overruled_roles([reading])
-    for series in reading.layouts[0].series:
-        _check_bounds(series, reading.layouts[0].table)
+    for series in reading.layouts[0].schema.series:
+        _check_bounds(series, reading.layouts[0])
     return reading.results
 
 
-def _check_bounds(series: Series, table: Table) -> None:
+def _check_bounds(series: SeriesSchema, layout: Layout) -> None:
     """A frame that fails this usually had its values rescaled, and its bounds forgotten."""
     ends = [series.spread[end] for end in ("low", "high") if end in series.spread]
     # A mean may well lie outside two percentiles.
-    if len(ends) < 2 or ends[0].header.statistic.startswith("p"):
+    if len(ends) < 2 or ends[0].statistic.startswith("p"):
         return
-    if any(end.header.unit not in (None, series.unit) or end.numbers.units for end in ends):
+    if any(end.unit not in (None, series.unit) or layout.numbers(end).units for end in ends):
         return
 
-    values = series.value.row_numbers()
-    low, high = np.sort([end.row_numbers() for end in ends], axis=0)
+    values = layout.row_numbers(series.value)
+    low, high = np.sort([layout.row_numbers(end) for end in ends], axis=0)
     slack = _BOUNDS_SLACK * values
     is_outside = (low > 0) & (values > 0) & ((values < low - slack) | (values > high + slack))
     if is_outside.any():
         cause = f"{quote(series.value.name)} lies outside its own bounds"
         fix = "Change the bounds along with the values, or drop their columns."
-        raise table.bad_row(int(is_outside.argmax()), cause, fix)
+        raise layout.table.bad_row(int(is_outside.argmax()), cause, fix)
 
 
 def _column(name: str, cells: "pd.Series[Any]") -> Column:

@@ -1,7 +1,6 @@
 """Find a `unit` or `better` that has no effect, because the file says otherwise."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 from .._errors import InputError, bad_file
 from .._model.enums import MetricKind
@@ -9,8 +8,8 @@ from .._model.results import Results
 from .._model.units import Unit, named_unit, parse_unit
 from .._roles import Roles
 from .._wording.text import quote
-from .inference.layout import Layout
-from .inference.series import Series
+from .results.layout import Layout
+from .schema import SeriesSchema
 from .text.headers import parse_header
 
 
@@ -33,14 +32,17 @@ def overruled_roles(
 
 def _takes_unit(layouts: Sequence[Layout], roles: Roles) -> bool:
     given = named_unit(roles["unit"], roles.get("better"))
-    all_series = chain.from_iterable(layout.series for layout in layouts)
-    return any(given in _units_of(series, given) for series in all_series)
+    for layout in layouts:
+        if any(given in _units_of(series, layout, given) for series in layout.schema.series):
+            return True
+    return False
 
 
-def _units_of(series: Series, given: Unit | None) -> list[Unit | None]:
-    if column := series.value.unit_column:
-        return [parse_unit(text) or parse_header(text).unit or given for text in column.texts]
-    return [unit or series.unit for unit in series.value.numbers.units or [None]]
+def _units_of(series: SeriesSchema, layout: Layout, given: Unit | None) -> list[Unit | None]:
+    if series.unit_column:
+        texts = layout.cells(series.unit_column).texts
+        return [parse_unit(text) or parse_header(text).unit or given for text in texts]
+    return [unit or series.unit for unit in layout.numbers(series.value).units or [None]]
 
 
 def _takes_direction(results: Results, better: str) -> bool:

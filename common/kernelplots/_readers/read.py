@@ -3,31 +3,32 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, product
 from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from .._collections import unique
 from .._errors import InputError
 from .._model.accuracy import apply_stated_tolerance
 from .._model.merging import merge
-from .._model.names import find_name
+from .._model.names import UNNAMED, find_name
 from .._model.results import Results
 from .._model.row import Origin
 from .._model.tally import LeftOut, Omission, Tally, sum_tallies
-from .._roles import Roles, check_roles, named_columns
+from .._roles import NOT_COLUMNS, Roles, check_roles, named_columns
+from .._saved_roles import SavedRoles, overriding, saved_roles, without_columns
 from .._wording.notes.reading import TableLeftOut, UnitFromProse
 from .._wording.text import listing, quote
 from .formats import logs
 from .formats.detect import detect
-from .inference.field import Role
-from .inference.interpret import interpret
-from .inference.layout import Layout, lay_out, with_one_impl_column
-from .inference.series import NoMeasurements
+from .inference.infer import infer
 from .inference.turned import upright
 from .meta import parse_origin, read_origin
 from .overruled import overruled_roles
+from .results.interpret import interpret
+from .results.layout import Layout
+from .schema import NoMeasurements, Role
 from .text.document import Document, load, name_of
 from .text.paired import split_paired_columns
 from .text.stated_unit import stated_unit
@@ -45,16 +46,20 @@ class Reading(NamedTuple):
     results: Results
     #: The refusal for each role that the file overrules.
     overruled: dict[str, InputError]
+    #: Those that were given and saved, together.
+    roles: Roles
 
 
 class StoredFile(NamedTuple):
-    """A file as git has it."""
+    """An earlier version of a file."""
 
     #: As git writes it, such as `main:./results.csv`.
     name: str
     content: bytes
     #: Its `.meta.json`. Empty where it has none.
     meta: bytes
+    #: Where the file is today, which decides how all its versions are read.
+    home: Path
 
 
 def read_results(path: str | Path, roles: Roles) -> Results:
@@ -62,26 +67,56 @@ def read_results(path: str | Path, roles: Roles) -> Results:
 
 
 def read_each(
-    paths: Sequence[str | Path | StoredFile], roles: Roles, dims: Sequence[str] = ()
+    paths: Sequence[str | Path | StoredFile],
+    roles: Roles,
+    dims: Sequence[str] = (),
+    homes: Sequence[Path] = (),
 ) -> list[Results]:
     """For files that are used together, where a role may be meant for only some of them.
 
-    `dims` are dimensions in those of the files that have them.
+    `dims` are dimensions in those of the files that have them. `homes` are where the files
+    belong, if these are copies.
     """
-    readings = [examine_file(path, roles, dims) for path in paths]
+    # Columns that were settled for one side mean the same on the other.
+    all_saved = [saved_roles(home) for home in homes or map(_home_of, paths)]
+    first = next((saved.roles for saved in all_saved if saved.tables), Roles())
+    shared = SavedRoles(
+        cast(Roles, {key: value for key, value in first.items() if key not in NOT_COLUMNS})
+    )
+
+    readings = []
+    for path, home, saved in zip(paths, homes or paths, all_saved, strict=True):
+        if not saved.tables:
+            saved = shared
+        elif homes and Path(str(home)).resolve() != Path(str(path)).resolve():
+            saved = SavedRoles(saved.roles)  # An earlier version may lack a saved column.
+        readings.append(examine_file(path, roles, dims, saved))
     refuse_overruled_roles(readings)
     return [reading.results for reading in readings]
 
 
-def examine_file(file: str | Path | StoredFile, roles: Roles, dims: Sequence[str] = ()) -> Reading:
+def examine_file(
+    file: str | Path | StoredFile,
+    roles: Roles,
+    dims: Sequence[str] = (),
+    saved: SavedRoles | None = None,
+) -> Reading:
     check_roles(roles)
-    encoding = roles.get("encoding")
+    saved = saved or saved_roles(_home_of(file))
+    encoding = roles.get("encoding") or saved.roles.get("encoding")
     if not isinstance(file, StoredFile):
-        return examine_document(load(file, None, encoding), read_origin(file), roles, dims)
+        return examine_document(load(file, None, encoding), read_origin(file), roles, dims, saved)
+
     origin = Origin(name_of(file.name))
     if file.meta:
         origin = parse_origin(file.name, load(f"{file.name}'s .meta.json", file.meta))
-    return examine_document(load(file.name, file.content, encoding), origin, roles, dims)
+    # An earlier version may lack a column that was saved.
+    document = load(file.name, file.content, encoding)
+    return examine_document(document, origin, roles, dims, SavedRoles(saved.roles))
+
+
+def _home_of(file: str | Path | StoredFile) -> str | Path:
+    return file.home if isinstance(file, StoredFile) else file
 
 
 def examine(path: str | Path, roles: Roles) -> Reading:
@@ -97,9 +132,39 @@ def refuse_overruled_roles(readings: Sequence[Reading]) -> None:
 
 
 def examine_document(
-    document: Document, origin: Origin, roles: Roles, dims: Sequence[str] = ()
+    document: Document, origin: Origin, flags: Roles, dims: Sequence[str], saved: SavedRoles
 ) -> Reading:
-    format_name, tables = detect(document, roles.get("pattern"))
+    format_name, tables = detect(document, flags.get("pattern") or saved.roles.get("pattern"))
+    columns = unique(chain.from_iterable(table.names for table in tables))
+    roles = overriding(_fitting_roles(saved, columns, document.name), flags)
+    reading = _read_detected(document, format_name, tables, origin, roles, dims)
+
+    # A saved unit may be for other versions of the file, so only a flag must have an effect.
+    overruled = {role: refusal for role, refusal in reading.overruled.items() if role in flags}
+    return reading._replace(overruled=overruled)
+
+
+def _fitting_roles(saved: SavedRoles, columns: Sequence[str], file: str) -> Roles:
+    """Without the columns that the file lacks. That is an error where they were saved for it."""
+    lacking = {}
+    for role, name in named_columns(saved.roles):
+        if not find_name(name, columns) and role != "error":
+            lacking[name.casefold()] = role, name
+    for table, (role, name) in product(saved.tables, lacking.values()):
+        if role != "ignore" and (role, name) in named_columns(table.entries):
+            cause = f"{file} has no column {quote(name)}"
+            raise table.fault(role, cause, f"Choose from: {listing(columns, 40)}.")
+    return without_columns(saved.roles, lacking)
+
+
+def _read_detected(
+    document: Document,
+    format_name: str,
+    tables: list[Table],
+    origin: Origin,
+    roles: Roles,
+    dims: Sequence[str],
+) -> Reading:
     columns = unique(chain.from_iterable(table.names for table in tables))
     ignored = list(roles.get("ignore", ()))
     if present := [dim for dim in dims if find_name(dim, columns) and not find_name(dim, ignored)]:
@@ -135,16 +200,16 @@ def read_tables(tables: list[Table], roles: Roles, origin: Origin, format_name: 
     for table in tables:
         try:
             upright_table = upright(without_totals(split_paired_columns(table)), roles)
-            arranged.append(lay_out(upright_table, roles))
+            arranged.append(Layout(upright_table, infer(upright_table, roles)))
         except NoMeasurements as error:
             rejected.append((table, error))
 
     layouts = []
     parts = []
-    for layout in with_one_impl_column(arranged, roles):
+    for layout in _with_one_impl_column(arranged, roles):
         table_origin = origin._replace(device=origin.device or layout.table.device)
         try:
-            parts.append(interpret(layout, roles, table_origin))
+            parts.append(interpret(layout, table_origin))
         except NoMeasurements as error:
             rejected.append((layout.table, error))
         else:
@@ -160,7 +225,18 @@ def read_tables(tables: list[Table], roles: Roles, origin: Origin, format_name: 
         unread = Tally(omissions=tuple(_rejected_rows(*rejection) for rejection in rejected))
         results = replace(results, tally=sum_tallies([results.tally, unread]))
     overruled = overruled_roles(layouts, results, roles)
-    return Reading(format_name, layouts, apply_stated_tolerance(results), overruled)
+    return Reading(format_name, layouts, apply_stated_tolerance(results), overruled, roles)
+
+
+def _with_one_impl_column(layouts: list[Layout], roles: Roles) -> Iterator[Layout]:
+    """A table of one row has no rivals to show that a column names them, but the others do."""
+    impl_columns = {column.name for _, schema in layouts for column in schema.having(Role.IMPL)}
+    for table, schema in layouts:
+        dims = [dim for dim in schema.having(Role.DIMENSION) if dim.name in impl_columns]
+        is_unnamed = all(series.impl == UNNAMED for series in schema.series)
+        if is_unnamed and dims and not dims[0].is_declared:
+            schema = infer(table, roles | Roles(impl=dims[0].name))
+        yield Layout(table, schema)
 
 
 def _rejected_rows(table: Table, error: NoMeasurements) -> Omission:
@@ -175,7 +251,7 @@ def _check_named_columns(tables: list[Table], layouts: list[Layout], roles: Role
     names = unique(chain.from_iterable(table.names for table in tables))
 
     # In a wide table, `abs_error` stands for `torch_abs_error` and `mine_abs_error`.
-    has_error = any(layout.having(Role.ERROR) for layout in layouts)
+    has_error = any(layout.schema.having(Role.ERROR) for layout in layouts)
     for role, wanted in named_columns(roles):
         if find_name(wanted, names) is None and not (role == "error" and has_error):
             cause = f"there is no column {quote(wanted)} to use as {role}"

@@ -1,8 +1,9 @@
 """The pieces of a report. All text in them is plain, and is escaped by whatever shows it."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from .._model.dataset import Dataset
 from .._model.shape import Shape
 from .._wording.labels import label
 from .._wording.text import shape_label
@@ -110,3 +111,8 @@ def right_columns(*titles: str) -> list[TableColumn]:
 
 def caveat_blocks(notes: Sequence[str]) -> list[Block]:
     return [Heading("Caveats"), Bullets(notes)] if notes else []
+
+
+def doubt_blocks(data: Dataset[Any]) -> list[Block]:
+    """They go straight after the headline."""
+    return [Bullets([f"Doubt: {doubt}" for doubt in data.doubts])] if data.doubts else []

@@ -3,18 +3,27 @@
 from collections import Counter
 
 from .._collections import group_by, unique
+from .._model.dim_kinds import DimKind
 from .._model.dimension import independent_dims
 from .._model.measurement import describe_statistic
 from .._model.results import Results
 from .._model.row import devices_of, group_by_dims
 from .._model.tally import Tally
-from .._readers.inference.field import Field, Role
-from .._readers.inference.layout import Layout
 from .._readers.read import Reading
+from .._readers.schema import ColumnSchema, Role, Schema
 from .._wording.omissions import REASONS
-from .._wording.text import listing
-from .blocks import Block, Bullets, TableBlock, caveat_blocks, left_columns, right_columns
+from .._wording.text import listing, plural
+from .blocks import (
+    Block,
+    Bullets,
+    TableBlock,
+    caveat_blocks,
+    doubt_blocks,
+    left_columns,
+    right_columns,
+)
 from .cells import Cell
+from .comparison_json import metric_json
 
 #: For the roles whose keyword does not explain itself.
 _ROLE_NAMES = {
@@ -25,16 +34,62 @@ _ROLE_NAMES = {
     Role.FAILURE_REASON: "reason for a failure",
     Role.METRIC_NAME: "metric's name",
     Role.DIRECTION: "direction",
+    Role.IGNORED: "ignored",
 }
+_SHOWN_KINDS = DimKind.SIZE | DimKind.SETTING | DimKind.RESOURCE | DimKind.DEVICE
 
 
 def inspection_blocks(reading: Reading) -> list[Block]:
     results = reading.results
-    blocks: list[Block] = [_facts(reading)]
+    blocks: list[Block] = [_facts(reading), *doubt_blocks(results)]
     if results.dims:
         blocks.append(_dimension_table(results))
-    blocks += [_metric_table(results), _column_table(reading.layouts)]
-    return blocks + caveat_blocks(results.notes)
+    blocks += [_metric_table(results), _column_table(reading)]
+    return blocks + caveat_blocks(results.notes[len(results.doubts) :])
+
+
+def inspection_json(reading: Reading) -> dict[str, object]:
+    results = reading.results
+    cases = _count_cases(results)
+    columns = []
+    for number, (_, schema) in enumerate(reading.layouts):
+        columns += [{"table": number, **_column_json(each, schema)} for each in schema.columns]
+    tables = [
+        {
+            "line": table.header_line or None,
+            "separator": table.separator or None,
+            "decimal": schema.decimal_mark,
+            "layout": "long" if schema.first(Role.IMPL) else "wide",
+        }
+        for table, schema in reading.layouts
+    ]
+    return {
+        "headline": f"{reading.format} with {plural(cases, 'case')} of {listing(results.impls)}.",
+        "format": reading.format,
+        "rows_read": results.tally.rows_read,
+        "cases": cases,
+        "impls": results.impls,
+        "dims": results.dims,
+        "metrics": list(map(metric_json, results.metrics)),
+        "tables": tables,
+        "columns": columns,
+        "doubts": results.doubts,
+        "notes": results.notes,
+    }
+
+
+def _column_json(column: ColumnSchema, schema: Schema) -> dict[str, object]:
+    own = [each for each in schema.series if column in (each.value, *each.spread.values())]
+    unit = column.unit or (own[0].unit if own else None)
+    return {
+        "name": column.name,
+        "role": _role_name(column),
+        "impl": own[0].impl if own else column.owner,
+        "unit": unit.symbol if unit else None,
+        "scale": unit.scale if unit else None,
+        "kinds": _kind_names(column.kind),
+        "reason": column.reason,
+    }
 
 
 def _facts(reading: Reading) -> Bullets:
@@ -99,22 +154,29 @@ def _metric_table(results: Results) -> TableBlock:
     return TableBlock(left_columns("Metric", "Unit", "Direction", "Samples"), rows)
 
 
-def _column_table(layouts: list[Layout]) -> TableBlock:
+def _column_table(reading: Reading) -> TableBlock:
     rows = []
-    for layout in layouts:
-        rows += [(field.name or "(unnamed)", _role_text(field, layout)) for field in layout.fields]
-    return TableBlock(left_columns("Column", "Role"), unique(rows))
+    for _, schema in reading.layouts:
+        for column in schema.columns:
+            rows.append((column.name or "(unnamed)", _role_text(column, schema), column.reason))
+    return TableBlock(left_columns("Column", "Role", "Why"), unique(rows))
 
 
-def _role_text(field: Field, layout: Layout) -> str:
-    assert field.role, "Inference leaves no role open."
-    if field.ignore_reason:
-        return f"ignored: {REASONS[field.ignore_reason]}"
-
-    role = _ROLE_NAMES.get(field.role, field.role.value)
+def _role_text(column: ColumnSchema, schema: Schema) -> str:
+    role = _role_name(column)
+    if kinds := _kind_names(column.kind & _SHOWN_KINDS):
+        return f"{role} ({listing(kinds)})"
     impls = [
         series.impl
-        for series in layout.series
-        if series.impl and field in (series.value, *series.spread.values())
+        for series in schema.series
+        if series.impl and column in (series.value, *series.spread.values())
     ]
     return f"{role} of {listing(impls)}" if impls else role
+
+
+def _role_name(column: ColumnSchema) -> str:
+    return _ROLE_NAMES.get(column.role, column.role.value)
+
+
+def _kind_names(kinds: DimKind) -> list[str]:
+    return [str(kind.name).lower() for kind in kinds]

@@ -14,6 +14,7 @@ REASONS = {
     "stored_share": "a stored ratio or share",
     "rank": "a rank, which follows from the measurements",
     "derived": "it follows from the other columns",
+    "reference": "it copies the value of another row",
     "work_count": "a count of work, and no rate",
     "quantity_without_unit": "it has no unit; give --unit to read it",
     "numbers_without_unit": "numbers without a unit; give --dim if it is a dimension",

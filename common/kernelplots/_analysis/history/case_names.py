@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..._collections import group_by
+from ..._model.dim_kinds import is_device, names_kernel
 from ..._model.dimension import independent_dims, varying_dims
-from ..._model.names import is_device, names_kernel
 from ..._model.row import Row
 from ..._model.shape import Shape
 from ..._wording.labels import label

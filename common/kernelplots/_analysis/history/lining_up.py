@@ -6,9 +6,10 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from ..._collections import unique
+from ..._model.dim_kinds import describes_problem, is_device, names_commit, names_date
 from ..._model.dimension import split_settings
 from ..._model.measurement import Measurement, pool_repeats
-from ..._model.names import describes_problem, is_device, names_commit, names_date, unique_name
+from ..._model.names import unique_name
 from ..._model.row import dims_of, origins_of
 from ..._model.shape import Shape, Value
 from ..._wording import refusals

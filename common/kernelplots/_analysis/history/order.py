@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 
-from ..._model.names import names_commit
+from ..._model.dim_kinds import names_commit
 from ..._model.shape import all_numbers
 from ..._wording import refusals
 from .run import HistoryRun

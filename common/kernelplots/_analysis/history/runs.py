@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from ..._collections import group_by, unique
 from ..._files import data_stem
+from ..._model.dim_kinds import names_commit, names_date
 from ..._model.measurement import Measurement, median_of
-from ..._model.names import find_name, names_commit, names_date, require_name, unique_name
+from ..._model.names import find_name, require_name, unique_name
 from ..._model.results import Results
 from ..._model.row import origins_of, values_of
 from ..._model.shape import Value, as_value

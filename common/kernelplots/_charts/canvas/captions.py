@@ -16,17 +16,11 @@ from ..._analysis.roofline import Roofline
 from ..._analysis.tuning import Tuning
 from ..._collections import group_by, unique
 from ..._model.breakdown import Breakdown
+from ..._model.dim_kinds import describes_problem, is_device, is_placeholder, is_setting, is_size
 from ..._model.dimension import fixed_dims, independent_dims, varying_dims
 from ..._model.enums import CHANGED
 from ..._model.measurement import Measurement, describe_statistic
-from ..._model.names import (
-    customary_baselines,
-    describes_problem,
-    is_device,
-    is_placeholder,
-    is_setting,
-    is_size,
-)
+from ..._model.names import customary_baselines
 from ..._model.results import Results
 from ..._model.row import Row, devices_of, timers_of
 from ..._style import current_style

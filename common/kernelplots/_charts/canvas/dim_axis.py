@@ -6,8 +6,8 @@ Where `cols` falls as `rows` grows, an axis of `rows` alone would show a cliff t
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from ..._model.dim_kinds import counts_bytes, describes_problem, is_placeholder, is_setting
 from ..._model.dimension import Dimension, varying_dims
-from ..._model.names import counts_bytes, describes_problem, is_placeholder, is_setting
 from ..._model.row import Row
 from ..._model.shape import Value, all_numbers
 from ..._style import in_asked_order

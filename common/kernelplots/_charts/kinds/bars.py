@@ -12,9 +12,9 @@ from ..._analysis.comparison import Comparison
 from ..._analysis.ranking import Ranking
 from ..._analysis.rivals import baselines_first, compare_each
 from ..._errors import InputError
+from ..._model.dim_kinds import is_plainly_a_size
 from ..._model.enums import CHANGED, MetricKind
 from ..._model.measurement import Measurement
-from ..._model.names import is_plainly_a_size
 from ..._model.results import Results
 from ..._model.row import group_by_dims
 from ..._model.shape import key_of

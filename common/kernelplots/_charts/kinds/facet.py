@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from ..._errors import InputError
 from ..._model.dataset import Dataset
-from ..._model.names import describes_problem
+from ..._model.dim_kinds import describes_problem
 from ..._model.results import Results
 from ..._model.shape import Key
 from ..._wording.text import are_names, listing, value_label

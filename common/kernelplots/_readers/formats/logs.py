@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..._collections import group_by
-from ..._model.names import SERVING_WORDS, describes_problem, is_setting, is_size, split_words
+from ..._model.dim_kinds import describes_problem, is_setting, is_size
+from ..._model.names import SERVING_WORDS, split_words
 from ..._model.tally import LeftOut
 from ..text.captions import is_caption, is_rule, with_captions
 from ..text.delimited import noting_a_cut

@@ -7,7 +7,8 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from ..._collections import group_by
-from ..._model.names import customary_baseline, describes_problem, name_key, unique_name
+from ..._model.dim_kinds import describes_problem
+from ..._model.names import customary_baseline, name_key, unique_name
 from ..text.document import Document
 from ..text.headers import parse_header
 from ..text.numbers import is_measured, looks_numeric

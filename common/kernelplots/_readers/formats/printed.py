@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from ..._errors import bad_file
-from ..._model.names import is_size
+from ..._model.dim_kinds import is_size
 from ..._model.tally import LeftOut
 from ..._model.units import parse_unit
 from ..._wording.notes.reading import SkippedText

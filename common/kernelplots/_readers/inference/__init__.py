@@ -1,4 +1,4 @@
-"""From a table of text to Results, by working out what each column is for.
+"""From a table of text to its Schema. This is the only step that guesses.
 
 Nothing in a CSV says which of `N, torch_us, mine_us, mine_std, speedup` is a dimension, an
 implementation or a by-product. The steps below go from the surest evidence to the weakest, and
@@ -12,13 +12,12 @@ mostly look at the columns that have no role yet.
    inferred: a column that alone tells rows apart is a dimension, unless `by_products` finds that
    it follows from the measurements.
 
-The roles are then arranged, and the cells read.
+The roles are then arranged.
 
 5. `series` gathers the columns of one quantity: a central value and its spread.
 6. `layout` finds the implementation of each series. In a long table a column names it, and in a
    wide one the header does.
-7. `cells` reads a series row by row, with `row_metrics` for units and `outcomes` for failures.
-8. `interpret` groups the rows by case, and `samples` makes one measurement of each group.
+7. `doubts` names the guesses that could change a verdict, and `infer` freezes the whole.
 
-Whatever is left out on the way goes into the `Tally`, which `kernelplots inspect` prints.
+Each step gives a column its role together with the reason, which `kernelplots inspect` prints.
 """

@@ -1,15 +1,15 @@
 """The columns whose name, with a look at the cells, gives their role away."""
 
 import re
-from dataclasses import replace
 
 from ..._model.enums import MetricKind
 from ..._model.names import name_key, split_words
 from ..._model.tally import LeftOut
 from ..._model.units import parse_unit
+from ..schema import Role
 from ..text.numbers import looks_numeric
-from .field import Field, Role
-from .outcomes import FAULT_FLAGS, is_plain_outcome, truth_of
+from .field import Field
+from .outcomes import FAULT_FLAGS, is_exit_code, is_plain_outcome, truth_of
 
 #: Patterns for the whole of a column's `name_key`.
 _ROLE_BY_NAME = {
@@ -25,16 +25,17 @@ _ROLE_BY_NAME = {
     Role.TOLERANCE: re.compile(r"tolerance|tol|atol"),
     Role.METRIC_NAME: re.compile(r"metric(name)?"),
     Role.DIRECTION: re.compile(r"better"),
-    Role.INDEX: re.compile(r"|unnamed\d*|index|idx|id|no"),
+    Role.INDEX: re.compile(r"|unnamed\d*|index|idx|id|no|nr|row|line|序号"),
 }
 _BOOKKEEPING = re.compile(
     r"timestamp.*|date(time)?|host(name)?|checksum|(n|num)?warmups?(iter[a-z]*|runs|ms)?|timeout.*"
+    r"|(rep|repeat|budget)(ms|s)(?<!reps)(?<!repeats)"
 )
 _TEST_DURATION = re.compile(r"(test|bench|benchmark)duration")
 #: A few passes may be the stages of an algorithm. This many are repeats.
 _MIN_REPEATED_PASSES = 10
 _STATUS_WORDS = {"status", "passed", "pass", "valid", "correct", "correctness", "check", "ok"}
-_STATUS_WORDS |= {"success", "verified", "allclose", "match", "matches"}
+_STATUS_WORDS |= {"success", "verified", "allclose", "match", "matches", "close", "isclose"}
 #: These make a status wherever they stand in a name, and not only at its end.
 _CHECK_WORDS = {"correct", "correctness", "passed", "allclose", "verified"}
 _ERROR_WORDS = {"err", "error", "errors", "diff", "rmse", "mse", "mae", "mismatch", "mismatches"}
@@ -44,32 +45,28 @@ _RATIO_WORDS |= {"winner"}
 _DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d([ T]\d.*)?")
 _RATIO_CELL = re.compile(r"[-+−~]?\d+[.,]\d+ ?[x×%](?: (?:faster|slower))?")
 _SIGNED_PERCENTAGE = re.compile(r"[-+−]\d+([.,]\d*)? ?%")
-_PERCENTAGE = re.compile(r"(?P<number>\d+(\.\d*)?([eE][-+]?\d+)?) ?%")
 
 
 def classify_by_name(field: Field) -> None:
     """Leaves the role open where the name says nothing."""
     if _is_dimension_despite_name(field):
-        field.role = Role.DIMENSION
-    elif _is_fault_flag(field):
-        field.role = Role.STATUS
+        field.settle(Role.DIMENSION, "its cells are values that were chosen")
+    elif _is_fault_flag(field) or is_exit_code(field):
+        field.settle(Role.STATUS, "by its name")
     elif _is_bookkeeping(field):
         field.ignore(LeftOut.BOOKKEEPING)
     elif role := _role_of_whole_name(field):
-        field.role = role
-    elif _is_noise_in_percent(field):
-        # The sign moves from the cells into the name, and the column is then a spread.
-        texts = [text.rstrip("% ") for text in field.column.texts]
-        field.column = replace(field.column, name=f"{field.name} (%)", texts=texts)
-        del field.examples
+        field.settle(role, "by its name")
+    elif field.header.statistic == "cv" and field.holds_percentages:
+        return  # It is a spread, and is found with its measurement.
     elif _is_unit_column(field):
-        field.role = Role.UNIT
+        field.settle(Role.UNIT, "by its name")
     elif _is_named_as_error(field):
         _classify_error(field)
     elif _is_named_as_ratio(field) or _holds_ratios(field):
         field.ignore(LeftOut.STORED_RATIO)
     elif _is_status(field):
-        field.role = Role.STATUS
+        field.settle(Role.STATUS, "by its name")
 
 
 def _is_dimension_despite_name(field: Field) -> bool:
@@ -99,13 +96,9 @@ def _role_of_whole_name(field: Field) -> Role | None:
     return None
 
 
-def _is_noise_in_percent(field: Field) -> bool:
-    return field.header.statistic == "cv" and any(map(_PERCENTAGE.fullmatch, field.examples))
-
-
 def _is_unit_column(field: Field) -> bool:
     if name_key(field.name) in ("unit", "units", "metricunit"):
-        return True
+        return not field.is_numeric
     if {"unit", "units"}.isdisjoint(split_words(field.name)):
         return False
     # `size_unit` belongs to a dimension.
@@ -123,19 +116,13 @@ def _is_named_as_error(field: Field) -> bool:
 
 
 def _classify_error(field: Field) -> None:
-    """Numbers are errors against a reference. Text says why a row failed."""
-    if any(map(_PERCENTAGE.fullmatch, field.examples)):
-        field.column = replace(field.column, texts=list(map(_as_fraction, field.column.texts)))
-        field.role = Role.ERROR
-    elif any(looks_numeric(text) or text.casefold() in ("nan", "inf") for text in field.examples):
-        field.role = Role.ERROR
+    has_numbers = any(
+        looks_numeric(text) or text.casefold() in ("nan", "inf") for text in field.examples
+    )
+    if has_numbers or field.holds_percentages:
+        field.settle(Role.ERROR, "it is called an error, and holds numbers")
     else:
-        field.role = Role.FAILURE_REASON
-
-
-def _as_fraction(text: str) -> str:
-    percentage = _PERCENTAGE.fullmatch(text)
-    return f"{float(percentage['number']) / 100:.12g}" if percentage else text
+        field.settle(Role.FAILURE_REASON, "it is called an error, and holds text")
 
 
 def _is_named_as_ratio(field: Field) -> bool:

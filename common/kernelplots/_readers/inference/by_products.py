@@ -85,6 +85,23 @@ def is_rank(field: Field, measurements: Sequence[Field], dims: Sequence[Field]) 
     return False
 
 
+def is_copied_reference(field: Field, measurements: Sequence[Field], dims: Sequence[Field]) -> bool:
+    """Whether it repeats, on each row of a shape, the value that one implementation has there."""
+    values = field.row_numbers()
+    distinct = len(field.column.texts)
+    if not 2 <= distinct <= len(values) / 2:
+        return False
+
+    for other in measurements[:_MAX_MEASUREMENTS]:
+        is_original = other.row_numbers() == values
+        if is_original.all() or len(set(values[is_original])) < distinct:
+            continue
+        for dim in dims[:_MAX_GROUPINGS]:
+            if (is_original == (dim.column.codes == dim.column.codes[is_original][0])).all():
+                return True
+    return False
+
+
 def _rises_with(places: Floats, values: Floats, group: Index) -> bool:
     order = np.lexsort((places, values, group))
     steps = np.diff(places[order])[np.diff(group[order]) == 0]

@@ -4,6 +4,7 @@ from ..._collections import group_by
 from ..._model.names import find_name
 from ..._model.tally import LeftOut
 from ..._roles import Roles, named_columns
+from ..schema import Role
 from ..text.column import Column
 from ..text.decimal_mark import decimal_mark
 from ..text.headers import parse_header
@@ -11,7 +12,7 @@ from ..text.table import Table
 from .by_name import classify_by_name
 from .by_products import is_stored_ratio
 from .dimensions import find_dimensions
-from .field import Field, Role, with_role
+from .field import Field, with_role
 from .measurements import find_measurements
 from .outcomes import is_plain_outcome
 from .scores import find_scores
@@ -29,13 +30,13 @@ def classify(table: Table, roles: Roles) -> list[Field]:
     for field in fields:
         field.decimal_mark = mark
 
-    _doubt_names(fields)
+    _check_names_against_cells(fields)
     find_scores(fields)
     find_measurements(fields, roles, table.unit)
     for field in with_role(fields, None):
         # `PASS` and `FAIL` are outcomes, whatever their column is called.
         if field.examples and all(map(is_plain_outcome, field.examples)):
-            field.role = Role.STATUS
+            field.settle(Role.STATUS, "its cells are outcomes")
     find_dimensions(fields, table)
     return fields
 
@@ -43,7 +44,7 @@ def classify(table: Table, roles: Roles) -> list[Field]:
 def _apply_format(fields: list[Field], table: Table) -> None:
     for field in fields:
         if field.name in table.dims:
-            field.role = Role.DIMENSION
+            field.settle(Role.DIMENSION, "the format says so")
         elif field.name in table.bookkeeping:
             field.ignore(LeftOut.BOOKKEEPING)
 
@@ -56,13 +57,15 @@ def _apply_user(fields: list[Field], roles: Roles) -> None:
         if name is None:
             continue
         for field in by_name[name]:
-            field.role = Role(keyword)
+            field.settle(
+                Role.MEASUREMENT if keyword == "measurements" else Role(keyword), "as asked"
+            )
             field.is_explicit = True
             if field.role is Role.IGNORED:
-                field.ignore_reason = LeftOut.AS_ASKED
+                field.ignore(LeftOut.AS_ASKED)
 
 
-def _doubt_names(fields: list[Field]) -> None:
+def _check_names_against_cells(fields: list[Field]) -> None:
     """Take back the roles that a column got by its name, where its numbers do not bear them out."""
     with_units = [field for field in with_role(fields, Role.MEASUREMENT, None) if field.header.unit]
     for field in fields:
@@ -71,12 +74,12 @@ def _doubt_names(fields: list[Field]) -> None:
         is_false_trial = field.role is Role.TRIAL and not _numbers_samples(field)
         is_false_run = field.role is Role.RUN and field.is_size_like
         if is_false_trial or is_false_run:
-            field.role = None
+            field.settle(None, "")
         elif field.ignore_reason is LeftOut.STORED_RATIO and field.header.unit:
             # `delta_us` is an implementation called delta, unless it is a difference.
             is_positive = field.is_numeric and not (field.numbers.values <= 0).any()
             if is_positive and not is_stored_ratio(field, with_units):
-                field.role = field.ignore_reason = None
+                field.settle(None, "")
 
 
 def _numbers_samples(field: Field) -> bool:

@@ -13,15 +13,23 @@ from itertools import takewhile
 
 import numpy as np
 
-from ..._model.names import describes_problem, is_setting, is_size, name_key, split_words
+from ..._model.dim_kinds import describes_problem, is_setting, is_size
+from ..._model.names import name_key, split_words
 from ..._model.tally import LeftOut
+from ..schema import Outcome, Role
 from ..text.column import Factors, factorize
 from ..text.table import Table
-from .by_products import is_rank, is_ratio_to_a_row, is_scaled_measurement, is_stored_ratio
-from .field import IMPL_COLUMNS, Field, Role, with_role
-from .outcomes import Outcome, outcome_of
+from .by_products import (
+    is_copied_reference,
+    is_rank,
+    is_ratio_to_a_row,
+    is_scaled_measurement,
+    is_stored_ratio,
+)
+from .field import IMPL_COLUMNS, Field, with_role
+from .outcomes import is_exit_code, outcome_of
 
-_KEY_ROLES = (Role.DIMENSION, Role.IMPL, Role.TRIAL, Role.RUN, Role.METRIC_NAME, Role.UNIT)
+KEY_ROLES = (Role.DIMENSION, Role.IMPL, Role.TRIAL, Role.RUN, Role.METRIC_NAME, Role.UNIT)
 _RANK_WORDS = {"rank", "ranking", "best", "place", "position", "pos", "order", "top", "winner"}
 #: Runs of the same work are taken to agree within this factor.
 _MAX_RUN_RATIO = 2
@@ -29,7 +37,7 @@ _TIME_OF_DAY = re.compile(r"\d:\d\d|\d{4}\D?\d\d\D?\d\d")
 _PERCENTAGE = re.compile(r"\d+([.,]\d+)? ?%")
 
 
-class _Key:
+class RowGroups:
     """Rows, grouped by the columns that say what they are measurements of."""
 
     def __init__(self, fields: Iterable[Field], rows: int) -> None:
@@ -59,24 +67,29 @@ def find_dimensions(fields: list[Field], table: Table) -> None:
     _settle_trailing(fields, table.row_count)
     _settle_indexes(fields)
 
-    key = _Key(with_role(fields, *_KEY_ROLES), table.row_count)
+    key = RowGroups(with_role(fields, *KEY_ROLES), table.row_count)
     # A table's only measurement is no dimension, which spares the usual table any grouping.
     measurements = with_role(fields, Role.MEASUREMENT)
     for field in inferred:
-        if field.role in _KEY_ROLES or field.name in table.bookkeeping or [field] == measurements:
+        if field.role in KEY_ROLES or field.name in table.bookkeeping or [field] == measurements:
             continue
         if key.is_split_by(field) and not _is_outcome(field, fields, key, field in leading):
-            field.make_dimension()
+            field.settle(Role.DIMENSION, "it tells rows apart")
             key.add(field)
             leading = _before_measurements(fields)
 
     for field in with_role(inferred, Role.RUN):
         if _is_false_run(field, fields):
-            field.make_dimension()
+            field.settle(Role.DIMENSION, "its times disagree too much for repeats")
 
     for field in with_role(inferred, Role.DIMENSION):
         if _is_redundant_rank(field, fields, field in leading):
             field.ignore(LeftOut.RANK)
+
+    dims = with_role(fields, Role.DIMENSION, Role.IMPL)
+    for field in with_role(inferred, Role.MEASUREMENT):
+        if is_copied_reference(field, with_role(fields, Role.MEASUREMENT), dims):
+            field.ignore(LeftOut.REFERENCE)
 
 
 def _before_measurements(fields: list[Field]) -> list[Field]:
@@ -94,18 +107,20 @@ def _settle_leading(leading: list[Field], measurements: list[Field]) -> None:
             and field.examples
             and (field.is_round or not field.is_named_as_share)
         ):
-            field.make_dimension()
+            field.settle(Role.DIMENSION, "it stands before the measurements")
         elif field.ignore_reason is LeftOut.STORED_RATIO and not field.header.unit:
             is_swept = field.is_whole or all(map(_PERCENTAGE.fullmatch, field.examples))
             if is_swept and not is_stored_ratio(field, measurements):
-                field.make_dimension()
+                field.settle(
+                    Role.DIMENSION, "it holds chosen values, and is no ratio of the measurements"
+                )
 
 
 def _settle_trailing(fields: list[Field], rows: int) -> None:
     """After the measurements, numbers must look like parameters. The data may yet overrule this."""
     has_samples = any(len(trial.column.texts) > 1 for trial in with_role(fields, Role.TRIAL))
     has_other_dims = bool(with_role(fields, Role.DIMENSION, Role.IMPL))
-    cases = _Key(with_role(fields, Role.DIMENSION, Role.IMPL), rows)
+    cases = RowGroups(with_role(fields, Role.DIMENSION, Role.IMPL), rows)
 
     for field in with_role(fields, None):
         if _names_the_winner(field, fields):
@@ -113,7 +128,7 @@ def _settle_trailing(fields: list[Field], rows: int) -> None:
         elif reason := _why_no_dimension(field):
             field.ignore(reason)
         elif describes_problem(field.name) or not has_other_dims:
-            field.make_dimension()
+            field.settle(Role.DIMENSION, "by its name, or for want of any other")
             cases.add(field)
             has_other_dims = True
         elif field.is_numeric and not is_setting(field.name) and not field.is_parameter:
@@ -121,7 +136,7 @@ def _settle_trailing(fields: list[Field], rows: int) -> None:
         elif has_samples and cases.is_split_by(field):
             field.ignore(LeftOut.DERIVED)  # It changes from sample to sample, as a clock does.
         else:
-            field.make_dimension()
+            field.settle(Role.DIMENSION, "it holds text or a few round values")
 
 
 def _names_the_winner(field: Field, fields: list[Field]) -> bool:
@@ -144,12 +159,12 @@ def _why_no_dimension(field: Field) -> LeftOut | None:
 def _settle_indexes(fields: list[Field]) -> None:
     for field in with_role(fields, Role.INDEX):
         if field.name and not with_role(fields, Role.DIMENSION, Role.TRIAL):
-            field.make_dimension()
+            field.settle(Role.DIMENSION, "nothing else names the rows")
         else:
             field.ignore(LeftOut.ROW_INDEX)
 
 
-def _is_outcome(field: Field, fields: list[Field], key: _Key, is_leading: bool) -> bool:
+def _is_outcome(field: Field, fields: list[Field], key: RowGroups, is_leading: bool) -> bool:
     """Whether a column that differs between the rows of one case could differ between samples."""
     measurements = [other for other in with_role(fields, Role.MEASUREMENT) if other is not field]
     looks_chosen = field.is_whole or field.is_round
@@ -161,7 +176,7 @@ def _is_outcome(field: Field, fields: list[Field], key: _Key, is_leading: bool) 
             return not (is_leading and looks_chosen)
         case Role.STATUS:
             outcomes = {outcome_of(text, field) for text in field.column.texts}
-            return outcomes != {Outcome.WARNING} and not field.is_size_like
+            return outcomes != {Outcome.UNKNOWN} and (is_exit_code(field) or not field.is_size_like)
         case Role.FAILURE_REASON:
             return not (is_leading and field.column.filled().all())
         case Role.TRIAL_COUNT:
@@ -176,7 +191,7 @@ def _is_outcome(field: Field, fields: list[Field], key: _Key, is_leading: bool) 
             return not looks_chosen or bool((field.numbers.values > 1e9).any())
         case LeftOut.BOOKKEEPING:
             return all(map(_TIME_OF_DAY.search, field.examples))
-        case LeftOut.NOT_CHOSEN | LeftOut.CHOSEN_ELSEWHERE:
+        case LeftOut.NOT_CHOSEN | LeftOut.CHOSEN_ELSEWHERE | LeftOut.REFERENCE:
             return True
         case LeftOut.STORED_RATIO if field.header.unit or is_ratio_to_a_row(field):
             return True
@@ -204,7 +219,7 @@ def _is_swept_quantity(field: Field, fields: list[Field]) -> bool:
     return bool((np.diff(values) > 0).all() and values[-1] >= 2 * values[0])
 
 
-def _is_grid_factor(field: Field, fields: list[Field], key: _Key) -> bool:
+def _is_grid_factor(field: Field, fields: list[Field], key: RowGroups) -> bool:
     """Such as a parameter called `min`: its few values come round again for every other shape."""
     first, *others = with_role(fields, Role.MEASUREMENT)
     names_a_measurement = field.header.name and field.header.unit
@@ -224,8 +239,8 @@ def _is_false_run(field: Field, fields: list[Field]) -> bool:
     """
     if field.is_count or with_role(fields, Role.TRIAL):
         return False
-    others = [other for other in with_role(fields, *_KEY_ROLES) if other is not field]
-    cases = _Key(others, len(field.column.codes)).groups
+    others = [other for other in with_role(fields, *KEY_ROLES) if other is not field]
+    cases = RowGroups(others, len(field.column.codes)).groups
 
     ratios: list[float] = []
     for measurement in with_role(fields, Role.MEASUREMENT):
@@ -251,5 +266,5 @@ def _is_redundant_rank(field: Field, fields: list[Field], is_leading: bool) -> b
     dims = [other for other in with_role(fields, Role.DIMENSION, Role.IMPL) if other is not field]
     if not is_rank(field, with_role(fields, Role.MEASUREMENT), dims):
         return False
-    others = [other for other in with_role(fields, *_KEY_ROLES) if other is not field]
-    return not _Key(others, len(field.column.codes)).is_split_by(field)
+    others = [other for other in with_role(fields, *KEY_ROLES) if other is not field]
+    return not RowGroups(others, len(field.column.codes)).is_split_by(field)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import Enum
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +10,8 @@ from ..._model.measurement import Floats
 from ..._model.names import split_words
 from ..._model.tally import LeftOut
 from ..._model.units import Unit
+from ..._wording.omissions import REASONS
+from ..schema import Role
 from ..text.column import Column
 from ..text.headers import Header
 from ..text.numbers import Numbers, digits_in, looks_numeric, parse_numbers, stands_for_a_number
@@ -23,40 +24,6 @@ IMPL_COLUMNS = (
 _SHARE_WORDS = {"ratio", "pct", "percent", "util", "utilization", "efficiency"}
 
 
-class Role(Enum):
-    """What a column is for. Those that a user can assign have their keyword as their value."""
-
-    IMPL = "impl"
-    DIMENSION = "dims"
-    MEASUREMENT = "values"
-    #: Numbers the samples of a case.
-    TRIAL = "trial"
-    #: Tells apart the processes that measured.
-    RUN = "run"
-    #: Says whether the row succeeded, or whether its output was right.
-    STATUS = "status"
-    LOW = "low"
-    HIGH = "high"
-    STD = "std"
-    #: The distance from a reference output.
-    ERROR = "error"
-    IGNORED = "ignore"
-
-    #: A bound or a deviation that was found by its header.
-    SPREAD = "spread"
-    #: How many trials a summary stands for.
-    TRIAL_COUNT = "trials"
-    TOLERANCE = "tolerance"
-    #: Text that is there only when the row failed.
-    FAILURE_REASON = "reason"
-    #: In a table with one column of values: each row's metric, unit and direction.
-    METRIC_NAME = "metric"
-    UNIT = "unit"
-    DIRECTION = "better"
-    #: Numbers the rows. It ends as a dimension or is ignored.
-    INDEX = "index"
-
-
 @dataclass(eq=False)
 class Field:
     column: Column
@@ -65,13 +32,15 @@ class Field:
     decimal_mark: str = "."
     #: None until a step of the inference settles it.
     role: Role | None = None
+    #: Why it has that role, in words.
+    reason: str = ""
     ignore_reason: LeftOut | None = None
     #: Whether the user gave the role.
     is_explicit: bool = False
     #: The unit in the header, or else the first in the cells.
     unit: Unit | None = None
     #: The column that holds each row's unit, where there is one.
-    unit_column: Column | None = None
+    unit_column: "Field | None" = None
 
     @property
     def name(self) -> str:
@@ -93,6 +62,8 @@ class Field:
     @cached_property
     def is_numeric(self) -> bool:
         """Half is enough, not counting cells such as `OOM`, as the rest may be failures too."""
+        if self.header.statistic == "cv" and self.holds_percentages:
+            return True
         numbers = sum(map(looks_numeric, self.examples))
         stand_ins = sum(map(stands_for_a_number, self.examples))
         if not numbers:
@@ -157,12 +128,19 @@ class Field:
         """Whether its header speaks of the value itself, and not of its spread."""
         return self.header.statistic in ("", "median", "mean")
 
-    def make_dimension(self) -> None:
-        self.role = Role.DIMENSION
+    @property
+    def holds_percentages(self) -> bool:
+        return any(
+            text.endswith("%") and looks_numeric(text.rstrip("% ")) for text in self.examples
+        )
+
+    def settle(self, role: Role | None, reason: str) -> None:
+        self.role = role
+        self.reason = reason
         self.ignore_reason = None
 
     def ignore(self, reason: LeftOut) -> None:
-        self.role = Role.IGNORED
+        self.settle(Role.IGNORED, REASONS[reason])
         self.ignore_reason = reason
 
     def _finite_numbers(self) -> Floats:

@@ -7,25 +7,20 @@ from itertools import chain
 from operator import attrgetter
 
 from ..._collections import group_by, unique
+from ..._model.dim_kinds import describes_problem, is_setting
 from ..._model.enums import MetricKind
-from ..._model.names import (
-    SERVING_WORDS,
-    UNNAMED,
-    describes_problem,
-    is_setting,
-    name_key,
-    split_words,
-)
+from ..._model.names import SERVING_WORDS, UNNAMED, name_key, split_words
 from ..._model.tally import LeftOut
 from ..._model.units import ERROR_UNIT, Unit
 from ..._roles import Roles
 from ..._wording.text import listing
+from ..schema import NoMeasurements, Role
 from ..text.column import factorize
 from ..text.numbers import looks_numeric
 from ..text.table import Table
 from .classify import classify
-from .field import IMPL_COLUMNS, Field, Role, with_role
-from .series import NoMeasurements, Series, find_series
+from .field import IMPL_COLUMNS, Field, with_role
+from .series import Series, find_series
 
 #: By `name_key`: columns that name the implementation unless the headers or the data say otherwise.
 _OFTEN_IMPL = (
@@ -41,26 +36,15 @@ _PHASE_WORDS |= {"warm", "cold"} | SERVING_WORDS
 
 
 @dataclass(eq=False)
-class Layout:
+class Draft:
+    """A table whose columns are still being arranged."""
+
     table: Table
     fields: list[Field]
     series: list[Series]
 
     def having(self, *roles: Role) -> list[Field]:
         return with_role(self.fields, *roles)
-
-    def first(self, role: Role) -> Field | None:
-        """Only once `lay_out` has settled the roles."""
-        return self._first_by_role.get(role)
-
-    @cached_property
-    def _first_by_role(self) -> dict[Role | None, Field]:
-        # Every series asks, and a table may have thousands of them.
-        return {field.role: field for field in reversed(self.fields)}
-
-    @cached_property
-    def has_several_impls_a_row(self) -> bool:
-        return len({series.impl for series in self.series}) > 1
 
     @cached_property
     def printed_steps(self) -> dict[Unit | None, float]:
@@ -88,60 +72,48 @@ class Layout:
         return max(owners, key=lambda impl: (len(impl), impl), default=None)
 
 
-def lay_out(table: Table, roles: Roles) -> Layout:
+def lay_out(table: Table, roles: Roles) -> Draft:
     fields = classify(table, roles)
-    layout = Layout(table, fields, find_series(with_role(fields, Role.MEASUREMENT), table, roles))
-    _name_implementations(layout)
-    _attach_given_spread(layout)
-    _attach_statuses(layout)
-    _add_error_series(layout, roles)
+    draft = Draft(table, fields, find_series(with_role(fields, Role.MEASUREMENT), table, roles))
+    _name_implementations(draft)
+    _attach_given_spread(draft)
+    _attach_statuses(draft)
+    _add_error_series(draft, roles)
 
-    if not layout.series:
+    if not draft.series:
         cause = f"none of the columns ({listing(table.names)}) holds measurements"
         fix = "Name them with --value and give --unit (values= and unit= in a Source)."
-        looks_measured = any(field.is_fractional for field in layout.having(Role.DIMENSION))
+        looks_measured = any(field.is_fractional for field in draft.having(Role.DIMENSION))
         raise NoMeasurements(table.bad_header(cause, fix), is_notable=looks_measured)
-    return layout
+    return draft
 
 
-def with_one_impl_column(layouts: list[Layout], roles: Roles) -> list[Layout]:
-    """A table of one row has no rivals to show that a column names them, but the others do."""
-    impl_columns = {field.name for layout in layouts for field in layout.having(Role.IMPL)}
-    agreed = []
-    for layout in layouts:
-        dims = [dim for dim in layout.having(Role.DIMENSION) if dim.name in impl_columns]
-        is_unnamed = all(series.impl == UNNAMED for series in layout.series)
-        if is_unnamed and dims and not dims[0].is_explicit:
-            layout = lay_out(layout.table, roles | Roles(impl=dims[0].name))
-        agreed.append(layout)
-    return agreed
-
-
-def _name_implementations(layout: Layout) -> None:
+def _name_implementations(draft: Draft) -> None:
     """In a long table a column names them; in a wide one the headers do."""
-    times = [series for series in layout.series if _is_time(series)]
-    header_names = {series.qualifier for series in times or layout.series}
+    times = [series for series in draft.series if _is_time(series)]
+    header_names = {series.qualifier for series in times or draft.series}
 
-    if impl_column := _find_impl_column(layout, header_names):
-        impl_column.role = Role.IMPL
+    if impl_column := _find_impl_column(draft, header_names):
+        if not impl_column.is_explicit:
+            impl_column.settle(Role.IMPL, "by its name")
         # The only time needs nothing to tell it from others: `kernel_us` is just `time`.
         if times and len(header_names) == 1:
             times[0].qualifier = ""
         return
 
     if _are_latencies(header_names):
-        for series in layout.series:
+        for series in draft.series:
             series.impl = UNNAMED
         return
 
-    for series in list(layout.series):
+    for series in list(draft.series):
         if series.qualifier or "" in header_names or not header_names:
             series.impl = series.qualifier or UNNAMED
         elif len(header_names) == 1:
             # In `mine_us, tflops` the rate is mine too.
             (series.impl,) = header_names
         else:
-            layout.series.remove(series)
+            draft.series.remove(series)
             series.value.ignore(LeftOut.NO_IMPLEMENTATION)
         series.qualifier = ""
 
@@ -160,11 +132,11 @@ def _is_time(series: Series) -> bool:
     return unit is not None and unit.kind is MetricKind.TIME
 
 
-def _find_impl_column(layout: Layout, header_names: set[str]) -> Field | None:
-    if given := layout.having(Role.IMPL):
+def _find_impl_column(draft: Draft, header_names: set[str]) -> Field | None:
+    if given := draft.having(Role.IMPL):
         return given[0]
 
-    dims = [field for field in layout.having(Role.DIMENSION) if not field.is_explicit]
+    dims = [field for field in draft.having(Role.DIMENSION) if not field.is_explicit]
     for dim in dims:
         if name_key(dim.name) in IMPL_COLUMNS:
             return dim
@@ -178,56 +150,56 @@ def _find_impl_column(layout: Layout, header_names: set[str]) -> Field | None:
         holds_shapes = 2 * sum(bool(_SHAPE.match(text)) for text in dim.examples) > len(
             dim.examples
         )
-        if not holds_shapes and _has_rivals(dim, layout):
+        if not holds_shapes and _has_rivals(dim, draft):
             return dim
     return None
 
 
-def _has_rivals(column: Field, layout: Layout) -> bool:
+def _has_rivals(column: Field, draft: Draft) -> bool:
     """Whether some shape has several of its values. With one each, it is what a tuner chose."""
     # Text after the measurements is a remark, which may differ in every row.
-    last = max((layout.fields.index(series.value) for series in layout.series), default=0)
+    last = max((draft.fields.index(series.value) for series in draft.series), default=0)
     remarks = [
         field
-        for field in layout.fields[last + 1 :]
+        for field in draft.fields[last + 1 :]
         if not describes_problem(field.name) and any(" " in text for text in field.examples)
     ]
     shape = [
         dim.column.codes
-        for dim in layout.having(Role.DIMENSION)
+        for dim in draft.having(Role.DIMENSION)
         if dim is not column and dim not in remarks and not is_setting(dim.name)
     ]
-    rows = layout.table.row_count
+    rows = draft.table.row_count
     with_column = factorize([*shape, column.column.codes], rows)
     return with_column.group_count > factorize(shape, rows).group_count
 
 
-def _attach_given_spread(layout: Layout) -> None:
+def _attach_given_spread(draft: Draft) -> None:
     """The user's columns replace any that were found, for the first series."""
     given = {}
     for role in (Role.LOW, Role.HIGH, Role.STD):
-        for column in layout.having(role):
+        for column in draft.having(role):
             given[role.value] = column
-    if given and layout.series:
-        layout.series[0].spread = given
+    if given and draft.series:
+        draft.series[0].spread = given
 
 
-def _attach_statuses(layout: Layout) -> None:
-    for status in layout.having(Role.STATUS, Role.FAILURE_REASON):
-        owner = layout.owner(status)
-        for series in layout.series:
+def _attach_statuses(draft: Draft) -> None:
+    for status in draft.having(Role.STATUS, Role.FAILURE_REASON):
+        owner = draft.owner(status)
+        for series in draft.series:
             if owner in (None, series.impl):
                 series.statuses.append(status)
 
 
-def _add_error_series(layout: Layout, roles: Roles) -> None:
+def _add_error_series(draft: Draft, roles: Roles) -> None:
     """An error column that is about no implementation in particular is about each."""
-    impls = unique(series.impl for series in layout.series)
+    impls = unique(series.impl for series in draft.series)
     if not impls:
-        impls = (None,) if layout.having(Role.IMPL) else (UNNAMED,)
+        impls = (None,) if draft.having(Role.IMPL) else (UNNAMED,)
 
     # `mine_abs_error` and `torch_abs_error` hold one metric, `abs_error`.
-    owners = {column: layout.owner(column) for column in layout.having(Role.ERROR)}
+    owners = {column: draft.owner(column) for column in draft.having(Role.ERROR)}
     metrics = {column: _without_impl(column.name, owner) for column, owner in owners.items()}
     chosen = {metric.casefold() for column, metric in metrics.items() if column.is_explicit}
     if "error" in roles and not chosen:
@@ -240,7 +212,7 @@ def _add_error_series(layout: Layout, roles: Roles) -> None:
         for impl in impls:
             if owners[column] in (None, impl):
                 series = Series(value=column, impl=impl, qualifier=metric, unit=ERROR_UNIT)
-                layout.series.append(series)
+                draft.series.append(series)
 
 
 def _without_impl(name: str, impl: str | None) -> str:

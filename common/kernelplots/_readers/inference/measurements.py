@@ -3,14 +3,16 @@
 import re
 
 from ..._collections import unique
+from ..._model.dim_kinds import is_setting, is_size
 from ..._model.enums import MetricKind
-from ..._model.names import is_setting, is_size, name_key, split_words
+from ..._model.names import name_key, split_words
 from ..._model.tally import LeftOut
 from ..._model.units import Unit, named_unit
 from ..._roles import Roles
-from ..text.headers import contradicts, parse_header
+from ..schema import Role
+from ..text.headers import contradicts, names_a_time, parse_header
 from ..text.numbers import looks_numeric, stands_for_a_number
-from .field import Field, Role, with_role
+from .field import Field, with_role
 
 
 def find_measurements(fields: list[Field], roles: Roles, unit_in_title: str) -> None:
@@ -33,7 +35,7 @@ def find_measurements(fields: list[Field], roles: Roles, unit_in_title: str) -> 
         elif "values" in roles and not field.is_explicit and field.is_central:
             field.ignore(LeftOut.NOT_CHOSEN if chosen else LeftOut.CHOSEN_ELSEWHERE)
         else:
-            field.role = Role.MEASUREMENT
+            field.settle(Role.MEASUREMENT, field.reason or _why_measured(field))
 
     _find_failed_sides(fields)
 
@@ -46,7 +48,7 @@ def find_measurements(fields: list[Field], roles: Roles, unit_in_title: str) -> 
         if field.role:
             follows_a_measurement = True
         elif is_spread and field.is_numeric and (follows_a_measurement or field.is_fractional):
-            field.role = Role.MEASUREMENT
+            field.settle(Role.MEASUREMENT, "it is a statistic of a measurement")
 
     # Where every measurement has its unit in its header, a `metric` or `unit` column is not theirs.
     if not any(field.unit_column for field in fields):
@@ -54,11 +56,25 @@ def find_measurements(fields: list[Field], roles: Roles, unit_in_title: str) -> 
             field.ignore(LeftOut.DERIVED)
 
 
+def _why_measured(field: Field) -> str:
+    if field.unit_column:
+        return f"its unit is under {field.unit_column.name}"
+    if field.unit:
+        return "its header has a unit" if field.header.unit else "its cells have a unit"
+    return "it holds measured numbers, in the unit that was given"
+
+
 def _fitting(bare: list[Field], unit: Unit | None) -> list[Field]:
     """One unit is given for the table, which cannot be both `latency`'s and `throughput`'s."""
     fitting = [field for field in bare if not unit or not contradicts(field.name, unit)]
     if not any(field.is_central for field in fitting):
         return bare
+
+    # Beside a plain `latency`, a plain `bw` is another quantity, and no other implementation.
+    unnamed = [field for field in fitting if field.is_central and not field.header.name]
+    if unit and len(unnamed) > 1 and any(names_a_time(field.name) for field in unnamed):
+        others = [field for field in unnamed if not names_a_time(field.name)]
+        fitting = [field for field in fitting if field not in others or field.is_explicit]
     for field in bare:
         if field not in fitting and not field.is_explicit:
             field.ignore(LeftOut.QUANTITY_WITHOUT_UNIT)
@@ -84,7 +100,7 @@ def _find_failed_sides(fields: list[Field]) -> None:
     for field in with_role(fields[1:], None):
         only_failed = bool(field.examples) and all(map(stands_for_a_number, field.examples))
         if only_failed and not field.is_named_as_share:
-            field.role = Role.MEASUREMENT
+            field.settle(Role.MEASUREMENT, "its cells are failures, beside a column of times")
             field.unit = siblings[0].unit
 
 
@@ -95,7 +111,7 @@ def _find_units(candidates: list[Field], fields: list[Field]) -> None:
     # Without a column of units, the metrics' names may hold them, as `latency (ms)` does.
     for units in with_role(fields, Role.UNIT) or with_role(fields, Role.METRIC_NAME):
         for field in _described_by(units, candidates, fields):
-            field.unit_column = units.column
+            field.unit_column = units
 
 
 def _find_memory_columns(candidates: list[Field], fields: list[Field]) -> None:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from enum import Enum, auto
 
-from ..._model.names import split_words
-from .field import Field, Role
+from ..._model.names import name_key, split_words
+from ..schema import Outcome, Role
+from .field import Field
 
 _YES = re.compile(r"(?i)true|t|yes|y|1(\.0*)?|[✓✔✅]|是")
 _NO = re.compile(r"(?i)false|f|no|n|0(\.0*)?|[✗✘❌]|否")
@@ -14,6 +14,9 @@ _WRAPPED_BOOLEAN = re.compile(r"(?:[\w.]+\(|np\.)?\[*(?P<value>True|False)(?:_|[
 
 _SUCCEEDED = re.compile(
     r"(?i)ok(ay)?|success(ful)?|succeeded|pass(ed)?|done|valid|correct|measured"
+    r"|complete(d)?|finished|good|fine|normal|verified|match(ed)?|stable|通过|成功"
+    # These only repeat a comparison, as nvbench's do.
+    r"|same|fast(er)?|slow(er)?"
 )
 #: As in `PASSED (max_err = 0.0)`, which tells of no error.
 _SIZE_OF_ERROR = re.compile(r"(?i) ?\([^()=:<]{0,40}err[^()=:<]{0,9}[=:<] ?\d[^()]{0,20}\)$")
@@ -22,25 +25,17 @@ _SKIPPED = re.compile(r"(?i)skip.*|disabled|not[ _]run")
 _FAILED = re.compile(
     r"(?i)fail|(?<![a-z])(err(or)?|oom|nan)(?![a-z])|error$|out[ _]of|time(d[ _])?out|crash|invalid"
     r"|unsupported|not[ _]supported|exception|abort|killed"
+    r"|(?<!de)fault|segv|\bsig[a-z]{3,4}\b|signal|core.dump|illegal|hang|hung|assert|panic|fatal|died"
+    r"|terminated|broken|\bbad\b|exit\D*[1-9]|失败"
 )
-_WRONG = re.compile(r"(?i)incorrect|wrong|mismatch|differs?$")
+_WARNING = re.compile(r"(?i)warn|nois|unstable|throttl")
+_EXIT_CODE = re.compile(r"(exit|ret|return|error|err)(code|status)|rc|errno")
+_WRONG = re.compile(r"(?i)incorrect|wrong|mismatch|diverge|inaccurate|differs?$")
 #: A whole cell that can only be an outcome, whatever its column is called.
 _PLAIN_OUTCOME = re.compile(
     r"(?i)[✓✔✅✗✘❌]? ?(ok|success|pass(ed)?|(in)?correct|wrong|mismatch|fail(ed|ure)?|oom"
     r"|crash(ed)?|skip(ped)?)([:(].*| \(.*)?|[✓✔✅✗✘❌]"
 )
-
-
-class Outcome(Enum):
-    FINE = auto()
-    #: The measurement is valid, but is marked.
-    WARNING = auto()
-    #: The case was not run, which is no failure.
-    SKIPPED = auto()
-    #: The measurement is valid, and nobody has looked at the output.
-    UNCHECKED = auto()
-    FAILED = auto()
-    WRONG = auto()
 
 
 #: What a yes means under a header that ends in one of these words.
@@ -64,7 +59,15 @@ def is_plain_outcome(text: str) -> bool:
     return bool(_PLAIN_OUTCOME.fullmatch(text))
 
 
+def is_exit_code(field: Field) -> bool:
+    return field.is_whole and bool(_EXIT_CODE.fullmatch(name_key(field.name)))
+
+
 def outcome_of(text: str, status: Field) -> Outcome:
+    """A status is known by the good ones. Any other is a failure, a warning or a doubt."""
+    if text and is_exit_code(status):
+        return Outcome.FINE if truth_of(text) is False else Outcome.FAILED
+
     words = split_words(status.name)
     truth = truth_of(text)
     if truth is not None:
@@ -86,7 +89,9 @@ def outcome_of(text: str, status: Field) -> Outcome:
         return Outcome.WRONG
     if status.role is Role.FAILURE_REASON:
         return Outcome.FAILED
-    return _meaning_of_no(words) if _FAILED.search(text) else Outcome.WARNING
+    if _FAILED.search(text):
+        return _meaning_of_no(words)
+    return Outcome.WARNING if _WARNING.search(text) else Outcome.UNKNOWN
 
 
 def _outcome_of_flag(truth: bool, text: str, status: Field) -> Outcome:
@@ -100,7 +105,7 @@ def _outcome_of_flag(truth: bool, text: str, status: Field) -> Outcome:
 
     # A status of 0 is an exit code, whereas `valid` of 0 is a no. A status of 1 could be either.
     if "status" in words and text[0].isdigit():
-        return Outcome.WARNING if truth else Outcome.FINE
+        return Outcome.UNKNOWN if truth else Outcome.FINE
     return Outcome.FINE if truth else _meaning_of_no(words)
 
 

@@ -4,8 +4,9 @@ import re
 
 from ..._collections import group_by
 from ..._model.units import SCORE_UNITS
+from ..schema import Role
 from ..text.headers import parse_header
-from .field import Field, Role, with_role
+from .field import Field, with_role
 
 _SCORE = re.compile(r"(?i)(?<![a-z])(?:(?P<accuracy>accuracy|acc)|perplexity|ppl)(?![a-z])")
 _PERCENT = re.compile(r"(?i)%|(?<![a-z])(pct|percent)(?![a-z])")

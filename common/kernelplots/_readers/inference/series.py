@@ -4,28 +4,20 @@ import re
 from dataclasses import dataclass, field
 
 from ..._collections import group_by
-from ..._errors import InputError, bad_file
+from ..._errors import bad_file
 from ..._model.enums import MetricKind
 from ..._model.names import UNNAMED
 from ..._model.tally import LeftOut
 from ..._model.units import Unit, named_unit
 from ..._roles import Roles
 from ..._wording.text import quote
+from ..schema import NoMeasurements, Role
 from ..text.headers import names_only_memory
 from ..text.table import Table
-from .field import Field, Role
+from .field import Field
 
 #: The statistics that can stand for the value, from the best.
 _CENTRAL_STATISTICS = ("", "median", "mean")
-
-
-class NoMeasurements(InputError):
-    """This table cannot be read as results, though others in its file may be."""
-
-    def __init__(self, error: InputError, *, is_notable: bool = True) -> None:
-        super().__init__(error)
-        #: Whether it holds numbers that look measured, so that leaving it out must be said.
-        self.is_notable = is_notable
 
 
 @dataclass(eq=False, kw_only=True)
@@ -150,7 +142,7 @@ def _choose_spread(columns: list[Field]) -> dict[str, Field]:
     spread = _most_robust_spread({field.header.statistic: field for field in columns})
     for column in columns:
         if column in spread.values():
-            column.role = Role.SPREAD
+            column.settle(Role.SPREAD, f"its header says {column.header.statistic}")
         else:
             column.ignore(LeftOut.SPARE_STATISTIC)
     return spread

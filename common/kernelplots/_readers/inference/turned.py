@@ -6,23 +6,30 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..._model.names import customary_baseline, is_size, name_key, names_a_latency, unique_name
+from ..._model.dim_kinds import is_size
+from ..._model.names import customary_baseline, name_key, names_a_latency, unique_name
 from ..._model.tally import Omission
 from ..._model.units import parse_unit
 from ..._roles import Roles
+from ..schema import Role
 from ..text.column import Column, column_of
 from ..text.headers import parse_header, unit_in_title
 from ..text.numbers import looks_numeric
 from ..text.table import Table
 from .by_name import classify_by_name
-from .field import IMPL_COLUMNS, Field, Role
+from .field import IMPL_COLUMNS, Field
 
 _SIZE_HEADER = re.compile(r"(?:(?P<key>[^\W\d][\w ]*?) ?[=:] ?)?(?P<size>\d+[kKM]?(?:[x×]\d+)*)")
 
 
 def upright(table: Table, roles: Roles) -> Table:
     """Columns that the user named as the measurements stay columns."""
-    if "values" in roles or len(table.columns) < 3 or table.row_count > 10_000:
+    if (
+        "values" in roles
+        or "measurements" in roles
+        or len(table.columns) < 3
+        or table.row_count > 10_000
+    ):
         return table
     return _sizes_to_rows(table) or _metrics_to_rows(table) or table
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from ..._model.names import find_name, is_size, unique_name
+from ..._model.dim_kinds import is_size
+from ..._model.names import find_name, unique_name
 from .numbers import is_measured
 from .table import Table
 

@@ -1,7 +1,7 @@
 """A column of text cells, stored as its distinct texts and a code for each row."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -18,6 +18,8 @@ class Column:
     name: str
     texts: Sequence[str]
     codes: Index
+    #: Its numbers by decimal mark, once they have been parsed.
+    parsed: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
     def at(self, row: int) -> str:
         return self.texts[int(self.codes[row])]

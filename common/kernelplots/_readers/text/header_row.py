@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..._collections import group_by
 from ..._errors import bad_file
-from ..._model.names import is_size
+from ..._model.dim_kinds import is_size
 from .headers import parse_header
 from .non_data_rows import joined_header
 from .numbers import looks_numeric

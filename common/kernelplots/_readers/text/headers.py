@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..._model.dim_kinds import is_size
 from ..._model.enums import MetricKind
-from ..._model.names import is_size, split_words
+from ..._model.names import split_words
 from ..._model.units import Unit, parse_unit, rate_unit
 
 #: A word of snake_case or CamelCase with any digits after it, a number, or a run of other letters.
@@ -113,6 +114,10 @@ def unit_in_title(title: str) -> str:
             if unit and unit.higher_is_better and text.casefold() != "flops":
                 units.add(text)
     return units.pop() if len(units) == 1 else ""
+
+
+def names_a_time(header: str) -> bool:
+    return not _TIME_WORDS.isdisjoint(split_words(header))
 
 
 def names_only_memory(title: str) -> bool:

@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
+from ..._model.dim_kinds import is_setting, is_size
 from ..._model.enums import MetricKind
-from ..._model.names import is_setting, is_size, names_a_latency, phase_of, split_words, unique_name
+from ..._model.names import names_a_latency, phase_of, split_words, unique_name
 from ..._model.units import Unit, parse_unit
 from .headers import parse_header
 from .numbers import looks_numeric, stands_for_a_number

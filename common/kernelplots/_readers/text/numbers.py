@@ -86,6 +86,13 @@ def digits_in(text: str) -> str | None:
 
 def parse_numbers(column: Column, mark: str) -> Numbers:
     """`mark` is the decimal mark."""
+    if mark not in column.parsed:
+        column.parsed[mark] = _parse_texts(column, mark)
+    numbers: Numbers = column.parsed[mark]
+    return numbers
+
+
+def _parse_texts(column: Column, mark: str) -> Numbers:
     if mark == "." and isinstance(column, NumberColumn):
         return Numbers(column.values)
 

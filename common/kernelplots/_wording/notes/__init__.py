@@ -20,3 +20,23 @@ class Note:
     def brief(self) -> str:
         """For a figure's footer: without examples or advice. Empty where the report will do."""
         return ""
+
+
+@dataclass(frozen=True)
+class Doubt(Note):
+    """A guess that could change a verdict. A report says it first, and it never passes a gate."""
+
+    guess: str
+    #: What the user can say to settle it.
+    fix: str
+    #: The column that it is about, if any.
+    column: str = ""
+
+    is_grave = True
+
+    def __str__(self) -> str:
+        return f"{self.guess}. {self.fix}."
+
+    @property
+    def brief(self) -> str:
+        return f"Unsure how to read {self.column or 'the data'}."

@@ -12,30 +12,27 @@ import numpy as np
 from ..._collections import unique
 from ..._model.measurement import SEPARATE_RUNS, Floats, Measurement, Run
 from ..._model.merging import gather
-from ..._model.names import UNNAMED, customary_baseline
 from ..._model.results import Results
 from ..._model.row import Origin, dims_of
-from ..._model.tally import LeftOut, Omission, Tally
-from ..._roles import Roles
+from ..._model.tally import WATCHED, LeftOut, Omission, Tally
 from ..._wording.notes import Note
 from ..._wording.notes.reading import RowsBecameSamples
 from ..._wording.notes.results import UncheckedOutputs
 from ..._wording.text import quote
+from ..schema import Role, SeriesSchema
 from ..text.column import Factors, Index, Mask, factorize, take_rows
 from .cells import Cells, read_cells
-from .field import Role
 from .keys import Coded, Meaning, RowKeys
 from .layout import Layout
 from .samples import SampleGroups
-from .series import Series
 
 
-def interpret(layout: Layout, roles: Roles, origin: Origin) -> Results:
-    interpreter = _Interpreter(layout, roles, origin)
+def interpret(layout: Layout, origin: Origin) -> Results:
+    interpreter = _Interpreter(layout, origin)
     measurements: list[Measurement] = []
     # Invalid cells become NaN or infinite on the way, and end as failures.
     with np.errstate(all="ignore"):
-        for series in layout.series:
+        for series in layout.schema.series:
             measurements += interpreter.read(series)
     if not measurements:
         raise layout.table.bad_header("every measurement is empty", "Run the benchmark again.")
@@ -43,8 +40,8 @@ def interpret(layout: Layout, roles: Roles, origin: Origin) -> Results:
     if interpreter.unchecked_impls:
         interpreter.notes.append(UncheckedOutputs(tuple(sorted(set(interpreter.unchecked_impls)))))
 
-    baseline = _suggest_baseline(layout)
-    if len(layout.series) > 1 or layout.first(Role.RUN):
+    baseline = layout.schema.baseline
+    if len(layout.schema.series) > 1 or layout.schema.first(Role.RUN):
         return gather(measurements, interpreter.notes, interpreter.tally(), baseline)
     # Each case is there once already, so the cost of looking for repeats is saved.
     return Results(
@@ -56,21 +53,15 @@ def interpret(layout: Layout, roles: Roles, origin: Origin) -> Results:
     )
 
 
-def _suggest_baseline(layout: Layout) -> str | None:
-    """The format's baseline, or among a wide table's headers the customary or the first one."""
-    in_headers = [series.impl for series in layout.series if series.impl and series.impl != UNNAMED]
-    return layout.table.baseline or customary_baseline(in_headers) or next(iter(in_headers), None)
-
-
 class _Interpreter:
-    def __init__(self, layout: Layout, roles: Roles, origin: Origin) -> None:
+    def __init__(self, layout: Layout, origin: Origin) -> None:
         self.layout = layout
-        self.roles = roles
         self.origin = origin
         self.keys = RowKeys(layout)
-        self.notes = list(layout.table.notes)
+        self.notes = [*layout.schema.doubts, *layout.table.notes]
         self.is_read = np.zeros(layout.table.row_count, dtype=bool)
         self.unchecked_impls: list[str] = []
+        self.unread_columns = [each for each in layout.schema.columns if each.left_out in WATCHED]
         #: The rows whose unit is not known, by the note that says so.
         self.unreadable: dict[Note, Index] = {}
 
@@ -87,13 +78,13 @@ class _Interpreter:
         if not is_placed.all():
             omissions.append(Omission(LeftOut.NOT_RUN, file, rows=int((~is_placed).sum())))
 
-        for field in self.layout.fields:
-            if field.ignore_reason:
-                omissions.append(Omission(field.ignore_reason, file, column=field.name))
+        for column in self.layout.schema.columns:
+            if column.left_out:
+                omissions.append(Omission(column.left_out, file, column=column.name))
         return Tally(int(self.is_read.sum()), tuple(omissions))
 
-    def read(self, series: Series) -> Iterator[Measurement]:
-        cells = read_cells(series, self.layout, self.roles)
+    def read(self, series: SeriesSchema) -> Iterator[Measurement]:
+        cells = read_cells(series, self.layout)
         if cells.metrics.note:
             self.unreadable[cells.metrics.note] = cells.metrics.unreadable
         shapes = self.keys.shapes(series, cells)
@@ -121,11 +112,14 @@ class _Interpreter:
             _labels_at(firsts, runs),
             self._trial_counts(firsts),
             self._tolerances(firsts),
-            (self.layout.printed_steps[series.unit] / 2 * cells.metrics.scales[firsts]).tolist(),
+            self._unread_numbers(firsts),
+            (series.printed_step / 2 * cells.metrics.scales[firsts]).tolist(),
             strict=True,
         )
         statistic = cells.bounds.statistic if cells.bounds else ""
-        for group, (impl, shape, metric, run, trials, tolerance, rounding) in enumerate(keys):
+        for group, (impl, shape, metric, run, trials, tolerance, unread, rounding) in enumerate(
+            keys
+        ):
             assert metric, "Rows of an unknown unit were left out by read_cells."
             samples, median, failure, warning = sample_groups[group]
             measurement = Measurement(
@@ -141,11 +135,12 @@ class _Interpreter:
                 failure=failure,
                 warning=warning,
                 tolerance=tolerance,
+                unread=unread,
                 failed_check=sample_groups.failed_checks.get(group, ""),
             )
             yield _as_error(measurement) if metric.is_error else measurement
 
-    def _rows_of(self, series: Series, cells: Cells, impls: Coded[str]) -> Index:
+    def _rows_of(self, series: SeriesSchema, cells: Cells, impls: Coded[str]) -> Index:
         """The rows that hold this series."""
         is_named = np.array([bool(name) for name in impls.labels])[impls.codes]
         nameless = np.flatnonzero(cells.present & ~is_named)
@@ -155,21 +150,21 @@ class _Interpreter:
             raise self.layout.table.bad_row(int(nameless[0]), cause, fix)
 
         # An empty row is one failure, so only the first series of a long table takes it.
-        takes_empty_rows = series.impl is None and series is self.layout.series[0]
+        takes_empty_rows = series.impl is None and series is self.layout.schema.series[0]
         if takes_empty_rows and not cells.present.all():
             return np.flatnonzero(cells.present | self._fail_empty_rows(series, cells, is_named))
         return np.flatnonzero(cells.present)
 
-    def _fail_empty_rows(self, series: Series, cells: Cells, is_named: Mask) -> Mask:
+    def _fail_empty_rows(self, series: SeriesSchema, cells: Cells, is_named: Mask) -> Mask:
         """Mark as failed, and return, the rows that name a case and say nothing more."""
         is_empty = is_named & cells.metrics.known()
-        for field in [other.value for other in self.layout.series] + series.statuses:
-            is_empty &= ~field.column.filled()
-        column = series.value.column
+        for each in [*(other.value for other in self.layout.schema.series), *series.statuses]:
+            is_empty &= ~self.layout.cells(each).filled()
+        column = self.layout.cells(series.value)
         cells.failures.add(column, ["it has no value" for _ in column.texts], is_empty)
         return is_empty
 
-    def _repeats_are_copies(self, series: Series, groups: SampleGroups) -> bool:
+    def _repeats_are_copies(self, series: SeriesSchema, groups: SampleGroups) -> bool:
         """Whether one measurement was written on several rows, and so must count once.
 
         Here torch was timed once, and its 10 is no pair of samples that happen to agree:
@@ -182,28 +177,26 @@ class _Interpreter:
             return False
         # In a long table, each numbered row is a measurement of its own.
         is_long_table = series.impl is None
-        return not (is_long_table and self.layout.having(Role.TRIAL, Role.RUN))
+        return not (is_long_table and self.layout.schema.having(Role.TRIAL, Role.RUN))
 
-    def _note_undeclared_samples(self, series: Series, groups: SampleGroups) -> None:
+    def _note_undeclared_samples(self, series: SeriesSchema, groups: SampleGroups) -> None:
         """Say, once a table, that rows were pooled on a guess, and what differs among them."""
         if not groups.has_repeats or series.value.role is Role.ERROR:
             return
-        numbering = self.layout.having(Role.TRIAL, Role.RUN)
-        is_declared = any(
-            field.is_explicit or field.name in ("trial", "run") for field in numbering
-        )
+        numbering = self.layout.schema.having(Role.TRIAL, Role.RUN)
+        is_declared = any(each.is_declared or each.name in ("trial", "run") for each in numbering)
         if is_declared or any(isinstance(note, RowsBecameSamples) for note in self.notes):
             return
 
-        others = numbering + self.layout.having(Role.IGNORED)
-        differing = [field.name for field in others if groups.differ_in(field.column)]
+        others = numbering + self.layout.schema.having(Role.IGNORED)
+        differing = [each.name for each in others if groups.differ_in(self.layout.cells(each))]
         table = self.layout.table
         lines = table.lines[groups.repeated_rows()].tolist()
         self.notes.append(RowsBecameSamples(table.short_name, tuple(lines), tuple(differing)))
 
     def _numbers_in(self, role: Role) -> Floats | None:
-        field = self.layout.first(role)
-        return field.row_numbers() if field else None
+        column = self.layout.schema.first(role)
+        return self.layout.row_numbers(column) if column else None
 
     def _trial_counts(self, rows: Index) -> list[int]:
         """0 where there is none, or the cell holds no believable count."""
@@ -211,6 +204,14 @@ class _Interpreter:
         if counts is None:
             return [0] * len(rows)
         return [int(count) if 0 < count < 1e15 else 0 for count in counts[rows].tolist()]
+
+    def _unread_numbers(self, rows: Index) -> list[tuple[tuple[str, float], ...]]:
+        """For each row, what the columns that were left out say, in case that changes."""
+        if not self.unread_columns:
+            return [()] * len(rows)
+        names = [column.name for column in self.unread_columns]
+        numbers = [self.layout.row_numbers(each)[rows].tolist() for each in self.unread_columns]
+        return [tuple(zip(names, row, strict=True)) for row in zip(*numbers, strict=True)]
 
     def _tolerances(self, rows: Index) -> list[float | None]:
         limits = self._numbers_in(Role.TOLERANCE)

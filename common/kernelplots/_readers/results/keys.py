@@ -5,14 +5,14 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from ..._collections import unique
-from ..._model.names import unique_name
+from ..._model.dim_kinds import Dim
+from ..._model.names import UNNAMED, unique_name
 from ..._model.shape import Shape, Value
+from ..schema import ColumnSchema, Role, SeriesSchema
 from ..text.column import Column, Index, factorize
 from ..text.numbers import dimension_values
 from .cells import Cells
-from .field import Field, Role
 from .layout import Layout
-from .series import Series
 
 Meaning = TypeVar("Meaning")
 
@@ -30,31 +30,32 @@ class RowKeys:
         self._rows = layout.table.row_count
 
         # A dimension may not be called `impl`, nor share its name.
-        self._names: dict[Field, str] = {}
-        self._values: dict[Field, Coded[Value | None]] = {}
-        for dim in layout.having(Role.DIMENSION):
-            self._names[dim] = unique_name(dim.name or "name", ["impl", *self._names.values()])
-            self._values[dim] = _recode(dim.column, dimension_values(dim.column, dim.decimal_mark))
+        self._names: dict[ColumnSchema, str] = {}
+        self._values: dict[ColumnSchema, Coded[Value | None]] = {}
+        for dim in layout.schema.having(Role.DIMENSION):
+            name = unique_name(dim.name or "name", ["impl", *self._names.values()])
+            self._names[dim] = Dim.of(name, dim.kind)
+            cells = layout.cells(dim)
+            self._values[dim] = _recode(cells, dimension_values(cells, layout.schema.decimal_mark))
 
-        self._owners = {dim: layout.owner(dim) for dim in self._names}
-        self._known_shapes: dict[tuple[Field, ...], Coded[Shape]] = {}
+        self._known_shapes: dict[tuple[ColumnSchema, ...], Coded[Shape]] = {}
 
-    def impls(self, series: Series) -> Coded[str]:
+    def impls(self, series: SeriesSchema) -> Coded[str]:
         return self._names_in(Role.IMPL, default=series.impl or "")
 
     def runs(self) -> Coded[str]:
         return self._names_in(Role.RUN, default="")
 
-    def shapes(self, series: Series, cells: Cells) -> Coded[Shape]:
+    def shapes(self, series: SeriesSchema, cells: Cells) -> Coded[Shape]:
         """A baseline copied into each of another kernel's tuning rows lacks its settings."""
-        own_dims = tuple(dim for dim, owner in self._owners.items() if owner in (None, series.impl))
+        own_dims = tuple(dim for dim in self._names if dim.owner in (None, series.impl))
         if len(own_dims) < len(self._names):
             shapes = self._shapes_over(own_dims)
             if _has_one_value_each(shapes, cells):
                 return shapes
         return self._shapes_over(tuple(self._names))
 
-    def _shapes_over(self, dims: tuple[Field, ...]) -> Coded[Shape]:
+    def _shapes_over(self, dims: tuple[ColumnSchema, ...]) -> Coded[Shape]:
         # Series share their Shape objects, which saves memory and lets matching skip work.
         if dims not in self._known_shapes:
             groups = factorize([self._values[dim].codes for dim in dims], self._rows)
@@ -68,13 +69,18 @@ class RowKeys:
         return self._known_shapes[dims]
 
     def _names_in(self, role: Role, default: str) -> Coded[str]:
-        field = self._layout.first(role)
-        if field is None:
+        column = self._layout.schema.first(role)
+        if column is None:
             return Coded([default], np.zeros(self._rows, dtype=np.intp))
+
+        # A tool may give only some of its benchmarks a parameter that names the implementation.
+        is_optional = role is Role.IMPL and column.name in self._layout.table.dims
+        cells = self._layout.cells(column)
+        texts = [text or UNNAMED for text in cells.texts] if is_optional else cells.texts
+
         # Names that differ only in letter case are one, spelled as it first was.
         spellings: dict[str, str] = {}
-        names = [spellings.setdefault(text.casefold(), text) for text in field.column.texts]
-        return _recode(field.column, names)
+        return _recode(cells, [spellings.setdefault(text.casefold(), text) for text in texts])
 
 
 def _recode(column: Column, meanings: list[Meaning]) -> Coded[Meaning]:

@@ -5,19 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..._model.enums import MetricKind
 from ..._model.measurement import Floats
 from ..._model.units import ERROR_UNIT
-from ..._roles import Roles
 from ..._wording.text import quote, shorten
+from ..schema import ColumnSchema, Outcome, SeriesSchema
 from ..text.column import Column, Mask
-from .field import Field
 from .layout import Layout
-from .outcomes import Outcome, outcome_of
 from .row_metrics import RowMetrics, read_row_metrics
-from .series import Series
 
 #: Beyond these a value is no measurement, and ratios of it would overflow.
 _SMALLEST, _LARGEST = 1e-30, 1e30
+#: No benchmark takes a year.
+_LONGEST_US = 3e13
+_SMALLEST_PLACEHOLDER = 9999
 #: In a column of errors: the row has none, as the reference itself has none.
 _NO_ERROR = ("n/a", "-", "–", "ref")
 #: Reports say that it is a warning, so its text need not.
@@ -62,10 +63,10 @@ class Cells(NamedTuple):
     unchecked: Mask
 
 
-def read_cells(series: Series, layout: Layout, roles: Roles) -> Cells:
-    column = series.value.column
-    metrics = read_row_metrics(series, layout, roles)
-    values = series.value.row_numbers() * metrics.scales
+def read_cells(series: SeriesSchema, layout: Layout) -> Cells:
+    column = layout.cells(series.value)
+    metrics = read_row_metrics(series, layout)
+    values = layout.row_numbers(series.value) * metrics.scales
 
     present = column.filled()
     if series.unit is ERROR_UNIT:
@@ -74,64 +75,81 @@ def read_cells(series: Series, layout: Layout, roles: Roles) -> Cells:
     failures, warnings, failed_checks = (Remarks(len(values)) for _ in range(3))
     unchecked = np.zeros(len(values), dtype=bool)
     for status in series.statuses:
-        unchecked |= status.column.rows_where(_texts_meaning(Outcome.UNCHECKED, status))
-        failed = _texts_meaning(Outcome.FAILED, status)
-        if layout.has_several_impls_a_row and layout.owner(status) is None:
+        cells = layout.cells(status)
+        unchecked |= cells.rows_where(_texts_meaning(status, cells, Outcome.UNCHECKED))
+
+        failed = _texts_meaning(status, cells, Outcome.FAILED)
+        if layout.schema.is_wide and status.owner is None:
             # Where a wide row has a time, the implementation ran. The status is then about the
             # output, and must not excuse the candidate by failing the baseline too.
-            failed_checks.add(status.column, _with_column_name(failed, status), values > 0)
-            failures.add(status.column, failed, ~(values > 0))
+            failed_checks.add(cells, _with_column_name(failed, status), values > 0)
+            failures.add(cells, failed, ~(values > 0))
         else:
-            failures.add(status.column, failed)
-        warned = _texts_meaning(Outcome.WARNING, status)
-        warnings.add(status.column, [_WARNING_PREFIX.sub("", text) for text in warned])
-        wrong = _texts_meaning(Outcome.WRONG, status)
-        failed_checks.add(status.column, _with_column_name(wrong, status))
-        skipped = status.column.rows_where(_texts_meaning(Outcome.SKIPPED, status))
+            are_codes = all(text.lstrip("-").isdigit() for text in filter(None, failed))
+            failures.add(cells, _with_column_name(failed, status) if are_codes else failed)
+
+        warned = _texts_meaning(status, cells, Outcome.WARNING, Outcome.UNKNOWN)
+        warnings.add(cells, [_WARNING_PREFIX.sub("", text) for text in warned])
+        wrong = _texts_meaning(status, cells, Outcome.WRONG)
+        failed_checks.add(cells, _with_column_name(wrong, status))
+        skipped = cells.rows_where(_texts_meaning(status, cells, Outcome.SKIPPED))
         present &= ~skipped | (values > 0)
 
     # Zero, negative, NaN, infinite and text values are failures. An error may be any of these.
     is_valid = (values > _SMALLEST) & (values < _LARGEST)
+    is_time = metrics.rows_where(lambda metric: metric.kind is MetricKind.TIME)
+    is_valid &= ~is_time | (
+        (values < _LONGEST_US) & ~_placeholders(layout.row_numbers(series.value))
+    )
     invalid = present & ~is_valid & ~metrics.rows_where(lambda metric: metric.is_error)
     if invalid.any():
         failures.add(column, [f"its value is {quote(text)}" for text in column.texts], invalid)
 
     # A row that failed may have left its cell empty. That counts once for each implementation.
-    if series.impl or series is layout.series[0]:
+    if series.impl or series is layout.schema.series[0]:
         present |= failures.codes > 0
     present &= metrics.known()
 
-    bounds = _read_bounds(series, values, metrics.scales)
+    bounds = _read_bounds(series, layout, values, metrics.scales)
     return Cells(metrics, values, present, bounds, failures, warnings, failed_checks, unchecked)
 
 
-def _texts_meaning(outcome: Outcome, status: Field) -> list[str]:
+def _texts_meaning(status: ColumnSchema, cells: Column, *outcomes: Outcome) -> list[str]:
     """The status column's texts, with those that mean anything else left empty."""
-    return [
-        shorten(text, 80) if outcome_of(text, status) is outcome else ""
-        for text in status.column.texts
-    ]
+    return [shorten(text, 80) if status.outcomes[text] in outcomes else "" for text in cells.texts]
 
 
-def _with_column_name(texts: list[str], status: Field) -> list[str]:
+def _placeholders(numbers: Floats) -> Mask:
+    """Tuners write a huge round number, such as 1e20 or 999999, for a run that failed."""
+    if not (numbers >= _SMALLEST_PLACEHOLDER).any():
+        return np.zeros(len(numbers), dtype=bool)
+    is_round = (np.log10(numbers) % 1 < 1e-12) | (np.log10(numbers + 1) % 1 < 1e-12)
+    is_suspect = (is_round | (numbers == 2**31 - 1)) & (numbers >= _SMALLEST_PLACEHOLDER)
+    others = numbers[~is_suspect & np.isfinite(numbers)]
+    return np.asarray(is_suspect & (numbers > 1000 * others.max(initial=0)) & bool(len(others)))
+
+
+def _with_column_name(texts: list[str], status: ColumnSchema) -> list[str]:
     return [f"{status.name} is {text}" if text else "" for text in texts]
 
 
-def _read_bounds(series: Series, values: Floats, scales: Floats) -> Bounds | None:
+def _read_bounds(
+    series: SeriesSchema, layout: Layout, values: Floats, scales: Floats
+) -> Bounds | None:
     central = series.statistic or "value"
     if "low" in series.spread and "high" in series.spread:
         ends = series.spread["low"], series.spread["high"]
         # A rate's bounds are often computed from the times' bounds, and so are swapped.
-        low, high = np.sort([_scaled(end, scales) for end in ends], axis=0)
-        low_name = ends[0].header.statistic or "low"
-        high_name = ends[1].header.statistic or "high"
+        low, high = np.sort([_scaled(end, layout, scales) for end in ends], axis=0)
+        low_name = ends[0].statistic or "low"
+        high_name = ends[1].statistic or "high"
         return Bounds(
             low=np.where(low > 0, np.minimum(low, values), np.nan),
             high=np.maximum(high, values),
             statistic=f"{central} with its {low_name} to {high_name} range",
         )
 
-    deviation = _read_deviation(series, values, scales)
+    deviation = _read_deviation(series, layout, values, scales)
     if deviation is None:
         return None
     # A ratio needs a lower bound above zero, however large the deviation.
@@ -139,24 +157,25 @@ def _read_bounds(series: Series, values: Floats, scales: Floats) -> Bounds | Non
     return Bounds(low, values + np.abs(deviation), f"{central} ± its deviation")
 
 
-def _read_deviation(series: Series, values: Floats, scales: Floats) -> Floats | None:
+def _read_deviation(
+    series: SeriesSchema, layout: Layout, values: Floats, scales: Floats
+) -> Floats | None:
     if std := series.spread.get("std"):
-        return _scaled(std, scales)
+        return _scaled(std, layout, scales)
     if cv := series.spread.get("cv"):
         # Unless its name says so, it could be a fraction or a percentage.
-        is_percentage = re.search("(?i)pct|percent|%", cv.name)
-        return values * cv.row_numbers() / 100 if is_percentage else None
-    in_cells = series.value.numbers.spreads
+        return values * layout.row_numbers(cv) if cv.is_percentage else None
+    in_cells = layout.numbers(series.value).spreads
     if in_cells is None:
         return None
-    return in_cells[series.value.column.codes] * scales
+    return in_cells[layout.cells(series.value).codes] * scales
 
 
-def _scaled(spread: Field, value_scales: Floats) -> Floats:
+def _scaled(spread: ColumnSchema, layout: Layout, value_scales: Floats) -> Floats:
     """A spread's unit is its cell's, or else its header's, or else its value's."""
-    scales = spread.header.unit.scale if spread.header.unit else value_scales
-    if spread.numbers.units:
-        by_text = np.array([unit.scale if unit else np.nan for unit in spread.numbers.units])
-        by_row = by_text[spread.column.codes]
+    scales = spread.unit.scale if spread.unit else value_scales
+    if units := layout.numbers(spread).units:
+        by_text = np.array([unit.scale if unit else np.nan for unit in units])
+        by_row = by_text[layout.cells(spread).codes]
         scales = np.where(np.isnan(by_row), scales, by_row)
-    return spread.row_numbers() * scales
+    return layout.row_numbers(spread) * scales

@@ -10,16 +10,13 @@ from ..._model.measurement import Floats
 from ..._model.metric import Metric, metric_for
 from ..._model.names import split_words
 from ..._model.units import ERROR_UNIT, SCORE_UNITS, Unit, named_unit
-from ..._roles import Roles
 from ..._wording.notes import Note
 from ..._wording.notes.reading import UNKNOWN_UNIT_FIX, UnknownUnitsLeftOut
 from ..._wording.text import listing, quote
+from ..schema import NoMeasurements, Role, SeriesSchema
 from ..text.column import Column, Index, Mask, factorize
 from ..text.headers import Header, parse_header
-from ..text.table import Table
-from .field import Field, Role
 from .layout import Layout
-from .series import NoMeasurements, Series
 
 
 class RowMetrics(NamedTuple):
@@ -51,20 +48,20 @@ class _Spelling(NamedTuple):
     alias: str
 
 
-def read_row_metrics(series: Series, layout: Layout, roles: Roles) -> RowMetrics:
+def read_row_metrics(series: SeriesSchema, layout: Layout) -> RowMetrics:
     # Rows that spell their metric alike are worked out once.
     groups = factorize(_deciding_codes(series, layout), layout.table.row_count)
-    spellings = [_spelling_in(row, series, layout, roles) for row in groups.first_row.tolist()]
+    spellings = [_spelling_in(row, series, layout) for row in groups.first_row.tolist()]
     units = [spelling.unit for spelling in spellings if spelling.unit]
 
     note = None
     lacks_unit = np.array([spelling.unit is None for spelling in spellings])[groups.group_of_row]
-    unreadable = np.flatnonzero(lacks_unit & ~np.isnan(series.value.row_numbers()))
+    unreadable = np.flatnonzero(lacks_unit & ~np.isnan(layout.row_numbers(series.value)))
     if len(unreadable):
-        note = _leave_out_or_refuse(unreadable, series.value, layout.table, bool(units))
+        note = _leave_out_or_refuse(unreadable, series, layout, bool(units))
 
     # A cell such as `OOM` has no unit. It is a failure in the metric of the other cells.
-    fallback = units[0] if units and not series.value.unit_column else None
+    fallback = units[0] if units and not series.unit_column else None
     metrics: list[Metric | None] = []
     scales = []
     for unit, qualifier, alias in spellings:
@@ -80,48 +77,53 @@ def read_row_metrics(series: Series, layout: Layout, roles: Roles) -> RowMetrics
     )
 
 
-def _cell_units(series: Series) -> list[Unit | None] | None:
-    return None if series.unit is ERROR_UNIT else series.value.numbers.units
+def _cell_units(series: SeriesSchema, layout: Layout) -> list[Unit | None] | None:
+    return None if series.unit is ERROR_UNIT else layout.numbers(series.value).units
 
 
-def _deciding_codes(series: Series, layout: Layout) -> list[Index]:
+def _deciding_codes(series: SeriesSchema, layout: Layout) -> list[Index]:
     """The codes of everything that a row's metric depends on."""
     codes = []
-    if series.value.unit_column:
-        codes.append(series.value.unit_column.codes)
-        codes += [field.column.codes for field in layout.having(Role.METRIC_NAME, Role.DIRECTION)]
-    if cell_units := _cell_units(series):
+    if series.unit_column:
+        codes.append(layout.cells(series.unit_column).codes)
+        codes += [
+            layout.cells(each).codes
+            for each in layout.schema.having(Role.METRIC_NAME, Role.DIRECTION)
+        ]
+    if cell_units := _cell_units(series, layout):
         code_of = {unit: code for code, unit in enumerate(unique(cell_units))}
-        codes.append(np.array([code_of[unit] for unit in cell_units])[series.value.column.codes])
+        codes.append(
+            np.array([code_of[unit] for unit in cell_units])[layout.cells(series.value).codes]
+        )
     return codes
 
 
-def _spelling_in(row: int, series: Series, layout: Layout, roles: Roles) -> _Spelling:
+def _spelling_in(row: int, series: SeriesSchema, layout: Layout) -> _Spelling:
     spelling = _Spelling(series.unit, series.qualifier, series.value.name)
-    if series.value.unit_column:
-        spelling = _spelling_in_columns(row, series.value.unit_column, spelling, layout, roles)
+    if series.unit_column:
+        spelling = _spelling_in_columns(row, layout.cells(series.unit_column), spelling, layout)
 
     # A unit in the cell itself wins.
-    cell_units = _cell_units(series)
-    if cell_units and (unit := cell_units[int(series.value.column.codes[row])]):
+    cell_units = _cell_units(series, layout)
+    if cell_units and (unit := cell_units[int(layout.cells(series.value).codes[row])]):
         return spelling._replace(unit=unit)
     return spelling
 
 
 def _spelling_in_columns(
-    row: int, units: Column, of_header: _Spelling, layout: Layout, roles: Roles
+    row: int, units: Column, of_header: _Spelling, layout: Layout
 ) -> _Spelling:
-    names = layout.first(Role.METRIC_NAME)
-    directions = layout.first(Role.DIRECTION)
-    better = directions.column.at(row) if directions else roles.get("better")
+    names = layout.schema.first(Role.METRIC_NAME)
+    directions = layout.schema.first(Role.DIRECTION)
+    better = layout.cells(directions).at(row) if directions else layout.schema.better
 
     _, qualifier, alias = of_header
     if names:
-        alias = names.column.at(row)
-        qualifier = _qualifier_of(alias, tuple(names.column.texts[:1000]))
+        alias = layout.cells(names).at(row)
+        qualifier = _qualifier_of(alias, tuple(layout.cells(names).texts[:1000]))
 
-    if names and units is names.column:
-        unit = parse_header(alias).unit or named_unit(roles.get("unit", ""), better)
+    if names and units is layout.cells(names):
+        unit = parse_header(alias).unit or named_unit(layout.schema.unit, better)
     else:
         unit = named_unit(units.at(row), better)
 
@@ -149,18 +151,22 @@ def _kind_of(header: Header) -> str | None:
     return header.unit.symbol if header.unit else None
 
 
-def _leave_out_or_refuse(rows: Index, value: Field, table: Table, others_are_known: bool) -> Note:
+def _leave_out_or_refuse(
+    rows: Index, series: SeriesSchema, layout: Layout, others_are_known: bool
+) -> Note:
     """For rows that have a number but no known unit."""
+    table, value = layout.table, layout.cells(series.value)
     first = int(rows[0])
-    if not value.unit_column:
+    if not series.unit_column:
         cause = (
-            f"{quote(value.column.at(first))} has no unit, "
+            f"{quote(value.at(first))} has no unit, "
             f"though other cells of {quote(value.name)} have one"
         )
         raise table.bad_row(first, cause, "Add it, or give --unit (unit= in a Source).")
 
-    codes = np.unique(value.unit_column.codes[rows]).tolist()
-    units = tuple(value.unit_column.texts[code] for code in codes)
+    unit_cells = layout.cells(series.unit_column)
+    codes = np.unique(unit_cells.codes[rows]).tolist()
+    units = tuple(unit_cells.texts[code] for code in codes)
     if not others_are_known or "" in units:
         cause = f"{listing(map(quote, units))} is not a known unit"
         raise NoMeasurements(table.bad_row(first, cause, UNKNOWN_UNIT_FIX))

@@ -1,0 +1,170 @@
+"""What a dimension describes. The Schema settles it, and the dimension's name carries it along."""
+
+import re
+from enum import Flag, auto
+from functools import lru_cache
+
+from .names import DATE_COLUMNS, name_key, split_words
+
+_SETTING = re.compile(
+    r"config|cfg|block|tile|warps?|stages?|swizzle|group|split|splitk|threads?|depth|algo"
+    r"|algorithm|kernel|path|solution|best|extra|notes?|comments?|remarks?|options|version|commit"
+    r"|bound|bottleneck|build"
+)
+_SIZE = re.compile(
+    r"[a-z]|bs|[nq]?dim|hdim|size|[a-z]*len|lens|length|batch|seq|rows|cols|columns|ctx|context"
+    r"|tokens|hidden|n?heads?|elements|numel|bytes|count|width|height|vocab|channels|arg"
+)
+_PLAIN_SIZE = re.compile(r"[a-z]|size|shape|[a-z]*len|length|batch|seq|rows|cols|tokens|dtype")
+_IDENTITY = re.compile(
+    r"shape|case|name|benchmark|test|table|op|operator|dtype|impl|model|mode|pass|phase"
+)
+_PLACEHOLDER = re.compile(r"(name|table|section|case|benchmark|test|arg)\d*(_\d+)*")
+_COMMIT = re.compile(r"commit|sha|hash|rev|revision")
+_KERNEL_NAMES = {"op", "opname", "operator", "kernel", "kernelname", "benchmark", "test"}
+_DEVICE_NAMES = {"device", "devicename", "gpu", "gpuname", "npu", "hardware"}
+#: What a kernel uses. It follows from the kernel, and says nothing of the problem.
+_RESOURCE = re.compile(
+    r"(static|dynamic)?(shared(mem(ory)?)?(bytes|size|kb|perblock)|sharedmem(ory)?|(smem|lds)\w*)"
+    r"|(num|n)?(reg(ister)?s|[sv]gprs?|spills?)(perthread|count)?|occupancy"
+)
+_FOOTPRINT = {
+    "allocated",
+    "alloc",
+    "reserved",
+    "used",
+    "peak",
+    "workspace",
+    "file",
+    "binary",
+    "code",
+}
+_AMOUNT_OF_MEMORY = {"size", "bytes", "kb", "mb", "gb", "kib", "mib", "gib"}
+_SENSED = {"clock", "clk", "temp", "temperature", "power"}
+_SENSOR_UNITS = {"mhz", "ghz", "c", "w", "watts"}
+
+
+class DimKind(Flag):
+    """Several may hold at once. None does for a name that says nothing."""
+
+    #: What the kernel ran on: a size, a dtype, or the name of the case.
+    PROBLEM = auto()
+    SIZE = auto()
+    #: `N` and `batch` are, whereas `shared_bytes` and `vector_width` may describe a kernel.
+    PLAIN_SIZE = auto()
+    #: How the kernel was run, which may differ between the sides.
+    SETTING = auto()
+    #: What the kernel uses, such as registers.
+    RESOURCE = auto()
+    BYTES = auto()
+    KERNEL = auto()
+    DEVICE = auto()
+    COMMIT = auto()
+    DATE = auto()
+    #: A name that a reader made up, or that would fit any column of names.
+    PLACEHOLDER = auto()
+    #: The user said that it is a dimension, so cases that differ in it are never matched.
+    DECLARED = auto()
+
+
+class Dim(str):
+    """The name of a dimension that was read from a table."""
+
+    kind = DimKind(0)
+
+    @classmethod
+    def of(cls, name: str, kind: DimKind) -> "Dim":
+        dim = cls(name)
+        dim.kind = kind
+        return dim
+
+
+def kind_of(dim: str) -> DimKind:
+    """A dimension from outside a table, such as one in a file's name, goes by its name."""
+    return dim.kind if isinstance(dim, Dim) else kind_by_name(dim)
+
+
+@lru_cache(maxsize=4096)
+def kind_by_name(name: str) -> DimKind:
+    words, key = set(split_words(name)), name_key(name)
+
+    def has_word(pattern: re.Pattern[str], besides: str = "") -> bool:
+        return any(pattern.fullmatch(word) for word in words - {besides})
+
+    # `kernel_name` is a setting, whereas `kernel_shape` and a convolution's `kernel_size` are not.
+    is_filter_size = (
+        key.startswith("kernel") and has_word(_SIZE) and not has_word(_SETTING, "kernel")
+    )
+    setting = has_word(_SETTING) and not has_word(_IDENTITY, "name") and not is_filter_size
+    is_footprint = bool(words & _FOOTPRINT and words & _AMOUNT_OF_MEMORY)
+    is_reading = bool(words & _SENSED and words & _SENSOR_UNITS)
+    resource = is_footprint or is_reading or bool(_RESOURCE.fullmatch(key))
+    size = has_word(_SIZE) and not setting and not resource
+
+    holds = {
+        DimKind.PROBLEM: size or (has_word(_IDENTITY) and not setting),
+        DimKind.SIZE: size,
+        DimKind.PLAIN_SIZE: has_word(_PLAIN_SIZE) and not setting,
+        DimKind.SETTING: setting,
+        DimKind.RESOURCE: resource,
+        DimKind.BYTES: bool(words & _AMOUNT_OF_MEMORY - {"size"}),
+        DimKind.KERNEL: key in _KERNEL_NAMES,
+        DimKind.DEVICE: key in _DEVICE_NAMES,
+        DimKind.COMMIT: has_word(_COMMIT),
+        DimKind.DATE: key in DATE_COLUMNS,
+        DimKind.PLACEHOLDER: bool(_PLACEHOLDER.fullmatch(name)),
+    }
+    return DimKind(sum(kind.value for kind, is_true in holds.items() if is_true))
+
+
+def describes_problem(dim: str) -> bool:
+    return DimKind.PROBLEM in kind_of(dim)
+
+
+def is_size(dim: str) -> bool:
+    return DimKind.SIZE in kind_of(dim)
+
+
+def is_plainly_a_size(dim: str) -> bool:
+    return DimKind.PLAIN_SIZE in kind_of(dim)
+
+
+def is_setting(dim: str) -> bool:
+    return DimKind.SETTING in kind_of(dim)
+
+
+def is_resource(dim: str) -> bool:
+    return DimKind.RESOURCE in kind_of(dim)
+
+
+def counts_bytes(dim: str) -> bool:
+    return DimKind.BYTES in kind_of(dim)
+
+
+def names_kernel(dim: str) -> bool:
+    return DimKind.KERNEL in kind_of(dim)
+
+
+def is_device(dim: str) -> bool:
+    return DimKind.DEVICE in kind_of(dim)
+
+
+def names_commit(dim: str) -> bool:
+    return DimKind.COMMIT in kind_of(dim)
+
+
+def names_date(dim: str) -> bool:
+    return DimKind.DATE in kind_of(dim)
+
+
+def is_placeholder(dim: str) -> bool:
+    return DimKind.PLACEHOLDER in kind_of(dim)
+
+
+def is_declared(dim: str) -> bool:
+    return DimKind.DECLARED in kind_of(dim)
+
+
+def names_history_run(dim: str) -> bool:
+    """Whether its values are likely to be runs of the same benchmark, made over time."""
+    return names_date(dim) or names_commit(dim) or name_key(dim) in ("night", "nightly", "day")

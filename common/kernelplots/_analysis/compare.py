@@ -27,6 +27,7 @@ from .cases import Pairing, judge_cases, unpaired_cases
 from .comparison import Comparison
 from .coverage import shape_of, shapes_covered_by
 from .sides import Side, Sides, choose_sides
+from .unread import unread_changes
 from .workload import with_calls_from_column, with_calls_from_workload
 
 
@@ -72,6 +73,12 @@ def compare(
     cases, other_cases, match_notes = _judge_every_metric(sides, chosen, pairing)
     if metric is None:
         cases, other_cases = _fill_in_from_other_metrics(cases, other_cases, chosen)
+
+    if after is not None:
+        pairs = [
+            (case.baseline, case.candidate) for case in cases if case.baseline and case.candidate
+        ]
+        notes += unread_changes(pairs, after.tally)
 
     comparison = Comparison(
         rows=tuple(cases),

@@ -1,17 +1,26 @@
 """Pair the baseline's measurements with the candidate's."""
 
-from collections.abc import Sequence
+import shlex
+from collections.abc import Iterator, Sequence
 from itertools import chain, product
 from typing import NamedTuple
 
-from .._model.dim_kinds import counts_bytes, describes_problem, is_resource, is_setting
+from .._model.dim_kinds import (
+    counts_bytes,
+    describes_problem,
+    is_declared,
+    is_resource,
+    is_setting,
+    names_kernel,
+)
 from .._model.dimension import split_settings, varying_dims
 from .._model.measurement import Measurement
 from .._model.row import dims_of, group_by_dims, values_of
 from .._model.shape import Key, Shape, Value, all_numbers
 from .._wording import refusals
-from .._wording.notes import Note
+from .._wording.notes import Doubt, Note
 from .._wording.notes.comparison import MatchedWithout, OneSidedDimension
+from .._wording.text import listing
 
 _Rows = Sequence[Measurement]
 
@@ -59,6 +68,7 @@ def match_cases(
         baseline_values = tuple(values_of(baseline, dim))
         candidate_values = tuple(values_of(candidate, dim))
         notes.append(MatchedWithout(dim, baseline_values, candidate_values))
+    notes += annotation_doubts(baseline, candidate, annotations, shared_dims)
     key_dims = [dim for dim in shared_dims if dim not in annotations]
     return _join(baseline, candidate, key_dims, dropped_dims=annotations), notes
 
@@ -157,6 +167,27 @@ def find_annotations(
     return [dim for dim in differing_pairs if dim in evident or changes_with_them(dim)]
 
 
+def annotation_doubts(
+    baseline: _Rows, candidate: _Rows, annotations: Sequence[str], dims: Sequence[str]
+) -> Iterator[Doubt]:
+    """It is safe to match without a setting or a resource, where the rest names the problem."""
+    remaining = [dim for dim in varying_dims(baseline) if dim in dims and dim not in annotations]
+    for dim in annotations:
+        old_values, new_values = values_of(baseline, dim), values_of(candidate, dim)
+        is_known = is_setting(dim) or is_resource(dim) or counts_bytes(dim) or dim == "impl"
+        is_shuffled = set(old_values) == set(new_values) and names_kernel(dim)
+        is_only_name = len(old_values) > 1 and not any(map(describes_problem, remaining))
+        may_name_cases = not all_numbers(old_values) and (is_shuffled or is_only_name)
+        if may_name_cases or not is_known:
+            name = shlex.quote(dim)
+            yield Doubt(
+                f"Cases were matched although their {dim} differs: "
+                f"{listing(old_values, 3)} against {listing(new_values, 3)}",
+                f"Give --ignore {name} if that is meant, or --dim {name} to keep them apart",
+                dim,
+            )
+
+
 def _essential_dims(baseline: _Rows, candidate: _Rows, dims: list[str]) -> list[str]:
     """Those that describe the problem, or without which two cases of one side would merge."""
 
@@ -165,12 +196,18 @@ def _essential_dims(baseline: _Rows, candidate: _Rows, dims: list[str]) -> list[
 
     # Of two columns that say the same, a setting is dropped first, and otherwise the later, as
     # files put the problem first. One implementation for each shape is a dispatcher's choice.
-    droppable = [dim for dim in reversed(dims) if dim == "impl" or not describes_problem(dim)]
+    droppable = [
+        dim
+        for dim in reversed(dims)
+        if dim == "impl" or not (describes_problem(dim) or is_declared(dim))
+    ]
     droppable.sort(key=is_setting, reverse=True)
     # Where sizes already tell the cases apart, each side may need bytes of its own for them.
     sizes = [dim for dim in varying_dims(baseline) if describes_problem(dim)]
     if not all(map(counts_bytes, sizes)):
-        droppable += [dim for dim in sizes if dim in dims and counts_bytes(dim)]
+        droppable += [
+            dim for dim in sizes if dim in dims and counts_bytes(dim) and not is_declared(dim)
+        ]
 
     all_cases = count_cases(dims)
     essential = dims

@@ -20,7 +20,7 @@ from .._model.results import Results
 from .._model.row import dims_of, group_by_dims
 from .._model.shape import Shape
 from .._wording import refusals
-from .._wording.notes import Note
+from .._wording.notes import Doubt, Note
 from .._wording.notes.comparison import MatchedWithout, SingleRun
 from .._wording.notes.contests import (
     ContendersFromDifferentDevices,
@@ -222,7 +222,8 @@ def _common_shapes(rows: Sequence[Measurement], source: str) -> tuple[list[Shape
         row.shape.without(own_dims[row.impl, frozenset(row.shape).difference(annotations)])
         for row in rows
     ]
-    return shapes, list(annotations.values())
+    doubts = {note.column: note for note in notes if isinstance(note, Doubt)}
+    return shapes, [*doubts.values(), *annotations.values()]
 
 
 def mixed_setups(contests: Sequence[Contest]) -> list[Note]:

@@ -15,8 +15,8 @@ from .._readers.text.headers import parse_header
 from .._wording import refusals
 from .._wording.labels import Compound
 from .._wording.measurements import best_of, qualified
-from .._wording.notes import Note
-from .._wording.notes.comparison import BaselineAssumed, BestBaselinePicked
+from .._wording.notes import Doubt, Note
+from .._wording.notes.comparison import BestBaselinePicked
 from .name_parts import with_sides_cut_out, with_sides_from_metrics
 
 
@@ -62,7 +62,8 @@ def choose_sides(
     notes: list[Note] = []
     was_assumed = after is None and names == [None] and candidate is None
     if was_assumed and not customary_baseline([baselines[0].name]):
-        notes.append(BaselineAssumed(baselines[0].name))
+        guess = f"No baseline was named, so {baselines[0].name} was taken"
+        notes.append(Doubt(guess, "Name it with --baseline", "the sides"))
     if len(baselines) > 1:
         notes.append(BestBaselinePicked(tuple(side.name for side in baselines)))
     return Sides(baselines, pairs[0][1], notes)

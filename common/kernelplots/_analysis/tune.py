@@ -6,21 +6,28 @@ from itertools import chain
 from .._collections import unique
 from .._model.dim_kinds import (
     describes_problem,
+    is_declared,
     is_device,
     is_plainly_a_size,
     is_setting,
+    kind_of,
     names_kernel,
 )
+from .._model.dimension import varying_dims
 from .._model.measurement import Measurement
 from .._model.names import require_name
 from .._model.results import Results
 from .._model.row import dims_of, group_by_dims, values_of
 from .._model.shape import Key, Shape, all_numbers, distinct_values, find_value, key_of
 from .._wording import refusals
+from .._wording.notes import Doubt, Note
 from .._wording.notes.contests import KnobsAssumed
 from .contests import hold_contests
 from .ranking import ready_to_judge
 from .tuning import Tuning
+
+#: As a share of the grid of configurations and shapes.
+_CLEARLY_FULLER = 0.25
 
 
 def tune(
@@ -70,7 +77,10 @@ def tune(
     return Tuning(
         rows=tuple(contests),
         dims=tuple(shape_dims),
-        recorded_notes=(*results.recorded_notes, *([] if names else [KnobsAssumed(tuple(dims))])),
+        recorded_notes=(
+            *results.recorded_notes,
+            *([] if names else _guesses(dims, rows, shape_dims)),
+        ),
         tally=results.tally,
         metric=chosen,
         knob_names=tuple(dims),
@@ -82,6 +92,16 @@ def tune(
     )
 
 
+def _guesses(knobs: list[str], rows: Sequence[Measurement], shape_dims: list[str]) -> list[Note]:
+    notes: list[Note] = [KnobsAssumed(tuple(knobs))]
+    for dim in varying_dims(rows):
+        if dim in shape_dims and not kind_of(dim):
+            guess = f"{dim} was taken for a part of the shape"
+            fix = f"Give --dim {dim} if it is, or else name every knob with --knob"
+            notes.append(Doubt(guess, fix, dim))
+    return notes
+
+
 def likely_knobs(results: Results) -> list[str]:
     """Those that are called like a setting, or that only some implementations have."""
     knobs = [
@@ -91,12 +111,30 @@ def likely_knobs(results: Results) -> list[str]:
         and not names_kernel(dim)
         and (is_setting(dim) or _is_own_setting(results, dim))
     ]
+    knobs += _completing_knobs(results, knobs)
+
     # `d1_c3` beside a direction and a count is no third knob. It has the most values.
     for knob in sorted(knobs, key=lambda dim: (len(results.values(dim)), knobs.index(dim)))[::-1]:
         others = [other for other in knobs if other != knob]
         if len(group_by_dims(results.rows, others)) == len(group_by_dims(results.rows, knobs)):
             knobs = others
     return knobs
+
+
+def _completing_knobs(results: Results, knobs: list[str]) -> list[str]:
+    """Those without which each shape would have been run with only a few configurations."""
+    unknown = [dim for dim in results.varying_dims if dim not in knobs and not kind_of(dim)]
+    if not knobs or not unknown:
+        return []
+    fuller = _fill(results.rows, [*knobs, *unknown]) - _fill(results.rows, knobs)
+    return unknown if fuller > _CLEARLY_FULLER else []
+
+
+def _fill(rows: Sequence[Measurement], knobs: list[str], without: str = "") -> float:
+    """The share of all pairs of a configuration and a shape that were measured."""
+    shape_dims = [dim for dim in dims_of(rows) if dim not in (*knobs, without)]
+    cells = len(group_by_dims(rows, knobs)) * len(group_by_dims(rows, shape_dims))
+    return len(group_by_dims(rows, [*knobs, *shape_dims])) / cells
 
 
 def _is_own_setting(results: Results, dim: str) -> bool:
@@ -110,7 +148,9 @@ def _shape_dims(rows: Sequence[Measurement], knobs: list[str]) -> list[str]:
         is_problem = is_plainly_a_size(dim) or (
             describes_problem(dim) and not all_numbers(values_of(rows, dim))
         )
-        if is_problem or is_device(dim):
+        # Even a `batch` may only count the calls that fitted into the timing loop.
+        is_outcome = _fill(rows, knobs, dim) - _fill(rows, knobs) > 2 * _CLEARLY_FULLER
+        if (is_problem and not is_outcome) or is_device(dim) or is_declared(dim):
             continue
         others = [other for other in dims if other != dim]
         is_needed = len(group_by_dims(rows, [*others, *knobs])) < len(rows)

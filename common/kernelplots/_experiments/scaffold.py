@@ -18,7 +18,7 @@ from .._model.results import Results
 from .._readers.formats.pto import BLOCK_DIM
 from .._readers.lasting import lasting_roles
 from .._readers.masks import read_masks
-from .._readers.profiles import read_profiles, roles_on_profiles
+from .._readers.profiles import read_labelled, roles_on_profiles
 from .._readers.read import Reading, examine, read_each, read_results
 from .._report.markdown import escape_markdown
 from .._roles import Roles
@@ -182,7 +182,7 @@ def _understand(
 
 def _are_profiles(files: Sequence[Path]) -> bool:
     try:
-        read_profiles(*files)
+        read_labelled({str(file): file for file in files}, takes_any_table=False)
     except InputError:
         return False
     return True

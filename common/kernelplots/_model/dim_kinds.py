@@ -9,7 +9,7 @@ from .names import DATE_COLUMNS, name_key, split_words
 _SETTING = re.compile(
     r"config|cfg|block|tile|warps?|stages?|swizzle|group|split|splitk|threads?|depth|algo"
     r"|algorithm|kernel|path|solution|best|extra|notes?|comments?|remarks?|options|version|commit"
-    r"|bound|bottleneck|build"
+    r"|bound|bottleneck|build|unroll|vec|vectorize|prefetch|waves|ctas|cluster|workgroup"
 )
 _SIZE = re.compile(
     r"[a-z]|bs|[nq]?dim|hdim|size|[a-z]*len|lens|length|batch|seq|rows|cols|columns|ctx|context"

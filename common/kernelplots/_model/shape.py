@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
 from typing import NoReturn
 
 #: One dimension's value.
@@ -69,7 +70,10 @@ def as_values(dim: str, texts: Sequence[str]) -> list[Value]:
     unless that is plainly how a program formats numbers.
     """
     values = [as_value(text) for text in texts]
-    is_label = bool(_LABEL_NAME.search(dim)) or not all_numbers(values)
+    if _are_versions(dim, texts):
+        return [value if str(value) == text else text for text, value in zip(texts, values, strict=True)]
+
+    is_label = names_a_label(dim) or not all_numbers(values)
     decimals = {len(text.partition(".")[2]) for text in texts}
     has_fixed_decimals = len(decimals) == 1 and not is_label
 
@@ -78,13 +82,33 @@ def as_values(dim: str, texts: Sequence[str]) -> list[Value]:
             continue
         if "e" in text.lower():
             # `1e-05` is a number, but `12e3` may be a commit.
-            is_formatted = _SCIENTIFIC.fullmatch(text) and not _LABEL_NAME.search(dim)
+            is_formatted = _SCIENTIFIC.fullmatch(text) and not names_a_label(dim)
         else:
             # `64.0` and `0.50` are numbers, but `2.10` beside `2.9` is a version.
-            is_formatted = isinstance(value, int) or text.startswith("0.") or has_fixed_decimals
+            is_formatted = (
+                isinstance(value, int)
+                or has_fixed_decimals
+                or (text.startswith("0.") and not names_a_label(dim))
+            )
         if not is_formatted:
             values[index] = text
     return values
+
+
+def names_a_label(dim: str) -> bool:
+    """Such as a version, whose numbers are no amounts."""
+    return bool(_LABEL_NAME.search(dim))
+
+
+def _are_versions(dim: str, texts: Sequence[str]) -> bool:
+    """Whether `0.10` comes after `0.9`: by the column's name, or since it does so in the file."""
+    if len(texts) < 2 or not all(re.fullmatch(r"\d{1,9}\.\d{1,9}", text) for text in texts):
+        return False
+    as_versions = sorted(texts, key=lambda text: tuple(map(int, text.split("."))))
+    if as_versions == sorted(texts, key=float):
+        return False
+    counts_on = any(old.endswith(".9") and new == f"{old[:-1]}10" for old, new in pairwise(texts))
+    return names_a_label(dim) or counts_on
 
 
 def find_value(wanted: object, values: Sequence[Value]) -> Value | None:

@@ -23,6 +23,7 @@ class LeftOut(StrEnum):
     # Columns
     AS_ASKED = auto()
     BOOKKEEPING = auto()
+    METHOD = auto()
     EMPTY = auto()
     ROW_INDEX = auto()
     STORED_RATIO = auto()
@@ -46,7 +47,7 @@ _UNREAD_ROWS = (LeftOut.UNKNOWN_UNIT, LeftOut.UNREAD_TABLE)
 #: Columns that look measured, though they could not be read as such.
 _UNREAD_COLUMNS = (LeftOut.QUANTITY_WITHOUT_UNIT, LeftOut.NO_IMPLEMENTATION)
 #: Columns that are not compared, though a change in their numbers may matter.
-WATCHED = (*_UNREAD_COLUMNS, LeftOut.NUMBERS_WITHOUT_UNIT, LeftOut.BOOKKEEPING)
+WATCHED = (*_UNREAD_COLUMNS, LeftOut.NUMBERS_WITHOUT_UNIT, LeftOut.METHOD)
 
 
 class Omission(NamedTuple):

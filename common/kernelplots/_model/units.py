@@ -23,13 +23,14 @@ SCORE_UNITS = {
 }
 
 _MICROSECONDS = {"n": 1e-3, "nano": 1e-3, "u": 1.0, "micro": 1.0, "m": 1e3, "milli": 1e3, "": 1e6}
+_MICROSECONDS |= {"p": 1e-6}
 _PREFIXES = {"": 1.0, "k": 1e3, "m": 1e6, "g": 1e9, "t": 1e12, "p": 1e15}
 _PREFIXES |= {"ki": 2.0**10, "mi": 2.0**20, "gi": 2.0**30, "ti": 2.0**40}
 
 # Each pattern captures the unit's prefix, in whichever of its groups matched.
 _PER_SECOND = r"(?:/|per)(?:s|sec|second)"
 _TIME = re.compile(
-    r"(?:(n|u|m|)s|(n|nano|u|micro|m|milli|)sec(?:ond)?s?|(nano|micro|milli)s)"
+    r"(?:(p|n|u|m|)s|(n|nano|u|micro|m|milli|)sec(?:ond)?s?|(nano|micro|milli)s)"
     r"(?:(?:/|per)(?:op|iter|it|call|step|run|loop|launch|fwd|forward))?"
 )
 _BANDWIDTH = re.compile(rf"([kmgt]i?)b(?:s|ps)|([kmgt]i?|)b(?:ytes?)?{_PER_SECOND}")

@@ -8,6 +8,7 @@ REASONS = {
     "unread_table": "in a table that could not be read",
     "as_asked": "as asked",
     "bookkeeping": "bookkeeping",
+    "method": "it says how the benchmark was run",
     "empty": "empty",
     "row_index": "a row index",
     "stored_ratio": "a stored ratio or difference; speedups are recomputed",

@@ -1,8 +1,10 @@
 """From the results of many runs to their `History`."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain, pairwise
 
 from ..._collections import unique
 from ..._model.merging import merge, respell_dims
@@ -10,12 +12,13 @@ from ..._model.metric import Metric, choose_metric
 from ..._model.names import require_name
 from ..._model.results import Results
 from ..._model.row import dims_of
-from ..._model.tally import sum_tallies
+from ..._model.tally import Tally, sum_tallies
 from ..._wording import refusals
-from ..._wording.notes import Note
+from ..._wording.notes import Doubt, Note, Remark
 from ..._wording.notes.history import OtherMetrics
 from ..._wording.text import listing
 from ..ranking import checked
+from ..unread import unread_changes
 from .changes import drifts_of, steps_of
 from .control import Control
 from .history import History, Series
@@ -55,6 +58,7 @@ def follow(
 
     lines, notes = line_up(measured, over, source)
     notes += setup_changes(measured)
+    notes += _unread_changes(lines, parts[-1].tally)
     if all(len(line.measurements) < 2 for line in lines):
         raise refusals.no_series(source)
     if over and _are_fragments(measured, lines):
@@ -98,6 +102,16 @@ def _measured_runs(
     ]
 
 
+def _unread_changes(lines: Sequence[Line], tally: Tally) -> list[Note]:
+    """A change of method matters at any run, and a doubt only at the newest, which is gated."""
+    watched = [[*line.measurements.values()] for line in lines]
+    watched = [rows for rows in watched if rows[-1].unread]
+    anywhere = unread_changes(chain.from_iterable(map(pairwise, watched)), tally)
+    newest = unread_changes([(rows[-2], rows[-1]) for rows in watched if len(rows) > 1], tally)
+    notes = [note for note in anywhere if not isinstance(note, Doubt)]
+    return notes + [note for note in newest if isinstance(note, Doubt)]
+
+
 def _are_fragments(measured: Sequence[MeasuredRun], lines: Sequence[Line]) -> bool:
     """Whether the runs are moments at which single cases were measured."""
     sizes = sorted(len(each.rows) for each in measured)
@@ -112,9 +126,16 @@ def _input_notes(parts: Sequence[Results]) -> list[Note]:
         return list(parts[0].recorded_notes)
     notes = list(parts[-1].recorded_notes)
     for part in reversed(parts):
-        kinds = set(map(type, notes))
-        notes += [note for note in part.recorded_notes if type(note) not in kinds]
+        kinds = set(map(_kind_of, notes))
+        notes += [note for note in part.recorded_notes if _kind_of(note) not in kinds]
     return notes
+
+
+def _kind_of(note: Note) -> object:
+    """Remarks that differ only in their file and their numbers are of one kind."""
+    if isinstance(note, Remark):
+        return re.sub(r"^\S+:? |[\d,]+", "", note.text)[:30]
+    return note.column if isinstance(note, Doubt) else type(note)
 
 
 def _analyse(

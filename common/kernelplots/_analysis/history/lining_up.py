@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from ..._collections import unique
+from ..._collections import group_by, unique
 from ..._model.dim_kinds import describes_problem, is_device, names_commit, names_date
 from ..._model.dimension import split_settings
 from ..._model.measurement import Measurement, pool_repeats
@@ -13,9 +13,9 @@ from ..._model.names import unique_name
 from ..._model.row import dims_of, origins_of
 from ..._model.shape import Shape, Value
 from ..._wording import refusals
-from ..._wording.notes import Note
+from ..._wording.notes import Doubt, Note
 from ..._wording.notes.history import FollowedWithout, SeveralDevices
-from ..matching import find_annotations
+from ..matching import annotation_doubts, find_annotations
 from .runs import MeasuredRun
 
 _Runs = Sequence[Sequence[Measurement]]
@@ -42,18 +42,22 @@ def line_up(
     # Settings that were split are matched as the whole that the file has.
     parts = {part for rows in runs for each in split_settings(rows).values() for part in each}
     key_dims = [dim for dim in dims if dim not in parts]
-    left_out = _dims_that_name_no_case(runs, key_dims)
+    left_out, doubts = _dims_that_name_no_case(runs, key_dims)
     key_dims = [dim for dim in key_dims if dim not in left_out]
 
     recorded_devices = unique(origin.device for origin in origins_of(all_rows) if origin.device)
     splits_devices = len(recorded_devices) > 1
     spellings = {impl.casefold(): impl for impl in unique([row.impl for row in all_rows])}
 
+    respelled = _respelled_values(runs, key_dims)
+
     found: dict[object, dict[int, Measurement]] = {}
     for position, rows in enumerate(runs):
         for row in rows:
             device = row.runs[0].origin.device if splits_devices else ""
             key = row.impl.casefold(), device, *map(row.shape.get, key_dims)
+            if respelled:
+                key = key[0], device, *(respelled.get(each, each) for each in key[2:])
             measurements = found.setdefault(key, {})
             earlier = measurements.get(position)
             # Two runs under one name would be averaged, and a loss in the second be lost.
@@ -76,12 +80,25 @@ def line_up(
         lines.append(Line(impl, Shape(shape), device, measurements))
 
     notes: list[Note] = [FollowedWithout(tuple(left_out))] if left_out else []
+    notes += doubts
     if len(devices := unique(line.device for line in lines)) > 1:
         notes.append(SeveralDevices(devices))
     return lines, notes
 
 
-def _dims_that_name_no_case(runs: _Runs, dims: list[str]) -> list[str]:
+def _respelled_values(runs: _Runs, dims: list[str]) -> dict[Value | None, Value]:
+    """`FP16` in one run is `fp16` in another, unless some run has both."""
+    respelled: dict[Value | None, Value] = {}
+    for dim in dims:
+        by_run = [{row.shape.get(dim) for row in rows} for rows in runs]
+        texts = sorted(value for value in set().union(*by_run) if isinstance(value, str))
+        for first, *others in group_by(texts, str.casefold).values():
+            if others and all(len(values & {first, *others}) < 2 for values in by_run):
+                respelled |= dict.fromkeys(others, first)
+    return respelled
+
+
+def _dims_that_name_no_case(runs: _Runs, dims: list[str]) -> tuple[list[str], list[Doubt]]:
     """Those that describe a run or a tuner's choice, and so would break each series apart."""
     left_out = [
         dim
@@ -94,6 +111,7 @@ def _dims_that_name_no_case(runs: _Runs, dims: list[str]) -> list[str]:
         kept = [dim for dim in dims if dim not in left_out]
         return {(row.impl, *map(row.shape.get, kept)) for row in rows}
 
+    doubts: list[Doubt] = []
     measured = [rows for rows in runs if rows]
     old_cases = cases_of(measured[0])
     for old, new in pairwise(measured):
@@ -104,10 +122,11 @@ def _dims_that_name_no_case(runs: _Runs, dims: list[str]) -> list[str]:
                 _with_impl(old), _with_impl(new), ["impl", *shared], separate_files=True
             )
             if annotations := [dim for dim in annotations if dim != "impl"]:
+                doubts += annotation_doubts(old, new, annotations, shared)
                 left_out += annotations
                 new_cases = cases_of(new)
         old_cases = new_cases
-    return left_out
+    return left_out, doubts
 
 
 def _describes_runs(runs: _Runs, dim: str) -> bool:

@@ -9,8 +9,9 @@ from ..._model.dim_kinds import names_commit
 from ..._model.shape import all_numbers
 from ..._wording import refusals
 from .run import HistoryRun
+from ..._model.shape import names_a_label
 
-_LOCAL_DATE = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4})")
+_LOCAL_DATE = re.compile(r"(?<!\d)(\d\d?)[/._-](\d\d?)[/._-](\d{4})(?!\d)")
 
 
 def in_order(runs: Sequence[HistoryRun], over: str, source: str) -> list[HistoryRun]:
@@ -19,7 +20,7 @@ def in_order(runs: Sequence[HistoryRun], over: str, source: str) -> list[History
     if all(map(_LOCAL_DATE.fullmatch, names)):
         return _by_local_dates(runs, over, source)
     if not names_commit(over):
-        if all_numbers(run.name for run in runs):
+        if all_numbers(run.name for run in runs) and not names_a_label(over):
             return sorted(runs, key=lambda run: float(run.name))
         if _are_numbered(names) and not all(run.is_named_by_date for run in runs):
             return sorted(runs, key=_number_in_name)
@@ -30,7 +31,10 @@ def newer_than_last(runs: Sequence[HistoryRun]) -> HistoryRun | None:
     """For runs in a given order: one that its number, or else its date, shows to be the newest."""
     names = [str(run.name) for run in runs]
     # A shell lists `run10` before `run2`.
-    if _are_numbered(names) and not any(map(_LOCAL_DATE.search, names)):
+    if all(map(_LOCAL_DATE.search, names)):
+        lasts = [order[-1] for order in _orders_by_local_date(runs)] or [runs[-1]]
+        newest = runs[-1] if runs[-1] in lasts else lasts[0]
+    elif _are_numbered(names):
         newest = max(runs, key=_number_in_name)
     else:
         newest = (_by_dates(runs) or runs)[-1]
@@ -55,15 +59,20 @@ def _number_in_name(run: HistoryRun) -> list[int]:
 
 def _by_local_dates(runs: Sequence[HistoryRun], over: str, source: str) -> list[HistoryRun]:
     """`01/08/2026` may have the day first or the month. Mostly only one is possible, or orderly."""
-    orders = []
-    for form in ("%d %m %Y", "%m %d %Y"):
-        with suppress(ValueError):
-            dates = {
-                run: datetime.strptime(re.sub(r"\D", " ", str(run.name)), form) for run in runs
-            }
-            orders.append(tuple(sorted(runs, key=dates.__getitem__)))
+    orders = _orders_by_local_date(runs)
     if len(set(orders)) > 1:
         orders = [order for order in orders if order in (tuple(runs), tuple(runs)[::-1])]
     if len(set(orders)) != 1:
         raise refusals.ambiguous_dates(source, over, str(runs[0].name))
     return list(orders[0])
+
+
+def _orders_by_local_date(runs: Sequence[HistoryRun]) -> list[tuple[HistoryRun, ...]]:
+    """With the day first and with the month first, as far as each gives real dates."""
+    texts = {run: " ".join(_LOCAL_DATE.findall(str(run.name))[0]) for run in runs}
+    orders = []
+    for form in ("%d %m %Y", "%m %d %Y"):
+        with suppress(ValueError):
+            dates = {run: datetime.strptime(text, form) for run, text in texts.items()}
+            orders.append(tuple(sorted(runs, key=dates.__getitem__)))
+    return orders

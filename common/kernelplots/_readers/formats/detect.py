@@ -1,12 +1,13 @@
 """Tell which format a file is in, and refuse truly where it is in none."""
 
 import re
+from dataclasses import replace
 
 from ..._errors import InputError, bad_file
 from ..._model.tally import LeftOut
 from ..._wording.text import quote
 from ..text.captions import is_rule
-from ..text.delimited import plainly_delimited_by, read_delimited
+from ..text.delimited import plainly_delimited_by, read_delimited, with_numbered_header
 from ..text.document import MAX_LINE, Document
 from ..text.headers import parse_header
 from ..text.numbers import is_measured, looks_numeric
@@ -16,6 +17,7 @@ from . import (
     flaggems,
     gbench,
     hipblaslt,
+    html_tables,
     liger,
     logs,
     markdown,
@@ -73,6 +75,8 @@ def detect(document: Document, pattern: str | None = None) -> tuple[str, list[Ta
         fix = "Read it with `kernelplots breakdown`."
         raise bad_file(document.name, None, "it is a profiler trace", fix)
 
+    document = html_tables.as_markdown(document)
+
     # Each of the other formats would search all of it first.
     if len(document.text) > _LARGE and _PLAIN_CSV.match(document.text):
         return _delimited(document)
@@ -88,6 +92,9 @@ def detect(document: Document, pattern: str | None = None) -> tuple[str, list[Ta
         raise bad_file(document.name, None, "its JSON holds no results", "Run the benchmark again.")
 
     separator = plainly_delimited_by(document)
+    if not separator and (numbered := with_numbered_header(document)):
+        table = read_delimited(numbered)
+        return "CSV without a header", [replace(table, lines=table.lines - 1, header_line=1)]
     if separator in ("", "|") and (found := _loosely_read(document)):
         return found
     try:

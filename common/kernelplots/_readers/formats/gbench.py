@@ -21,9 +21,11 @@ _NAMED_ARGUMENT = re.compile(r"(?P<name>[A-Za-z_]\w*):(?P<value>[^:].*)")
 _CONSOLE_HEADER = re.compile(r"(?m)^\s*Benchmark\s+Time\s+CPU\s+Iterations")
 _CONSOLE_ROW = re.compile(
     r"\s*+(?P<name>\S.*?)\s++(?P<real_time>[\d.e+]++) (?P<time_unit>[num]?s)"
-    r"\s++[\d.e+]++ [num]?s\s++\d"
+    r"\s++[\d.e+]++ [num]?s\s++(?P<iterations>\d++)"
 )
 _CUT_ROW = re.compile(r"\s*+\S++\s{2,}+[\d.]++(?: [num]?s?(?:\s++[\d.]*+(?: [num]?s?)?)?)?\s*+")
+#: An aggregate such as the coefficient of variation.
+_PERCENTAGE_ROW = re.compile(r"\s*+\S++\s++[\d.]++ %")
 _CONSOLE_FAULT = re.compile(
     r"\s*+(?P<name>\S.*?)\s++(?P<kind>ERROR OCCURRED|SKIPPED): '(?P<message>.*)'\s*"
 )
@@ -77,7 +79,7 @@ def console_tables(document: Document) -> list[Table]:
             caption = []
         elif runs and _CUT_ROW.fullmatch(text):
             raise bad_file(document.name, number, "the row is cut short", "Complete or delete it.")
-        elif not is_rule(text) and not _CONTEXT.match(text):
+        elif not (is_rule(text) or _CONTEXT.match(text) or _PERCENTAGE_ROW.match(text)):
             caption.append(text.strip())
     return with_captions([([_table(document.name, rows)], text) for rows, text in runs if rows])
 
@@ -118,7 +120,11 @@ def adapt(table: Table) -> Table | None:
 
 def _table(file: str, entries: Sequence[_Entry]) -> Table:
     names = [entry.fields["name"] for entry in entries]
-    aggregated = {name.removesuffix("_stddev") for name in names if name.endswith("_stddev")}
+    aggregated = {
+        name.removesuffix("_stddev"): entry.fields.get("iterations")
+        for name, entry in zip(names, entries, strict=True)
+        if name.endswith("_stddev")
+    }
 
     benchmarks: dict[str, dict[str, list[_Entry]]] = {}
     instances: dict[str, list[object]] = {}
@@ -155,8 +161,17 @@ def _is_skipped(fields: Mapping[str, Any]) -> bool:
     return bool(fields.get("skipped")) or (has_no_error and fields.get("real_time") == "")
 
 
-def _split_name(fields: Mapping[str, Any], aggregated: set[str]) -> tuple[str, str]:
-    """The benchmark's name, and the kind of the entry, such as `median`."""
+def _split_name(fields: Mapping[str, Any], aggregated: Mapping[str, object]) -> tuple[str, str]:
+    """The benchmark's name, and the kind of the entry, such as `median`.
+
+    `aggregated` has the number of repetitions of each benchmark that has aggregates.
+    """
+    # A statistic of the user's own may have any name, and has the repetitions for iterations.
+    name = fields["name"]
+    for cut in re.finditer("_", name):
+        if aggregated.get(name[: cut.start()], False) == fields.get("iterations"):
+            return name[: cut.start()], name[cut.end() :]
+
     stem, _, suffix = fields["name"].rpartition("_")
     if "run_type" in fields:
         is_aggregate = fields["run_type"] == "aggregate"
@@ -187,10 +202,16 @@ def _records(name: str, by_kind: Mapping[str, list[_Entry]]) -> Iterator[Record]
             fields["time_std_ns"] = f"{deviation} {unit}"
         for rate in filter(_RATE_COUNTER.fullmatch, entry):
             if entry.get(rate) not in (None, ""):
-                fields[rate] = entry[rate]
+                fields[_name_of_rate(rate, entry[rate])] = entry[rate]
         if has_failed:
             fields["status"] = f"failed: {entry.get('error_message', '')}"
         yield Record(line, _dims(name), fields)
+
+
+def _name_of_rate(counter: str, value: Any) -> str:
+    """People call a counter `gflops`, and leave it to the console to print 5e9 as `5G/s`."""
+    is_unscaled = counter.lower() in ("gflops", "tflops") and float(value) >= 1e7
+    return "flops/s" if is_unscaled else counter
 
 
 def _dims(name: str) -> dict[str, str]:

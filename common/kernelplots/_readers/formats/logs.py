@@ -21,6 +21,11 @@ _FAILURE = re.compile(r"(?i)\b(fail(ed|ure)?|error|oom|out of memory|crash(ed)?|
 _OUTCOME = re.compile(r"(?i)total|successful|failed|completed|peak|generated|status|disposition")
 
 
+#: A time that says how long something will take, and not how long it took.
+_PROGRESS = re.compile(
+    r"(?i)(ing up for|\bestimated|\bremaining|\btarget time to):? ~?\d|\d ?\w+ (left|remaining)\b"
+)
+_BEST = re.compile(r"(?i)\b(best|fastest|winner|optimal|selected|chosen)\b")
 _COUNT = re.compile(r"(?<![\w.,=:-])(?<![=:] )(\d++) ([a-z]++)\b(?! ?[=:])")
 
 
@@ -87,9 +92,13 @@ def _sections(document: Document) -> list[_Section]:
     has_blocks = len({fields[0].name for _, _, fields in lines if _is_block_line(fields)}) > 1
 
     for number, text, fields in lines:
-        entry = _as_entry(number, text, fields)
+        entry = None if _PROGRESS.search(text) else _as_entry(number, text, fields)
         if entry is None:
-            caption.append(_as_caption(text, fields))
+            caption.append("" if _PROGRESS.search(text) else _as_caption(text, fields))
+            continue
+
+        if sections and caption and _repeats_the_best(entry, caption[-1], sections[-1]):
+            caption = []
             continue
 
         is_in_block = has_blocks and _is_block_line(entry.fields)
@@ -111,6 +120,12 @@ def _as_entry(number: int, text: str, fields: list[LogField]) -> _Entry | None:
     if fields and (failure := _failure_in(text, fields)):
         return _Entry(number, [*fields, LogField("status", f"failed: {failure}", False)])
     return None
+
+
+def _repeats_the_best(entry: _Entry, caption: str, section: _Section) -> bool:
+    """A tuner ends by printing its winner again."""
+    earlier_fields = (earlier.fields for earlier in section.entries)
+    return bool(_BEST.search(caption)) and entry.fields in earlier_fields
 
 
 def _ends_section(section: _Section, entry: _Entry, caption: list[str], is_in_block: bool) -> bool:

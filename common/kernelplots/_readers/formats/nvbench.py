@@ -1,5 +1,6 @@
 """nvbench's JSON and CSV."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -11,7 +12,7 @@ from ..._wording.notes.reading import CasesSkipped
 from ..text.column import Column, column_of
 from ..text.document import Document
 from ..text.json_text import expecting
-from ..text.numbers import is_ratio, parse_numbers
+from ..text.numbers import is_measured, is_ratio, parse_numbers
 from ..text.table import Record, Table, table_of_records
 
 #: The summaries of a time, its relative deviation and its samples, from the best measure to use.
@@ -21,6 +22,7 @@ _MEASURES = (
     ("nv/batch/time/gpu/mean", "", "nv/batch/sample_size"),
 )
 _CSV_TIMES = ("gputimesec", "cputimesec", "batchgpusec")
+_CSV_SUMMARY = re.compile(r"(?i)^(samples|noise|bwutil)$|\(.*\)$|/s$")
 _CONSOLE_TIMES = ("GPU Time", "CPU Time", "Batch GPU")
 #: A benchmark that throws is recorded as skipped, with this reason.
 _EXCEPTION = "Unexpected error"
@@ -45,29 +47,38 @@ def tables(document: Document) -> list[Table]:
 
 
 def adapt(table: Table) -> Table | None:
-    """Everything before `Skipped` is a dimension, and each time has its noise to its right."""
+    """Columns come in the order that benchmarks first use them, so axes may follow summaries."""
     keys = [name_key(name) for name in table.names]
-    times = [keys.index(key) for key in _CSV_TIMES if key in keys]
+    times = [at for key in _CSV_TIMES for at, own_key in enumerate(keys) if own_key == key]
     if keys[:1] != ["benchmark"] or "skipped" not in keys or not times:
         return None
-
     first_summary = keys.index("skipped")
-    was_run = table.columns[first_summary].rows_where(
-        text != "Yes" for text in table.columns[first_summary].texts
-    )
-    columns = table.columns[:first_summary]
-    dims = frozenset(column.name for column in columns)
+    skipped = table.columns[first_summary]
+    was_run = skipped.rows_where(text != "Yes" for text in skipped.texts)
 
-    time = table.columns[times[0]]
-    columns.append(replace(time, name="mean_time_s"))
-    if keys[times[0] + 1 : times[0] + 2] == ["noise"]:
-        # It is a fraction, which as a percentage is a known kind of spread.
-        noise = table.columns[times[0] + 1]
-        percentages = [repr(100 * value) for value in parse_numbers(noise, ".").values.tolist()]
-        columns.append(Column("time_cv_pct", percentages, noise.codes))
+    later = table.columns[first_summary + 1 :]
+    axes = [*table.columns[:first_summary], *(each for each in later if not _is_summary(each))]
 
+    # Each row takes the best time that it has, and the noise to the right of that.
+    means, noises = [], []
+    for row in range(table.row_count):
+        at = next((at for at in times if table.columns[at].at(row)), times[0])
+        means.append(table.columns[at].at(row))
+        noises.append(table.columns[at + 1].at(row) if keys[at + 1 : at + 2] == ["noise"] else "")
+    noise = column_of("time_cv_pct", noises)
+    percentages = [repr(100 * value) for value in parse_numbers(noise, ".").values.tolist()]
+
+    columns = [*axes, column_of("mean_time_s", means), replace(noise, texts=percentages)]
+    dims = frozenset(column.name for column in axes)
     adapted = replace(table, columns=columns, dims=dims).only(was_run)
     return _with_skipped(adapted, int((~was_run).sum())) if adapted.row_count else None
+
+
+def _is_summary(column: Column) -> bool:
+    """Throughputs and hardware counters follow from the run, and an axis has chosen values."""
+    if _CSV_SUMMARY.search(column.name):
+        return True
+    return any(is_measured(text) for text in column.texts)
 
 
 def _with_skipped(table: Table, skipped: int) -> Table:

@@ -27,10 +27,8 @@ _ROLE_BY_NAME = {
     Role.DIRECTION: re.compile(r"better"),
     Role.INDEX: re.compile(r"|unnamed\d*|index|idx|id|no|nr|row|line|序号"),
 }
-_BOOKKEEPING = re.compile(
-    r"timestamp.*|date(time)?|host(name)?|checksum|(n|num)?warmups?(iter[a-z]*|runs|ms)?|timeout.*"
-    r"|(rep|repeat|budget)(ms|s)(?<!reps)(?<!repeats)"
-)
+_BOOKKEEPING = re.compile(r"timestamp.*|date(time)?|host(name)?|checksum|timeout.*")
+_METHOD = re.compile(r"(n|num)?warmups?(iter[a-z]*|runs|ms)?|(rep|repeat|budget)ms")
 _TEST_DURATION = re.compile(r"(test|bench|benchmark)duration")
 #: A few passes may be the stages of an algorithm. This many are repeats.
 _MIN_REPEATED_PASSES = 10
@@ -55,6 +53,8 @@ def classify_by_name(field: Field) -> None:
         field.settle(Role.STATUS, "by its name")
     elif _is_bookkeeping(field):
         field.ignore(LeftOut.BOOKKEEPING)
+    elif _METHOD.fullmatch(name_key(field.name)):
+        field.ignore(LeftOut.METHOD)
     elif role := _role_of_whole_name(field):
         field.settle(role, "by its name")
     elif field.header.statistic == "cv" and field.holds_percentages:

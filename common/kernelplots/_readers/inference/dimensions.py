@@ -187,9 +187,9 @@ def _is_outcome(field: Field, fields: list[Field], key: RowGroups, is_leading: b
         case LeftOut.ROW_INDEX:
             numbers_every_row = len(set(field.column.texts)) == len(field.column.codes)
             return field.is_count and (numbers_every_row or not field.name)
-        case LeftOut.BOOKKEEPING if field.is_numeric:
+        case LeftOut.BOOKKEEPING | LeftOut.METHOD if field.is_numeric:
             return not looks_chosen or bool((field.numbers.values > 1e9).any())
-        case LeftOut.BOOKKEEPING:
+        case LeftOut.BOOKKEEPING | LeftOut.METHOD:
             return all(map(_TIME_OF_DAY.search, field.examples))
         case LeftOut.NOT_CHOSEN | LeftOut.CHOSEN_ELSEWHERE | LeftOut.REFERENCE:
             return True

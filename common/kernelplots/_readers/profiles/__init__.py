@@ -16,10 +16,10 @@ from ..._wording.notes.profiles import AboutProfile, ProfilesFromDifferentDevice
 from ..._wording.text import listing
 from ..meta import read_origin
 from ..text.decoding import encoding_of
-from ..text.delimited import read_delimited
+from ..text.delimited import plainly_delimited_by, read_delimited
 from ..text.document import Document, finish_loading, name_of, open_binary
 from ..text.totals import without_totals
-from . import msprof, ncu, nsys, rocprof, trace
+from . import msprof, named_times, ncu, nsys, rocprof, trace
 from .json_stream import refuse_if_too_large
 from .recording import Recording
 from .sums import sum_launches
@@ -44,7 +44,7 @@ class NotAProfile(InputError):
 
 
 def read_profiles(*paths: str | Path, **labelled: str | Path) -> Breakdown:
-    """Read PyTorch traces, or the tables of msprof, nsys, ncu or rocprof, side by side.
+    """Read PyTorch traces, the tables of profilers, or any table of names and times, side by side.
 
     Args:
         *paths: Files, which are labelled by their names.
@@ -59,14 +59,17 @@ def read_profiles(*paths: str | Path, **labelled: str | Path) -> Breakdown:
     return read_labelled(by_name | labelled)
 
 
-def read_labelled(paths: Mapping[str, str | Path], encoding: str | None = None) -> Breakdown:
+def read_labelled(
+    paths: Mapping[str, str | Path], encoding: str | None = None, *, takes_any_table: bool = True
+) -> Breakdown:
+    """Without `takes_any_table`, only the formats of known profilers are read."""
     if not paths:
         raise InputError("No profile was given. Name at least one file.")
 
     profiles = []
     notes: list[Note] = []
     for label, path in paths.items():
-        profile, own_notes = _read_profile(path, encoding)
+        profile, own_notes = _read_profile(path, encoding, takes_any_table)
         profiles.append(replace(profile, label=label))
         if len(paths) > 1:
             own_notes = [AboutProfile(label, note) for note in own_notes]
@@ -107,7 +110,9 @@ def _calls_differ(profiles: list[Profile]) -> bool:
     return False
 
 
-def _read_profile(path: str | Path, given_encoding: str | None) -> tuple[Profile, list[Note]]:
+def _read_profile(
+    path: str | Path, given_encoding: str | None, takes_any_table: bool
+) -> tuple[Profile, list[Note]]:
     origin = read_origin(path)
     with open_binary(path) as stream:
         head = stream.read(_HEAD_BYTES)
@@ -120,20 +125,25 @@ def _read_profile(path: str | Path, given_encoding: str | None) -> tuple[Profile
             with trace.recording(stream, head, encoding, origin.file) as recording:
                 return sum_launches(recording, origin)
         document = finish_loading(path, stream, head, given_encoding)
-    return sum_launches(_table_recording(document), origin)
+    try:
+        recording = _table_recording(document)
+    except NotAProfile:
+        if not takes_any_table or not (plain := named_times.recording(document)):
+            raise
+        recording = plain
+    return sum_launches(recording, origin)
 
 
 def _table_recording(document: Document) -> Recording:
     if recording := ncu.recording(document) or nsys.recording(document):
         return recording
-
     try:
         table = without_totals(read_delimited(document))
     except InputError:
         # A broken profile deserves the message about what is broken in it.
-        if _PROFILER_WORDS.search(document.text[:5000]):
+        if plainly_delimited_by(document) and _PROFILER_WORDS.search(document.text[:5000]):
             raise
-        raise NotAProfile(document) from None
-    if recording := msprof.recording(table) or rocprof.recording(table):
-        return recording
+    else:
+        if recording := msprof.recording(table) or rocprof.recording(table):
+            return recording
     raise NotAProfile(document)

@@ -52,7 +52,9 @@ def _duration_rows(table: Table, metric: Column) -> Table:
     table = table.only(metric.rows_where(map(_is_duration, metric.texts)))
     if not table.row_count:
         raise _no_duration(table)
-    launch_columns = map(table.column, ("id", "processid", "kernelname"))
+    # A summary has a row for each grid that a kernel was launched with.
+    keys = ("id", "processid", "kernelname", "gridsize", "blocksize", "device")
+    launch_columns = map(table.column, keys)
     return table.first_of_each(*filter(None, launch_columns))
 
 

@@ -1,9 +1,11 @@
 """The kernel reports of `nsys stats`, as CSV or as printed tables, among any other reports."""
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from ..._collections import group_by
 from ..._errors import bad_file
 from ..text.aligned import ruled_tables
 from ..text.delimited import read_delimited
@@ -19,7 +21,7 @@ _HEADER = re.compile(
 #: With --quiet, only a blank line and a header of other columns stand between two reports.
 _NEXT_REPORT = re.compile(
     r"(?m)^(?:Processing |Generating |SKIPPED| ?\*\* |Report |NOTICE"
-    r"|\n[ \"]*[A-Z][^\d\n]*,[^\d\n]*$)"
+    r"|\n[ \"]*[A-Z][^\d\n]*[,\t][^\d\n]*$)"
 )
 
 
@@ -33,6 +35,10 @@ def recording(document: Document) -> Recording | None:
     not_of_ranges = [report for report in reports if not report.column("range")]
     traces = [report for report in not_of_ranges if report.column("grdx")]
     summaries = [report for report in not_of_ranges if report.column("instances")]
+    for alike in group_by(traces + summaries, lambda report: tuple(report.names)).values():
+        if len(alike) > 1 and not _has_same_total(alike) and _report_recording(alike[0]):
+            cause = "it holds the kernel reports of several runs"
+            raise alike[1].bad_header(cause, "Give each as a file of its own.")
     kernels = _first_recording(traces + summaries)
     if kernels is None:
         fix = "Run nsys stats with -r cuda_gpu_kern_sum."
@@ -54,6 +60,13 @@ def _reports(document: Document) -> Iterator[Table]:
         part = document.part(start, ending.start() if ending else next_start)
         printed = next(ruled_tables(part), None)
         yield without_totals(printed or read_delimited(part))
+
+
+def _has_same_total(reports: list[Table]) -> bool:
+    """One run may be summed in two ways, as by full and by base name."""
+    recordings = filter(None, map(_report_recording, reports))
+    totals = [sum(block["time"].sum() for block in each.blocks) for each in recordings]
+    return not totals or math.isclose(min(totals), max(totals), rel_tol=1e-6)
 
 
 def _first_recording(reports: list[Table]) -> Recording | None:

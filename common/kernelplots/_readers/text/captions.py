@@ -89,7 +89,8 @@ def with_captions(sections: Sequence[tuple[Sequence[Table], Sequence[str]]]) -> 
     all_settings = _settings_of_each([lines[-_SETTING_LINES:] for _, lines in sections])
     # What is first said over a later table is other output, and would keep its cases unmatched.
     all_settings = [{key: each[key] for key in all_settings[0]} for each in all_settings]
-    titles = _title_of_each([_title_lines(lines) for _, lines in sections])
+    captions = [_title_lines(lines) for _, lines in sections]
+    titles = _nested_titles(captions) or _title_of_each(captions)
     are_distinct = len({tuple(each.items()) for each in all_settings}) == len(sections)
     are_names = len(set(titles)) > 1 and all(0 < len(title.split()) <= 3 for title in titles)
     needs_titles = not are_distinct or are_names
@@ -121,6 +122,24 @@ def _title_lines(lines: Sequence[str]) -> Sequence[str]:
     headings = [line for line in lines if re.match(r"#+ ", line) and title_of(line)]
     near = lines[-_TITLE_LINES:]
     return [*near, *headings[-1:]] if set(headings).isdisjoint(near) else near
+
+
+def _nested_titles(captions: Sequence[Sequence[str]]) -> list[str]:
+    """Each section's titles from the outermost, where the inner ones come round again.
+
+    Nested loops print an outer title once, and it holds for the shorter captions that follow.
+    """
+    paths: list[list[str]] = []
+    for lines in captions:
+        own = list(filter(None, map(title_of, lines)))
+        outer = paths[-1][: max(len(paths[-1]) - len(own), 0)] if paths else []
+        paths.append([*outer, *own])
+
+    innermost = {tuple(path[-1:]) for path in paths}
+    if not 1 < len(innermost) < len(set(map(tuple, paths))) == len(paths):
+        return []
+    everywhere = set.intersection(*map(set, paths))
+    return [" / ".join(text for text in path if text not in everywhere) for path in paths]
 
 
 def _title_of_each(captions: Sequence[Sequence[str]]) -> list[str]:

@@ -83,7 +83,7 @@ def _without_proof(table: Table, measured: Sequence[Column], are_whole: bool) ->
     first = ambiguous[0]
     marks = {cell.digits[-4] for cell in ambiguous}
 
-    if are_whole and table.separator == ";" and len(marks) == 1:
+    if are_whole and len(marks) == 1:
         return "," if "." in marks else "."
 
     # Beside `950`, a cell of `1.200` may well be the larger number.

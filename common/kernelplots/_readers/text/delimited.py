@@ -185,6 +185,8 @@ class _BodyReader:
             text = self.header.separator.join(row)
             if "\n" in text:
                 self._check_quotes(row, line)
+            if len(row) > width:
+                row = _joined_within_brackets(row, self.header.separator, width)
 
             if self._is_decoration(row, text):
                 pass
@@ -244,6 +246,35 @@ class _BodyReader:
         else:
             fix = "Complete or delete that line."
         return bad_file(self.document.name, line, cause, fix)
+
+
+def _joined_within_brackets(row: list[str], separator: str, width: int) -> list[str]:
+    """Some tools do not quote `pair<int, int>`. The row changes only if it then fits."""
+    joined: list[str] = []
+    for cell in row:
+        last = joined[-1] if joined else ""
+        if sum(map(last.count, "<([{")) > sum(map(last.count, ">)]}")):
+            joined[-1] += f"{separator} {cell}"
+        else:
+            joined.append(cell)
+    return joined if len(joined) == width else row
+
+
+def with_numbered_header(document: Document) -> Document | None:
+    """Rows of numbers without a header get one: `column1`, `column2` and so on."""
+    head = [line for line in document.text[: 2**16].split("\n")[:_LINES_TO_SNIFF] if line.strip()]
+    for separator in "\t;,":
+        rows = list(csv.reader(head[:-1] or head, delimiter=separator, skipinitialspace=True))
+        widths = set(map(len, rows))
+        if len(widths) == 1 and (width := widths.pop()) > 1 and all(map(_is_bare_row, rows)):
+            names = separator.join(f"column{number}" for number in range(1, width + 1))
+            return Document(document.name, f"{names}\n{document.text}")
+    return None
+
+
+def _is_bare_row(cells: list[str]) -> bool:
+    is_log = any(re.search(r"[=:]|\S \S+ \S+ \S", cell) for cell in cells)
+    return not is_log and any(looks_numeric(cell.strip()) for cell in cells[1:])
 
 
 def noting_a_cut(document: Document, table: Table) -> Table:

@@ -66,8 +66,7 @@ class Document:
     @cached_property
     def json(self) -> dict[str, Any]:
         """The one JSON object that the file holds, perhaps amid other output. Empty without one."""
-        values = [value for _, value in self.json_values]
-        objects = [value for value in values if isinstance(value, dict) and "benchmarks" in value]
+        objects = [found for _, value in self.json_values if (found := _tool_output(value))]
         if len(objects) > 1:
             cause = "another JSON value follows the first"
             raise bad_file(self.name, self.json_values[1][0], cause, "Keep one to a file.")
@@ -77,6 +76,16 @@ class Document:
     def json_values(self) -> list[tuple[int, Any]]:
         """Each object or list that starts a line, with that line's number."""
         return json_values(self.text, self.name)
+
+
+def _tool_output(value: Any) -> dict[str, Any]:
+    """The object that lists `benchmarks`, which a harness may have wrapped in one of its own."""
+    if not isinstance(value, dict):
+        return {}
+    if "benchmarks" in value:
+        return value
+    inner = [found for found in map(_tool_output, value.values()) if "context" in found]
+    return inner[0] if len(inner) == 1 else {}
 
 
 def name_of(path: str | Path) -> str:

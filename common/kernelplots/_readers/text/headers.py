@@ -238,6 +238,9 @@ def _is_meant_as_unit(unit: Unit, before: str, spelled: str, after: str) -> bool
     # `SMs` and `GPUs` are plurals.
     if re.fullmatch("[A-Z]s", spelled) and before[-1:].isupper():
         return False
+    # In `us_pa_ps` it is part of a name.
+    if spelled.casefold() == "ps":
+        return before.rstrip().endswith(("(", "[")) or names_a_time(before)
     if spelled.casefold() == "s":
         return _s_means_seconds(before, spelled)
 

@@ -49,7 +49,7 @@ _PERCENTILE = re.compile(r"\b(\d\d)(?:p|th|%)(?= ?[=:])")
 #: As Go prints it, before the time that it was divided into.
 _ITERATIONS = re.compile(rf"(?<=\s)(\d++)(?=\s++{_NUMBER} [num]?s/op\b)")
 #: As criterion prints an estimate, between its bounds.
-_TIME = rf"({_NUMBER} [nuµμm]?s)"
+_TIME = rf"({_NUMBER} [pnuµμm]?s)"
 _BOUNDED = re.compile(rf"(?:\btime: *+)?\[{_TIME} {_TIME} {_TIME}\]")
 _TRAILING_NAME = re.compile(r" ([^\W\d]\w*+(?: \w++)?)(?=[,;]| \||$)")
 _WORK_UNIT = re.compile(r" ?[KMGT]FLOPs?\b")

@@ -23,6 +23,25 @@ class Note:
 
 
 @dataclass(frozen=True)
+class Remark(Note):
+    """A note that no code looks into."""
+
+    text: str
+    short: str = ""
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def brief(self) -> str:
+        return self.short
+
+
+class GraveRemark(Remark):
+    is_grave = True
+
+
+@dataclass(frozen=True)
 class Doubt(Note):
     """A guess that could change a verdict. A report says it first, and it never passes a gate."""
 

@@ -9,15 +9,6 @@ from . import Note
 
 
 @dataclass(frozen=True)
-class BaselineAssumed(Note):
-    baseline: str
-
-    def __str__(self) -> str:
-        taken = label(self.baseline)
-        return f"No baseline was named, so {taken} was taken. --baseline chooses another."
-
-
-@dataclass(frozen=True)
 class OneSidedDimension(Note):
     dim: str
 

@@ -23,6 +23,4 @@ jobs:
         run: make check
       - name: Put the comparison with the base branch in the job summary
         if: ${{ !cancelled() && github.event_name == 'pull_request' }}
-        env:
-          BASE: ${{ github.event.pull_request.base.sha }}
-        run: .venv/bin/kernelplots report . --base "$BASE" >> "$GITHUB_STEP_SUMMARY"
+        run: .venv/bin/kernelplots report . --base HEAD^1 >> "$GITHUB_STEP_SUMMARY"

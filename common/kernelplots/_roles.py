@@ -1,41 +1,49 @@
 """What a user can say about a table where inference cannot know. Each is also a flag."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal, TypedDict
+from typing import Annotated, Literal, NamedTuple, TypedDict
 
 from ._errors import InputError
 
 
+class Flag(NamedTuple):
+    """A role as the command line has it."""
+
+    name: str
+    help: str
+    metavar: str = "COLUMN"
+
+
 class Roles(TypedDict, total=False):
-    #: The column that names the implementation.
-    impl: str
-    #: Columns that are dimensions, beside any that are inferred.
-    dims: Sequence[str]
-    #: The only columns that hold measurements.
-    values: Sequence[str]
-    #: Columns that hold measurements, beside any that are inferred.
-    measurements: Sequence[str]
-    #: The columns that number samples, tell runs apart and say whether a row succeeded.
-    trial: str
-    run: str
-    status: str
-    #: The columns that hold the spread of the first measurement.
-    low: str
-    high: str
-    std: str
-    #: The column that holds the error against a reference.
-    error: str
-    #: Columns that are not to be read.
-    ignore: Sequence[str]
-    #: The unit of values that state none, and its direction if it is not a known one.
-    unit: str
-    better: Literal["higher", "lower"]
-    #: The decimal mark.
-    decimal: Literal[".", ","]
-    #: A regular expression for the lines of a log. Its named groups are the columns.
-    pattern: str
-    #: The encoding of the file, such as `cp1251`.
-    encoding: str
+    impl: Annotated[str, Flag("--impl", "Names the implementation.")]
+    dims: Annotated[Sequence[str], Flag("--dim", "Is a dimension.")]
+    values: Annotated[Sequence[str], Flag("--value", "Holds measurements, and others do not.")]
+    measurements: Annotated[
+        Sequence[str], Flag("--measurement", "Holds measurements, beside any others.")
+    ]
+    trial: Annotated[str, Flag("--trial", "Numbers the samples of a case.")]
+    run: Annotated[str, Flag("--run", "Tells separate runs apart.")]
+    status: Annotated[str, Flag("--status", "Says whether a row succeeded.")]
+    low: Annotated[str, Flag("--low", "Is the low end of the value's spread.")]
+    high: Annotated[str, Flag("--high", "Is the high end of the value's spread.")]
+    std: Annotated[str, Flag("--std", "Is the value's standard deviation.")]
+    error: Annotated[str, Flag("--error", "Holds the error against a reference.")]
+    ignore: Annotated[Sequence[str], Flag("--ignore", "Is not to be read.")]
+    unit: Annotated[
+        str, Flag("--unit", "The unit of values that state none, such as us or GB/s.", "UNIT")
+    ]
+    better: Annotated[
+        Literal["higher", "lower"], Flag("--better", "The direction of a unit that is not known.")
+    ]
+    decimal: Annotated[
+        Literal[".", ","], Flag("--decimal", "The decimal mark, where 1,234 is ambiguous.")
+    ]
+    pattern: Annotated[
+        str, Flag("--pattern", "Reads any log: a match is a row, a named group a column.", "REGEX")
+    ]
+    encoding: Annotated[
+        str, Flag("--encoding", "The files' encoding, if it is not found by itself.", "NAME")
+    ]
 
 
 NOT_COLUMNS = ("unit", "better", "decimal", "pattern", "encoding")
@@ -52,10 +60,10 @@ def check_roles(roles: Mapping[str, object]) -> None:
             choices = " or ".join(map(repr, _CHOICES[role]))
             raise InputError(f"{role}={value!r} is not understood. Use {choices}.")
     if "encoding" in roles:
-        check_encoding(str(roles["encoding"]))
+        _check_encoding(str(roles["encoding"]))
 
 
-def check_encoding(name: str) -> None:
+def _check_encoding(name: str) -> None:
     try:
         b"text".decode(name, errors="ignore")
     except (LookupError, ValueError):

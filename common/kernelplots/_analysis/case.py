@@ -28,6 +28,8 @@ class Case:
     threshold: float = field(default=0.0, repr=False)
     #: Whether it is inconclusive only because its values are printed with too few digits.
     is_too_coarse: bool = field(default=False, repr=False)
+    #: How many runs its ratios within runs came from. 0 where it was not judged by those.
+    paired_runs: int = field(default=0, repr=False)
     #: Where the case could not be compared: what happened to which side.
     reason: str = ""
     #: How often the workload calls it. None without a workload.
@@ -92,11 +94,32 @@ class Case:
                 return side.warning
         return ""
 
+    @property
+    def is_within_noise(self) -> bool:
+        """Whether it is the same, and noise was measured and can account for all its change."""
+        if self.verdict is not Verdict.SAME:
+            return False
+        return self.speedup == 1 or bool(self.low and self.high and self.low <= 1 <= self.high)
+
+    @property
+    def further_runs(self) -> int | None:
+        """For an inconclusive case: how many more runs would narrow its interval enough."""
+        if self.verdict is not Verdict.INCONCLUSIVE or not (
+            self.low and self.high and self.candidate
+        ):
+            return None
+        margin = math.log(self.high / self.low) / 2
+        room = abs(abs(math.log(self.speedup)) - math.log1p(self.threshold))
+        runs = self.paired_runs or len(self.candidate.runs)
+        return max(math.ceil(runs * ((margin / max(room, 1e-4)) ** 2 - 1)), 1)
+
     def has_too_few_samples(self, cases: int = 1) -> bool:
         """Whether it is inconclusive, with too few samples to stand out among this many cases."""
         if self.verdict is not Verdict.INCONCLUSIVE or not (self.baseline and self.candidate):
             return False
-        if can_decide(len(self.baseline.samples), len(self.candidate.samples), cases):
+        if self.paired_runs or can_decide(
+            len(self.baseline.samples), len(self.candidate.samples), cases
+        ):
             return False
         return self.baseline.has_samples and self.candidate.has_samples
 

@@ -93,6 +93,7 @@ def _compared_case(match: Match, judgement: Judgement) -> Case:
         verdict=judgement.verdict,
         threshold=judgement.threshold,
         is_too_coarse=judgement.is_too_coarse,
+        paired_runs=judgement.paired_runs,
     )
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from operator import attrgetter
 
+import numpy as np
+
 from .._collections import group_by, unique
 from .._model.dim_kinds import is_setting
 from .._model.dimension import independent_dims, varying_dims
@@ -13,7 +15,7 @@ from .._model.measurement import flag_measurements
 from .._model.metric import Metric
 from .._model.names import is_processor
 from .._model.row import details_of, devices_of, group_by_dims, origins_of, timers_of
-from .._wording.notes import Note
+from .._wording.notes import Note, Remark
 from .._wording.notes.comparison import (
     CoarseRounding,
     ComparedInOtherMetrics,
@@ -28,7 +30,7 @@ from .._wording.notes.comparison import (
     UnequalTotals,
     UnmatchedCases,
 )
-from .._wording.text import ratio_at, shape_label
+from .._wording.text import plural, ratio_at, shape_label
 from .case import Case, baselines_of, candidates_of
 from .stats import samples_needed
 
@@ -41,6 +43,10 @@ _FLAT_SIZE_FACTOR = 8
 _MAX_LAUNCH_US = 50
 #: Flat runtime is worth a note once this share of the cases has it.
 _FLAT_SHARE = 0.25
+#: Drift is worth a note from this size on, in this share of the cases.
+_DRIFT = 0.03
+_DRIFT_SHARE = 0.02
+_MIN_DRIFT_SAMPLES = 18
 #: The entries of a `.meta.json` that move timings, and what a note calls several of each.
 SETUP_ENTRIES = {
     "card": "cards",
@@ -59,6 +65,7 @@ def find_caveats(all_cases: Sequence[Case], baseline: str, candidate: str) -> li
         *flag_measurements(baselines_of(all_cases) + candidates_of(all_cases)),
         *_unequal_totals(compared),
         *_weak_evidence(compared),
+        *_drift_within_runs(compared),
         *_dominant_case(compared),
         *_flat_runtime(compared),
     ]
@@ -141,6 +148,35 @@ def _rests_on_one_run(case: Case) -> bool:
     if case.low is None:
         return False
     return any(side.is_from_one_run and side.has_samples for side in case.sides if side)
+
+
+def _drift_within_runs(cases: list[Case]) -> Iterator[Note]:
+    """Samples are taken as independent, which they are not while a card heats up."""
+    runs = [
+        (case, run.samples) for case in cases for side in case.sides if side for run in side.runs
+    ]
+    drifts: dict[Case, float] = {}
+    for count, batch in group_by(runs, lambda each: len(each[1])).items():
+        if count < _MIN_DRIFT_SAMPLES:
+            continue
+        samples = np.array([own for _, own in batch])
+        third = count // 3
+        first, last = np.sort(samples[:, :third]), np.sort(samples[:, -third:])
+        change = last[:, third // 2] / first[:, third // 2] - 1
+
+        # The first and the last third must hardly overlap.
+        tail = third // 10
+        are_apart = (last[:, tail] > first[:, -1 - tail]) | (last[:, -1 - tail] < first[:, tail])
+        for index in np.flatnonzero(are_apart & (abs(change) > _DRIFT)).tolist():
+            drifts[batch[index][0]] = float(change[index])
+
+    if len(drifts) >= max(_DRIFT_SHARE * len(cases), 1):
+        largest = max(drifts.values(), key=abs)
+        yield Remark(
+            f"Samples drift within a run in {plural(len(drifts), 'case')}, by up to "
+            f"{largest:+.0%}, as when a card heats up. Warm it up for longer.",
+            "Samples drift within a run.",
+        )
 
 
 def _dominant_case(cases: list[Case]) -> Iterator[Note]:

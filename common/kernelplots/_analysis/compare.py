@@ -1,6 +1,5 @@
 """Choose the two sides, match their cases and judge them."""
 
-import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -9,23 +8,31 @@ from operator import attrgetter
 
 from .._collections import group_by, unique
 from .._errors import InputError
-from .._model.accuracy import flag_unjudged_errors, mark_wrong, require_agreeing_errors
+from .._model.accuracy import (
+    flag_unjudged_errors,
+    mark_errors_since,
+    mark_unusual_errors,
+    mark_wrong,
+    require_agreeing_errors,
+)
 from .._model.enums import MetricKind, Verdict
 from .._model.measurement import Measurement
 from .._model.metric import Metric, choose_metric
 from .._model.results import Results
-from .._model.row import dims_of
+from .._model.row import dims_of, origins_of
 from .._model.shape import Value
 from .._model.tally import sum_tallies
 from .._model.workload import Calls, Workload
 from .._style import Style, using_style
 from .._wording import refusals
-from .._wording.notes import Note
+from .._wording.notes import Doubt, Note
 from .._wording.text import shape_label
 from .case import Case, baselines_of, candidates_of
 from .cases import Pairing, judge_cases, unpaired_cases
 from .comparison import Comparison
+from .control import without_drift
 from .coverage import shape_of, shapes_covered_by
+from .policy import Policy
 from .sides import Side, Sides, choose_sides
 from .unread import unread_changes
 from .workload import with_calls_from_column, with_calls_from_workload
@@ -42,6 +49,7 @@ def compare(
     threshold: float | None = None,
     error: str | None = None,
     tolerance: float | None = None,
+    control: str | None = None,
     group: str | None = None,
     weight: str | None = None,
     workload: Workload | None = None,
@@ -49,15 +57,22 @@ def compare(
     """The work of `kernelplots.compare`, where the arguments are described."""
     if not isinstance(results, Results) or not isinstance(after, Results | None):
         raise refusals.not_results()
-    if threshold is not None and not 0 <= threshold < math.inf:
-        raise refusals.bad_threshold(threshold)
+    policy = Policy.of(threshold, tolerance, origins_of((after or results).rows))
     if tolerance is not None or error is not None:
         results, after = _check_outputs(results, after, error, tolerance)
     else:
         require_agreeing_errors(after or results)
+        if after is None:
+            results = mark_unusual_errors(results)
+        else:
+            after = mark_errors_since(mark_unusual_errors(after), [results])
 
     inputs = [results, after] if after else [results]
     sides = choose_sides(results, after, baseline, candidate, by)
+    if after is None and tolerance is None and error is None:
+        sides = _with_grown_errors_marked(sides, results)
+    if control is not None:
+        sides = without_drift(sides, control, inputs[-1].source)
     notes = [*chain.from_iterable(given.recorded_notes for given in inputs), *sides.notes]
     if tolerance is None:
         notes += flag_unjudged_errors(inputs[-1])
@@ -67,7 +82,7 @@ def compare(
         candidate_name=sides.candidate.name,
         source=" and ".join(given.source for given in inputs),
         separate_files=after is not None,
-        threshold=None if threshold is None else threshold / 100,
+        threshold=policy.threshold,
     )
     chosen = _shared_metric(sides, metric, pairing.source)
     cases, other_cases, match_notes = _judge_every_metric(sides, chosen, pairing)
@@ -89,6 +104,10 @@ def compare(
         candidate=pairing.candidate_name,
         metric=chosen,
         other_cases=tuple(other_cases),
+        policy=policy,
+        candidate_impl=inputs[-1].impls[0]
+        if len(inputs[-1].impls) == 1
+        else str(candidate or pairing.candidate_name),
         has_several_baselines=len(sides.baselines) > 1,
     )
     if not comparison.cases and not comparison.regressions:
@@ -135,6 +154,25 @@ def _with_calls(
     if weighed.weighted is None and not any(case.calls for case in weighed.regressions):
         raise refusals.workload_not_measured(comparison.source)
     return weighed
+
+
+def _with_grown_errors_marked(sides: Sides, results: Results) -> Sides:
+    """Within one file, two implementations may rightly differ in precision. That is a doubt."""
+    baseline, candidate = sides.baselines[0], sides.candidate
+    if not any(row.metric.is_error and row.tolerance is None for row in candidate.rows):
+        return sides
+
+    own = results.with_rows(candidate.rows, dims_of(candidate.rows))
+    as_earlier = [row._replace(impl=candidate.name) for row in baseline.rows if row.value]
+    earlier = [results.with_rows(as_earlier, dims_of(as_earlier))] if as_earlier else []
+    marked = mark_errors_since(own, earlier)
+    if sum(row.ok for row in marked.rows) == sum(row.ok for row in own.rows):
+        return sides
+    if candidate.name not in results.impls:
+        return sides._replace(candidate=Side(candidate.name, list(marked.rows)))
+    guess = f"The error of {candidate.name} is a hundred times that of {baseline.name}, or more"
+    doubt = Doubt(guess, "Give the largest that passes with --tolerance", "the errors")
+    return sides._replace(notes=[*sides.notes, doubt])
 
 
 def _check_outputs(

@@ -15,13 +15,13 @@ from .._model.enums import CHANGED, COMPARED, Verdict
 from .._model.measurement import Measurement
 from .._model.metric import Metric
 from .._model.row import dims_of, group_by_dims
-from .._model.shape import Value
+from .._model.shape import Shape, Value
 from .._model.workload import Calls
 from .._style import in_asked_order
 from .._wording.measurements import qualified
-from .._wording.notes import Note
-from .._wording.notes.comparison import TooNoisy, UnmeasuredShapes
-from .._wording.text import ratio_at, ratio_with_interval, shape_label
+from .._wording.notes import Note, Remark
+from .._wording.notes.comparison import UnmeasuredShapes
+from .._wording.text import plural, ratio_at, ratio_with_interval, shape_label
 from .case import Case
 from .caveats import find_caveats, other_metric_caveats
 from .coverage import (
@@ -30,10 +30,15 @@ from .coverage import (
     count_coverage,
     find_uncleared,
     is_suspect,
-    without_echoes,
+    without_repeats,
 )
+from .gate import Fault, Finding, Gate, apply_rules
+from .paired import MIN_PAIRED_RUNS
+from .policy import Policy
 from .stats import geomean_of
 from .workload import Weighted, weigh
+
+_MOST_RUNS_ADVISED = 100
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -45,8 +50,11 @@ class Comparison(Dataset[Case]):
     candidate: str
     #: What the speedups are ratios of. A case that lacks it has a `metric` of its own.
     metric: Metric
-    #: The same shapes in every other metric. They are in no geomean, but a strict gate sees them.
+    #: The same shapes in every other metric. They are in no geomean, but the gate sees them.
     other_cases: tuple[Case, ...] = field(default=(), repr=False)
+    policy: Policy = field(default=Policy(), repr=False)
+    #: The implementation under test, where the side is called something else, such as `after`.
+    candidate_impl: str = field(default="", repr=False)
     has_several_baselines: bool = field(default=False, repr=False)
     #: The dimension that names a suite's operators, if one was given.
     group: str | None = field(default=None, repr=False)
@@ -149,25 +157,50 @@ class Comparison(Dataset[Case]):
     @cached_property
     def other_findings(self) -> list[Case]:
         """The cases of other metrics that do not just repeat the main ones."""
-        return without_echoes(self.other_cases, self.rows)
+        return without_repeats(self.other_cases, self.rows)
 
     @cached_property
     def uncleared(self) -> Uncleared:
         return find_uncleared(self.rows, self.other_findings, self.tally)
 
-    def passes(self, *, strict: bool = False) -> bool:
-        """Whether it passes the gate: no case is slower, newly failing or wrong.
+    @cached_property
+    def gate(self) -> Gate:
+        uncleared = self.uncleared
+        by_fault = {
+            Fault.BROKEN: [case for case in self.regressions if case.is_broken],
+            Fault.WORSE: [case for case in self.regressions if not case.is_broken],
+            Fault.MISSING: uncleared.dropped,
+            Fault.WORSE_ELSEWHERE: uncleared.other_losses,
+            Fault.SUSPECT: uncleared.suspects,
+        }
+        findings = [self._finding(fault, case) for fault in by_fault for case in by_fault[fault]]
+        failures = []
+        if uncleared.unread_rows:
+            failures.append(
+                f"{plural(uncleared.unread_rows, 'row')} of the input could not be read."
+            )
+        return apply_rules(findings, self.policy.rules, failures, self.doubts)
+
+    def _finding(self, fault: Fault, case: Case) -> Finding:
+        shape = Shape({"impl": self.candidate_impl, **case.shape})
+        place = shape_label(case.shape, self.varying_dims) or shape_label(case.shape)
+        return Finding(fault, shape, place, case.metric, case.speedup if case.is_compared else None)
+
+    def passes(self, *, strict: bool = True) -> bool:
+        """Whether it passes the gate.
+
+        It fails on a loss in any metric, a new failure or a wrong output, a case of the baseline
+        that was not compared, an inconclusive case that looks over 10% worse, and a doubt. New
+        cases pass, and so do losses that a rule in `kernelplots.toml` accepts.
 
         Args:
-            strict: Whether to fail also on what could not be cleared: a case that the baseline
-                has and that was not compared, a loss in another metric, and an inconclusive case
-                that looks over 10% worse. New cases pass.
+            strict: The command line's other name for the gate. Its value changes nothing.
 
         Example:
-            >>> kp.compare(kp.read("results.csv")).passes(strict=True)
+            >>> kp.compare(kp.read("results.csv")).passes()
             True
         """
-        return not self.regressions and not (strict and self.uncleared.total)
+        return self.gate.passes
 
     @cached_property
     def caveats(self) -> tuple[Note, ...]:
@@ -198,7 +231,22 @@ class Comparison(Dataset[Case]):
             if case.verdict is Verdict.INCONCLUSIVE
             and not (case.is_too_coarse or case.has_too_few_samples(len(self.cases)))
         ]
-        return [TooNoisy(len(noisy))] if noisy else []
+        if not noisy:
+            return []
+        text = f"Too noisy for a verdict in {plural(len(noisy), 'case')}: {self.advice_on_runs}."
+        return [Remark(text)]
+
+    @property
+    def advice_on_runs(self) -> str:
+        """What would settle the typical inconclusive case."""
+        needed = sorted(filter(None, (case.further_runs for case in self.cases)))
+        typical = needed[(len(needed) - 1) // 2] if needed else 0
+        if not any(case.paired_runs for case in self.cases):
+            runs = max(min(typical + 1, _MOST_RUNS_ADVISED), MIN_PAIRED_RUNS)
+            return f"about {runs} runs with the sides taking turns would tell more"
+        if typical > _MOST_RUNS_ADVISED:
+            return f"over {_MOST_RUNS_ADVISED} more runs would be needed"
+        return f"about {plural(typical, 'more run')} would tell"
 
     def narrow(self, dim: str, values: Collection[Value | None]) -> Self:
         others = tuple(case for case in self.other_cases if case.shape.get(dim) in values)

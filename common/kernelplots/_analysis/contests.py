@@ -49,7 +49,7 @@ class Contest:
         return 1 / shares[1] if len(shares) > 1 else None
 
 
-def hold_contests(
+def find_winners(
     entries: Sequence[tuple[Shape, Mapping[str, Measurement]]], threshold: float | None
 ) -> list[Contest]:
     """`threshold` is a fraction. Ties are judged together, by the same rule as any comparison."""

@@ -1,4 +1,4 @@
-"""How much of the input a comparison's figures stand for, and what a strict gate cannot clear.
+"""How much of the input a comparison's figures stand for, and what the gate cannot clear.
 
 The headline, the JSON and the gate all count from here, so they cannot disagree.
 """
@@ -16,7 +16,7 @@ from .case import Case, baselines_of, candidates_of
 #: An inconclusive case whose medians are further apart than this may be a loss in disguise.
 SUSPECT_FACTOR = 1.10
 #: A ratio this near to its case's main one says the same thing again, as bandwidth does of time.
-_ECHO_FACTOR = 1.02
+_REPEAT_FACTOR = 1.02
 
 
 class Coverage(NamedTuple):
@@ -38,7 +38,7 @@ class Coverage(NamedTuple):
 
 
 class Uncleared(NamedTuple):
-    """What fails a strict gate besides the regressions."""
+    """What fails the gate besides the regressions."""
 
     #: The baseline has a valid measurement, and it was not compared.
     dropped: list[Case]
@@ -73,15 +73,17 @@ def count_coverage(cases: Sequence[Case], other_cases: Sequence[Case], tally: Ta
     )
 
 
-def without_echoes(other_cases: Sequence[Case], cases: Sequence[Case]) -> list[Case]:
+def without_repeats(other_cases: Sequence[Case], cases: Sequence[Case]) -> list[Case]:
     """The cases of other metrics that say something which the main ones do not."""
     if not other_cases:
         return []
     main_case = {shape_of(case): case for case in cases}
-    return [case for case in other_cases if not _is_echo(case, main_case.get(shape_of(case)))]
+    return [
+        case for case in other_cases if not _repeats_main_case(case, main_case.get(shape_of(case)))
+    ]
 
 
-def _is_echo(other: Case, main: Case | None) -> bool:
+def _repeats_main_case(other: Case, main: Case | None) -> bool:
     if main is None:
         return False
     if not main.is_compared:
@@ -89,13 +91,13 @@ def _is_echo(other: Case, main: Case | None) -> bool:
     # Twice the memory is news, even where the time has doubled too.
     if not (other.metric.is_speed and main.metric.is_speed and other.is_compared):
         return False
-    return abs(math.log(other.speedup / main.speedup)) < math.log(_ECHO_FACTOR)
+    return abs(math.log(other.speedup / main.speedup)) < math.log(_REPEAT_FACTOR)
 
 
 def find_uncleared(
     cases: Sequence[Case], other_findings: Sequence[Case], tally: Tally
 ) -> Uncleared:
-    """`other_findings` are the cases of other metrics, without their echoes."""
+    """`other_findings` are the cases of other metrics, without those that repeat a main case."""
     everything = [*cases, *other_findings]
     missing = [case for case in everything if case.verdict is Verdict.MISSING]
     return Uncleared(
@@ -111,7 +113,14 @@ def is_loss(case: Case) -> bool:
 
 
 def is_suspect(case: Case) -> bool:
-    return case.verdict is Verdict.INCONCLUSIVE and case.speedup < 1 / SUSPECT_FACTOR
+    speedup = case.speedup
+    # A baseline that failed in some trials must not excuse a loss.
+    if case.only_baseline_broke and case.baseline and case.candidate:
+        ratio = case.baseline.surviving_value / case.candidate.value
+        speedup = 1 / ratio if case.metric.higher_is_better else ratio
+    elif case.verdict is not Verdict.INCONCLUSIVE:
+        return False
+    return speedup < 1 / SUSPECT_FACTOR
 
 
 def shape_of(row: Case | Measurement) -> object:

@@ -134,6 +134,17 @@ def _bytes_of(dtype: str) -> float:
     return int(bits[1]) / 8
 
 
+def dtype_named(text: str) -> str | None:
+    """One spelling for each, as `fp16` is for `torch.float16`. None for any other text."""
+    try:
+        _bytes_of(text)
+    except ValueError:
+        return None
+    name = text.casefold().removeprefix("torch.")
+    name = {"half": "fp16", "float": "fp32", "double": "fp64"}.get(name, name)
+    return re.sub(r"^(float|f)(?=\d)", "fp", name).replace("bfloat", "bf")
+
+
 def _from_function(quantity: str, function: Callable[..., Any], dims: Sequence[str]) -> Formula:
     """It is called with the dimensions that it names, or with all of them if it takes `**`."""
     parameters = inspect.signature(function).parameters.values()

@@ -1,7 +1,8 @@
 """Many implementations at once: who wins where, and how near each comes to the best overall."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,9 +12,15 @@ from typing import NamedTuple
 
 from .._collections import group_by, unique
 from .._errors import InputError
-from .._model.accuracy import flag_unjudged_errors, mark_wrong, require_agreeing_errors
+from .._model.accuracy import (
+    flag_unjudged_errors,
+    mark_unusual_errors,
+    mark_wrong,
+    require_agreeing_errors,
+)
 from .._model.dataset import Dataset
 from .._model.dim_kinds import is_plainly_a_size
+from .._model.enums import MetricKind
 from .._model.measurement import Measurement, flag_measurements
 from .._model.metric import Metric, choose_metric
 from .._model.results import Results
@@ -29,9 +36,16 @@ from .._wording.notes.contests import (
     UncontestedCases,
 )
 from .._wording.notes.results import Reduced
-from .contests import Contest, hold_contests, merit
+from .._wording.text import duration
+from .contests import Contest, find_winners, merit
 from .matching import match_cases
+from .policy import Policy
 from .stats import geomean_of
+
+#: A tenth of a nanosecond.
+_SHORTEST_US = 1e-4
+#: One shape on which a rival is absurdly far ahead counts as no more than this.
+_LOWEST_SHARE = 1e-3
 
 
 class Standing(NamedTuple):
@@ -77,27 +91,37 @@ class Ranking(Contests):
     def impls(self) -> tuple[Standing, ...]:
         """From the best.
 
-        A shape that an implementation lacks, or fails, counts as the lowest share that anyone has
-        anywhere. Leaving it out would reward running only the shapes that go well.
+        A size that an implementation lacks or fails counts as the lowest share that anyone has,
+        or running only the easy sizes would be rewarded. But a machine or an operator that it never
+        ran at all does not count against it.
         """
-        cases = self.cases
-        lowest = min((min(case.shares.values()) for case in cases), default=1.0)
+        valid_cases = _cases_by_impl(self.cases, lambda case: case.shares)
+        tried_cases = _cases_by_impl(self.rows, lambda case: case.measurements)
+        wins = Counter(case.winner for case in self.cases if case.is_contested)
+        ties = Counter(chain.from_iterable(case.tied for case in self.cases))
+        lowest = min((min(case.shares.values()) for case in self.cases), default=1.0)
+        lowest = max(lowest, _LOWEST_SHARE)
+
         standings = []
-        for name in unique(chain.from_iterable(case.measurements for case in self.rows)):
-            valid_cases = sum(name in case.shares for case in cases)
-            shares = [case.shares.get(name, lowest) for case in cases]
-            standings.append(
-                Standing(
-                    name=name,
-                    wins=sum(case.winner == name and case.is_contested for case in cases),
-                    ties=sum(name in case.tied for case in cases),
-                    cases=valid_cases,
-                    share_of_best=geomean_of(shares) if valid_cases else 0.0,
-                )
-            )
+        for name, tried in tried_cases.items():
+            valid = valid_cases.get(name, [])
+            shares = [max(case.shares[name], _LOWEST_SHARE) for case in valid]
+            lacking = self._count_expected(tried) - len(valid)
+            share = geomean_of(shares + [lowest] * lacking) if valid else 0.0
+            standings.append(Standing(name, wins[name], ties[name], len(valid), share))
         return tuple(
             sorted(standings, key=lambda each: (-each.share_of_best, -each.cases, each.name))
         )
+
+    @cached_property
+    def _by_setting(self) -> dict[object, list[Contest]]:
+        """The cases by their dimensions that are names, such as a machine or an operator."""
+        return group_by(self.cases, _named_part)
+
+    def _count_expected(self, tried: Sequence[Contest]) -> int:
+        """Every size of the machines and operators that an implementation ran at all."""
+        settings = unique(map(_named_part, tried))
+        return sum(len(self._by_setting.get(setting, ())) for setting in settings)
 
     def as_results(self) -> Results:
         """What was ranked, without the columns that only describe an implementation."""
@@ -120,6 +144,35 @@ class Ranking(Contests):
             notes.append(UncontestedCases(alone))
         notes += mixed_setups(self.rows)
         return (*notes, *self.noise_notes)
+
+
+def _cases_by_impl(
+    cases: Sequence[Contest], names_in: Callable[[Contest], Iterable[str]]
+) -> dict[str, list[Contest]]:
+    by_impl: dict[str, list[Contest]] = {}
+    for case in cases:
+        for name in names_in(case):
+            by_impl.setdefault(name, []).append(case)
+    return by_impl
+
+
+def _named_part(case: Contest) -> object:
+    """A shape such as `[64, 128]` is text too, and is a size."""
+    return frozenset(
+        (dim, value)
+        for dim, value in case.shape.items()
+        if isinstance(value, str) and not is_plainly_a_size(dim)
+    )
+
+
+def _without_impossible_values(results: Results, metric: Metric) -> Results:
+    """No kernel takes less than a clock cycle, so the compiler has removed such a one's work."""
+    rows = []
+    for row in results.rows:
+        if row.metric == metric and metric.kind is MetricKind.TIME and row.value < _SHORTEST_US:
+            row = row._replace(value=math.nan, failure=f"{duration(row.value)} is no possible time")
+        rows.append(row)
+    return results.with_rows(rows)
 
 
 def rank(
@@ -152,7 +205,7 @@ def rank(
     if picked:
         notes.append(Reduced("best", unique(picked)))
 
-    contests = hold_contests(list(entries.values()), None if threshold is None else threshold / 100)
+    contests = find_winners(list(entries.values()), None if threshold is None else threshold / 100)
     if not any(contest.is_contested for contest in contests):
         raise refusals.no_contest(results.source)
     return Ranking(
@@ -174,7 +227,8 @@ def ready_to_judge(
     """With wrong outputs marked, and the metric that decides."""
     results = checked(results, function, threshold, tolerance)
     comparable = [each for each in results.metrics if not each.is_error]
-    return results, choose_metric(comparable, metric, results.source)
+    chosen = choose_metric(comparable, metric, results.source)
+    return _without_impossible_values(results, chosen), chosen
 
 
 def checked(
@@ -183,12 +237,11 @@ def checked(
     """With wrong outputs marked, once the arguments are known to be sound."""
     if not isinstance(results, Results):
         raise refusals.takes_results(function)
-    if threshold is not None and not 0 <= threshold < math.inf:
-        raise refusals.bad_threshold(threshold)
+    Policy.of(threshold, tolerance)
     if tolerance is not None:
         return mark_wrong(results, None, tolerance)
     require_agreeing_errors(results)
-    return results.with_notes(*flag_unjudged_errors(results))
+    return mark_unusual_errors(results).with_notes(*flag_unjudged_errors(results))
 
 
 def _common_shapes(rows: Sequence[Measurement], source: str) -> tuple[list[Shape], list[Note]]:

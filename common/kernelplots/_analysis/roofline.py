@@ -9,11 +9,13 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from .._collections import group_by, unique
+from .._errors import InputError
 from .._model.dataset import Dataset
 from .._model.dimension import Dimension
 from .._model.enums import MetricKind
 from .._model.measurement import Measurement, flag_measurements
 from .._model.metric import Metric, metric_for
+from .._model.names import find_name
 from .._model.results import Results
 from .._model.row import Origin, details_of, devices_of
 from .._model.shape import Shape, Value
@@ -21,8 +23,8 @@ from .._model.units import Unit
 from .._wording import refusals
 from .._wording.notes import Note
 from .._wording.notes.roofline import AboveTheRoof, PeakUnknown, WorkFormulas
-from .._wording.text import shape_label
-from .formulas import formula_of
+from .._wording.text import listing, shape_label
+from .formulas import dtype_named, formula_of
 from .ranking import ready_to_judge
 
 #: A measured peak is itself a little uncertain.
@@ -39,7 +41,7 @@ _SHARE = Metric(
 
 #: A formula as text or as a function, or one number for every shape.
 Count = str | float | Callable[..., float]
-#: One for all the data, or one for each device by its name.
+#: One for all the data, or one for each device or dtype by its name.
 Peak = float | Mapping[str, float]
 
 
@@ -48,6 +50,12 @@ class Roof(NamedTuple):
     #: None where it is not known.
     tflops: float | None
     gbs: float | None
+    #: The type that `tflops` is for. Empty where the data names none.
+    dtype: str = ""
+
+    @property
+    def name(self) -> str:
+        return " in ".join(filter(None, [self.device, self.dtype]))
 
     def at(self, intensity: float) -> float:
         """The most TFLOP/s for this many FLOPs a byte."""
@@ -137,7 +145,7 @@ class Roofline(Dataset[Point]):
                 name for name, peak in (("tflops", roof.tflops), ("gbs", roof.gbs)) if not peak
             ]
             if lacking:
-                notes.append(PeakUnknown(roof.device, tuple(lacking)))
+                notes.append(PeakUnknown(roof.name, tuple(lacking)))
 
         above = [point for point in self.rows if (point.share_of_roof or 0) > _ABOVE_THE_ROOF]
         if above:
@@ -188,12 +196,12 @@ def roofline(
     flops_text, flops_of = _counter(results, "FLOPs", flops, MetricKind.COMPUTE, 1e6)
     bytes_text, bytes_of = _counter(results, "bytes", bytes, MetricKind.BANDWIDTH, 1e3)
 
-    by_device = group_by(valid, lambda row: next(iter(devices_of([row])), ""))
-    all_tflops = _peaks(peak_tflops, "peak_tflops", by_device, results.source)
-    all_gbs = _peaks(peak_gbs, "peak_gbs", by_device, results.source)
+    by_place = group_by(valid, _device_and_dtype)
+    all_tflops = _peaks(peak_tflops, "peak_tflops", by_place, results.source)
+    all_gbs = _peaks(peak_gbs, "peak_gbs", by_place, results.source)
     roof_of = {
-        id(row): Roof(device, all_tflops[device], all_gbs[device])
-        for device, rows in by_device.items()
+        id(row): Roof(place.device, all_tflops[place], all_gbs[place], place.dtype)
+        for place, rows in by_place.items()
         for row in rows
     }
     return Roofline(
@@ -210,45 +218,79 @@ def _counter(
     results: Results, quantity: str, given: Count | None, kind: MetricKind, per_microsecond: float
 ) -> tuple[str, Callable[[Measurement], float]]:
     """How work is counted, in words and as a function. With no formula, from a recorded rate."""
+    columns = [*results.dims, *unique(name for row in results.rows for name, _ in row.unread)]
+    rates = {results.case_key(row): row for row in results.rows if row.metric.name == kind}
+    if given is None and not rates:
+        given = find_name(quantity, columns)
     if given is not None:
-        formula = formula_of(quantity, given, results.dims)
-        return formula.text, lambda row: formula.at(row.shape)
-
-    rates = {
-        results.case_key(row): row for row in results.rows if row.metric.name == kind and row.ok
-    }
+        formula = formula_of(quantity, given, columns)
+        return formula.text, lambda row: formula.at(Shape({**dict(row.unread), **row.shape}))
 
     def from_rate(row: Measurement) -> float:
-        if results.case_key(row) not in rates:
-            raise refusals.no_formula(results.source, quantity)
-        return rates[results.case_key(row)].value * row.value * per_microsecond
+        rate = rates.get(results.case_key(row))
+        if rate and rate.ok:
+            return rate.value * row.value * per_microsecond
+        # A copy has a bandwidth, and zero or nothing for its TFLOP/s.
+        if kind is MetricKind.COMPUTE and rates:
+            return 0.0
+        raise refusals.no_formula(results.source, quantity)
 
     return f"the recorded {kind} × time", from_rate
 
 
+class _Place(NamedTuple):
+    """What has a peak of its own."""
+
+    device: str
+    dtype: str
+
+    def is_called(self, name: str) -> bool:
+        """By a dtype, by a part of the device's name such as `H100`, or by `H100:fp32`."""
+        for part in name.split(":"):
+            dtype = dtype_named(part)
+            if (dtype != self.dtype) if dtype else (part.casefold() not in self.device.casefold()):
+                return False
+        return True
+
+
+def _device_and_dtype(row: Measurement) -> _Place:
+    dtypes = (dtype_named(value) for value in row.shape.values() if isinstance(value, str))
+    return _Place(next(iter(devices_of([row])), ""), next(filter(None, dtypes), ""))
+
+
 def _peaks(
-    given: Peak | None, entry: str, by_device: Mapping[str, list[Measurement]], source: str
-) -> dict[str, float | None]:
-    """For each device: the user's, or else the highest that was recorded with its data."""
-    devices = list(by_device)
-    if given is not None and not isinstance(given, Mapping):
-        if len(devices) > 1:
-            raise refusals.peak_for_several_devices(source, entry, devices)
-        given = {devices[0]: given}
+    given: Peak | None, entry: str, by_place: Mapping[_Place, list[Measurement]], source: str
+) -> dict[_Place, float | None]:
+    """The user's, or else the highest that was recorded. No peak of FLOP/s serves two dtypes."""
+    is_per_dtype = entry == "peak_tflops"
+    flag = f"--{entry.replace('_', '-')}"
+    named = given if isinstance(given, Mapping) else {} if given is None else {"": given}
 
-    peaks: dict[str, float | None] = {}
-    for name, peak in (given or {}).items():
-        # `H100` will do for `NVIDIA H100 80GB HBM3`.
-        alike = [device for device in devices if name.casefold() in device.casefold()]
-        if name not in devices and len(alike) != 1:
-            raise refusals.unknown_name(source, "single device called", name, devices)
-        peaks[name if name in devices else alike[0]] = _peak(peak, entry, source)
+    peaks: dict[_Place, float | None] = {}
+    for name, peak in named.items():
+        places = [place for place in by_place if place.device == name]
+        places = places or [place for place in by_place if place.is_called(name)]
+        if not places:
+            known = unique(filter(None, chain.from_iterable(by_place)))
+            raise refusals.unknown_name(source, "device or dtype", name, known)
 
-    for device, rows in by_device.items():
-        if device not in peaks:
-            peaks[device] = max(
-                (_peak(text, entry, source) for text in details_of(rows, entry)), default=None
+        devices, dtypes = (unique(each) for each in zip(*places, strict=True))
+        if len(devices) > 1 or (is_per_dtype and len(dtypes) > 1):
+            what, values = ("DEVICE", devices) if len(devices) > 1 else ("DTYPE", dtypes)
+            raise InputError(
+                f"{source}: one peak cannot hold for {listing(values)}. Give each its own, as in "
+                f"{flag} {what}=N or DEVICE:DTYPE=N (a dictionary in Python), or select one."
             )
+        peaks |= dict.fromkeys(places, _peak(peak, entry, source))
+
+    for place, rows in by_place.items():
+        # `measure` records the peak of FP16.
+        recorded = (
+            () if is_per_dtype and place.dtype not in ("", "fp16") else details_of(rows, entry)
+        )
+        peaks.setdefault(
+            place, max((_peak(text, entry, source) for text in recorded), default=None)
+        )
     return peaks
 
 

@@ -8,7 +8,7 @@ from .._model.dim_kinds import is_device
 from .._model.dimension import linked_dims
 from .._model.measurement import Measurement
 from .._model.merging import respell_dims
-from .._model.names import UNNAMED, are_parts, customary_baseline, find_name
+from .._model.names import UNNAMED, are_parts, customary_baseline, find_name, is_surely_the_baseline
 from .._model.results import Results
 from .._model.shape import Shape, Value, find_value
 from .._readers.text.headers import parse_header
@@ -61,7 +61,7 @@ def choose_sides(
 
     notes: list[Note] = []
     was_assumed = after is None and names == [None] and candidate is None
-    if was_assumed and not customary_baseline([baselines[0].name]):
+    if was_assumed and not is_surely_the_baseline(baselines[0].name, pairs[0][1].name):
         guess = f"No baseline was named, so {baselines[0].name} was taken"
         notes.append(Doubt(guess, "Name it with --baseline", "the sides"))
     if len(baselines) > 1:

@@ -200,3 +200,15 @@ def _exact_cdf(n: int, m: int) -> Floats:
         for start in range(i):
             orderings[start::i] = orderings[start::i].cumsum()
     return np.asarray(orderings.cumsum() / float(math.comb(n + m, n)))
+
+
+def student_quantile(degrees: float, z: float = _Z) -> float:
+    """The t that is as rare as the normal score `z`, by Wallace's approximation."""
+    stretched = z * (8 * degrees + 3) / (8 * degrees + 1)
+    return math.sqrt(degrees * math.expm1(stretched**2 / degrees))
+
+
+def student_p_value(t: float, degrees: float) -> float:
+    """Two-sided, by the same approximation."""
+    z = (8 * degrees + 1) / (8 * degrees + 3) * math.sqrt(degrees * math.log1p(t**2 / degrees))
+    return math.erfc(z / math.sqrt(2))

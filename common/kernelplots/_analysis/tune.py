@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 
 from .._collections import unique
+from .._model.accuracy import mark_unusual_errors
 from .._model.dim_kinds import (
     describes_problem,
     is_declared,
@@ -22,7 +23,7 @@ from .._model.shape import Key, Shape, all_numbers, distinct_values, find_value,
 from .._wording import refusals
 from .._wording.notes import Doubt, Note
 from .._wording.notes.contests import KnobsAssumed
-from .contests import hold_contests
+from .contests import find_winners
 from .ranking import ready_to_judge
 from .tuning import Tuning
 
@@ -44,6 +45,7 @@ def tune(
     results, chosen = ready_to_judge(results, "tune", metric, threshold, tolerance)
     if not isinstance(cover, int) or cover < 1:
         raise refusals.bad_cover(cover)
+    with_errors = results
     results = results.with_rows(results.rows_of(chosen))
 
     names = [knobs] if isinstance(knobs, str) else knobs
@@ -53,6 +55,9 @@ def tune(
         dims = list(unique([*dims, *map(results.resolve_dim, default or ())]))
     if not dims:
         raise refusals.no_knobs(results.source, results.varying_dims)
+
+    if tolerance is None:
+        results = results.with_rows(mark_unusual_errors(with_errors, dims).rows_of(chosen))
 
     # With several tuned implementations, each has contests of its own.
     tuned_impls = set(chain.from_iterable(map(results.impls_with, dims)))
@@ -71,7 +76,7 @@ def tune(
     ]
 
     fraction = None if threshold is None else threshold / 100
-    contests = hold_contests(entries, fraction)
+    contests = find_winners(entries, fraction)
     if not any(contest.is_contested for contest in contests):
         raise refusals.no_shared_shape(results.source, shape_dims)
     return Tuning(

@@ -5,8 +5,9 @@ kernel differ by more than a test allows for. And where there are samples, the r
 see it after the correction for testing many cases. docs/statistics.md has the reasons.
 """
 
+import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,11 +15,15 @@ import numpy as np
 from .._collections import group_by
 from .._model.enums import Verdict
 from .._model.measurement import SEPARATE_RUNS, Floats, Measurement, median_of
+from .paired import MIN_PAIRED_RUNS, paired_tests, run_medians
 from .stats import can_decide, rank_compare, survives_correction
 
 #: The smallest change that counts, as a fraction, unless the user gives another.
+THRESHOLD_PAIRED = 0.01
 THRESHOLD_WITHIN_RUN = 0.02
 THRESHOLD_ACROSS_RUNS = 0.05
+#: A change by this factor is not hidden by a long tail of slow samples.
+_LARGE = 1.5
 
 Pair = tuple[Measurement, Measurement]
 
@@ -33,6 +38,8 @@ class Judgement(NamedTuple):
     threshold: float
     #: Whether there would be a verdict, had the values been printed with more digits.
     is_too_coarse: bool = False
+    #: How many runs its ratios within runs came from. 0 where it was not judged by those.
+    paired_runs: int = 0
 
 
 class _Evidence(NamedTuple):
@@ -45,6 +52,9 @@ class _Evidence(NamedTuple):
     #: Whether the rank test sees a difference. True where there is no test to make.
     is_significant: bool = True
     has_enough_samples: bool = True
+    #: None for the ratio of the medians.
+    speedup: float | None = None
+    paired_runs: int = 0
 
 
 def judge(
@@ -52,20 +62,33 @@ def judge(
 ) -> list[Judgement]:
     """Judge (baseline, candidate) pairs together, since the correction runs across all of them."""
     fractions = [_as_speedup(*pair) for pair in pairs]
-    tested = _test_samples(fractions)
+    medians = {}
+    if not separate_runs:
+        medians = {
+            at: own for at, pair in enumerate(fractions) if (own := run_medians(*pair)) is not None
+        }
+    paired = _test_runs({at: own for at, own in medians.items() if own.shape[1] >= MIN_PAIRED_RUNS})
+    tested = paired | _test_samples(fractions, medians, skipped=paired)
 
     judgements = []
     for index, (numerator, denominator) in enumerate(fractions):
         evidence = tested.get(index) or _from_bands(numerator, denominator)
-
         if threshold is not None:
             applied = threshold
+        elif index in paired:
+            applied = THRESHOLD_PAIRED
         elif evidence.has_noise and not separate_runs and _share_their_runs(numerator, denominator):
             applied = THRESHOLD_WITHIN_RUN
         else:
             applied = THRESHOLD_ACROSS_RUNS
 
-        judgement = _decide(numerator.value / denominator.value, evidence, applied)
+        speedup = evidence.speedup or numerator.value / denominator.value
+        judgement = _decide(speedup, evidence, applied)
+        if judgement.verdict is Verdict.INCONCLUSIVE and (
+            plain := _plain_change(numerator, denominator)
+        ):
+            evidence = plain
+            judgement = _decide(speedup, evidence, applied)
         judgements.append(_allow_for_rounding(judgement, evidence, numerator, denominator))
     return judgements
 
@@ -120,7 +143,7 @@ def _decide(speedup: float, evidence: _Evidence, threshold: float) -> Judgement:
         verdict = Verdict.INCONCLUSIVE
 
     if evidence.has_noise:
-        return Judgement(speedup, low, high, verdict, threshold)
+        return Judgement(speedup, low, high, verdict, threshold, paired_runs=evidence.paired_runs)
     return Judgement(speedup, None, None, verdict, threshold)
 
 
@@ -136,14 +159,77 @@ def _from_bands(numerator: Measurement, denominator: Measurement) -> _Evidence:
     )
 
 
-def _test_samples(fractions: Sequence[Pair]) -> dict[int, _Evidence]:
+def _plain_change(numerator: Measurement, denominator: Measurement) -> _Evidence | None:
+    """Evidence that needs no test, where the two sides lie far apart for their spreads."""
+    speedup = numerator.value / denominator.value
+    change = abs(math.log(speedup))
+    if change <= math.log1p(THRESHOLD_ACROSS_RUNS):
+        return None
+
+    is_large = change > math.log(_LARGE)
+    top_low, top_high = _extremes(numerator, without_tail=is_large)
+    bottom_low, bottom_high = _extremes(denominator, without_tail=is_large)
+    low, high = top_low / bottom_high, top_high / bottom_low
+    needed_gap = max(top_high / top_low, bottom_high / bottom_low, 1 + THRESHOLD_ACROSS_RUNS)
+    if max(low, 1 / high) <= needed_gap:
+        return None
+    return _Evidence(low, high, has_noise=bool(numerator.band and denominator.band))
+
+
+def _extremes(row: Measurement, without_tail: bool) -> tuple[float, float]:
+    """Noise only slows, so without its tail the slow side reaches as far as the fast side does."""
+    low, high = row.spread or (float(row.samples.min()), float(row.samples.max()))
+    if not without_tail:
+        return low, high
+    if row.metric.higher_is_better:
+        return max(low, row.value**2 / high), high
+    return low, min(high, row.value**2 / low)
+
+
+def _test_runs(medians: Mapping[int, Floats]) -> dict[int, _Evidence]:
+    tests = paired_tests([np.log(top / bottom) for top, bottom in medians.values()])
+    is_significant = survives_correction(np.array([test.p_value for test in tests])).tolist()
+
+    evidence = {}
+    for index, test, significant in zip(medians, tests, is_significant, strict=True):
+        evidence[index] = _Evidence(
+            low=math.exp(test.mean - test.margin),
+            high=math.exp(test.mean + test.margin),
+            has_noise=True,
+            is_significant=significant,
+            speedup=math.exp(test.mean),
+            paired_runs=medians[index].shape[1],
+        )
+    return evidence
+
+
+def _at_one_level(row: Measurement, medians: Floats, own: Floats) -> Floats:
+    """Its samples, less what each run did to both sides. `own` is its row of the `medians`."""
+    levels = np.sqrt(medians[0] * medians[1])
+    level_of = dict(zip(own.tolist(), (levels / levels.mean()).tolist(), strict=True))
+    if len(row.runs) == 1:
+        return np.array([value / level_of.get(value, 1.0) for value in row.samples.tolist()])
+    return np.concatenate(
+        [run.samples / level_of.get(median_of(run.samples), 1.0) for run in row.runs]
+    )
+
+
+def _test_samples(
+    fractions: Sequence[Pair], medians: Mapping[int, Floats], skipped: Container[int]
+) -> dict[int, _Evidence]:
     """The evidence of each fraction that has samples on both sides, by its index."""
     # Cases with the same numbers of samples are tested in one call.
     samples = {}
     batches: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
     for index, (numerator, denominator) in enumerate(fractions):
-        if numerator.has_samples and denominator.has_samples:
-            top, bottom = samples[index] = numerator.samples, denominator.samples
+        if numerator.has_samples and denominator.has_samples and index not in skipped:
+            top, bottom = numerator.samples, denominator.samples
+            if (own := medians.get(index)) is not None:
+                top, bottom = (
+                    _at_one_level(numerator, own, own[0]),
+                    _at_one_level(denominator, own, own[1]),
+                )
+            samples[index] = top, bottom
             batches[len(top), len(bottom)].append(index)
 
     low, high, p_values = np.ones((3, len(fractions)))
@@ -160,7 +246,11 @@ def _test_samples(fractions: Sequence[Pair]) -> dict[int, _Evidence]:
     lows, highs, enough = low.tolist(), high.tolist(), has_enough.tolist()
 
     # Runs differ by more than their samples do, so cover the interval of their medians too.
-    for index, (run_low, run_high) in _intervals_between_runs(fractions, tested).items():
+    intervals = _intervals_between_runs(fractions, [at for at in tested if at not in medians])
+    for index in medians.keys() & samples.keys():
+        ratios = medians[index][0] / medians[index][1]
+        intervals[index] = float(ratios.min()), float(ratios.max())
+    for index, (run_low, run_high) in intervals.items():
         lows[index], highs[index] = min(lows[index], run_low), max(highs[index], run_high)
 
     evidence = {}
@@ -197,7 +287,7 @@ def _run_medians(measurements: Sequence[Measurement]) -> Floats:
 
 def _share_their_runs(first: Measurement, second: Measurement) -> bool:
     """Whether every process that measured one side measured the other too."""
-    origin, name, _ = first.runs[0]
+    origin, name, *_ = first.runs[0]
     if name == SEPARATE_RUNS:
         return False
     other_runs = first.runs[1:] + second.runs

@@ -66,6 +66,7 @@ def compare(
     threshold: float | None = None,
     error: str | None = None,
     tolerance: float | None = None,
+    control: str | None = None,
     group: str | None = None,
     weight: str | None = None,
     workload: "str | Path | pd.DataFrame | Sequence[Mapping[str, object]] | None" = None,
@@ -80,9 +81,12 @@ def compare(
         candidate: The implementation under test. Default: the only other one.
         by: The dimension that `baseline` and `candidate` are values of, if several hold them.
         metric: What to compare. Default: time, or for a case without one, a rate that it has.
-        threshold: The smallest change that counts, in percent. Default: 2 in one run, else 5.
+        threshold: The smallest change that counts, in percent. Default: 1 with five paired
+            runs or more, 2 in one run, else 5.
         error: The metric that holds the error against a reference, if there are several.
         tolerance: The largest error that passes. Cases beyond it are marked wrong and left out.
+        control: An implementation that both sides have and that has not changed. Its change is
+            the machine's, and is taken off every other's.
         group: The dimension that names a suite's operators, which then each weigh the same in
             `geomean_of_groups`.
         weight: The dimension that holds each shape's number of calls, for `weighted`.
@@ -102,6 +106,7 @@ def compare(
         threshold=threshold,
         error=error,
         tolerance=tolerance,
+        control=control,
         group=group,
         weight=weight,
         workload=None if workload is None else _workload_of(workload),

@@ -35,7 +35,8 @@ def history(
     Args:
         *results: One for each run, oldest first, or with `over`, any that hold several runs.
         over: The dimension that tells runs apart, or `"run"` for a file's own runs.
-        control: An implementation that has not changed. What it shares is the machine's doing.
+        control: An implementation that has not changed. If it slowed down too, the machine
+            changed, and not your code.
         metric: What to follow. Default: time, where there is one.
         threshold: The smallest change that counts, in percent. Default: 2 for a step or a drift,
             and 5 for the newest run.

@@ -15,9 +15,11 @@ from .._roles import Roles, check_roles
 from .patterns import match_files
 
 if TYPE_CHECKING:
+    from .._model import results as model
     from .._model.breakdown import Breakdown
     from .._model.masks import MaskUsage
     from .._model.shape import Shape, Value
+    from .._readers.read import StoredFile
     from .results import Results
 
 
@@ -123,6 +125,16 @@ class Source(FileSource):
         else:
             files = read_each(list(shapes), self._roles, homes=list(map(self.home_of, shapes)))
         return public_results(merge(list(map(with_constant_dims, files, shapes.values()))))
+
+    def read_one(self, file: "Path | StoredFile") -> "model.Results":
+        """One of its files, or an earlier version of one."""
+        from .._readers.read import examine_file
+
+        if self.reader and isinstance(file, Path):
+            from .own_reader import read_with
+
+            return read_with(self.reader, file, self._roles)
+        return examine_file(file, self._roles).results
 
 
 class ProfileSource(FileSource):

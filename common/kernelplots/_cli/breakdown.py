@@ -1,8 +1,6 @@
 """`kernelplots breakdown`."""
 
 from collections.abc import Sequence
-from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,18 +9,11 @@ from .._errors import InputError
 from .._roles import Roles
 from .._saved_roles import saved_roles
 from . import options
-from .look import Look
+from .output import Output
 
 if TYPE_CHECKING:
     from .._model.breakdown import Breakdown
-    from .._model.profile import Profile
     from .._readers.profiles import NotAProfile
-    from .._report.folder import Drawings
-
-_METHOD = (
-    "Kernel time is the sum of device kernel durations; overlapping kernels each count in full."
-)
-_MAX_TIMELINES = 8
 
 
 @click.command()
@@ -58,9 +49,7 @@ def breakdown(
     part: Sequence[str],
     total: str | None,
     where: Sequence[str],
-    out: Path | None,
-    as_json: bool,
-    look: Look,
+    output: Output,
     **roles: Any,
 ) -> None:
     """Show where the kernel time goes.
@@ -74,11 +63,10 @@ def breakdown(
       kernelplots breakdown before=old.json after=new.json --out report
       kernelplots breakdown pa_ps.csv --part pa_ps_kernel --part reduce_kernel --total pa_ps
     """
-    from .._report import breakdown as report
-    from .._report.blocks import Paragraph, caveat_blocks
-    from . import output
 
-    if step is not None and not out:
+    from .._report.reports import breakdown_report
+
+    if step is not None and not output.folder:
         raise InputError("--step chooses the timeline's step, so it needs --out. Add that.")
 
     paths = _label_files(files)
@@ -88,26 +76,8 @@ def breakdown(
         patterns = options.parse_pairs(group, "--group", "NAME=REGEX")
         profiles = profiles.group(**{name: "|".join(each) for name, each in patterns.items()})
 
-    look.apply(profiles)
-    headline = Paragraph(report.breakdown_headline(profiles), is_strong=True)
-    tables = [report.breakdown_overview(profiles), *report.breakdown_details(profiles)]
-    if out:
-        from .._report.closing import closing_blocks
-
-        closing = closing_blocks(profiles.rows, [_METHOD], profiles.notes)
-        output.save(
-            out,
-            [headline],
-            _drawings(profiles, step),
-            tables + closing,
-            list(paths.values()),
-            look,
-        )
-
-    if as_json:
-        output.show_json(report.breakdown_json(profiles))
-    else:
-        output.show([headline, *tables, *caveat_blocks(profiles.notes)])
+    output.look.apply(profiles)
+    output.deliver(breakdown_report(profiles, step), list(paths.values()))
 
 
 def _label_files(arguments: Sequence[str]) -> dict[str, str]:
@@ -179,24 +149,3 @@ def _read_parts(
     for label, results in zip(paths, read_each(list(paths.values()), roles), strict=True):
         files.append(with_constant_dims(results, {"file": label}) if len(paths) > 1 else results)
     return parts(merge(files), *part_names, total=total)
-
-
-def _drawings(profiles: "Breakdown", step: int | None) -> "Drawings":
-    from .._charts.kinds.breakdown import breakdown as chart
-    from .._charts.kinds.timeline import timeline
-
-    drawings = {"breakdown": partial(chart, profiles)}
-    suit_timeline = len(profiles.rows) <= _MAX_TIMELINES and all(
-        map(_suits_timeline, profiles.rows)
-    )
-    if step is not None or suit_timeline:
-        drawings["timeline"] = partial(timeline, profiles, step=step)
-    return drawings
-
-
-def _suits_timeline(profile: "Profile") -> bool:
-    starts = profile.launches["start"]
-    if not len(starts):
-        return False
-    # Without steps the whole trace is drawn, which shows nothing if the device is mostly idle.
-    return bool(profile.steps) or profile.total_us > 0.05 * float(starts.max() - starts.min())

@@ -10,9 +10,10 @@ from .._collections import group_by, unique
 from .._errors import InputError, bad_file
 from .._git import SHALLOW_ADVICE
 from .._roles import Roles
+from .._wording.notes import Doubt
 from .._wording.text import plural
 from . import options
-from .look import Look
+from .output import Output, gate_status
 
 if TYPE_CHECKING:
     from .._experiments.versions import Versions
@@ -21,13 +22,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("files", nargs=-1, required=True, metavar="[LABEL=]FILE...")
 @click.option("--over", metavar="DIM", help="The column that tells runs apart, such as a date.")
-@click.option(
-    "--control",
-    metavar="IMPL",
-    multiple=True,
-    callback=options.at_most_once,
-    help="An implementation that has not changed. A step that it shares is the machine's.",
-)
+@options.control_option
 @options.where_option
 @options.metric_option
 @click.option(
@@ -37,17 +32,7 @@ if TYPE_CHECKING:
     help="The smallest change that counts. Default: 2 for a step, 5 for the newest run.",
 )
 @options.tolerance_option
-@click.option(
-    "--fail-on-regression",
-    is_flag=True,
-    help="Exit 1 if the newest run is worse than the level before it, or newly fails.",
-)
-@click.option(
-    "--strict",
-    is_flag=True,
-    help="Also exit 1 on what cannot be cleared in it: a case that is missing, still fails or "
-    "looks over 10% worse, or no case with a level at all.",
-)
+@options.gate_option
 @options.output_options
 @options.role_options
 def history(
@@ -58,11 +43,8 @@ def history(
     metric: str | None,
     threshold: float | None,
     tolerance: float | None,
-    fail_on_regression: bool,
-    strict: bool,
-    out: Path | None,
-    as_json: bool,
-    look: Look,
+    is_gated: bool,
+    output: Output,
     **roles: Any,
 ) -> int:
     """Follow each case over many runs, and find the run at which it changed.
@@ -79,23 +61,19 @@ def history(
     from .._analysis.history.follow import follow
     from .._analysis.history.levels import MIN_LEVEL_RUNS
     from .._analysis.history.order import newer_than_last
-    from .._report import history as report
-    from .._report.blocks import caveat_blocks
-    from .._report.history_json import history_json
+    from .._report.reports import history_report
     from .._wording import refusals
-    from .._wording.notes.history import LastIsNotNewest, ShallowClone
-    from . import output
+    from .._wording.notes.history import ShallowClone
 
     # A folder's `*` also gives the metadata, which is read with its data.
     data_files = [file for file in files if not file.endswith(".meta.json")] or files
     labelled = unique(options.labelled_files(data_files))
     versions = _read_runs(labelled, over, options.roles_from(roles))
     parts, runs, notes = _selected(versions, options.selection_from(where), over)
-    is_gated = fail_on_regression or strict
     if ShallowClone() in notes and len(runs) <= (MIN_LEVEL_RUNS if is_gated else 1):
         cause = f"git has only {plural(len(runs), 'version')} of it"
         raise bad_file(files[0], None, cause, SHALLOW_ADVICE)
-    look.apply(*parts)
+    output.look.apply(*parts)
     found = follow(
         parts,
         runs=runs,
@@ -111,39 +89,38 @@ def history(
     # Nor by judging an old run, where a shell's sorting has put that last.
     paths = [file.path for file in labelled if not file.label]
     if len(paths) > 1 and not over and (newer := newer_than_last(found.runs)):
-        doubt = LastIsNotNewest(str(found.runs[-1]), str(newer))
+        guess = f"{found.runs[-1]} comes last, though {newer} looks newer"
+        fix = (
+            "Give the files oldest first (`ls -v` sorts by number), or label each as LABEL=FILE "
+            "if this order is meant"
+        )
+        doubt = Doubt(guess, fix, "the order of the runs")
         if is_gated and paths == sorted(paths):
             raise InputError(str(doubt))
         found = found.with_notes(doubt)
 
-    answer = report.history_answer(found)
-    if out:
-        from .._report.folder import history_drawings
-
-        inputs = [file.path for file in labelled]
-        details = report.history_details(found)
-        output.save(out, answer, history_drawings(found), details, inputs, look)
-
-    if as_json:
-        output.show_json(history_json(found))
-    else:
-        blocks = [*answer, *report.history_findings(found), *caveat_blocks(found.notes)]
-        output.show(blocks, hides_folded=True)
-    if strict:
-        output.list_uncleared(list(map(str, found.uncleared)))
-    return 1 if (is_gated and found.regressions) or (strict and found.uncleared) else 0
+    output.deliver(history_report(found), [file.path for file in labelled])
+    return gate_status(found.gate) if is_gated else 0
 
 
 def _read_runs(files: Sequence[options.LabelledFile], over: str | None, roles: Roles) -> "Versions":
     from .._experiments.versions import Versions, read_versions
     from .._model.merging import merge
     from .._model.names import DATE_COLUMNS
-    from .._readers.read import read_each
+    from .._model.results import Results
+    from .._readers.read import StoredFile, examine_file, read_each, read_results
 
     if over and any(file.label for file in files):
         raise InputError("With --over, that column names the runs. Leave out the labels.")
     if len(files) == 1 and not over and not files[0].label:
-        return read_versions(files[0].path, roles)
+        # The newest version must bear out the roles. An older one may state its own unit.
+        path = files[0].path
+        newest = read_results(path, roles)
+
+        def read(file: Path | StoredFile) -> Results:
+            return examine_file(file, roles).results if isinstance(file, StoredFile) else newest
+
+        return read_versions(Path(path), read)
 
     parts = read_each([file.path for file in files], roles, [over, *DATE_COLUMNS] if over else [])
     by_run = group_by(range(len(files)), lambda at: files[at].label.casefold() or at)

@@ -33,6 +33,7 @@ def inspect(file: str, as_json: bool, save: bool, **roles: Any) -> None:
     from .._report.inspection import inspection_blocks, inspection_json
     from .._saved_roles import save_roles
     from . import output
+    from .terminal import print_blocks
 
     if save and file == "-":
         raise InputError("Roles are saved for a file by its name. Save the input to a file first.")
@@ -42,4 +43,4 @@ def inspect(file: str, as_json: bool, save: bool, **roles: Any) -> None:
     if as_json:
         output.show_json(inspection_json(reading))
     else:
-        output.show(inspection_blocks(reading), max_rows=500)
+        print_blocks(inspection_blocks(reading), 500)

@@ -1,15 +1,11 @@
 """`kernelplots masks`."""
 
 from collections.abc import Sequence
-from functools import partial
-from pathlib import Path
 
 import click
 
 from . import options
-from .look import Look
-
-_METHOD = "Usage is true lanes over all lanes, pooled and never averaged over masks."
+from .output import Output
 
 
 @click.command()
@@ -30,9 +26,7 @@ def masks(
     file: str,
     where: Sequence[str],
     pool: Sequence[str],
-    out: Path | None,
-    as_json: bool,
-    look: Look,
+    output: Output,
     **columns: str | None,
 ) -> None:
     """Show how many lanes of masked loads and stores are true.
@@ -45,24 +39,8 @@ def masks(
       triton-profiler kernel.py | kernelplots masks -
     """
     from .._readers.masks import read_masks
-    from .._report.blocks import Paragraph, caveat_blocks
-    from .._report.masks import masks_headline, masks_json, masks_table
-    from . import output
+    from .._report.reports import masks_report
 
     usage = read_masks(file, **columns).where(**options.selection_from(where)).pool(*pool)
-    look.apply(usage)
-    headline = Paragraph(masks_headline(usage), is_strong=True)
-    table = masks_table(usage)
-
-    if out:
-        from .._charts.choice import choose_for_masks
-        from .._report.closing import closing_blocks
-
-        drawings = {"masks": partial(choose_for_masks(usage).draw, usage)}
-        closing = closing_blocks(usage.cases, [_METHOD], usage.notes)
-        output.save(out, [headline], drawings, [table, *closing], [file], look)
-
-    if as_json:
-        output.show_json(masks_json(usage))
-    else:
-        output.show([headline, table, *caveat_blocks(usage.notes)])
+    output.look.apply(usage)
+    output.deliver(masks_report(usage), [file])

@@ -1,15 +1,18 @@
 """Options and arguments that several commands share."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
+from itertools import starmap
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, Literal, NamedTuple, TypeVar, cast, get_args, get_origin
 
 import click
 
 from .._errors import InputError
-from .._roles import Roles, check_encoding
+from .._roles import LIST_ROLES, Roles, check_roles
 from .._wording.text import quote
-from .look import html_option, look_options
+from .look import Look, html_option, look_options
+from .output import Output
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 _Option = Callable[[Any], Any]
@@ -24,16 +27,6 @@ def _option_group(*options: _Option) -> Callable[[Command], Command]:
     return apply
 
 
-def _column_option(flag: str, description: str) -> _Option:
-    return click.option(flag, metavar="COLUMN", help=description)
-
-
-def _columns_option(flag: str, role: str, description: str) -> _Option:
-    return click.option(
-        flag, role, metavar="COLUMN", multiple=True, help=f"{description} May be repeated."
-    )
-
-
 def at_most_once(_: click.Context, option: click.Parameter, values: Sequence[str]) -> str | None:
     """For an option that people may expect to be repeatable, where click would keep the last."""
     if len(set(values)) > 1:
@@ -41,51 +34,28 @@ def at_most_once(_: click.Context, option: click.Parameter, values: Sequence[str
     return values[0] if values else None
 
 
-def _checked_encoding(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
-    if name:
-        check_encoding(name)
-    return name
+def _role_option(role: str, annotation: Any) -> _Option:
+    """The flags are declared with the Python keywords, in `Roles`."""
+    kind, flag = get_args(annotation)
+    if get_origin(kind) is Literal:
+        return click.option(flag.name, role, type=click.Choice(get_args(kind)), help=flag.help)
+    is_list = role in LIST_ROLES
+    description = f"{flag.help} May be repeated." if is_list else flag.help
+    return click.option(flag.name, role, metavar=flag.metavar, multiple=is_list, help=description)
 
 
-encoding_option = click.option(
-    "--encoding",
-    metavar="NAME",
-    callback=_checked_encoding,
-    help="The files' encoding, if it is not found by itself.",
-)
-role_options = _option_group(
-    encoding_option,
-    click.option(
-        "--unit", metavar="UNIT", help="The unit of values that state none, such as us or GB/s."
-    ),
-    click.option(
-        "--better",
-        type=click.Choice(["higher", "lower"]),
-        help="The direction of a unit that is not known.",
-    ),
-    click.option(
-        "--decimal",
-        type=click.Choice([".", ","]),
-        help="The decimal mark, where 1,234 is ambiguous.",
-    ),
-    click.option(
-        "--pattern",
-        metavar="REGEX",
-        help="Reads a log that is not recognised: each match is a row, each named group a column.",
-    ),
-    _column_option("--impl", "Names the implementation."),
-    _columns_option("--dim", "dims", "Is a dimension."),
-    _columns_option("--value", "values", "Holds measurements, to the exclusion of others."),
-    _columns_option("--measurement", "measurements", "Holds measurements, beside any others."),
-    _column_option("--trial", "Numbers the samples of a case."),
-    _column_option("--run", "Tells separate runs apart."),
-    _column_option("--status", "Says whether a row succeeded."),
-    _column_option("--low", "Is the low end of the value's spread."),
-    _column_option("--high", "Is the high end of the value's spread."),
-    _column_option("--std", "Is the value's standard deviation."),
-    _column_option("--error", "Holds the error against a reference."),
-    _columns_option("--ignore", "ignore", "Is not to be read."),
-)
+role_options = _option_group(*starmap(_role_option, Roles.__annotations__.items()))
+encoding_option = _role_option("encoding", Roles.__annotations__["encoding"])
+
+
+def _with_output(command: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(command)
+    def with_output(out: Path | None, as_json: bool, look: Look, **others: Any) -> Any:
+        return command(output=Output(out, as_json, look), **others)
+
+    return with_output
+
+
 output_options = _option_group(
     click.option(
         "--out",
@@ -96,6 +66,22 @@ output_options = _option_group(
     click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else."),
     html_option,
     look_options,
+    _with_output,
+)
+gate_option = click.option(
+    "--fail-on-regression",
+    "--strict",
+    "is_gated",
+    is_flag=True,
+    help="Exit 1 on a loss in any metric, a new failure or a wrong output, and on whatever cannot "
+    "be cleared, such as a case that has vanished.",
+)
+control_option = click.option(
+    "--control",
+    metavar="IMPL",
+    multiple=True,
+    callback=at_most_once,
+    help="An implementation that has not changed. Its change is the machine's, and is taken off.",
 )
 candidate_option = click.option(
     "--candidate",
@@ -103,12 +89,6 @@ candidate_option = click.option(
     multiple=True,
     callback=at_most_once,
     help="The implementation under test.",
-)
-strict_option = click.option(
-    "--strict",
-    is_flag=True,
-    help="Exit 1 on a regression, and on what cannot be cleared: a baseline's case that was not "
-    "compared, a loss in another metric, or an inconclusive case that looks over 10% worse.",
 )
 where_option = click.option(
     "--where",
@@ -123,7 +103,7 @@ threshold_option = click.option(
     "--threshold",
     type=float,
     metavar="PCT",
-    help="The smallest change that counts. Default: 2 in one run, else 5.",
+    help="The smallest change that counts. Default: 1 with paired runs, 2 in one run, else 5.",
 )
 tolerance_option = click.option(
     "--tolerance",
@@ -139,6 +119,7 @@ def roles_from(options: Mapping[str, Any]) -> Roles:
     for role, value in options.items():
         if value:
             roles[role] = list(value) if isinstance(value, tuple) else value
+    check_roles(roles)
     return cast(Roles, roles)
 
 

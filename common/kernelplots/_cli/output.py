@@ -3,58 +3,68 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
 from .._collections import unique
-from .._report.blocks import Block, Paragraph, TableBlock
+from .._errors import InputError
 from .._wording.text import listing, printable
 from .look import Look
 
 if TYPE_CHECKING:
-    from .._report.folder import Drawings
+    from .._analysis.gate import Gate
+    from .._report.report import Report
 
-MAX_ROWS = 30
+
+class Output(NamedTuple):
+    """Where a command's report goes, and how its figures look."""
+
+    folder: Path | None
+    as_json: bool
+    look: Look
+
+    def deliver(
+        self, report: "Report", inputs: Sequence[str], files: Mapping[str, str] = {}
+    ) -> None:
+        """`inputs` are never overwritten, and `files` are saved beside the report."""
+        if self.folder:
+            from .._report.folder import write_report
+
+            blocks, drawings = report.document()
+            tables = {**report.tables(), **files}
+            written = write_report(
+                self.folder,
+                blocks,
+                drawings,
+                inputs,
+                self.look.formats,
+                tables,
+                with_page=self.look.html,
+            )
+            list_written(written.paths)
+            warn(written.warnings)
+
+        if self.as_json:
+            show_json(report.json())
+        else:
+            from .._report.reports import MAX_ROWS
+            from .terminal import print_blocks
+
+            print_blocks(report.terminal(), MAX_ROWS)
+
+
+def gate_status(gate: "Gate") -> int:
+    """Says on standard error why the gate does not pass."""
+    for failure in gate.failures:
+        click.echo(f"Not cleared: {printable(failure)}", err=True)
+    if gate.doubts and not gate.failures:
+        raise InputError(f"The gate cannot pass on a guess. {' '.join(gate.doubts)}")
+    return 1 if gate.failures else 0
 
 
 def show_json(content: Mapping[str, object]) -> None:
     click.echo(json.dumps(content, allow_nan=False, check_circular=False))
-
-
-def show(blocks: Sequence[Block], max_rows: int = MAX_ROWS, *, hides_folded: bool = False) -> None:
-    from .terminal import print_blocks
-
-    if hides_folded:
-        blocks = [_as_mention(block) for block in blocks]
-    print_blocks(blocks, max_rows)
-
-
-def _as_mention(block: Block) -> Block:
-    if isinstance(block, TableBlock) and block.fold:
-        return Paragraph(f"And {block.fold}, which --json and --out have.")
-    return block
-
-
-def save(
-    folder: Path,
-    opening: Sequence[Block],
-    drawings: "Drawings",
-    rest: Sequence[Block],
-    inputs: Sequence[str],
-    look: Look,
-    tables: Mapping[str, str] = {},
-) -> None:
-    """The figures go between the opening and the rest, unless the rest has placed them."""
-    from .._report.folder import image_blocks, write_report
-
-    unplaced = [block for block in image_blocks(drawings) if block not in rest]
-    blocks = [*opening, *unplaced, *rest]
-    written = write_report(
-        folder, blocks, drawings, inputs, look.formats, tables, with_page=look.html
-    )
-    list_written(written.paths)
-    warn(written.warnings)
 
 
 def warn(warnings: Iterable[str]) -> None:
@@ -64,8 +74,3 @@ def warn(warnings: Iterable[str]) -> None:
 
 def list_written(paths: Sequence[Path]) -> None:
     click.echo(f"Wrote {listing(paths)}", err=True)
-
-
-def list_uncleared(findings: Sequence[str]) -> None:
-    for finding in findings:
-        click.echo(f"Not cleared: {printable(finding)}", err=True)

@@ -1,16 +1,12 @@
 """`kernelplots rank`."""
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from . import options
-from .look import Look
-
-if TYPE_CHECKING:
-    from .._analysis.ranking import Ranking
+from .output import Output
 
 
 @click.command()
@@ -27,9 +23,7 @@ def rank(
     metric: str | None,
     threshold: float | None,
     tolerance: float | None,
-    out: Path | None,
-    as_json: bool,
-    look: Look,
+    output: Output,
     **roles: Any,
 ) -> None:
     """Rank many implementations: who wins where, and by how much.
@@ -43,35 +37,13 @@ def rank(
       kernelplots rank cublas.csv cutlass.csv mine=v7.csv --metric tflops
     """
     from .._analysis.ranking import rank as rank_results
+    from .._report.reports import ranking_report
     from .sides import read_contenders
 
     labelled = options.labelled_files(files)
     results = read_contenders(labelled, options.roles_from(roles)).where(
         **options.selection_from(where)
     )
-    look.apply(results)
+    output.look.apply(results)
     ranking = rank_results(results, metric=metric, threshold=threshold, tolerance=tolerance)
-    show_ranking(ranking, out, as_json, look, [file.path for file in labelled])
-
-
-def show_ranking(
-    ranking: "Ranking", out: Path | None, as_json: bool, look: Look, inputs: Sequence[str]
-) -> None:
-    from .._report import ranking as report
-    from .._report.blocks import Block, Paragraph, caveat_blocks
-    from . import output
-
-    answer: list[Block] = [
-        Paragraph(report.ranking_headline(ranking), is_strong=True),
-        report.standings_table(ranking),
-    ]
-    if out:
-        from .._report.folder import ranking_drawings
-
-        drawings = ranking_drawings(ranking)
-        output.save(out, answer, drawings, report.ranking_details(ranking), inputs, look)
-
-    if as_json:
-        output.show_json(report.ranking_json(ranking))
-    else:
-        output.show([*answer, report.contests_table(ranking), *caveat_blocks(ranking.notes)])
+    output.deliver(ranking_report(ranking), [file.path for file in labelled])

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from .._collections import unique
-from .._errors import InputError
+from .._errors import InputError, bad_file
 from .._files import FIGURE_FORMAT
 from .._style import Style, set_style
 from .._wording.text import printable
@@ -26,10 +26,10 @@ from .look import Look, html_option, look_options
     metavar="DIR",
     help="Also write report.md and any new figures here.",
 )
-@options.strict_option
+@options.gate_option
 @html_option
 @look_options
-def report(folder: Path, base: str | None, out: Path | None, strict: bool, look: Look) -> int:
+def report(folder: Path, base: str | None, out: Path | None, is_gated: bool, look: Look) -> int:
     """Print an experiment as Markdown for a pull request.
 
     Image links are pinned to the current commit where there is a GitHub remote. Nothing is posted
@@ -39,18 +39,19 @@ def report(folder: Path, base: str | None, out: Path | None, strict: bool, look:
     Examples:
       kernelplots report matmul_swizzle > body.md
       kernelplots report matmul_swizzle --base main --out report
-      kernelplots report . --base main --strict
+      kernelplots report . --base main --fail-on-regression
     """
     from .._experiments.experiment import find_experiments, readable_data
     from .._experiments.pull_request import Draft, figures_draft, redrawn_draft
     from .._experiments.revision import deleted_experiments_draft, revision_draft
     from .._experiments.versions import WORKING_TREE
+    from .._report.blocks import Bullets, Paragraph
     from .._report.comment import fit_comment
     from .._report.folder import FULL_REPORT_FILE, REPORT_FILE, has_page, write_report
     from . import output
 
-    if strict and not base:
-        raise InputError("--strict judges a change, so it needs --base. Add that.")
+    if is_gated and not base:
+        raise InputError("The gate judges a change, so it needs --base. Add that.")
 
     experiments = find_experiments([folder])
     style = look.style_for(readable_data(experiments), [base or "", WORKING_TREE])
@@ -69,6 +70,16 @@ def report(folder: Path, base: str | None, out: Path | None, strict: bool, look:
     if base and folder not in experiments:
         draft.extend(deleted_experiments_draft(folder, base))
 
+    gate = draft.gate()
+    if is_gated and not experiments and not gate.failures:
+        fix = "Give the folder that holds them, or start one with `kernelplots new`."
+        raise bad_file(folder, None, "there is no experiment, so the gate would check nothing", fix)
+    if base and not (draft.has_changes or gate.failures or draft.errors):
+        text = f"No data changed since {base}, so nothing was compared."
+        draft.blocks.insert(0, Paragraph(text, is_strong=True))
+    if gate.notes:
+        draft.blocks.append(Bullets(gate.notes))
+
     if out:
         written = write_report(
             out, draft.blocks, draft.drawings, formats=look.formats, with_page=with_page
@@ -82,9 +93,5 @@ def report(folder: Path, base: str | None, out: Path | None, strict: bool, look:
     output.warn(draft.warnings)
     for error in unique(draft.errors):
         click.echo(f"Error: {printable(error)}", err=True)
-    if strict:
-        output.list_uncleared(draft.uncleared)
-
-    if draft.errors:
-        return 2
-    return 1 if strict and draft.uncleared else 0
+    status = output.gate_status(gate) if is_gated else 0
+    return 2 if draft.errors else status

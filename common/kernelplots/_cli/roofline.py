@@ -1,8 +1,6 @@
 """`kernelplots roofline`."""
 
 from collections.abc import Sequence
-from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -10,7 +8,7 @@ import click
 from .._errors import InputError
 from .._wording.text import quote
 from . import options
-from .look import Look
+from .output import Output
 
 if TYPE_CHECKING:
     from .._analysis.roofline import Peak
@@ -29,9 +27,9 @@ if TYPE_CHECKING:
 )
 @click.option(
     "--peak-tflops",
-    metavar="[DEVICE=]N",
+    metavar="[DEVICE|DTYPE=]N",
     multiple=True,
-    help="The device's peak. Repeat it for each device. Default: the one in the .meta.json.",
+    help="The peak. Repeat it for each device or dtype. Default: the one in the .meta.json.",
 )
 @click.option("--peak-gbs", metavar="[DEVICE=]N", multiple=True, help="The same for bandwidth.")
 @options.where_option
@@ -46,9 +44,7 @@ def roofline(
     peak_gbs: Sequence[str],
     where: Sequence[str],
     metric: str | None,
-    out: Path | None,
-    as_json: bool,
-    look: Look,
+    output: Output,
     **roles: Any,
 ) -> None:
     """Show how near each case comes to the device's limits.
@@ -62,13 +58,11 @@ def roofline(
           --peak-tflops 790 --peak-gbs 3000 --out report
     """
     from .._analysis.roofline import roofline as roofline_of
-    from .._report import roofline as report
-    from .._report.blocks import Block, Paragraph, caveat_blocks
-    from . import output
+    from .._report.reports import roofline_report
     from .sides import read_together
 
     results = read_together(files, options.roles_from(roles)).where(**options.selection_from(where))
-    look.apply(results)
+    output.look.apply(results)
     found = roofline_of(
         results,
         flops=flops,
@@ -78,26 +72,7 @@ def roofline(
         metric=metric,
     )
 
-    answer: list[Block] = [
-        Paragraph(report.roofline_headline(found), is_strong=True),
-        report.roofline_overview(found),
-    ]
-    if out:
-        from .._charts.kinds.roofline import roofline_chart
-
-        drawings = {"roofline": partial(roofline_chart, found)}
-        output.save(out, answer, drawings, report.roofline_details(found), files, look)
-
-    if as_json:
-        output.show_json(report.roofline_json(found))
-    else:
-        output.show(
-            [
-                *answer,
-                report.points_table(found),
-                *caveat_blocks([*report.roof_facts(found), *found.notes]),
-            ]
-        )
+    output.deliver(roofline_report(found), files)
 
 
 def _peak(texts: Sequence[str], flag: str) -> "Peak | None":

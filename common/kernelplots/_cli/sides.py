@@ -12,11 +12,12 @@ from .._collections import unique
 from .._errors import InputError, bad_file
 from .._experiments.versions import WORKING_TREE, file_at_revision
 from .._model.merging import merge, with_constant_dims
-from .._model.names import find_name
+from .._model.names import find_name, look_swapped
 from .._model.results import Results
 from .._readers.profiles import default_labels
 from .._readers.read import StoredFile, read_each
 from .._roles import Roles
+from .._wording.notes import Doubt
 from .._wording.text import listing, quote
 from .options import LabelledFile
 
@@ -35,6 +36,7 @@ class ChosenSides(NamedTuple):
     #: What is left of the names to look for in the files, once those that are labels are used.
     baselines: Sequence[str]
     candidate: str | None
+    doubts: Sequence[Doubt] = ()
 
 
 def choose_file_sides(
@@ -65,11 +67,23 @@ def choose_file_sides(
         )
 
     unnamed = [side for side in sides.values() if side not in (first, second)]
+    pair = [first or unnamed.pop(0), second or unnamed.pop(0)]
     return ChosenSides(
-        sides=[first or unnamed.pop(0), second or unnamed.pop(0)],
+        sides=pair,
         baselines=() if first else baselines,
         candidate=None if second else candidate,
+        doubts=[] if first or second else _order_doubts(*pair),
     )
+
+
+def _order_doubts(first: FileSide, second: FileSide) -> list[Doubt]:
+    """A shell sorts `after.csv` before `before.csv`, and `v10.csv` before `v9.csv`."""
+    old, new = (side.label or str(side.paths[0]) for side in (first, second))
+    if not look_swapped(old, new):
+        return []
+    guess = f"{old} was taken as the baseline since it comes first, but {new} looks like it"
+    fix = "Swap them, or label them and name it, as in a=FILE b=FILE --baseline a"
+    return [Doubt(guess, fix, "the sides")]
 
 
 def sides_against_revision(files: Sequence[LabelledFile], revision: str) -> list[FileSide]:

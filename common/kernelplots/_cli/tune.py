@@ -1,14 +1,12 @@
 """`kernelplots tune`."""
 
 from collections.abc import Sequence
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 import click
 
 from . import options
-from .look import Look
+from .output import Output
 
 
 @click.command()
@@ -49,9 +47,7 @@ def tune(
     metric: str | None,
     threshold: float | None,
     tolerance: float | None,
-    out: Path | None,
-    as_json: bool,
-    look: Look,
+    output: Output,
     **roles: Any,
 ) -> None:
     """Find the best settings for each shape, and the few that serve all.
@@ -64,9 +60,7 @@ def tune(
       kernelplots tune sweep.csv --knob tile --knob warps --default tile=64 --default warps=4
     """
     from .._analysis.tune import tune as tune_results
-    from .._report import tuning as report
-    from .._report.blocks import caveat_blocks
-    from . import output
+    from .._report.reports import tuning_report
     from .sides import read_together
 
     default = options.single_values(defaults, "--default", "KNOB=VALUE")
@@ -74,7 +68,7 @@ def tune(
     results = read_together(files, options.roles_from(roles), named).where(
         **options.selection_from(where)
     )
-    look.apply(results)
+    output.look.apply(results)
     tuning = tune_results(
         results,
         knobs=knobs,
@@ -85,15 +79,4 @@ def tune(
         tolerance=tolerance,
     )
 
-    answer = report.tuning_answer(tuning)
-    if out:
-        from .._charts.kinds.tuning import tuning_chart
-
-        drawings = {"tuning": partial(tuning_chart, tuning)}
-        tables = {"winners.csv": report.winners_csv(tuning)}
-        output.save(out, answer, drawings, report.tuning_details(tuning), files, look, tables)
-
-    if as_json:
-        output.show_json(report.tuning_json(tuning))
-    else:
-        output.show([*answer, report.winners_table(tuning), *caveat_blocks(tuning.notes)])
+    output.deliver(tuning_report(tuning), files)

@@ -28,7 +28,7 @@ def find_experiments(paths: Sequence[Path]) -> list[Path]:
         folder = path.parent if path.name == SCRIPT else path
         experiments = [folder] if (folder / SCRIPT).is_file() else experiments_in(folder)
         if not experiments and not has_gallery(folder):
-            cause = f"there is no {SCRIPT} in it or in a folder just below it"
+            cause = f"there is no {SCRIPT} in it or in a folder below it"
             fix = "Give an experiment's folder, or start one with `kernelplots new`."
             raise bad_file(folder, None, cause, fix)
         found |= {experiment.resolve(): experiment for experiment in experiments}

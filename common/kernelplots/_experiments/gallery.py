@@ -75,10 +75,11 @@ def _gallery_manifests(root: Path, built: Mapping[Path, Manifest]) -> dict[str, 
     others = {}
     for folder in experiments_in(root):
         manifest = built.get(folder.resolve()) or read_manifest(folder)
+        name = folder.relative_to(root).as_posix()
         if any(entry["featured"] for entry in manifest["figures"].values()):
-            featured[folder.name] = manifest
+            featured[name] = manifest
         elif manifest["figures"]:
-            others[folder.name] = manifest
+            others[name] = manifest
     return featured | others
 
 

@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from urllib.parse import quote as quote_url
 
+from .._analysis.gate import Gate
 from .._collections import unique
 from .._errors import InputError, bad_file
 from .._files import figure_file
@@ -28,8 +29,12 @@ class Draft:
     drawings: dict[str, Callable[[], object]] = field(default_factory=dict)
     #: For the user, and not for the report.
     warnings: list[str] = field(default_factory=list)
-    #: Why the strict gate fails.
+    #: Why the gate fails.
     uncleared: list[str] = field(default_factory=list)
+    #: The gate of each source that changed, with its title.
+    gates: list[tuple[str, Gate]] = field(default_factory=list)
+    #: Whether any data is new or differs from the base's.
+    has_changes: bool = False
     #: Faults in the present data or scripts. The report holds all the rest.
     errors: list[str] = field(default_factory=list)
 
@@ -38,7 +43,23 @@ class Draft:
         self.drawings |= other.drawings
         self.warnings += other.warnings
         self.uncleared += other.uncleared
+        self.gates += other.gates
+        self.has_changes |= other.has_changes
         self.errors += other.errors
+
+    def gate(self) -> Gate:
+        """Of all its parts together."""
+        failures, doubts = list(self.uncleared), []
+        for title, gate in self.gates:
+            failures += [f"{title}: {failure}" for failure in gate.failures]
+            doubts += [f"{title}: {doubt}" for doubt in gate.doubts]
+
+        # A rule may be meant for only one of the experiments.
+        used = {
+            (each.rule.file, each.rule.line) for _, gate in self.gates for each in gate.accepted
+        }
+        idle = {(rule.file, rule.line): rule for _, gate in self.gates for rule in gate.idle_rules}
+        return Gate(failures, doubts, (), [rule for key, rule in idle.items() if key not in used])
 
 
 def figures_draft(folder: Path, report_folder: Path) -> Draft:

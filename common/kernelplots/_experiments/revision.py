@@ -3,6 +3,7 @@
 import os
 import tempfile
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from .._analysis.compare import compare
@@ -13,15 +14,14 @@ from .._git import Entry, Repository, ignored_files
 from .._model.results import Results
 from .._readers.read import read_results
 from .._report.blocks import Block, Heading, Paragraph
-from .._report.comparison import comparison_answer, comparison_details
-from .._report.folder import comparison_drawings, image_blocks
-from .._report.gate import uncleared_findings
+from .._report.folder import Drawings, drawings_of, image_blocks
+from .._report.reports import comparison_report
 from .._report.summary import summary_blocks
-from .._wording.text import listing, plural
+from .._wording.text import listing
 from .checkout import source_at_commit
 from .digests import source_digest
 from .experiment import Experiment
-from .folders import SCRIPT
+from .folders import SCRIPT, is_plot_script
 from .pull_request import Draft
 from .versions import WORKING_TREE, same_content
 
@@ -30,7 +30,7 @@ _NOT_DATA = (".py", ".meta.json", "README.md")
 
 def revision_draft(folder: Path, revision: str, *, with_images: bool) -> Draft:
     repository = Repository.for_revisions_of(folder)
-    commit = repository.require_commit(revision)
+    commit = repository.base_commit(revision)
     name = folder.resolve().name
     try:
         experiment = Experiment(folder)
@@ -76,6 +76,7 @@ def revision_draft(folder: Path, revision: str, *, with_images: bool) -> Draft:
         draft.extend(Draft([Paragraph(finding)], uncleared=[finding]))
     if added:
         draft.blocks.append(Paragraph(f"{name}: not in {revision}: {listing(added)}."))
+        draft.has_changes = True
     if unchanged:
         text = f"{name}: the same data as in {revision}: {listing(unchanged)}."
         draft.blocks.append(Paragraph(text))
@@ -83,13 +84,11 @@ def revision_draft(folder: Path, revision: str, *, with_images: bool) -> Draft:
 
 
 def deleted_experiments_draft(root: Path, revision: str) -> Draft:
-    """Those just below `root`, whose scripts are no longer there to say what they measured."""
+    """Those below `root`, whose scripts are no longer there to say what they measured."""
     repository = Repository.for_revisions_of(root)
-    stored = _stored_files(
-        repository, repository.require_commit(revision), root, in_submodules=False
-    )
-    scripts = [path for path in stored if path.name == SCRIPT and len(path.parts) == 2]
-    gone = [script.parent for script in scripts if not (root / script).exists()]
+    stored = _stored_files(repository, repository.base_commit(revision), root, in_submodules=False)
+    scripts = [path for path in stored if path.name == SCRIPT and not (root / path).exists()]
+    gone = [script.parent for script in scripts if is_plot_script(stored[script].content())]
     if not gone:
         return Draft()
     finding = f"In {revision}, but gone now and not compared: {listing(gone)}."
@@ -170,18 +169,16 @@ def _changed_draft(
         blocks: list[Block] = []
         for label, data in ((revision, before), (WORKING_TREE, after)):
             blocks += [Heading(f"{title} in {label}"), *summary_blocks([Plotted(data)])]
-        return Draft(blocks)
+        return Draft(blocks, has_changes=True)
 
     comparison = compare(before.with_label(revision), after.with_label(WORKING_TREE))
-    drawings = comparison_drawings(comparison, image_stem, only_changed=True) if image_stem else {}
-    blocks = [
-        Heading(title),
-        *comparison_answer(comparison),
-        *image_blocks(drawings),
-        *comparison_details(comparison),
-    ]
-    findings = uncleared_findings(comparison)
-    if not comparison.passes():
-        findings.insert(0, f"{plural(len(comparison.regressions), 'regression')}.")
-    uncleared = [f"{title}: {finding}" for finding in findings]
-    return Draft(blocks, dict(drawings), uncleared=uncleared)
+    drawings: Drawings = {}
+    if image_stem:
+        from .._report.planner import speedup_figures
+
+        drawings = drawings_of(speedup_figures(comparison, image_stem, only_changed=True))
+
+    # Rules that match nothing are named once, for the whole repository.
+    report = replace(comparison_report(comparison), gate=comparison.gate._replace(idle_rules=()))
+    blocks = [Heading(title), *report.opening(), *image_blocks(drawings), *report.details()]
+    return Draft(blocks, dict(drawings), gates=[(title, comparison.gate)], has_changes=True)

@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .._charts.choice import is_one_case
+from .._charts.spec import FigureSpec
 from .._collections import group_by, unique
 from .._errors import InputError, bad_file
 from .._files import meta_path, write_files
 from .._git import ignored_files
+from .._model.breakdown import Breakdown
 from .._model.merging import merge, with_constant_dims
 from .._model.names import unique_name
 from .._model.results import Results
@@ -21,16 +23,16 @@ from .._readers.masks import read_masks
 from .._readers.profiles import read_labelled, roles_on_profiles
 from .._readers.read import Reading, examine, read_each, read_results
 from .._report.markdown import escape_markdown
+from .._report.planner import breakdown_figures
 from .._roles import Roles
 from .._wording.text import listing
 from .folders import SCRIPT
 from .gallery import README, blank_readme
 from .manifest import image_path
-from .script_text import Suggestion, declaration_text, identifier, script_text
+from .script_text import declaration_text, identifier, script_text
 from .suggest import (
     not_drawn,
     suggest_for_masks,
-    suggest_for_profiles,
     suggest_for_results,
     suggest_for_two_files,
 )
@@ -46,7 +48,7 @@ class Started(NamedTuple):
 class _Input(NamedTuple):
     #: The code of its source.
     declaration: str
-    figures: list[Suggestion]
+    figures: list[FigureSpec]
     #: None for profiles and lane counts.
     results: Results | None = None
 
@@ -96,7 +98,7 @@ def _as_runs(files: Sequence[Path], roles: Roles) -> dict[str, _Input]:
         "".join(file.suffixes[-2:] if file.suffix == ".gz" else [file.suffix]) for file in files
     }
     forms = {re.sub(r"\d+", "0", file.name) for file in files}
-    if len(files) < MIN_RUNS or len(forms) > 1 or _are_profiles(files):
+    if len(files) < MIN_RUNS or len(forms) > 1 or _as_profiles(files):
         return {}
     # Numbers in names may as well be sizes, unless they are dates or are said to count runs.
     if not re.search(r"(?i)0-0-0|run|night|build", forms.pop()):
@@ -132,7 +134,7 @@ def _plan_copies(folder: Path, files: Sequence[Path]) -> dict[Path, Path]:
     return originals
 
 
-def _all_figures(inputs: Mapping[str, _Input]) -> list[tuple[list[str], Suggestion]]:
+def _all_figures(inputs: Mapping[str, _Input]) -> list[tuple[list[str], FigureSpec]]:
     """Each with the variables of its sources."""
     figures = []
     for variable, found in inputs.items():
@@ -153,10 +155,12 @@ def _understand(
     pattern: str, files: Sequence[Path], roles: Roles, sides: Mapping[str, str]
 ) -> _Input:
     # Profilers' tables have columns of times too, so they are tried first.
-    if _are_profiles(files):
+    if profiles := _as_profiles(files):
         if roles:
             raise roles_on_profiles(files)
-        return _Input(declaration_text("kp.ProfileSource", pattern, {}), suggest_for_profiles())
+        return _Input(
+            declaration_text("kp.ProfileSource", pattern, {}), breakdown_figures(profiles)
+        )
 
     try:
         reading = examine(files[0], roles)
@@ -180,12 +184,11 @@ def _understand(
     return _Input(declaration, figures, results)
 
 
-def _are_profiles(files: Sequence[Path]) -> bool:
+def _as_profiles(files: Sequence[Path]) -> Breakdown | None:
     try:
-        read_labelled({str(file): file for file in files}, takes_any_table=False)
+        return read_labelled({str(file): file for file in files}, takes_any_table=False)
     except InputError:
-        return False
-    return True
+        return None
 
 
 def _read_with_block_dim(file: Path, roles: Roles) -> Results:

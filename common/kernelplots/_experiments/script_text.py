@@ -4,9 +4,9 @@ import json
 import keyword
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from .._charts.choice import Choice
+from .._charts.spec import FigureSpec
 from .._collections import unique
 from .._model.names import customary_baselines, unique_name
 from .._report.markdown import templates
@@ -15,33 +15,20 @@ from .._report.markdown import templates
 _MAX_DECLARATION_LENGTH = 90
 
 
-class Suggestion(NamedTuple):
-    """A figure, as what it takes to write its function."""
+def function_body(figure: FigureSpec) -> list[str]:
+    # Anything more than a name gets a line of its own.
+    if figure.code.isidentifier():
+        return [f"return {_chart_call(figure.choice, figure.code)}"]
+    return [f"data = {figure.code}", f"return {_chart_call(figure.choice, 'data')}"]
 
-    name: str
-    caption: str
-    #: The expression that the chart is called on.
-    data: str
-    choice: Choice
-    #: The function's parameters.
-    arguments: str = "results"
-    #: The implementation that it sets others against.
-    baseline: str = ""
 
-    @property
-    def body(self) -> list[str]:
-        # Anything more than a name gets a line of its own.
-        if self.data.isidentifier():
-            return [f"return {self._chart_call(self.data)}"]
-        return [f"data = {self.data}", f"return {self._chart_call('data')}"]
-
-    def _chart_call(self, data: str) -> str:
-        chart, options, by = self.choice
-        function = f"kp.{chart.__name__}"
-        if not by:
-            return call_text(function, [data], options)
-        dims = by[0] if len(by) == 1 else list(by)
-        return call_text("kp.facet", [function, data], {"by": dims, **options})
+def _chart_call(choice: Choice, data: str) -> str:
+    chart, options, by = choice
+    function = f"kp.{chart.__name__}"
+    if not by:
+        return call_text(function, [data], options)
+    dims = by[0] if len(by) == 1 else list(by)
+    return call_text("kp.facet", [function, data], {"by": dims, **options})
 
 
 def literal(value: object) -> str:
@@ -79,10 +66,10 @@ def _argument_texts(arguments: Sequence[str], options: Mapping[str, object]) -> 
 def script_text(
     summary: str,
     declarations: Mapping[str, str],
-    figures: Sequence[tuple[list[str], Suggestion]],
+    figures: Sequence[tuple[list[str], FigureSpec]],
 ) -> str:
     """`declarations` has each source's code by its variable. A figure has those that it uses."""
-    functions: dict[str, tuple[list[str], Suggestion]] = {}
+    functions: dict[str, tuple[list[str], FigureSpec]] = {}
     for variables, figure in figures:
         # Among several sources, a figure's name says which one it is of.
         prefix = variables[0] if len(variables) < len(declarations) else ""
@@ -102,4 +89,5 @@ def script_text(
         declarations=declarations,
         functions=functions,
         literal=literal,
+        function_body=function_body,
     )

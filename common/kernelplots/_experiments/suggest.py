@@ -8,18 +8,16 @@ from .._analysis.parts import customary_parts, parts
 from .._charts.choice import (
     Choice,
     choose_for_comparison,
-    choose_for_masks,
     choose_for_results,
     choose_value_heatmap,
     is_one_case,
 )
-from .._charts.kinds.accuracy import accuracy
 from .._charts.kinds.bars import bars
 from .._charts.kinds.breakdown import breakdown
 from .._charts.kinds.metric_bars import metric_bars
 from .._charts.kinds.speedups import speedups
 from .._charts.kinds.sweep import sweep
-from .._charts.kinds.workload import workload_chart
+from .._charts.spec import FigureSpec
 from .._collections import unique
 from .._errors import InputError
 from .._model.enums import MetricKind
@@ -27,8 +25,9 @@ from .._model.masks import MaskUsage
 from .._model.metric import Metric
 from .._model.results import Results
 from .._model.row import dims_of, group_by_dims
+from .._report import planner
 from .._wording.text import listing
-from .script_text import Suggestion, call_text, literal
+from .script_text import call_text, literal
 from .suggest_analyses import comparison_options, suggest_analyses
 from .suggest_pairs import best_pairs, pairs_to_compare, work_of
 
@@ -49,19 +48,12 @@ class _Selection(NamedTuple):
     suffix: str = ""
 
 
-def suggest_for_profiles() -> list[Suggestion]:
-    caption = "Where the kernel time goes."
-    return [Suggestion("breakdown", caption, "profiles", Choice(breakdown), "profiles")]
+def suggest_for_masks(masks: MaskUsage) -> list[FigureSpec]:
+    figures = planner.mask_figures(masks)
+    return [each._replace(name="mask usage") for each in figures if each.choice.can_draw(masks)]
 
 
-def suggest_for_masks(masks: MaskUsage) -> list[Suggestion]:
-    choice = choose_for_masks(masks)
-    if not choice.can_draw(masks):
-        return []
-    return [Suggestion("mask usage", "The share of lanes that are true.", "masks", choice, "masks")]
-
-
-def suggest_for_two_files(before: Results, after: Results) -> list[Suggestion]:
+def suggest_for_two_files(before: Results, after: Results) -> list[FigureSpec]:
     if set(before.impls) != set(after.impls):
         return []
     try:
@@ -70,12 +62,12 @@ def suggest_for_two_files(before: Results, after: Results) -> list[Suggestion]:
         return []
     caption = "Speedup of the second file over the first."
     code = "kp.compare(before, after)"
-    return [Suggestion("before and after", caption, code, choice, "before, after")]
+    return [FigureSpec("before and after", caption, code, choice, "before, after")]
 
 
 def suggest_for_results(
     results: Results, sides: Mapping[str, str], stated_baselines: Sequence[str]
-) -> list[Suggestion]:
+) -> list[FigureSpec]:
     """The user asked for `sides`, and the file's own ratios mention `stated_baselines`."""
     if "block_dim" not in results.dims:
         if _has_unlike_tables(results) and not sides:
@@ -84,9 +76,9 @@ def suggest_for_results(
         if _has_unlike_axes(results) and len(results.rows) > _MAX_SPEEDUP_BARS:
             # As one sorted curve, unrelated benchmarks would say nothing.
             figures = [
-                each for each in figures if (each.data, each.choice.chart) != ("results", bars)
+                each for each in figures if (each.code, each.choice.chart) != ("results", bars)
             ]
-        if all(figure.data.startswith("kp.") for figure in figures):
+        if all(figure.code.startswith("kp.") for figure in figures):
             figures += _figures_by_kind(results)
         return figures
 
@@ -100,18 +92,18 @@ def suggest_for_results(
     return figures
 
 
-def not_drawn(results: Results, figures: Sequence[Suggestion]) -> Iterator[str]:
+def not_drawn(results: Results, figures: Sequence[FigureSpec]) -> Iterator[str]:
     """The parts of a file that its figures leave out."""
     if any(figure.choice.chart is metric_bars for figure in figures):
         return
-    kinds = {figure.data for figure in figures if figure.data.startswith(_KIND_SELECTION)}
+    kinds = {figure.code for figure in figures if figure.code.startswith(_KIND_SELECTION)}
     if kinds:
         dim = _kind_dim(results)
         if (missing := len(results.values(dim)) - len(kinds)) > 0:
             yield f"{missing:,} of the {len(results.values(dim)):,} values of {dim}"
         return
 
-    of_values = [figure for figure in figures if not figure.data.startswith("kp.")]
+    of_values = [figure for figure in figures if not figure.code.startswith("kp.")]
     drawn = {figure.choice.options.get("metric", "time") for figure in of_values}
     if metrics := [
         each.name for each in results.metrics if each.name not in drawn and not each.is_error
@@ -124,7 +116,7 @@ def _all_figures(
     sides: Mapping[str, str],
     stated_baselines: Sequence[str],
     with_sweeps: bool = True,
-) -> Iterator[Suggestion]:
+) -> Iterator[FigureSpec]:
     results, code, suffix = selection
     timed = unique(
         row.impl for row in results.rows if row.ok and row.metric.kind is MetricKind.TIME
@@ -132,7 +124,7 @@ def _all_figures(
     part_names, total = customary_parts(timed)
     if part_names and Choice(breakdown).can_draw(parts(results, *part_names, total=total)):
         parts_code = call_text("kp.parts", [code, *map(literal, part_names)], {"total": total})
-        yield Suggestion(
+        yield FigureSpec(
             f"breakdown{suffix}", f"The parts of {total}.", parts_code, Choice(breakdown)
         )
 
@@ -141,14 +133,13 @@ def _all_figures(
         # A pair that does not compare is passed over below, but a misspelt name is an error.
         compare(results, **pairs[0], metric=_main_metrics(results)[0].name)
 
-    if Choice(accuracy).can_draw(results):
-        yield Suggestion(
-            f"accuracy{suffix}", "Error against the reference.", code, Choice(accuracy)
-        )
+    for figure in planner.accuracy_figures(results, code):
+        if figure.choice.can_draw(results):
+            yield figure._replace(name=figure.name + suffix)
 
     if is_one_case(results) and not sides and not part_names:
         caption = "Every metric of the one case."
-        yield Suggestion(f"overview{suffix}", caption, code, Choice(metric_bars))
+        yield FigureSpec(f"overview{suffix}", caption, code, Choice(metric_bars))
         return
 
     # With many pairs, one figure has them all, and the best get one each.
@@ -175,7 +166,7 @@ def _all_figures(
             yield from _metric_figure(as_heatmap, metric, choose_value_heatmap(of_metric))
 
 
-def _figures_across_block_dims(results: Results) -> Iterator[Suggestion]:
+def _figures_across_block_dims(results: Results) -> Iterator[FigureSpec]:
     first, *others = results.values("block_dim")
     for other in others:
         pair = {"by": "block_dim", "baseline": first, "candidate": other}
@@ -213,7 +204,7 @@ def _has_unlike_tables(results: Results) -> bool:
     return len({(dims_of(rows), frozenset(row.metric for row in rows)) for rows in tables}) > 1
 
 
-def _figures_by_table(results: Results, stated_baselines: Sequence[str]) -> Iterator[Suggestion]:
+def _figures_by_table(results: Results, stated_baselines: Sequence[str]) -> Iterator[FigureSpec]:
     tables = results.values("table")[:_MAX_KINDS]
     for table in tables:
         code = f"{_KIND_SELECTION}{literal({'table': table})})"
@@ -222,12 +213,12 @@ def _figures_by_table(results: Results, stated_baselines: Sequence[str]) -> Iter
             figures = list(_all_figures(selection, {}, stated_baselines))
             # Of a long page, each table gets its main comparison and its values.
             if len(tables) > _MAX_TABLES_IN_FULL:
-                of_values = [figure for figure in figures[1:] if figure.data == code]
+                of_values = [figure for figure in figures[1:] if figure.code == code]
                 figures = [*figures[:1], *of_values[-1:]]
             yield from figures
 
 
-def _figures_by_kind(results: Results) -> Iterator[Suggestion]:
+def _figures_by_kind(results: Results) -> Iterator[FigureSpec]:
     """A file of unrelated benchmarks, each with axes of its own, gets a figure for each."""
     if not results.varying_dims:
         return
@@ -240,7 +231,7 @@ def _figures_by_kind(results: Results) -> Iterator[Suggestion]:
             yield from _metric_figure(selection, metrics[0], _choose_for_metric(part, metrics[0]))
 
 
-def _figure_of_all_candidates(selection: _Selection, baseline: str) -> Iterator[Suggestion]:
+def _figure_of_all_candidates(selection: _Selection, baseline: str) -> Iterator[FigureSpec]:
     metric = _main_metrics(selection.results)[0]
     like = _choose_for_metric(selection.results, metric)
     if not like or "x" not in like.options:
@@ -255,10 +246,10 @@ def _figure_of_all_candidates(selection: _Selection, baseline: str) -> Iterator[
     choice = Choice(speedups, options, like.by)
     if choice.can_draw(selection.results):
         caption = f"{metric.words.name} of every implementation over {baseline}."
-        yield Suggestion(f"all vs {baseline}{selection.suffix}", caption, selection.code, choice)
+        yield FigureSpec(f"all vs {baseline}{selection.suffix}", caption, selection.code, choice)
 
 
-def _comparison_figures(selection: _Selection, pair: Mapping[str, Any]) -> Iterator[Suggestion]:
+def _comparison_figures(selection: _Selection, pair: Mapping[str, Any]) -> Iterator[FigureSpec]:
     """One figure, or one for each of several times such as forward and backward."""
     times = [metric.name for metric in selection.results.metrics if metric.kind is MetricKind.TIME]
     has_default = len(times) < 2 or "time" in times
@@ -278,20 +269,18 @@ def _comparison_figures(selection: _Selection, pair: Mapping[str, Any]) -> Itera
             f"{comparison.metric.words.name} of {comparison.candidate} over {comparison.baseline}"
         )
         is_duel = set(selection.results.impls) == {comparison.baseline, comparison.candidate}
-        figure = Suggestion(
+        figure = FigureSpec(
             name=f"{comparison.candidate} vs {comparison.baseline} {metric}{selection.suffix}",
             caption=f"{subject} in {metric}." if metric else f"{subject}.",
-            data=call_text("kp.compare", [selection.code], options),
+            code=call_text("kp.compare", [selection.code], options),
             choice=choose_for_comparison(comparison),
             # Among many, the first was only picked to have something to divide by.
             baseline=comparison.baseline if is_duel else "",
         )
         yield figure
         if comparison.weighted:
-            caption = "The time that each shape's calls save or lose."
-            yield Suggestion(
-                f"{figure.name} by calls", caption, figure.data, Choice(workload_chart)
-            )
+            by_calls = planner.workload_figure(comparison, figure.code)
+            yield by_calls._replace(name=f"{figure.name} by calls")
 
 
 def _main_metrics(results: Results) -> list[Metric]:
@@ -312,7 +301,7 @@ def _choose_for_metric(results: Results, metric: Metric) -> Choice | None:
 
 def _metric_figure(
     selection: _Selection, metric: Metric, choice: Choice | None
-) -> list[Suggestion]:
+) -> list[FigureSpec]:
     """Empty where there is no choice, or it cannot be drawn."""
     if choice and metric.name != "time":
         choice = choice.with_options(metric=metric.name)
@@ -325,4 +314,4 @@ def _metric_figure(
         caption += f" by {' and '.join(axes)}"
     if choice.by:
         caption += f", for each {' and '.join(choice.by)}"
-    return [Suggestion(metric.title + selection.suffix, f"{caption}.", selection.code, choice)]
+    return [FigureSpec(metric.title + selection.suffix, f"{caption}.", selection.code, choice)]

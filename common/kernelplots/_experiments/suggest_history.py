@@ -9,6 +9,7 @@ from .._analysis.history.levels import MIN_LEVEL_RUNS
 from .._charts.choice import Choice
 from .._charts.kinds.history_map import history_map
 from .._charts.kinds.trend import trend
+from .._charts.spec import FigureSpec
 from .._errors import InputError
 from .._model.dim_kinds import names_history_run
 from .._model.dimension import independent_dims
@@ -16,7 +17,7 @@ from .._model.results import Results
 from .._model.row import group_by_dims
 from .._readers.read import Reading, read_each
 from .._roles import Roles
-from .script_text import Suggestion, call_text
+from .script_text import call_text
 
 #: Fewer could show no step.
 MIN_RUNS = 2 * MIN_LEVEL_RUNS
@@ -32,14 +33,14 @@ def column_of_runs(reading: Reading) -> str | None:
     return None
 
 
-def suggest_for_column(file: Path, roles: Roles, over: str) -> list[Suggestion]:
+def suggest_for_column(file: Path, roles: Roles, over: str) -> list[FigureSpec]:
     try:
         return _figures(follow(read_each([file], roles, [over]), over=over), over)
     except InputError:
         return []
 
 
-def suggest_for_files(parts: Sequence[Results], over: str) -> list[Suggestion]:
+def suggest_for_files(parts: Sequence[Results], over: str) -> list[FigureSpec]:
     """`over` is what the source is to call the part of their names that differs."""
     try:
         return _figures(follow(parts), over)
@@ -47,7 +48,7 @@ def suggest_for_files(parts: Sequence[Results], over: str) -> list[Suggestion]:
         return []
 
 
-def _figures(history: History, over: str) -> list[Suggestion]:
+def _figures(history: History, over: str) -> list[FigureSpec]:
     """Empty unless most cases are in most runs, which is what makes them a history."""
     lengths = sorted(len(series.measurements) for series in history.rows)
     if 2 * lengths[len(lengths) // 2] <= len(history.runs):
@@ -59,10 +60,10 @@ def _figures(history: History, over: str) -> list[Suggestion]:
     figures = []
     if len(group_by_dims(history.rows, by)) <= _MAX_PANELS and trends.can_draw(history):
         figures.append(
-            Suggestion("trends", "Each case over its runs, with its steps.", code, trends)
+            FigureSpec("trends", "Each case over its runs, with its steps.", code, trends)
         )
     if len(history.rows) > 1:
         figures.append(
-            Suggestion("every run", "Every case against every run.", code, Choice(history_map))
+            FigureSpec("every run", "Every case against every run.", code, Choice(history_map))
         )
     return figures

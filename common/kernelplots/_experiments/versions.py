@@ -1,6 +1,9 @@
 """A results file as git has it: at one revision, or at each commit that changed it."""
 
-from collections.abc import Iterator
+import os
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,9 +11,9 @@ from .._analysis.history.run import HistoryRun, described_run
 from .._errors import InputError, bad_file
 from .._files import meta_path
 from .._git import Commit, Repository
+from .._model.names import unique_name
 from .._model.results import Results
-from .._readers.read import StoredFile, examine_file, refuse_overruled_roles
-from .._roles import Roles
+from .._readers.read import StoredFile
 from .._wording.notes import Note
 from .._wording.notes.history import ShallowClone, VersionsSkipped
 
@@ -26,48 +29,60 @@ class Versions(NamedTuple):
     notes: list[Note]
 
 
-def run_at(commit: Commit, results: Results) -> HistoryRun:
-    """The data's own word on what was measured, and when, is better than where it was kept."""
-    run = described_run(commit.short_hash, results.rows)
-    return HistoryRun(run.name, run.commit or commit.full_hash, run.date or commit.date)
-
-
 def file_at_revision(path: Path, revision: str) -> StoredFile | None:
     if not path.exists():
         raise bad_file(path, None, "there is no such file", "Check the path.")
     repository = Repository.for_revisions_of(path)
-    commit = repository.require_commit(revision)
+    commit = repository.base_commit(revision)
     return _stored(repository, commit, repository.path_of(path), revision, path)
 
 
-def read_versions(path: str, roles: Roles) -> Versions:
+def read_versions(
+    path: Path, read: Callable[[Path | StoredFile], Results], most: int | None = None
+) -> Versions:
     """An old version that cannot be read is left out, with a note. The newest must be readable."""
-    newest = examine_file(path, roles)
-    repository = None if path == "-" else Repository.around(Path(path))
-    stored = list(_stored_versions(repository, Path(path)))[::-1] if repository else []
+    newest = read(path)
+    repository = Repository.around(path) if path.is_file() else None
+    if repository is None:
+        return Versions([newest], [described_run(UNCOMMITTED, newest.rows)], [])
+    stored = list(islice(_stored_versions(repository, path), most))[::-1]
 
     # The file on disk stands for the last commit, unless it has changed since.
-    newest_run = described_run(UNCOMMITTED, newest.results.rows)
-    if stored and same_content(stored[-1][1].content, Path(path).read_bytes()):
-        newest_run = run_at(stored.pop()[0], newest.results)
+    newest_run = described_run(UNCOMMITTED, newest.rows)
+    if stored and same_content(stored[-1][1].content, path.read_bytes()):
+        newest_run = _run_at(repository, stored.pop()[0], newest)
 
-    readings, runs = [], []
+    parts, runs = [], []
     faults = {}
     for commit, file in stored:
         try:
-            readings.append(examine_file(file, roles))
+            parts.append(read(file))
         except InputError as error:
             faults[commit.short_hash] = str(error)
         else:
-            runs.append(run_at(commit, readings[-1].results))
-    readings.append(newest)
-    refuse_overruled_roles(readings[::-1])
+            runs.append(_run_at(repository, commit, parts[-1]))
 
-    notes = log_notes(repository, faults) if repository else []
-    return Versions([reading.results for reading in readings], [*runs, newest_run], notes)
+    named: dict[str, HistoryRun] = {}
+    for run in [*runs, newest_run]:
+        name = unique_name(str(run.name), named)
+        named[name] = run._replace(name=name)
+    return Versions([*parts, newest], list(named.values()), _log_notes(repository, faults))
 
 
-def log_notes(repository: Repository, faults: dict[str, str]) -> list[Note]:
+def _run_at(repository: Repository, stored_in: Commit, results: Results) -> HistoryRun:
+    """A run is called after the commit that was measured, if the data names one."""
+    run = described_run(stored_in.short_hash, results.rows)
+    # Uncommitted changes that were measured are most likely in the commit that stored the results.
+    if not re.fullmatch(r"[0-9a-f]{7,64}", run.commit):
+        return HistoryRun(
+            run.name, stored_in.full_hash, run.date or stored_in.date, stored_in.subject
+        )
+    measured = repository.describe(run.commit)
+    subject = measured.subject if measured else ""
+    return HistoryRun(run.commit[:7], run.commit, run.date or stored_in.date, subject)
+
+
+def _log_notes(repository: Repository, faults: dict[str, str]) -> list[Note]:
     """`faults` are by the commit whose version could not be read."""
     notes: list[Note] = []
     if faults:
@@ -93,7 +108,7 @@ def _stored(
     meta = meta_path(Path(path)).as_posix()
     meta_entry = repository.entries(commit, meta).get(meta)
     meta_content = meta_entry.content() if meta_entry else b""
-    return StoredFile(f"{revision}:./{home}", entry.content(), meta_content, home)
+    return StoredFile(f"{revision}:./{os.path.relpath(home)}", entry.content(), meta_content, home)
 
 
 def same_content(stored: bytes, on_disk: bytes) -> bool:

@@ -6,7 +6,7 @@ used. Paths are relative to the repository's top, as git writes them.
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -134,6 +134,20 @@ class Repository:
             raise bad_file(os.path.relpath(self.top), None, cause, fix)
         return commit
 
+    def base_commit(self, revision: str) -> str:
+        """For a branch, where this one left it. Later commits there are not this change's doing."""
+        commit = self.require_commit(revision)
+        full_name = git(self.top, "rev-parse", "--symbolic-full-name", revision)
+        if not full_name.startswith(("refs/heads/", "refs/remotes/")):
+            return commit
+
+        base = git(self.top, "merge-base", commit, "HEAD", may_say_no=True)
+        if not base:
+            fix = SHALLOW_ADVICE if self.is_shallow() else "Give the hash of a commit instead."
+            cause = f"'{revision}' and this branch have no commit in common"
+            raise bad_file(os.path.relpath(self.top), None, cause, fix)
+        return base
+
     def entries(self, commit: str, wanted: str, *, in_submodules: bool = True) -> dict[str, Entry]:
         """All that is at or below a path, and any link on the way to it, by path."""
         found: dict[str, Entry] = {}
@@ -173,21 +187,14 @@ class Repository:
             "Run `git submodule update --init`, and fetch its whole history."
         )
 
-    def commits_changing(self, paths: Iterable[str], start: str = "HEAD") -> list[Commit]:
+    def describe(self, revision: str) -> Commit | None:
+        commit = self.find_commit(revision)
+        return self.commits("--max-count=1", commit)[0] if commit else None
+
+    def commits(self, *selection: str) -> list[Commit]:
         """Newest first, along first parents: what the branch itself held."""
-        start_hash = self.find_commit(start)
-        if start_hash is None:
-            return []
-
-        # A change inside a submodule shows as a change of the submodule itself.
-        submodules = [path for path, entry in self._tree(start_hash).items() if entry.is_submodule]
-        limits = []
-        for path in paths:
-            around = [each for each in submodules if path.startswith(f"{each}/")]
-            limits.append(f":(literal){around[0] if around else path}")
-
         options = ("--first-parent", "--encoding=UTF-8", "--format=%ct%x00%P%x00%s")
-        lines = git(self.top, "rev-list", *options, start_hash, "--", *limits).split("\n")
+        lines = git(self.top, "rev-list", *options, *selection).split("\n")
         commits = []
         for header, details in zip(lines[::2], lines[1::2], strict=False):
             seconds, parents, subject = details.split("\0")
@@ -197,7 +204,8 @@ class Repository:
 
     def follow(self, path: str, start: str = "HEAD") -> Iterator[tuple[Commit, str]]:
         """The commits that changed a file, newest first, each with the name that it had there."""
-        for commit in self.commits_changing([path], start):
+        start_hash = self.find_commit(start)
+        for commit in self.commits(start_hash, "--", f":(literal){path}") if start_hash else ():
             earlier_name, is_only_moved = self._renamed_from(commit, path)
             if not is_only_moved:
                 yield commit, path

@@ -1,9 +1,11 @@
 """Judge recorded errors against a tolerance."""
 
 import math
+import statistics
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 
-from .._collections import unique
+from .._collections import group_by, unique
 from .._wording import refusals
 from .._wording.measurements import error_beyond_tolerance
 from .._wording.notes import Note
@@ -11,7 +13,12 @@ from .._wording.notes.results import UncheckedOutputs, UnjudgedErrors
 from .enums import MetricKind
 from .measurement import Measurement
 from .metric import Metric, choose_metric
+from .names import customary_baseline
 from .results import CaseKey, Results
+
+#: An error that grows by this factor is a fault. Smaller errors count as FP32's rounding.
+_ERROR_GROWTH = 100
+_ROUNDING_ERROR = 1e-7
 
 
 def passes(error: Measurement) -> bool:
@@ -118,6 +125,76 @@ def require_agreeing_errors(results: Results) -> None:
 def _errors_with_tolerance(results: Results) -> tuple[str, ...]:
     with_tolerance = [row.metric for row in results.rows if row.tolerance is not None]
     return unique(metric.name for metric in with_tolerance if metric.is_error)
+
+
+def mark_grown_errors(
+    results: Results, usual_error: Callable[[Measurement], float | None]
+) -> Results:
+    """Where no tolerance is known, an output is wrong if its error is far beyond the usual one.
+
+    `usual_error` gives that for an error, or None if there is nothing to set it against.
+    """
+    marks = {}
+    for error in results.rows:
+        if not error.metric.is_error or error.tolerance is not None:
+            continue
+        usual = usual_error(error)
+        if usual is None or not math.isfinite(usual):
+            continue
+        growth = error.value / max(usual, _ROUNDING_ERROR)
+        if math.isnan(growth) or growth >= _ERROR_GROWTH or math.isclose(growth, _ERROR_GROWTH):
+            marks[results.case_key(error)] = (
+                f"its {error.metric.name} is {error.value:g} where {usual:g} is usual, "
+                "and no --tolerance allows that error"
+            )
+    if not marks:
+        return results
+
+    rows = []
+    for row in results.rows:
+        mark = marks.get(results.case_key(row))
+        is_timed = not (row.failure or row.metric.is_error)
+        rows.append(row._replace(beyond_tolerance=mark) if mark and is_timed else row)
+    return results.with_rows(rows)
+
+
+def mark_errors_since(results: Results, earlier: Sequence[Results]) -> Results:
+    """Each error is set against its own median in the earlier results."""
+    past = group_by(
+        (row for part in earlier for row in part.rows if row.metric.is_error), _error_key
+    )
+    return mark_grown_errors(results, lambda error: _median_error(past.get(_error_key(error), [])))
+
+
+def mark_unusual_errors(results: Results, settings: Sequence[str] = ()) -> Results:
+    """An error that is not finite is wrong, where any other is.
+
+    With `settings`, each is also set against the other configurations on its shape.
+    """
+    errors = [row for row in results.rows if row.metric.is_error]
+    alike = group_by(errors, lambda row: _error_key(row, settings))
+    medians = {key: _median_error(rows) for key, rows in alike.items()} if settings else {}
+    overall = _median_error(errors)
+
+    # The reference has no error, which a file may write as NaN throughout.
+    finite_impls = {row.impl for row in errors if math.isfinite(row.value)}
+
+    def usual_error(error: Measurement) -> float | None:
+        if math.isfinite(error.value):
+            return medians.get(_error_key(error, settings))
+        is_reference = error.impl not in finite_impls and customary_baseline([error.impl])
+        return None if is_reference else overall
+
+    return mark_grown_errors(results, usual_error)
+
+
+def _error_key(row: Measurement, without: Sequence[str] = ()) -> object:
+    return row.impl.casefold(), row.metric.name, frozenset(row.shape.without(without).items())
+
+
+def _median_error(errors: Sequence[Measurement]) -> float | None:
+    values = [row.value for row in errors if math.isfinite(row.value)]
+    return statistics.median_low(values) if values else None
 
 
 def flag_unjudged_errors(results: Results) -> list[Note]:

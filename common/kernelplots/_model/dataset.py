@@ -43,9 +43,14 @@ class Dataset(Generic[RowT]):
         return unique(str(note) for note in self.caveats if isinstance(note, Doubt))
 
     @property
+    def remarks(self) -> tuple[str, ...]:
+        """The caveats that are no doubts, as sentences."""
+        return unique(str(note) for note in self.caveats if not isinstance(note, Doubt))
+
+    @property
     def notes(self) -> tuple[str, ...]:
         """The caveats as sentences, doubts first, which every figure and report repeats."""
-        return unique([*self.doubts, *map(str, self.caveats)])
+        return (*self.doubts, *self.remarks)
 
     def values(self, dim: str) -> list[Value]:
         """The values that a dimension takes.

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from .._collections import unique
 from .._wording.measurements import (
     LONE_NUMBER_STATISTIC,
-    failed_repeat,
     sampled_statistic,
     summary_statistic,
 )
@@ -42,6 +41,8 @@ class Run(NamedTuple):
     name: str
     #: The valid samples in trial order, read-only.
     samples: Floats
+    #: Where each sample is a run of its own: a number for each that tells which.
+    run_numbers: Floats | None = None
 
 
 class Measurement(NamedTuple):
@@ -73,6 +74,8 @@ class Measurement(NamedTuple):
     beyond_tolerance: str = ""
     #: Its values of the dimensions that `reduce` has removed.
     chosen: Shape = Shape()
+    #: After a failure in some trials: the median of the others.
+    surviving_value: float = math.nan
     #: The names and numbers of its row in columns that were left out.
     unread: tuple[tuple[str, float], ...] = ()
 
@@ -138,10 +141,12 @@ def pool_repeats(repeats: Sequence[Measurement]) -> Measurement:
     if len(repeats) == 1:
         return repeats[0]
 
-    # Where half or more failed, so does the whole.
+    # A kernel that fails now and then is broken, so one failure fails the whole.
     valid = [repeat for repeat in repeats if not repeat.failure]
-    if 2 * len(valid) <= len(repeats):
-        return next(repeat for repeat in repeats if repeat.failure)
+    if len(valid) < len(repeats):
+        failed = next(repeat for repeat in repeats if repeat.failure)
+        values = np.array([repeat.value for repeat in valid])
+        return failed._replace(surviving_value=median_of(values)) if valid else failed
 
     # An output is only as accurate as its worst repeat.
     if valid[0].metric.is_error:
@@ -154,7 +159,7 @@ def pool_repeats(repeats: Sequence[Measurement]) -> Measurement:
         spread=_pooled_spread(valid),
         trials=sum(repeat.trials for repeat in valid),
         rounding=max(repeat.rounding for repeat in valid),
-        warning=_first(map(_warning_of, repeats)),
+        warning=_first(repeat.warning for repeat in repeats),
         failed_check=_first(repeat.failed_check for repeat in repeats),
         beyond_tolerance=_first(repeat.beyond_tolerance for repeat in repeats),
     )
@@ -168,10 +173,6 @@ def _pooled_spread(repeats: Sequence[Measurement]) -> tuple[float, float] | None
     for repeat in repeats:
         bounds += repeat.spread or repeat.samples.tolist()
     return min(bounds), max(bounds)
-
-
-def _warning_of(repeat: Measurement) -> str:
-    return failed_repeat(repeat.failure) if repeat.failure else repeat.warning
 
 
 def _first(texts: Iterable[str]) -> str:

@@ -132,7 +132,7 @@ def metric_for(unit: Unit, qualifier: str = "", *aliases: str) -> Metric:
 
 def choose_metric(metrics: Sequence[Metric], name: str | None, source: str) -> Metric:
     """The metric called `name`; without a name, time where there is one."""
-    candidates = _of_default_kind(metrics) if name is None else _called(name, metrics)
+    candidates = _of_default_kind(metrics) if name is None else metrics_called(name, metrics)
 
     # Plain `time` wins over `fwd time` and `bwd time`.
     plain = [metric for metric in candidates if metric.name == metric.kind]
@@ -164,7 +164,7 @@ def _of_default_kind(metrics: Sequence[Metric]) -> list[Metric]:
     return []
 
 
-def _called(name: str, metrics: Sequence[Metric]) -> list[Metric]:
+def metrics_called(name: str, metrics: Sequence[Metric]) -> list[Metric]:
     """By one of its own names, or else by its kind or unit."""
     wanted = name.strip().casefold()
     by_alias = [metric for metric in metrics if wanted in metric.aliases]

@@ -26,9 +26,25 @@ _CHINESE_BASELINE = re.compile("标杆|基线|基准|参考|原始|原版|(优�
 #: From the surest sign of a baseline to the weakest.
 _BASELINE_WORDS = [
     *("baseline", "base", "before", "old", "original", "orig", "reference", "ref", "master"),
-    *("legacy", "torch", "pytorch", "eager", "huggingface", "vendor", "cublas", "rocblas", "cudnn"),
+    *(
+        "legacy",
+        "previous",
+        "prev",
+        "torch",
+        "pytorch",
+        "eager",
+        "huggingface",
+        "vendor",
+        "cublas",
+        "rocblas",
+        "cudnn",
+    ),
     *("naive", "separate", "unfused", "single", "math", "copy", "main"),
 ]
+#: As part of a longer name, such as `fast_math`, these say little.
+_WEAK_BASELINE_WORDS = {"single", "math", "copy", "main"}
+CANDIDATE_WORDS = {"ours", "mine", "my", "new", "fused", "custom", "optimized", "opt"}
+CANDIDATE_WORDS |= {"after", "pr", "head", "patched", "candidate", "current", "branch"}
 
 
 @lru_cache(maxsize=4096)
@@ -82,6 +98,30 @@ def customary_baselines(impls: Iterable[str]) -> list[str]:
 
 def customary_baseline(impls: Iterable[str]) -> str | None:
     return next(iter(customary_baselines(impls)), None)
+
+
+def is_surely_the_baseline(baseline: str, candidate: str) -> bool:
+    """Whether the two names leave no doubt of which side is which."""
+    words = set(split_words(baseline))
+    others = " ".join(words - _WEAK_BASELINE_WORDS)
+    is_weak = bool(words & _WEAK_BASELINE_WORDS and others) and not customary_baseline([others])
+    if customary_baseline([baseline]) and not is_weak:
+        return True
+    return words.isdisjoint(CANDIDATE_WORDS) and not CANDIDATE_WORDS.isdisjoint(
+        split_words(candidate)
+    )
+
+
+def look_swapped(first: str, second: str) -> bool:
+    """Whether the second of two files, by what tells their names apart, is the earlier one."""
+    first_parts, second_parts = (re.findall(r"[^\W\d_]+|\d+", name) for name in (first, second))
+    old = " ".join(part for part in first_parts if part not in second_parts)
+    new = " ".join(part for part in second_parts if part not in first_parts)
+    if old.isdigit() and new.isdigit():
+        return first < second and int(old) > int(new)
+    if customary_baseline([old]):
+        return False
+    return is_surely_the_baseline(new, old)
 
 
 def find_name(wanted: str, names: Sequence[str]) -> str | None:

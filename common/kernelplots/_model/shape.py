@@ -71,7 +71,9 @@ def as_values(dim: str, texts: Sequence[str]) -> list[Value]:
     """
     values = [as_value(text) for text in texts]
     if _are_versions(dim, texts):
-        return [value if str(value) == text else text for text, value in zip(texts, values, strict=True)]
+        return [
+            value if str(value) == text else text for text, value in zip(texts, values, strict=True)
+        ]
 
     is_label = names_a_label(dim) or not all_numbers(values)
     decimals = {len(text.partition(".")[2]) for text in texts}

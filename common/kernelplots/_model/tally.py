@@ -47,7 +47,7 @@ _UNREAD_ROWS = (LeftOut.UNKNOWN_UNIT, LeftOut.UNREAD_TABLE)
 #: Columns that look measured, though they could not be read as such.
 _UNREAD_COLUMNS = (LeftOut.QUANTITY_WITHOUT_UNIT, LeftOut.NO_IMPLEMENTATION)
 #: Columns that are not compared, though a change in their numbers may matter.
-WATCHED = (*_UNREAD_COLUMNS, LeftOut.NUMBERS_WITHOUT_UNIT, LeftOut.METHOD)
+WATCHED = (*_UNREAD_COLUMNS, LeftOut.NUMBERS_WITHOUT_UNIT, LeftOut.METHOD, LeftOut.WORK_COUNT)
 
 
 class Omission(NamedTuple):

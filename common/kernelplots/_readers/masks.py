@@ -8,6 +8,7 @@ from .._model.masks import Lanes, MaskUsage, gather_lanes
 from .._model.names import require_name, split_words
 from .._model.row import Origin
 from .._model.shape import Shape, Value
+from .._roles import check_roles
 from .._wording.text import listing
 from . import triton_viz
 from .meta import read_origin
@@ -58,6 +59,7 @@ def read_masks(
         >>> kp.read_masks("masks.csv", true="true_lanes", total="total_lanes").usage
         0.8
     """
+    check_roles({"encoding": encoding} if encoding else {})
     document = load(path, None, encoding)
     origin = read_origin(path)
     if triton_viz.recognises(document):

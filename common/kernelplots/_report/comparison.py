@@ -24,7 +24,7 @@ from .workload import workload_blocks
 _MAX_SHAPE_COLUMNS = 6
 _MAX_METRIC_TABLES = 8
 #: These counts are shown only where they are not zero.
-_RARE_OUTCOMES = ("inconclusive", "left out")
+_RARE_OUTCOMES = ("under the threshold", "inconclusive", "left out")
 
 #: A row of a summary table.
 LabelledComparison = tuple[str, Comparison]
@@ -68,7 +68,7 @@ def comparison_details(comparison: Comparison) -> list[Block]:
     for other in list(comparison.by_metric.values())[1:_MAX_METRIC_TABLES]:
         fold = f"All {plural(len(other.rows), 'case')} in {other.metric.label}"
         blocks.append(case_table(other, other.rows, fold))
-    return blocks + closing_blocks(comparison.rows, _method(comparison), comparison.notes)
+    return blocks + closing_blocks(comparison.rows, _method(comparison), comparison.remarks)
 
 
 def _metric_table(comparison: Comparison) -> TableBlock:
@@ -93,15 +93,19 @@ def _method(comparison: Comparison) -> list[str]:
     if thresholds := sorted({case.threshold for case in comparison.cases}):
         percentages = " or ".join(f"{threshold * 100:g}%" for threshold in thresholds)
         values += f" A change must exceed {percentages}."
+    if any(case.paired_runs for case in comparison.cases):
+        values += " Each ratio is taken within a run, and averaged over the runs."
     return [speedup, values]
 
 
 def _outcome_counts(comparison: Comparison, words: RatioWords) -> dict[str, int]:
     counts, coverage = comparison.counts, comparison.coverage
+    within_noise = sum(case.is_within_noise for case in comparison.cases)
     return {
         words.gain: counts[Verdict.FASTER],
         words.loss: counts[Verdict.SLOWER],
-        "within noise": counts[Verdict.SAME],
+        "within noise": within_noise,
+        "under the threshold": counts[Verdict.SAME] - within_noise,
         "inconclusive": counts[Verdict.INCONCLUSIVE],
         "left out": coverage.cases - coverage.compared,
     }

@@ -1,5 +1,6 @@
 """A comparison in one sentence that a reviewer can rely on."""
 
+import math
 from collections import Counter
 
 from .._analysis.comparison import Comparison
@@ -10,6 +11,8 @@ from .workload import weighted_clause
 
 #: Up to this many implementations each get a clause of their own.
 _MAX_CLAUSES = 4
+#: No verdict rests on less than this, so a smaller difference is no news.
+_SLIGHT = 0.01
 
 
 def comparison_headline(comparison: Comparison) -> str:
@@ -69,8 +72,12 @@ def _finding(comparison: Comparison) -> str:
         claim = _change(comparison)
         if is_partial:
             geomean += f" over {extent}"
+    elif _has_overall_change(comparison):
+        claim = _small_change(comparison, extent)
     elif comparison.may_hide_a_change:
         claim = f"{candidate} against {baseline} is inconclusive over {extent}"
+        if any(case.further_runs for case in comparison.cases):
+            claim += f" ({comparison.advice_on_runs})"
     else:
         claim = _no_change(comparison, extent)
 
@@ -79,15 +86,55 @@ def _finding(comparison: Comparison) -> str:
     return f"{claim}: {geomean}, worst {comparison.describe_case(comparison.worst)}"
 
 
+def _has_overall_change(comparison: Comparison) -> bool:
+    """Whether the geomean's own interval rules out that nothing changed."""
+    low, high = comparison.interval or (1, 1)
+    has_enough_samples = not any(case.has_too_few_samples() for case in comparison.cases)
+    return has_enough_samples and not low <= 1 <= high
+
+
+def _small_change(comparison: Comparison, extent: str) -> str:
+    assert comparison.geomean, "It has an interval."
+    words = comparison.metric.words
+    direction = words.gain if comparison.geomean > 1 else words.loss
+    claim = f"{label(comparison.candidate)} is {direction} than {label(comparison.baseline)}"
+
+    threshold = max(case.threshold for case in comparison.cases)
+    if abs(math.log(comparison.geomean)) <= math.log1p(threshold):
+        return f"{claim} over {extent}, but under the {_threshold(comparison)} threshold"
+    return f"{claim} over {extent}, though no case is clearly past {_threshold(comparison)}"
+
+
+def _threshold(comparison: Comparison) -> str:
+    return f"{100 * max(case.threshold for case in comparison.cases):g}%"
+
+
 def _no_change(comparison: Comparison, extent: str) -> str:
     """Only the whole of the input, in every metric, can show no measurable change."""
     baseline, candidate = label(comparison.baseline), label(comparison.candidate)
+    metric = comparison.metric.label
     has_other_news = any(case.verdict in CHANGED for case in comparison.other_findings)
-    if comparison.coverage.is_complete and not has_other_news and not comparison.uncleared.total:
+    is_whole = (
+        comparison.coverage.is_complete and not has_other_news and not comparison.uncleared.total
+    )
+
+    # Noise cannot account for a difference where none was measured, or outside a case's interval.
+    differing = [
+        case
+        for case in comparison.cases
+        if case.verdict is Verdict.SAME
+        and not case.is_within_noise
+        and abs(case.speedup - 1) > _SLIGHT
+    ]
+    if differing:
+        claim = (
+            f"the difference of {candidate} from {baseline} in {metric} is under the "
+            f"{_threshold(comparison)} threshold over {extent}"
+        )
+    elif is_whole:
         claim = f"{candidate} shows no measurable change from {baseline} over {extent}"
     else:
-        metric = comparison.metric.label
-        claim = f"{candidate} is within noise of {baseline} in {metric} over {extent}"
+        claim = f"{candidate} has about the same {metric} as {baseline} over {extent}"
 
     if noisy := comparison.counts[Verdict.INCONCLUSIVE]:
         claim += f" ({noisy:,} too noisy to tell)"

@@ -9,7 +9,7 @@ from .._analysis.history.newest import Outcome
 from .._analysis.history.run import short_hashes
 from .._model.shape import Shape
 from .._wording.labels import label
-from .._wording.text import amount, plural, ratio, shape_label, shorten
+from .._wording.text import amount, listing, plural, ratio, shape_label, shorten
 from .blocks import Block, Heading, Paragraph, TableBlock, left_columns, right_columns
 from .cells import AmountCell, Cell, RatioCell, ShareCell
 from .closing import closing_blocks
@@ -36,6 +36,10 @@ def history_headline(history: History) -> str:
             f"At {run_label(history, first.at)}, {case} went from {amount(first.before, unit)} to "
             f"{amount(first.after, unit)} ({ratio(first.speedup)}).",
         ]
+        if subject := history.runs[first.position].subject:
+            sentences.append(f'That commit is "{shorten(subject, 80)}".')
+        if first.speedup < 1:
+            sentences.append(f"The loss {_standing(first)}.")
     elif any(len(row.levels) >= 2 * MIN_LEVEL_RUNS for row in history.rows):
         sentences = [f"No step in {extent}."]
     else:
@@ -47,7 +51,20 @@ def history_headline(history: History) -> str:
         count = plural(len(history.machine_steps), "step")
         sentences.append(f"Put down to the machine, as {label(history.control)} moved: {count}.")
     sentences.insert(0 if history.regressions else len(sentences), _newest_sentence(history))
+    for other in history.other_findings:
+        counts_by_noun = {
+            "regression": other.regressions,
+            "step": other.steps,
+            "slow drift": other.drifts,
+        }
+        found = [plural(len(each), noun) for noun, each in counts_by_noun.items() if each]
+        sentence = f"In {other.metric.label}: {listing(found)}."
+        sentences.insert(0 if other.regressions else len(sentences), sentence)
     return " ".join(sentences)
+
+
+def _standing(step: Step) -> str:
+    return "was undone later" if step.is_undone else "still stands"
 
 
 def _newest_sentence(history: History) -> str:
@@ -90,6 +107,12 @@ def history_answer(history: History) -> list[Block]:
     if history.events:
         blocks.append(Heading("Runs that brought steps"))
         blocks += _opening_rows(events_table(history, history.events), "run")
+    for other in history.other_findings:
+        blocks.append(Heading(f"In {other.metric.label}"))
+        if other.regressions:
+            blocks += _opening_rows(regressions_table(other), "regression")
+        if other.steps:
+            blocks += _opening_rows(steps_table(other, other.steps, with_runs=True), "step")
     return blocks
 
 
@@ -120,7 +143,7 @@ def history_details(history: History) -> list[Block]:
         f"A level lasts {MIN_LEVEL_RUNS} runs or more. Each series' runs show its noise.",
         f"Runs: {history.runs[0]} to {history.runs[-1]}.",
     ]
-    return [*blocks, series_table(history), *closing_blocks(history.rows, method, history.notes)]
+    return [*blocks, series_table(history), *closing_blocks(history.rows, method, history.remarks)]
 
 
 def history_overview(history: History) -> TableBlock:
@@ -145,6 +168,7 @@ def events_table(history: History, events: Sequence[Event]) -> TableBlock:
         event.run.date and event.run.date.date().isoformat() not in str(event.run)
         for event in events
     )
+    has_subjects = any(event.run.subject for event in events)
     rows = []
     for event in events:
         losses = sum(step.speedup < 1 for step in event.steps)
@@ -153,11 +177,15 @@ def events_table(history: History, events: Sequence[Event]) -> TableBlock:
         if has_dates:
             row.append(event.run.date.date().isoformat() if event.run.date else "")
         row += [event.range, losses, len(event.steps) - losses]
-        rows.append([*row, RatioCell(first.speedup), case_label(history, first.shape)])
+        row += [RatioCell(first.speedup), case_label(history, first.shape)]
+        row.append(_standing(first) if first.speedup < 1 else "")
+        rows.append([*row, shorten(event.run.subject, 60)] if has_subjects else row)
 
     columns = left_columns("Run", *(["Date"] if has_dates else []), "Range")
     columns += right_columns(words.loss.capitalize(), words.gain.capitalize(), "Main step")
-    return TableBlock(columns + left_columns("In"), rows)
+    return TableBlock(
+        columns + left_columns("In", "Loss", *(["Commit"] if has_subjects else [])), rows
+    )
 
 
 def steps_table(history: History, steps: Sequence[Step], *, with_runs: bool = False) -> TableBlock:

@@ -8,8 +8,13 @@ from .history import history_headline
 
 def history_json(history: History) -> dict[str, object]:
     runs = [
-        {"name": name, "commit": commit or None, "date": date and date.isoformat()}
-        for name, commit, date in history.runs
+        {
+            "name": name,
+            "commit": commit or None,
+            "date": date and date.isoformat(),
+            "subject": subject or None,
+        }
+        for name, commit, date, subject in history.runs
     ]
     return {
         "headline": history_headline(history),
@@ -26,12 +31,13 @@ def history_json(history: History) -> dict[str, object]:
         "judged": history.judged,
         "uncleared": len(history.uncleared),
         "regressed": list(map(vars, history.regressions)),
+        "other_metrics": list(map(history_json, history.other_findings)),
         "notes": history.notes,
     }
 
 
 def _step_json(step: Step) -> dict[str, object]:
-    return {**_change_json(step), "at": step.at, "range": step.range}
+    return {**_change_json(step), "at": step.at, "range": step.range, "undone": step.is_undone}
 
 
 def _change_json(change: Change) -> dict[str, object]:

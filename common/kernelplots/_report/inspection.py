@@ -45,7 +45,7 @@ def inspection_blocks(reading: Reading) -> list[Block]:
     if results.dims:
         blocks.append(_dimension_table(results))
     blocks += [_metric_table(results), _column_table(reading)]
-    return blocks + caveat_blocks(results.notes[len(results.doubts) :])
+    return blocks + caveat_blocks(results.remarks)
 
 
 def inspection_json(reading: Reading) -> dict[str, object]:

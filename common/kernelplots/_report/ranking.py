@@ -63,7 +63,7 @@ def ranking_details(ranking: Ranking) -> list[Block]:
         f"Values: {describe_statistic(ranking.measurements)}.",
     ]
     fold = f"All {plural(len(ranking.rows), 'case')}" if len(ranking.rows) > MAX_OPEN_ROWS else ""
-    return [contests_table(ranking, fold), *closing_blocks(ranking.rows, method, ranking.notes)]
+    return [contests_table(ranking, fold), *closing_blocks(ranking.rows, method, ranking.remarks)]
 
 
 def ranking_json(ranking: Ranking) -> dict[str, object]:

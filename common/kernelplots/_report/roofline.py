@@ -92,14 +92,14 @@ def roof_facts(roofline: Roofline) -> list[str]:
             if peak
         ]
         if peaks:
-            facts.append(f"The roof of {roof.device or 'the device'}: {' and '.join(peaks)}.")
+            facts.append(f"The roof of {roof.name or 'the device'}: {' and '.join(peaks)}.")
     return facts
 
 
 def roofline_details(roofline: Roofline) -> list[Block]:
     method = [*roof_facts(roofline), f"Times: {describe_statistic(roofline.measurements)}."]
     fold = f"All {plural(len(roofline.rows), 'case')}" if len(roofline.rows) > MAX_OPEN_ROWS else ""
-    return [points_table(roofline, fold), *closing_blocks(roofline.rows, method, roofline.notes)]
+    return [points_table(roofline, fold), *closing_blocks(roofline.rows, method, roofline.remarks)]
 
 
 def roofline_json(roofline: Roofline) -> dict[str, object]:

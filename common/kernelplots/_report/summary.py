@@ -21,23 +21,22 @@ from .._model.names import unique_name
 from .._model.results import Results
 from .._wording.labels import label
 from .._wording.text import shape_label
+from . import reports
 from .accuracy import accuracy_headline, accuracy_table
 from .blocks import Block, Bullets, Paragraph, TableBlock
 from .breakdown import breakdown_headline, breakdown_overview
 from .comment import fit_comment
 from .comparison import (
     LabelledComparison,
-    comparison_answer,
-    comparison_details,
     shared_words,
     summary_table,
 )
 from .headline import comparison_headline
-from .history import history_answer, history_details, history_headline, history_overview
+from .history import history_headline, history_overview
 from .masks import masks_headline, masks_table
-from .ranking import ranking_details, ranking_headline, standings_table
-from .roofline import roofline_details, roofline_headline, roofline_overview
-from .tuning import tuning_answer, tuning_details, tuning_headline, winners_table
+from .ranking import ranking_headline, standings_table
+from .roofline import roofline_headline, roofline_overview
+from .tuning import tuning_headline, winners_table
 from .values import value_tables
 
 #: Up to this many panels each get a row of their own in the table of speedups.
@@ -65,23 +64,15 @@ def to_markdown(data: Data, *, tolerance: float | None = None, error: str | None
 
     blocks: list[Block]
     if isinstance(data, Comparison):
-        blocks = comparison_answer(data) + comparison_details(data)
+        blocks = reports.comparison_report(data).text()
     elif isinstance(data, Ranking):
-        blocks = [
-            Paragraph(ranking_headline(data), is_strong=True),
-            standings_table(data),
-            *ranking_details(data),
-        ]
+        blocks = reports.ranking_report(data).text()
     elif isinstance(data, Tuning):
-        blocks = tuning_answer(data) + tuning_details(data)
+        blocks = reports.tuning_report(data).text()
     elif isinstance(data, History):
-        blocks = history_answer(data) + history_details(data)
+        blocks = reports.history_report(data).text()
     elif isinstance(data, Roofline):
-        blocks = [
-            Paragraph(roofline_headline(data), is_strong=True),
-            roofline_overview(data),
-            *roofline_details(data),
-        ]
+        blocks = reports.roofline_report(data).text()
     else:
         if isinstance(data, Results):
             data = data.with_rows(errors_of(data, error, tolerance) + timings_of(data, None))

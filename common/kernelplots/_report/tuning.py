@@ -10,7 +10,7 @@ from .._model.measurement import describe_statistic
 from .._model.names import unique_name
 from .._model.shape import key_of
 from .._wording.labels import label
-from .._wording.text import percent, plural, ratio, ratio_at, shape_label
+from .._wording.text import amount, percent, plural, ratio, ratio_at, shape_label
 from .blocks import (
     MAX_OPEN_ROWS,
     Block,
@@ -36,7 +36,13 @@ def tuning_headline(tuning: Tuning) -> str:
     cases = plural(len(tuning.cases), "case")
     default = "the default" if tuning.given_default else "the best single one"
     clauses = [f"The best of {configs} is known for {cases}"]
-    if tuning.geomean:
+    if len(tuning.cases) == 1:
+        (winner,) = tuning.winners
+        value = amount(winner.value, tuning.metric.unit)
+        clauses = [f"The best of {configs} is {shape_label(winner.best)}, at {value}"]
+        if tuning.given_default and winner.speedup:
+            clauses.append(f"that is {ratio(winner.speedup)} over the default")
+    elif tuning.geomean:
         most = max(tuning.winners, key=lambda case: case.speedup or 0)
         peak = ratio_at(most.speedup or 0, most.shape, tuning.varying_dims)
         clauses = [
@@ -45,7 +51,7 @@ def tuning_headline(tuning: Tuning) -> str:
         ]
 
     cover = tuning.cover
-    if cover.share_of_best:
+    if cover.share_of_best and len(tuning.cases) > 1:
         verb = "reaches" if len(cover.configs) == 1 else "together reach"
         shipped = plural(len(cover.configs), "configuration")
         clauses.append(f"{shipped} {verb} {percent(cover.share_of_best)} of the best")
@@ -122,7 +128,7 @@ def tuning_details(tuning: Tuning) -> list[Block]:
         if len(tuning.cases) > MAX_OPEN_ROWS
         else ""
     )
-    return [winners_table(tuning, fold), *closing_blocks(tuning.rows, method, tuning.notes)]
+    return [winners_table(tuning, fold), *closing_blocks(tuning.rows, method, tuning.remarks)]
 
 
 def winner_records(tuning: Tuning) -> tuple[list[str], list[list[object]]]:

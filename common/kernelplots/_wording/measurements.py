@@ -28,10 +28,6 @@ def _count_range(counts: Sequence[int]) -> str:
     return f"{min(counts):,} to {max(counts):,}"
 
 
-def failed_repeat(failure: str) -> str:
-    return f"a repeat failed ({failure})"
-
-
 def error_beyond_tolerance(metric: str, error: float, tolerance: float | None) -> str:
     return f"{metric} {number(error)}, tolerance {exact_number(tolerance)}"
 

@@ -137,12 +137,6 @@ def not_results() -> InputError:
     )
 
 
-def bad_threshold(threshold: float) -> InputError:
-    return InputError(
-        f"The threshold is {threshold}. Give a percentage that is zero or more, such as 5."
-    )
-
-
 def only_one_side(source: str, name: object) -> InputError:
     return InputError(
         f"{source}: there is only one implementation, {quote(name)}. Give a second file, or name "
@@ -314,13 +308,6 @@ def no_formula(source: str, quantity: str) -> InputError:
 
 def bad_peak(source: str, entry: str, given: object) -> InputError:
     return InputError(f"{source}: {entry} is {quote(given)}. Give a number above zero.")
-
-
-def peak_for_several_devices(source: str, entry: str, devices: Sequence[str]) -> InputError:
-    return InputError(
-        f"{source}: one peak cannot hold for {listing(devices)}. Give each its own, as in "
-        f"--{entry.replace('_', '-')} DEVICE=N (a dictionary in Python), or select one device."
-    )
 
 
 def weight_and_workload() -> InputError:

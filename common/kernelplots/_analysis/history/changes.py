@@ -90,7 +90,7 @@ def steps_of(
             before=track.value_at(old.last),
             after=track.value_at(new.first),
             speedup=math.exp(-change),
-            is_machine=is_machine or track.line.impl == control.name,
+            is_machine=(is_machine and not track.is_relative) or track.line.impl == control.name,
             at=runs[positions[new.start]].name,
             range=commit_range(runs[last_old], runs[first_new]),
             position=int(positions[new.start]),

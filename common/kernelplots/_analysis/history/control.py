@@ -41,13 +41,14 @@ class Control:
                 return float(np.median(new) - np.median(old))
         return 0.0
 
+    def beside(self, track: Track) -> list[Track]:
+        """The control's tracks on the same shape."""
+        shapes = [frozenset(track.line.shape.only(dims).items()) for dims in self._layouts]
+        return [self._by_shape[shape] for shape in shapes if shape in self._by_shape]
+
     def _costs_beside(self, track: Track) -> list[Floats]:
         """The control's on the same shape, then its typical one on that device."""
-        found = []
-        for dims in self._layouts:
-            shape = frozenset(track.line.shape.only(dims).items())
-            if shape in self._by_shape:
-                found.append(self._by_shape[shape].by_run(self._runs))
+        found = [own.by_run(self._runs) for own in self.beside(track)]
         if track.line.device in self._by_device:
             found.append(self._by_device[track.line.device])
         return found

@@ -7,16 +7,17 @@ from dataclasses import replace
 from itertools import chain, pairwise
 
 from ..._collections import unique
+from ..._model.accuracy import mark_errors_since, mark_unusual_errors
 from ..._model.merging import merge, respell_dims
 from ..._model.metric import Metric, choose_metric
-from ..._model.names import require_name
+from ..._model.names import find_name, require_name
 from ..._model.results import Results
-from ..._model.row import dims_of
+from ..._model.row import dims_of, origins_of
 from ..._model.tally import Tally, sum_tallies
 from ..._wording import refusals
 from ..._wording.notes import Doubt, Note, Remark
-from ..._wording.notes.history import OtherMetrics
 from ..._wording.text import listing
+from ..policy import Policy
 from ..ranking import checked
 from ..unread import unread_changes
 from .changes import drifts_of, steps_of
@@ -26,9 +27,11 @@ from .lining_up import Line, line_up
 from .newest import Outcome, judge_newest
 from .placing import place_cuts
 from .run import HistoryRun
-from .runs import MeasuredRun, runs_of_parts, runs_over, unread_columns
+from .runs import MeasuredRun, rows_by_run, runs_of_parts, runs_over, unread_columns
 from .setups import setup_changes
 from .track import Track
+
+_REPEAT_FACTOR = 1.02
 
 
 def follow(
@@ -48,6 +51,10 @@ def follow(
     if not parts:
         raise refusals.takes_results("history")
     parts = [checked(part, "history", threshold, tolerance) for part in parts]
+    if tolerance is None and not over and len(parts) > 1:
+        parts = [*parts[:-1], mark_errors_since(parts[-1], parts[:-1])]
+    elif tolerance is None and over and find_name(over, parts[0].dims):
+        parts = [mark_unusual_errors(merge(parts), [parts[0].resolve_dim(over)])]
     parts = [merge(parts)] if over else [respell_dims(part, parts[-1].dims) for part in parts]
     source = listing(unique(part.source for part in parts), 3)
 
@@ -68,25 +75,63 @@ def follow(
         control = require_name(control, impls, "implementation", source)
         if len(impls) < 2:
             raise refusals.control_alone(source, control)
-    if metric is None and len(metrics) > 1:
-        notes.append(
-            OtherMetrics(chosen.label, tuple(name for name in metrics if name != chosen.name))
-        )
-
     all_runs = tuple(each.run for each in measured)
-    rows = _analyse(
-        lines, all_runs, chosen, control, None if threshold is None else threshold / 100
-    )
-    return History(
+    policy = Policy.of(threshold, tolerance, origins_of(parts[-1].rows))
+    rows = _analyse(lines, all_runs, chosen, control, policy.threshold)
+    history = History(
         rows=tuple(rows),
         dims=dims_of(rows),
         recorded_notes=(*_input_notes(parts), *notes),
         tally=sum_tallies([part.tally for part in parts]),
+        unread_rows=parts[-1].tally.unread_rows,
         metric=chosen,
         runs=all_runs,
         over=over,
         control=control,
+        policy=policy,
     )
+
+    others = []
+    for other in metrics.values():
+        if other.name != chosen.name:
+            own_lines = _lines_of(other, parts, measured, history)
+            if own_lines := [line for line in own_lines if not _repeats(line, other, history)]:
+                own_rows = _analyse(own_lines, all_runs, other, control, policy.threshold)
+                others.append(
+                    replace(history, rows=tuple(own_rows), metric=other, recorded_notes=())
+                )
+    return replace(history, others=tuple(others))
+
+
+def _lines_of(
+    metric: Metric, parts: Sequence[Results], measured: Sequence[MeasuredRun], history: History
+) -> list[Line]:
+    """Over the same runs as the main metric, though it may lack some."""
+    if history.over:
+        by_name = rows_by_run(parts[0], parts[0].rows_of(metric), history.over)
+        own = [MeasuredRun(run, by_name.get(run.name, [])) for run in history.runs]
+    else:
+        own = [
+            MeasuredRun(run, part.rows_of(metric))
+            for (run, _), part in zip(measured, parts, strict=True)
+        ]
+    if not any(rows for _, rows in own):
+        return []
+    return line_up(own, history.over, history.source)[0]
+
+
+def _repeats(line: Line, metric: Metric, history: History) -> bool:
+    """Whether it only says again what the main metric does, as a bandwidth does of a time."""
+    main = history.by_shape.get(frozenset(line.shape.items()))
+    if not (main and metric.is_speed and history.metric.is_speed):
+        return False
+    valid = {at: row.value for at, row in line.measurements.items() if row.ok}
+    main_values = {at: row.value for at, row in main.measurements.items() if row.ok}
+    if valid.keys() != main_values.keys() or not valid:
+        return not valid
+    power = 1 if metric.higher_is_better == history.metric.higher_is_better else -1
+    ratios = [value / main_values[at] ** power for at, value in valid.items()]
+    return max(ratios) <= _REPEAT_FACTOR * min(ratios)
 
 
 def _measured_runs(
@@ -147,8 +192,11 @@ def _analyse(
 ) -> list[Series]:
     tracks = [Track.of(line, metric) for line in lines]
     valid_tracks = list(filter(None, tracks))
-    places = place_cuts(valid_tracks, len(runs))
     control = Control(control_name, valid_tracks, len(runs))
+    for valid_track in valid_tracks:
+        if valid_track.line.impl != control_name and (beside := control.beside(valid_track)):
+            valid_track.cancel_noise(beside[0])
+    places = place_cuts(valid_tracks, len(runs))
     newest_cases = sum(len(runs) - 1 in line.measurements for line in lines)
 
     rows = []

@@ -1,19 +1,19 @@
 """Series over runs, with their steps gathered by run and ranked."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from ..._collections import group_by
 from ..._model.dataset import Dataset
 from ..._model.measurement import Measurement
 from ..._model.metric import Metric
 from ..._model.row import Origin
-from ..._model.shape import Shape
+from ..._model.shape import Shape, Value
 from ..._wording.notes import Note
 from ..._wording.notes.history import (
     BrokenInSomeRuns,
@@ -25,6 +25,9 @@ from ..._wording.notes.history import (
     TooFewRunsForSteps,
     TooNewToJudge,
 )
+from ..._wording.text import plural
+from ..gate import Fault, Finding, Gate, apply_rules
+from ..policy import Policy
 from .case_names import CaseNames
 from .changes import Drift, Step
 from .levels import MIN_LEVEL_RUNS
@@ -100,6 +103,63 @@ class History(Dataset[Series]):
     #: The dimension that tells the runs apart, if one does.
     over: str | None = None
     control: str | None = None
+    policy: Policy = field(default=Policy(), repr=False)
+    #: The same runs in each other metric, without the series that only repeat this one's.
+    others: tuple["History", ...] = field(default=(), repr=False)
+    #: Of the newest input.
+    unread_rows: int = field(default=0, repr=False)
+
+    @cached_property
+    def by_shape(self) -> dict[object, Series]:
+        return {frozenset(row.shape.items()): row for row in self.rows}
+
+    @property
+    def other_findings(self) -> list["History"]:
+        """Those of the other metrics in which something happened."""
+        return [each for each in self.others if each.steps or each.drifts or each.regressions]
+
+    @cached_property
+    def gate(self) -> Gate:
+        findings = [finding for each in (self, *self.others) for finding in each._findings()]
+        failures = [] if self.judged else [str(NothingJudged())]
+        if self.unread_rows:
+            failures.append(f"{plural(self.unread_rows, 'row')} of the input could not be read.")
+        return apply_rules(findings, self.policy.rules, failures, self.doubts)
+
+    def passes(self) -> bool:
+        """Whether the newest run passes the gate, in every metric.
+
+        Example:
+            >>> kp.history(kp.read("nightly.csv"), over="night").passes()
+            True
+        """
+        return self.gate.passes
+
+    def _findings(self) -> Iterator[Finding]:
+        missing = set(self._missing_from_newest())
+        for row in self.rows:
+            speedup = None
+            if row.regression:
+                speedup = row.regression.speedup
+                fault = Fault.WORSE if speedup else Fault.BROKEN
+            elif row.outcome is Outcome.SUSPECT:
+                level = list(row.levels.values())[-2]
+                speedup = min(level / row.newest.value, row.newest.value / level)
+                fault = Fault.SUSPECT
+            elif row.outcome is Outcome.STILL_FAILING:
+                fault = Fault.STILL_FAILING
+            elif row in missing:
+                fault = Fault.MISSING
+            else:
+                continue
+            shape = Shape({"impl": row.impl, **row.shape})
+            yield Finding(fault, shape, self.case_names.of(row.shape), self.metric, speedup)
+
+    def narrow(self, dim: str, values: Collection[Value | None]) -> Self:
+        others = [other.narrow(dim, values) for other in self.others]
+        return replace(
+            super().narrow(dim, values), others=tuple(each for each in others if each.rows)
+        )
 
     @cached_property
     def events(self) -> list[Event]:
@@ -150,7 +210,7 @@ class History(Dataset[Series]):
 
     @cached_property
     def uncleared(self) -> tuple[Note, ...]:
-        """What the strict gate fails on, besides the regressions. New cases pass."""
+        """What the gate fails on, besides the regressions. New cases pass."""
         notes: list[Note] = [] if self.judged else [NothingJudged()]
         for note_type, rows in (
             (SuspectCases, [row for row in self.rows if row.outcome is Outcome.SUSPECT]),

@@ -19,9 +19,12 @@ from .track import Track
 _MAX_SCORE = 10.0
 #: A few runs may agree by chance, so with fewer than this many the noise is at least this much.
 _FEW_RUNS, _ASSUMED_NOISE = 6, 0.01
-#: Bad runs within this factor of each other are alike. Two, and this share of all, are a habit.
-_ALIKE, _HABIT = 1.5, 0.02
+#: Outliers within this factor are similar. One is recurring if at least 2 earlier runs, and this
+#: share of them, were similar.
+_ALIKE, _RECURRING_SHARE = 1.5, 0.02
 _CONTROL_RUNS = 12
+#: Small losses are added up over this many runs.
+_CREEP_RUNS = 50
 #: A loss of a tenth is worth a word, however noisy the case is.
 _SUSPECT = math.log(1.1)
 
@@ -66,6 +69,60 @@ def judge_newest(
     if len(track.costs) <= MIN_LEVEL_RUNS:
         return Outcome.TOO_NEW, None
 
+    outcome, regression = _judge_last_run(
+        _without_reruns(track, runs), runs, control, threshold, cases
+    )
+    if not regression and (creep := _creeping_loss(track, runs, control, threshold)):
+        return Outcome.REGRESSED, creep
+    return outcome, regression
+
+
+def _without_reruns(track: Track, runs: Sequence[HistoryRun]) -> Track:
+    """Measuring a slow commit again must not make it the level that it is judged against."""
+    commit = runs[-1].commit
+    kept = dict(track.line.measurements)
+    for position in reversed(list(kept)[:-1]):
+        if not commit or runs[position].commit != commit:
+            break
+        del kept[position]
+
+    are_enough = sum(row.ok for row in kept.values()) > MIN_LEVEL_RUNS
+    if len(kept) == len(track.line.measurements) or not are_enough:
+        return track
+    return Track.of(track.line._replace(measurements=kept), track.metric) or track
+
+
+def _creeping_loss(
+    track: Track, runs: Sequence[HistoryRun], control: Control, threshold: float | None
+) -> Regression | None:
+    """Recent drift and small steps, each under the threshold, that together are over it."""
+    least = track.least_change(threshold, THRESHOLD_ACROSS_RUNS)
+    fitted = track.fit.fitted
+    start = max(len(fitted) - _CREEP_RUNS, 0)
+    if len(large_steps := np.flatnonzero(abs(np.diff(fitted[start:])) > least)):
+        start += int(large_steps[-1]) + 1
+
+    best = start + int(fitted[start:].argmin())
+    loss = float(fitted[-1] - fitted[best])
+    if loss <= least or track.costs[-1] - fitted[best] <= least / 2:
+        return None
+    before, after = track.positions[best : best + MIN_LEVEL_RUNS], track.positions[-MIN_LEVEL_RUNS:]
+    if not track.is_relative and loss - max(control.change(track, before, after), 0.0) <= least:
+        return None
+    return Regression(
+        shape=track.line.shape,
+        before=track.value_at(fitted[best]),
+        after=track.value_at(fitted[-1]),
+        speedup=math.exp(-loss),
+        since=runs[track.positions[best]].name,
+    )
+
+
+def _judge_last_run(
+    track: Track, runs: Sequence[HistoryRun], control: Control, threshold: float | None, cases: int
+) -> tuple[Outcome, Regression | None]:
+    newest = track.line.measurements[len(runs) - 1]
+
     # Most cases are near their best ever, which spares finding their level.
     least = track.least_change(threshold, THRESHOLD_ACROSS_RUNS)
     if track.costs[-1] - track.costs.min() <= least:
@@ -73,7 +130,7 @@ def judge_newest(
     level = _fit_before(track.costs).stretches[-1]
     loss = float(track.costs[-1]) - level.last
 
-    # A control that got faster excuses nothing, and blames nothing either.
+    # Subtract the control's slowdown. Ignore its speedup.
     before = track.positions[max(level.start, level.end - _CONTROL_RUNS) : level.end]
     excused = max(control.change(track, before, track.positions[-1:]), 0.0)
     is_worse = loss - excused > least and _is_beyond_noise(track.best_costs(), excused, cases)
@@ -151,4 +208,4 @@ def _is_beyond_noise(costs: Floats, excused: float, cases: int) -> bool:
     # Where the case has had bad runs of about this size, it is another until it has lasted.
     older, latest = np.split(earlier - fit.fitted, [1 - MIN_LEVEL_RUNS])
     alike = np.count_nonzero((older > loss / _ALIKE) & (older < loss * _ALIKE))
-    return bool(alike < max(2, _HABIT * len(older)) or (latest > loss / _ALIKE).all())
+    return bool(alike < max(2, _RECURRING_SHARE * len(older)) or (latest > loss / _ALIKE).all())

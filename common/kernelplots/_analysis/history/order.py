@@ -6,10 +6,9 @@ from contextlib import suppress
 from datetime import datetime
 
 from ..._model.dim_kinds import names_commit
-from ..._model.shape import all_numbers
+from ..._model.shape import all_numbers, names_a_label
 from ..._wording import refusals
 from .run import HistoryRun
-from ..._model.shape import names_a_label
 
 _LOCAL_DATE = re.compile(r"(?<!\d)(\d\d?)[/._-](\d\d?)[/._-](\d{4})(?!\d)")
 

@@ -63,6 +63,8 @@ def _standard_residuals(track: Track) -> Floats:
 
 def _costs_to_place_by(track: Track) -> Floats:
     """The best samples are steadier, but a change may have left them alone."""
+    if track.is_relative:
+        return track.fit_costs
     steady, fitted = track.steady_costs(), track.fit.fitted
     for stretch in track.fit.stretches:
         own = slice(stretch.start, stretch.end)

@@ -19,6 +19,8 @@ class HistoryRun(NamedTuple):
     #: Empty where it is not known.
     commit: str = ""
     date: datetime | None = None
+    #: The first line of its commit's message, where git has that.
+    subject: str = ""
 
     def __str__(self) -> str:
         return short_hashes(str(self.name))

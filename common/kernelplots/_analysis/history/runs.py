@@ -34,16 +34,21 @@ def runs_of_parts(parts: Sequence[Results]) -> list[HistoryRun]:
     return runs
 
 
-def runs_over(results: Results, rows: Sequence[Measurement], over: str) -> list[MeasuredRun]:
+def rows_by_run(
+    results: Results, rows: Sequence[Measurement], over: str
+) -> dict[Value | None, list[Measurement]]:
     if find_name(over, results.dims) is None and over.casefold() == "run":
-        by_name = _split_pooled_runs(rows)
-    else:
-        over = require_name(
-            over, (*results.dims, *unread_columns(results)), "column", results.source
-        )
-        if over not in results.dims:
-            raise refusals.column_not_read(results.source, over)
-        by_name = group_by(rows, lambda row: row.shape.get(over))
+        return _split_pooled_runs(rows)
+
+    over = require_name(over, (*results.dims, *unread_columns(results)), "column", results.source)
+    if over not in results.dims:
+        raise refusals.column_not_read(results.source, over)
+    return group_by(rows, lambda row: row.shape.get(over))
+
+
+def runs_over(results: Results, rows: Sequence[Measurement], over: str) -> list[MeasuredRun]:
+    by_name = rows_by_run(results, rows, over)
+    over = find_name(over, results.dims) or over
     if None in by_name:
         raise refusals.rows_without_run(results.source, over, len(by_name[None]))
     if len(by_name) < 2:

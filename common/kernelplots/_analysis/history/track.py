@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..._model.measurement import Floats
 from ..._model.metric import Metric
 from ..verdicts import THRESHOLD_ACROSS_RUNS
-from .levels import Fit, fit_stretches, noise_between_runs
+from .levels import MIN_LEVEL_RUNS, Fit, fit_stretches, noise_between_runs
 from .lining_up import Line
 
 #: As a multiple of the usual span of a run's better half.
@@ -35,6 +35,8 @@ class Track:
     #: What was fitted: the costs, or steadier ones from the best samples.
     fit_costs: Floats
     metric: Metric
+    #: Whether the fitted costs have the control's taken off.
+    is_relative: bool = False
 
     @classmethod
     def of(cls, line: Line, metric: Metric) -> Self | None:
@@ -52,6 +54,20 @@ class Track:
             if _shows_more(steady, track.fit):
                 track.fit, track.fit_costs = steady, steady_costs
         return track
+
+    def cancel_noise(self, control: "Track") -> None:
+        """Fit the ratio to the control, if that shows a step which the noise of each run hid."""
+        at = np.searchsorted(control.positions, self.positions).clip(max=len(control.positions) - 1)
+        if not np.array_equal(control.positions[at], self.positions):
+            return
+
+        ratios = [self.costs - control.costs[at], self.steady_costs() - control.steady_costs()[at]]
+        costs = min(ratios, key=noise_between_runs)
+        costs = costs - np.median((costs - self.costs)[:MIN_LEVEL_RUNS])
+        fit = fit_stretches(costs)
+        shows_more = len(fit.stretches) > max(len(self.fit.stretches), len(control.fit.stretches))
+        if shows_more:
+            self.fit, self.fit_costs, self.is_relative = fit, costs, True
 
     def value_at(self, cost: float) -> float:
         return math.exp(_sign(self.metric) * cost)

@@ -166,7 +166,7 @@ def _case_facts(case: Case) -> Facts:
     verdicts = {
         Verdict.FASTER: words.gain,
         Verdict.SLOWER: words.loss,
-        Verdict.SAME: "within noise",
+        Verdict.SAME: "within noise" if case.is_within_noise else "under the threshold",
     }
     interval = ratio_range(case.low, case.high) if case.low and case.high else "not measured"
     facts += [

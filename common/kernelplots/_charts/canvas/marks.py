@@ -102,7 +102,7 @@ def explain_verdict_colours(sheet: Sheet, comparison: Comparison) -> None:
 def explain_verdict_marks(sheet: Sheet, cases: Sequence[Case]) -> None:
     unclear = [case for case in cases if case.is_compared and case.verdict not in CHANGED]
     if any(case.low for case in unclear):
-        sheet.explain("Grey: within noise, or too noisy to tell.")
+        sheet.explain("Grey: under the threshold, or too noisy to tell.")
     elif unclear:
         sheet.explain("Grey: too small a change to count.")
     if any(case.warning for case in cases):

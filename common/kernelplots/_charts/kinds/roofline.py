@@ -13,6 +13,7 @@ from ..._collections import group_by, unique
 from ..._style import in_asked_order
 from ..._wording.labels import label
 from ..._wording.measurements import qualified
+from ..._wording.text import amount
 from ..canvas.lines import keep_with
 from ..canvas.placing import require_type
 from ..canvas.scales import amount_scale
@@ -58,6 +59,7 @@ def roofline_chart(roofline: Roofline | Mapping[str, Roofline], *, ax: Axes | No
         for name, own in series.items():
             _draw_points(sheet, ax, name, own)
 
+        _explain_copies(sheet, [each for each in kernels.values() if isinstance(each, Roofline)])
         roofs = _roofs(points)
         ridges = [1e3 * roof.tflops / roof.gbs for roof in roofs if roof.tflops and roof.gbs]
         intensities = [*(point.intensity for point in points), *ridges]
@@ -73,6 +75,14 @@ def roofline_chart(roofline: Roofline | Mapping[str, Roofline], *, ax: Axes | No
         sheet.scale(ax, "y", "Throughput (TFLOP/s)", amount_scale("TFLOP/s", log=True), heights)
         ax.grid(True)
     return ax
+
+
+def _explain_copies(sheet: Sheet, rooflines: list[Roofline]) -> None:
+    """A logarithmic axis has no place for zero FLOPs."""
+    copies = [point for each in rooflines for point in each.rows if not point.flops]
+    for impl, own in group_by(copies, attrgetter("impl")).items():
+        best = amount(max(point.gbs for point in own), "GB/s")
+        sheet.explain(f"{label(impl)} has no FLOPs, and reaches {best}.")
 
 
 def _draw_points(sheet: Sheet, ax: Axes, name: str, points: list[Point]) -> None:
@@ -92,15 +102,14 @@ def _draw_points(sheet: Sheet, ax: Axes, name: str, points: list[Point]) -> None
 
 
 def _roofs(points: list[Point]) -> list[Roof]:
-    """One for each device. Of the peaks that its files record, the highest count."""
+    """One for each device and dtype. Of the peaks that its files record, the highest count."""
     roofs = []
-    for device, own in group_by(
-        unique(point.roof for point in points), attrgetter("device")
-    ).items():
+    distinct = unique(point.roof for point in points)
+    for own in group_by(distinct, attrgetter("name")).values():
         tflops = max(roof.tflops or 0 for roof in own) or None
         gbs = max(roof.gbs or 0 for roof in own) or None
         if tflops or gbs:
-            roofs.append(Roof(device, tflops, gbs))
+            roofs.append(own[0]._replace(tflops=tflops, gbs=gbs))
     return roofs
 
 
@@ -117,4 +126,4 @@ def _draw_roof(
     peaks = [
         f"{peak:g} {unit}" for peak, unit in ((roof.gbs, "GB/s"), (roof.tflops, "TFLOP/s")) if peak
     ]
-    sheet.add_to_legend(f"{roof.device if is_named else 'Roof'}: {', '.join(peaks)}", line)
+    sheet.add_to_legend(f"{roof.name if is_named else 'Roof'}: {', '.join(peaks)}", line)

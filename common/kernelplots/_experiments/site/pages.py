@@ -24,9 +24,11 @@ from ..._report.blocks import (
     StoredMarkdown,
     WebImage,
 )
-from ..._report.folder import history_drawings
-from ..._report.history import history_answer, history_details, history_headline
+from ..._report.folder import drawings_of
+from ..._report.history import history_headline
 from ..._report.html import Link, render_html, render_page, render_template
+from ..._report.planner import history_figures
+from ..._report.reports import history_report
 from ..._report.web_figure import WebFigure, draw_for_web
 from ..._style import current_style
 from ..._wording.text import listing
@@ -199,21 +201,27 @@ def _add_history_page(page: Page, plan: Plan, formats: Sequence[str], trail: lis
     followed = [experiment.figures[link.anchor].sources for link in page.history_figures]
     readable = unique(chain.from_iterable(figure.sources for figure in plan.readable_figures()))
 
+    files = {
+        path: source
+        for source in readable
+        if isinstance(source, Source) and source not in chain.from_iterable(followed)
+        for path in source.files()
+    }
+
     blocks: list[Block] = []
-    for number, source in enumerate(readable, 1):
-        if not isinstance(source, Source) or source in chain.from_iterable(followed):
-            continue
+    for number, (path, source) in enumerate(files.items(), 1):
         with experiment.styled():
-            history = past_of(experiment, source)
+            history = past_of(experiment, source, path)
             if history is None:
                 continue
             images = []
-            for kind, draw in history_drawings(history).items():
+            for kind, draw in drawings_of(history_figures(history)).items():
                 _, figure = draw_for_web(draw, formats, plan.impl_order, experiment.kernel)
                 images.append(_add_figure(page, f"history-{number}-{kind}", figure, kind, ""))
 
-            title = listing(source.patterns)
-            answer, details = history_answer(history), history_details(history)
+            title = as_unicode(Path(os.path.relpath(path, source.folder)).as_posix())
+            report = history_report(history)
+            answer, details = report.opening(), report.details()
             blocks += [Heading(title), _as_html(answer), *images, _as_html(details)]
             anchor = f"history-{number}-trends"
             page.histories.append(
@@ -221,7 +229,7 @@ def _add_history_page(page: Page, plan: Plan, formats: Sequence[str], trail: lis
             )
 
     if blocks:
-        opening = Paragraph("Each run is a commit that changed the experiment's data.")
+        opening = Paragraph("Each run is a commit that changed the file.")
         html = render_page(f"History of {page.name}", [opening, *blocks], trail)
         page.files[_HISTORY_PAGE] = html.encode()
 

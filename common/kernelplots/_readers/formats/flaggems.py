@@ -133,6 +133,9 @@ def _row_records(
     # The baseline comes first, and a row's FAILED is about the others.
     for position, (impl, values) in enumerate(by_impl.items()):
         status = "FAILED" if cells[0] == "FAILED" and position > 0 else ""
+        # In a row that succeeded, N/A is a side that was not measured.
+        if cells[0] == "SUCCESS" and values.get("time_ms") == "N/A":
+            status = "skipped"
         yield Record(line, dims, {"impl": impl, **values, "status": status})
 
 

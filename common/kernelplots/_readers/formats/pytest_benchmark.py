@@ -81,6 +81,14 @@ def _console_record(document: Document, line: Line, header: re.Match[str]) -> tu
                 cell = f"{float(cell.replace(',', '')) * factor:.12g}"
             fields["ops/s"] = cell
 
+    # The extremes of thousands of rounds say nothing of the median. The quartiles lie within
+    # one interquartile range of it.
+    by_column = {column: cell.replace(",", "") for column, cell in zip(columns, cells, strict=True)}
+    with suppress(KeyError, ValueError):
+        median, iqr = float(by_column["Median"]), float(by_column["IQR"])
+        fields[f"q1_{header['unit']}"] = f"{max(median - iqr, float(by_column.get('Min', 0))):.12g}"
+        fields[f"q3_{header['unit']}"] = f"{median + iqr:.12g}"
+
     # With --benchmark-compare, the saved run's name follows in brackets.
     parts = re.fullmatch(r"(?P<test>[^\[]*?)(?:\[(?P<id>.*)\])?(?: \((?P<saved>[^()]*)\))?", name)
     dims = {"test": parts["test"] if parts else name}

@@ -79,7 +79,7 @@ def _torch_recording(document: Document) -> Recording | None:
         return None
 
     # An operator's own device time is that of its kernels, which have rows too, and no CPU time.
-    (table,) = tables
+    table = replace(tables[0], columns=[each for each in tables[0].columns if "%" not in each.name])
     on_device, on_host = (
         _microseconds(table, table.column(*keys) or table.columns[0])
         for keys in (_TORCH_DEVICE_TIMES, ("selfcpu",))

@@ -105,8 +105,8 @@ def read_cells(series: SeriesSchema, layout: Layout) -> Cells:
     if invalid.any():
         failures.add(column, [f"its value is {quote(text)}" for text in column.texts], invalid)
 
-    # A row that failed may have left its cell empty. That counts once for each implementation.
-    if series.impl or series is layout.schema.series[0]:
+    # A row that failed may have left its cells empty, and has failed in every metric.
+    if series.impl or series.unit is not ERROR_UNIT:
         present |= failures.codes > 0
     present &= metrics.known()
 

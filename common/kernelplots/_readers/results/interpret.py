@@ -5,11 +5,13 @@ implementation. In a long table (`N, impl, time_us`) a column names the implemen
 """
 
 import math
+import re
 from collections.abc import Iterator
 
 import numpy as np
 
 from ..._collections import unique
+from ..._model.enums import MetricKind
 from ..._model.measurement import SEPARATE_RUNS, Floats, Measurement, Run
 from ..._model.merging import gather
 from ..._model.results import Results
@@ -26,6 +28,8 @@ from .keys import Coded, Meaning, RowKeys
 from .layout import Layout
 from .samples import SampleGroups
 
+_ONLY_NO_VALUE = re.compile(r"(?i)has no value|value is '([-–—+\d.e]*|n/?a|nan|-?inf|none|null)'")
+
 
 def interpret(layout: Layout, origin: Origin) -> Results:
     interpreter = _Interpreter(layout, origin)
@@ -37,6 +41,8 @@ def interpret(layout: Layout, origin: Origin) -> Results:
     if not measurements:
         raise layout.table.bad_header("every measurement is empty", "Run the benchmark again.")
 
+    if len(layout.schema.series) > 1 or layout.schema.first(Role.METRIC_NAME):
+        measurements = _with_spreads_of_rates(_with_shared_failures(measurements))
     if interpreter.unchecked_impls:
         interpreter.notes.append(UncheckedOutputs(tuple(sorted(set(interpreter.unchecked_impls)))))
 
@@ -51,6 +57,52 @@ def interpret(layout: Layout, origin: Origin) -> Results:
         tally=interpreter.tally(),
         suggested_baseline=baseline,
     )
+
+
+def _with_shared_failures(rows: list[Measurement]) -> list[Measurement]:
+    """A crash or a wrong output in one metric of a case is one in all its metrics.
+
+    A zero or an `N/A` is not, since it may only say that the metric does not apply.
+    """
+    faults = {}
+    for row in rows:
+        if row.failed_check or (row.failure and not _ONLY_NO_VALUE.search(row.failure)):
+            faults[row.impl, frozenset(row.shape.items())] = row
+    if not faults:
+        return rows
+
+    shared = []
+    for row in rows:
+        fault = faults.get((row.impl, frozenset(row.shape.items())))
+        if fault and row.ok and not row.metric.is_error:
+            row = row._replace(failed_check=fault.failed_check)
+            if fault.failure:
+                runs = tuple(Run(run.origin, run.name, run.samples[:0]) for run in row.runs)
+                row = row._replace(value=math.nan, failure=fault.failure, runs=runs, spread=None)
+        shared.append(row)
+    return shared
+
+
+def _with_spreads_of_rates(rows: list[Measurement]) -> list[Measurement]:
+    """A bandwidth or a FLOP/s is work over the time, so it has the time's spread."""
+    times = {
+        (row.impl, id(row.shape), row.runs[0].name): row
+        for row in rows
+        if row.spread and row.metric.name == MetricKind.TIME
+    }
+    if not times:
+        return rows
+
+    completed = []
+    for row in rows:
+        time = times.get((row.impl, id(row.shape), row.runs[0].name))
+        is_rate = row.metric.name in (MetricKind.BANDWIDTH, MetricKind.COMPUTE)
+        if time and time.spread and is_rate and row.ok and not row.band:
+            work = row.value * time.value
+            spread = work / time.spread[1], work / time.spread[0]
+            row = row._replace(spread=spread, statistic=time.statistic)
+        completed.append(row)
+    return completed
 
 
 class _Interpreter:
@@ -98,7 +150,13 @@ class _Interpreter:
         # Group the rows by case, and within a case by run.
         case_codes = [take_rows(coded.codes, rows) for coded in (shapes, impls, cells.metrics)]
         groups, runs = _split_by_run(factorize(case_codes, len(rows)), self.keys.runs(), rows)
-        sample_groups = SampleGroups(cells, rows, groups, self._numbers_in(Role.TRIAL))
+        trial_numbers = self._numbers_in(Role.TRIAL)
+        if runs.labels == [SEPARATE_RUNS]:
+            trial_numbers = self.keys.runs().codes.astype(float)
+        sample_groups = SampleGroups(cells, rows, groups, trial_numbers)
+        run_numbers = None
+        if runs.labels == [SEPARATE_RUNS] and trial_numbers is not None:
+            run_numbers = sample_groups.in_sample_order(trial_numbers)
         are_copies = self._repeats_are_copies(series, sample_groups)
         if not are_copies:
             self._note_undeclared_samples(series, sample_groups)
@@ -122,12 +180,14 @@ class _Interpreter:
         ):
             assert metric, "Rows of an unknown unit were left out by read_cells."
             samples, median, failure, warning = sample_groups[group]
+            numbers = run_numbers[group] if run_numbers and not (are_copies or failure) else None
             measurement = Measurement(
                 impl=impl,
                 shape=shape,
                 metric=metric,
-                value=median,
-                runs=(Run(self.origin, run, samples[:1] if are_copies else samples),),
+                value=math.nan if failure else median,
+                surviving_value=median if failure else math.nan,
+                runs=(Run(self.origin, run, samples[:1] if are_copies else samples, numbers),),
                 spread=sample_groups.spreads.get(group),
                 statistic=statistic,
                 trials=trials,

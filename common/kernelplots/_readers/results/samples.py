@@ -14,9 +14,9 @@ from .cells import Bounds, Cells, Remarks
 class GroupSamples(NamedTuple):
     """What one group of rows comes to."""
 
-    #: The valid ones, in trial order. None are kept where half or more failed.
+    #: The valid ones, in trial order. None are kept after a failure.
     samples: Floats
-    #: NaN after a failure.
+    #: Of the valid ones. NaN where there is none.
     median: float
     failure: str
     warning: str
@@ -70,9 +70,12 @@ class SampleGroups:
 
         failed_count = int(self._failed_counts[group])
         remark = f"{plural(failed_count, 'sample')} failed: {failure}"
-        if failed_count >= len(samples):
-            return GroupSamples(samples[:0], math.nan, failure=remark, warning="")
-        return GroupSamples(samples, self._medians[group], failure="", warning=remark)
+        return GroupSamples(samples[:0], self._medians[group], failure=remark, warning="")
+
+    def in_sample_order(self, numbers: Floats) -> list[Floats]:
+        """For each group, the entries of its samples' rows. `numbers` must be the `trials`."""
+        own = numbers[self._rows]
+        return np.split(_in_trial_order(own, self._group, own), self._ends[:-1])
 
     def differ_in(self, column: Column) -> bool:
         """Whether the rows of some group have different cells in this column."""

@@ -23,5 +23,7 @@ def ruled_tables(document: Document) -> Iterator[Table]:
             if not line.text.strip():
                 break
             rows.append((line.number, [line.text[span] for span in spans]))
-        names = [header.text[span] for span in spans]
+        names = re.split(r"\s{2,}", header.text.strip())
+        if len(names) != len(spans):
+            names = [header.text[span] for span in spans]
         yield table_of_rows(document.name, names, rows, header.number)

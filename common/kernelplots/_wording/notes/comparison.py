@@ -253,17 +253,6 @@ class OtherMetricLost(Note):
 
 
 @dataclass(frozen=True)
-class TooNoisy(Note):
-    cases: int
-
-    def __str__(self) -> str:
-        return (
-            f"Too noisy for a verdict in {plural(self.cases, 'case')}: take more samples, "
-            "with the sides interleaved on a quiet device."
-        )
-
-
-@dataclass(frozen=True)
 class UnmeasuredShapes(Note):
     shapes: tuple[str, ...]
     #: Of all the workload's calls.

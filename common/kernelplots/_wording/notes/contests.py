@@ -18,7 +18,7 @@ class PartialImplementations(Note):
     def __str__(self) -> str:
         counts = listing((f"{label(impl)} has {count:,}" for impl, count in self.impls), 5)
         return (
-            f"Of the {plural(self.cases, 'case')}, {counts}. One that is missing or failed counts "
+            f"Of the {plural(self.cases, 'case')}, {counts}. A missing or failed size counts "
             "as the lowest share that anyone has."
         )
 

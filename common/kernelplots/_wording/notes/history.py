@@ -26,15 +26,6 @@ class SeveralDevices(Note):
 
 
 @dataclass(frozen=True)
-class OtherMetrics(Note):
-    chosen: str
-    others: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return f"Only {self.chosen} is followed. --metric chooses from: {listing(self.others, 6)}."
-
-
-@dataclass(frozen=True)
 class TooFewRunsForSteps(Note):
     short: int
     total: int
@@ -84,24 +75,6 @@ class SetupChanged(Note):
     @property
     def brief(self) -> str:
         return f"The {self.what} changed at {listing(self.runs, 1)}."
-
-
-@dataclass(frozen=True)
-class LastIsNotNewest(Note):
-    last: str
-    newer: str
-
-    is_grave = True
-
-    def __str__(self) -> str:
-        return (
-            f"{self.brief} Give the files oldest first (`ls -v` sorts by number), or label each as "
-            "LABEL=FILE if this order is meant."
-        )
-
-    @property
-    def brief(self) -> str:
-        return f"{self.last} comes last, though {self.newer} looks newer."
 
 
 @dataclass(frozen=True)

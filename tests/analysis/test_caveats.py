@@ -8,7 +8,7 @@ from support.samples import grid
 
 
 def test_too_few_samples_say_how_many_would_do(write):
-    comparison = kp.compare(kp.read(write(grid(samples=3))))
+    comparison = kp.compare(kp.read(write(grid(lambda *_: 1.04, samples=3))))
     assert comparison.counts["inconclusive"] == 9
     assert "is inconclusive" in comparison.headline
     assert "6 a side would do" in comparison.notes[0]

@@ -11,23 +11,20 @@ def compare(cli, write, after, *flags):
 
 
 @pytest.mark.parametrize(
-    ("after", "plain", "strict", "said"),
+    ("after", "strict", "said"),
     [
-        (BEFORE, 0, 0, "shows no measurable change from before over 3 cases"),
-        (BEFORE.replace("4,40.5,400.5\n", ""), 0, 1, "over 2 of 3 cases"),
-        (BEFORE + "8,80.5,800.5\n", 0, 0, "over 3 of 4 cases"),
-        (BEFORE.replace("200.5", "802.0"), 0, 1, "memory is worse in 1 case"),
-        (BEFORE.replace("200.5", ""), 0, 1, "within noise of before in time"),
-        (BEFORE.replace("200.5", "50.5"), 0, 0, "within noise of before in time"),
-        (BEFORE.replace("1,10.5,100.5\n2,20.5", "2,61.5"), 1, 1, "0.58× over 2 of 3 cases"),
+        (BEFORE, 0, "shows no measurable change from before over 3 cases"),
+        (BEFORE.replace("4,40.5,400.5\n", ""), 1, "over 2 of 3 cases"),
+        (BEFORE + "8,80.5,800.5\n", 0, "over 3 of 4 cases"),
+        (BEFORE.replace("200.5", "802.0"), 1, "memory is worse in 1 case"),
+        (BEFORE.replace("200.5", ""), 1, "about the same time as before"),
+        (BEFORE.replace("200.5", "50.5"), 0, "about the same time as before"),
+        (BEFORE.replace("1,10.5,100.5\n2,20.5", "2,61.5"), 1, "0.58× over 2 of 3 cases"),
     ],
 )
-def test_the_headline_and_the_gates(cli, write, after, plain, strict, said):
+def test_the_headline_and_the_gates(cli, write, after, strict, said):
     done = compare(cli, write, after, "--strict")
-    assert (compare(cli, write, after, "--fail-on-regression").status, done.status) == (
-        plain,
-        strict,
-    )
+    assert compare(cli, write, after, "--fail-on-regression").status == done.status == strict
     assert said in done.json["headline"]
     assert ("no measurable change" in done.json["headline"]) == (after == BEFORE)
     assert ("Not cleared" in done.err) == bool(strict)
@@ -64,9 +61,9 @@ def test_an_inconclusive_case_that_looks_worse_is_not_cleared(write, new, passes
     comparison = kp.compare(
         kp.read(write(f"n,impl,mean_us,std_us\n1,base,100,20\n1,new,{new},20\n"))
     )
-    assert (comparison.passes(), comparison.passes(strict=True)) == (True, passes)
+    assert comparison.passes() == comparison.passes(strict=True) == passes
     assert "is inconclusive" in comparison.headline
-    assert "take more samples" in comparison.notes[-1]
+    assert "runs with the sides taking turns" in comparison.notes[-1]
 
 
 def test_a_rate_that_repeats_the_time_is_not_reported_again(write):

@@ -73,17 +73,17 @@ def test_a_speedup_must_survive_the_correction_across_cases(write, changed, case
         samples[size, "base"] = [100.0, 100.1, 100.2, 100.3, 100.4]
         samples[size, "new"] = [100.0, 100.1, 100.2, 100.3, 100.4]
     for size in range(1, changed + 1):
-        samples[size, "new"] = [50.0, 50.1, 50.2, 50.3, 50.4]
+        samples[size, "new"] = [96.0, 96.1, 96.2, 96.3, 96.4]
     results = kp.read(write(samples_csv(samples)))
 
     comparison = kp.compare(results, baseline="base", candidate="new")
 
-    assert comparison.best.low > 1.9
+    assert comparison.best.low > 1.03
     assert comparison.counts[verdict] == changed
     assert comparison.counts["same"] == cases - changed
 
 
-def test_a_slowdown_that_the_rank_test_does_not_confirm_passes_the_gate(cli, write):
+def test_a_plain_loss_is_slower_however_few_the_samples(cli, write):
     # Four samples a side give p = 2 / 70 = 0.029 at best, and one case of two needs 0.025.
     samples = {
         (1, "base"): [100.0, 100.1, 100.2, 100.3],
@@ -95,8 +95,8 @@ def test_a_slowdown_that_the_rank_test_does_not_confirm_passes_the_gate(cli, wri
     done = cli("compare", write(samples_csv(samples)), "--fail-on-regression", "--json")
 
     assert done.json["worst"]["high"] < 0.51
-    assert done.json["worst"]["verdict"] == "inconclusive"
-    assert done.status == 0
+    assert done.json["worst"]["verdict"] == "slower"
+    assert done.status == 1
 
 
 def test_the_cases_called_changed_are_those_that_scipy_finds(write):

@@ -41,7 +41,7 @@ def test_each_implementation_gets_its_own_result(cli, write):
     [
         ("2,10,5", 0),
         ("2,10,10.2", 0),
-        ("2,10,", 0),
+        ("2,10,", 1),
         ("2,OOM,OOM", 0),
         ("2,OOM,5", 0),
         ("2,10,20", 1),

@@ -62,9 +62,9 @@ def test_refusals(cli, write, arguments, message):
 @pytest.mark.parametrize(
     ("values", "finding"),
     [
-        (noisy([10] * 9), "lacks 1 case"),
-        ([*noisy([10] * 4), *["nan"] * 6], "Failing in the newest run"),
-        ([*noisy([10] * 9, 0.1), 13], "too noisy to tell"),
+        (noisy([10] * 9), "1 case not compared"),
+        ([*noisy([10] * 4), *["nan"] * 6], "still failing"),
+        ([*noisy([10] * 9, 0.1), 13], "looks over 10% worse"),
         ([None] * 9 + [10], ""),
     ],
 )
@@ -72,7 +72,7 @@ def test_the_strict_gate_fails_on_what_it_cannot_clear(cli, write, values, findi
     write(nightly({("a", 1): noisy([5] * 10), ("a", 2): values}))
     arguments = ["history", "results.csv", "--over", "night"]
     done = cli(*arguments, "--strict")
-    assert (done.status, cli(*arguments, "--fail-on-regression").status) == (bool(finding), 0)
+    assert done.status == cli(*arguments, "--fail-on-regression").status == bool(finding)
     assert finding in done.err
 
 

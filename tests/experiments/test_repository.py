@@ -26,7 +26,7 @@ def test_from_an_empty_folder_to_a_gallery_a_gate_and_a_site(cli, write):
     assert make("plots") == 0
     git("add", ".")
     git("commit", "-m", "Start")
-    assert [make(target) for target in ("plots-check", "gate", "site")] == [0, 0, 0]
+    assert [make(target) for target in ("plots-check", "gate", "site")] == [0, 2, 0]
 
     cli("new", "exp", write(grid()))
     assert (make("plots-check"), make("plots"), make("report", "EXP=exp")) == (2, 0, 0)

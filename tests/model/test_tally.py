@@ -9,4 +9,4 @@ def test_every_reason_has_its_words():
 
 def test_a_measured_column_that_was_not_read_is_a_caveat(write):
     notes = kp.compare(kp.read(write("n,a_us,b_us,throughput\n1,4,2,7.25\n"))).notes
-    assert "the column 'throughput' was left out: it has no unit" in notes[0]
+    assert "the column 'throughput' was left out: it has no unit" in notes[1]

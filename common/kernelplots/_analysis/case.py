@@ -109,7 +109,8 @@ class Case:
         ):
             return None
         margin = math.log(self.high / self.low) / 2
-        room = abs(abs(math.log(self.speedup)) - math.log1p(self.threshold))
+        change, threshold = abs(math.log(self.speedup)), math.log1p(self.threshold)
+        room = change if self.paired_runs and change > threshold else abs(change - threshold)
         runs = self.paired_runs or len(self.candidate.runs)
         return max(math.ceil(runs * ((margin / max(room, 1e-4)) ** 2 - 1)), 1)
 

@@ -2,7 +2,8 @@
 
 A change must clear two bars. Its whole interval must lie beyond a threshold, since two runs of one
 kernel differ by more than a test allows for. And where there are samples, the rank test must still
-see it after the correction for testing many cases. docs/statistics.md has the reasons.
+see it after the correction for testing many cases. Paired runs measure that difference, so
+there the noise itself is the threshold, with a floor. docs/statistics.md has the reasons.
 """
 
 import math
@@ -55,6 +56,8 @@ class _Evidence(NamedTuple):
     #: None for the ratio of the medians.
     speedup: float | None = None
     paired_runs: int = 0
+    #: Whether the interval holds all the noise between runs, so that it serves as the threshold.
+    sets_threshold: bool = False
 
 
 def judge(
@@ -83,6 +86,7 @@ def judge(
             applied = THRESHOLD_ACROSS_RUNS
 
         speedup = evidence.speedup or numerator.value / denominator.value
+        evidence = evidence._replace(sets_threshold=threshold is None and index in paired)
         judgement = _decide(speedup, evidence, applied)
         if judgement.verdict is Verdict.INCONCLUSIVE and (
             plain := _plain_change(numerator, denominator)
@@ -131,13 +135,18 @@ def _decide(speedup: float, evidence: _Evidence, threshold: float) -> Judgement:
 
     # A ratio that is exactly on the threshold is inside it, in any unit.
     edge = 1 + threshold + 1e-8
+    if evidence.sets_threshold:
+        is_gain, is_loss = low > 1 and speedup > edge, high < 1 and speedup < 1 / edge
+    else:
+        is_gain, is_loss = low > edge, high < 1 / edge
+
     if not evidence.has_enough_samples:
         verdict = Verdict.INCONCLUSIVE
     elif 1 / edge <= low and high <= edge:
         verdict = Verdict.SAME
-    elif evidence.is_significant and low > edge:
+    elif evidence.is_significant and is_gain:
         verdict = Verdict.FASTER
-    elif evidence.is_significant and high < 1 / edge:
+    elif evidence.is_significant and is_loss:
         verdict = Verdict.SLOWER
     else:
         verdict = Verdict.INCONCLUSIVE

@@ -68,13 +68,16 @@ output_options = _option_group(
     look_options,
     _with_output,
 )
-gate_option = click.option(
-    "--fail-on-regression",
-    "--strict",
-    "is_gated",
-    is_flag=True,
-    help="Exit 1 on a loss in any metric, a new failure or a wrong output, and on whatever cannot "
-    "be cleared, such as a case that has vanished.",
+gate_option = _option_group(
+    click.option(
+        "--fail-on-regression",
+        "is_gated",
+        flag_value=True,
+        default=False,
+        help="Exit 1 on a loss in any metric, a new failure or a wrong output, and on whatever "
+        "cannot be cleared, such as a case that has vanished.",
+    ),
+    click.option("--strict", "is_gated", flag_value=True, default=False, help="The same."),
 )
 control_option = click.option(
     "--control",

@@ -94,7 +94,7 @@ def _method(comparison: Comparison) -> list[str]:
         percentages = " or ".join(f"{threshold * 100:g}%" for threshold in thresholds)
         values += f" A change must exceed {percentages}."
     if any(case.paired_runs for case in comparison.cases):
-        values += " Each ratio is taken within a run, and averaged over the runs."
+        values += " Ratios are taken within each run, and a change must exceed their noise too."
     return [speedup, values]
 
 

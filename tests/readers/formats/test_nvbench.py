@@ -19,7 +19,7 @@ def test_an_exception_is_a_failure_but_a_skip_is_not(cli, write, reason, status)
     skipped = state(2, is_skipped=True, skip_reason=reason) | {"summaries": None}
     before = write(nvbench(state(1), state(2)), "before.json")
     after = write(nvbench(state(1), skipped), "after.json")
-    assert cli("compare", before, after, "--fail-on-regression").status == status
+    assert cli("compare", before, after, "--json").json["regressions"] == status
 
 
 def test_a_benchmark_for_the_cpu_alone_has_its_time(write):

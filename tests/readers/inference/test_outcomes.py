@@ -48,7 +48,7 @@ def test_a_skipped_row_is_no_failure(write):
 
 def test_an_error_in_percent_is_a_number(cli, write):
     path = write("N,impl,us,err\n1,a,4,0.0%\n1,b,2,2.5%\n")
-    assert cli("compare", path, "--fail-on-regression").status == 0
+    assert cli("compare", path, "--baseline", "a", "--fail-on-regression").status == 0
     cases = cli("accuracy", path, "--tolerance", "0.01", "--json").json["cases"]
     assert [(case["error"], case["passed"]) for case in cases] == [(0, True), (0.025, False)]
 

@@ -5,8 +5,8 @@ from support.samples import native
 from support.timings import samples_csv
 
 
-@pytest.mark.parametrize(("lost", "status"), [(1, 0), (10, 1)])
-def test_a_case_fails_with_half_its_samples(cli, write, lost, status):
+@pytest.mark.parametrize(("lost", "status"), [(1, 1), (10, 1)])
+def test_a_case_fails_with_any_of_its_samples(cli, write, lost, status):
     text = native({(1, "base"): 9}) + "".join(
         f"1,new,{n},{'nan' if n < lost else 9 + n / 1000}\n" for n in range(20)
     )

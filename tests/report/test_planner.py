@@ -1,7 +1,8 @@
 from matplotlib.colors import to_hex
 
 import kernelplots as kp
-from kernelplots._report.folder import ranking_drawings
+from kernelplots._report.folder import drawings_of
+from kernelplots._report.planner import ranking_figures
 from support.drawing import drawn, tick_labels
 
 
@@ -11,7 +12,7 @@ def three_way(write, sizes):
 
 
 def test_a_ranking_opens_with_the_sweep_and_keeps_its_colours(write):
-    drawings = ranking_drawings(three_way(write, 4))
+    drawings = drawings_of(ranking_figures(three_way(write, 4)))
     assert list(drawings) == ["values", "ranking", "winners"]
 
     (legend,) = drawn(drawings["values"]()).legends
@@ -25,4 +26,4 @@ def test_a_ranking_opens_with_the_sweep_and_keeps_its_colours(write):
 
 
 def test_a_long_sweep_is_not_repeated_as_a_row_for_each_point(write):
-    assert list(ranking_drawings(three_way(write, 40))) == ["values", "ranking"]
+    assert list(drawings_of(ranking_figures(three_way(write, 40)))) == ["values", "ranking"]

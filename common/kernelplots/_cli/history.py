@@ -9,6 +9,7 @@ import click
 from .._collections import group_by, unique
 from .._errors import InputError, bad_file
 from .._git import SHALLOW_ADVICE
+from .._model import vocabulary
 from .._roles import Roles
 from .._wording.notes import Doubt
 from .._wording.text import plural
@@ -106,7 +107,6 @@ def history(
 def _read_runs(files: Sequence[options.LabelledFile], over: str | None, roles: Roles) -> "Versions":
     from .._experiments.versions import Versions, read_versions
     from .._model.merging import merge
-    from .._model.names import DATE_COLUMNS
     from .._model.results import Results
     from .._readers.read import StoredFile, examine_file, read_each, read_results
 
@@ -122,7 +122,9 @@ def _read_runs(files: Sequence[options.LabelledFile], over: str | None, roles: R
 
         return read_versions(Path(path), read)
 
-    parts = read_each([file.path for file in files], roles, [over, *DATE_COLUMNS] if over else [])
+    parts = read_each(
+        [file.path for file in files], roles, [over, *vocabulary.DATE_COLUMNS] if over else []
+    )
     by_run = group_by(range(len(files)), lambda at: files[at].label.casefold() or at)
     merged = []
     for positions in by_run.values():

@@ -10,6 +10,7 @@ from .._analysis.roofline import roofline
 from .._analysis.tune import likely_knobs, tune
 from .._charts.spec import FigureSpec
 from .._errors import InputError
+from .._model import vocabulary
 from .._model.enums import MetricKind
 from .._model.names import name_key
 from .._model.results import Results
@@ -18,7 +19,6 @@ from .script_text import call_text
 
 #: Fewer configurations than this are better seen one by one.
 _MIN_CONFIGS = 6
-_CALL_COLUMNS = ("calls", "ncalls", "numcalls", "callcount")
 
 
 def suggest_analyses(results: Results, code: str, suffix: str) -> Iterator[FigureSpec]:
@@ -63,7 +63,7 @@ def comparison_options(results: Results, comparison: Comparison) -> Mapping[str,
     if group := likely_group(comparison):
         options["group"] = group
     for dim in results.varying_dims:
-        is_count = name_key(dim) in _CALL_COLUMNS and results.dimension(dim).is_numeric
+        is_count = name_key(dim) in vocabulary.CALL_COLUMNS and results.dimension(dim).is_numeric
         if is_count and comparison.metric.kind is MetricKind.TIME:
             options["weight"] = dim
     return options

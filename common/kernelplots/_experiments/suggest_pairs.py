@@ -9,7 +9,8 @@ from typing import Any
 from .._analysis.rivals import compare_each
 from .._analysis.sides import default_baseline
 from .._collections import group_by
-from .._model.names import CANDIDATE_WORDS, customary_baseline, find_name, phase_of, split_words
+from .._model import vocabulary
+from .._model.names import customary_baseline, find_name, phase_of, split_words
 from .._model.results import Results
 
 _MAX_PAIRS = 4
@@ -73,7 +74,7 @@ def _likely_baselines(
     if part_names:
         return [impl for impl in impls if f"{impl}_kernel" not in part_names]
 
-    others = [impl for impl in impls if CANDIDATE_WORDS.isdisjoint(split_words(impl))]
+    others = [impl for impl in impls if vocabulary.CANDIDATE_WORDS.isdisjoint(split_words(impl))]
     if len(others) < len(impls):
         return others[:1]
     return []

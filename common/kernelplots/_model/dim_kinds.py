@@ -4,44 +4,8 @@ import re
 from enum import Flag, auto
 from functools import lru_cache
 
-from .names import DATE_COLUMNS, name_key, split_words
-
-_SETTING = re.compile(
-    r"config|cfg|block|tile|warps?|stages?|swizzle|group|split|splitk|threads?|depth|algo"
-    r"|algorithm|kernel|path|solution|best|extra|notes?|comments?|remarks?|options|version|commit"
-    r"|bound|bottleneck|build|unroll|vec|vectorize|prefetch|waves|ctas|cluster|workgroup"
-)
-_SIZE = re.compile(
-    r"[a-z]|bs|[nq]?dim|hdim|size|[a-z]*len|lens|length|batch|seq|rows|cols|columns|ctx|context"
-    r"|tokens|hidden|n?heads?|elements|numel|bytes|count|width|height|vocab|channels|arg"
-)
-_PLAIN_SIZE = re.compile(r"[a-z]|size|shape|[a-z]*len|length|batch|seq|rows|cols|tokens|dtype")
-_IDENTITY = re.compile(
-    r"shape|case|name|benchmark|test|table|op|operator|dtype|impl|model|mode|pass|phase"
-)
-_PLACEHOLDER = re.compile(r"(name|table|section|case|benchmark|test|arg)\d*(_\d+)*")
-_COMMIT = re.compile(r"commit|sha|hash|rev|revision")
-_KERNEL_NAMES = {"op", "opname", "operator", "kernel", "kernelname", "benchmark", "test"}
-_DEVICE_NAMES = {"device", "devicename", "gpu", "gpuname", "npu", "hardware"}
-#: What a kernel uses. It follows from the kernel, and says nothing of the problem.
-_RESOURCE = re.compile(
-    r"(static|dynamic)?(shared(mem(ory)?)?(bytes|size|kb|perblock)|sharedmem(ory)?|(smem|lds)\w*)"
-    r"|(num|n)?(reg(ister)?s|[sv]gprs?|spills?)(perthread|count)?|occupancy"
-)
-_FOOTPRINT = {
-    "allocated",
-    "alloc",
-    "reserved",
-    "used",
-    "peak",
-    "workspace",
-    "file",
-    "binary",
-    "code",
-}
-_AMOUNT_OF_MEMORY = {"size", "bytes", "kb", "mb", "gb", "kib", "mib", "gib"}
-_SENSED = {"clock", "clk", "temp", "temperature", "power"}
-_SENSOR_UNITS = {"mhz", "ghz", "c", "w", "watts"}
+from . import vocabulary
+from .names import name_key, split_words
 
 
 class DimKind(Flag):
@@ -93,26 +57,32 @@ def kind_by_name(name: str) -> DimKind:
 
     # `kernel_name` is a setting, whereas `kernel_shape` and a convolution's `kernel_size` are not.
     is_filter_size = (
-        key.startswith("kernel") and has_word(_SIZE) and not has_word(_SETTING, "kernel")
+        key.startswith("kernel")
+        and has_word(vocabulary.SIZE)
+        and not has_word(vocabulary.SETTING, "kernel")
     )
-    setting = has_word(_SETTING) and not has_word(_IDENTITY, "name") and not is_filter_size
-    is_footprint = bool(words & _FOOTPRINT and words & _AMOUNT_OF_MEMORY)
-    is_reading = bool(words & _SENSED and words & _SENSOR_UNITS)
-    resource = is_footprint or is_reading or bool(_RESOURCE.fullmatch(key))
-    size = has_word(_SIZE) and not setting and not resource
+    setting = (
+        has_word(vocabulary.SETTING)
+        and not has_word(vocabulary.IDENTITY, "name")
+        and not is_filter_size
+    )
+    is_footprint = bool(words & vocabulary.FOOTPRINT and words & vocabulary.AMOUNT_OF_MEMORY)
+    is_reading = bool(words & vocabulary.SENSED and words & vocabulary.SENSOR_UNITS)
+    resource = is_footprint or is_reading or bool(vocabulary.RESOURCE.fullmatch(key))
+    size = has_word(vocabulary.SIZE) and not setting and not resource
 
     holds = {
-        DimKind.PROBLEM: size or (has_word(_IDENTITY) and not setting),
+        DimKind.PROBLEM: size or (has_word(vocabulary.IDENTITY) and not setting),
         DimKind.SIZE: size,
-        DimKind.PLAIN_SIZE: has_word(_PLAIN_SIZE) and not setting,
+        DimKind.PLAIN_SIZE: has_word(vocabulary.PLAIN_SIZE) and not setting,
         DimKind.SETTING: setting,
         DimKind.RESOURCE: resource,
-        DimKind.BYTES: bool(words & _AMOUNT_OF_MEMORY - {"size"}),
-        DimKind.KERNEL: key in _KERNEL_NAMES,
-        DimKind.DEVICE: key in _DEVICE_NAMES,
-        DimKind.COMMIT: has_word(_COMMIT),
-        DimKind.DATE: key in DATE_COLUMNS,
-        DimKind.PLACEHOLDER: bool(_PLACEHOLDER.fullmatch(name)),
+        DimKind.BYTES: bool(words & vocabulary.AMOUNT_OF_MEMORY - {"size"}),
+        DimKind.KERNEL: key in vocabulary.KERNEL_NAMES,
+        DimKind.DEVICE: key in vocabulary.DEVICE_NAMES,
+        DimKind.COMMIT: has_word(vocabulary.COMMIT),
+        DimKind.DATE: key in vocabulary.DATE_COLUMNS,
+        DimKind.PLACEHOLDER: bool(vocabulary.PLACEHOLDER.fullmatch(name)),
     }
     return DimKind(sum(kind.value for kind, is_true in holds.items() if is_true))
 

@@ -6,45 +6,10 @@ from functools import lru_cache
 
 from .._collections import unique
 from .._wording import refusals
+from . import vocabulary
 
 #: The implementation of a table that names none.
 UNNAMED = "kernel"
-
-DATE_COLUMNS = ("date", "datetime", "timestamp")
-
-_PROCESSOR = re.compile(
-    r"(?i)\bcpu\b|^host |processor|xeon|epyc|ryzen|core\(tm\)|neoverse|cortex|graviton|kunpeng"
-    r"|x86|aarch64|^arm(64)?$"
-)
-#: The names of a time that is the sum of others.
-_WHOLE = re.compile(r"total|overall|e2el?|endtoend|(fwd|forward)(and|plus)?(bwd|backward)")
-#: These are latencies of a served model, and never implementations. `e2el` loses its digit.
-SERVING_WORDS = frozenset({"ttft", "tpot", "itl", "tbt", "el"})
-_PHASES = {"fwd", "bwd", "forward", "backward", "prefill", "decode"}
-#: Benchmark, baseline, reference, original, and before the change. Chinese has no spaces.
-_CHINESE_BASELINE = re.compile("标杆|基线|基准|参考|原始|原版|(优化|修改|融合)前")
-#: From the surest sign of a baseline to the weakest.
-_BASELINE_WORDS = [
-    *("baseline", "base", "before", "old", "original", "orig", "reference", "ref", "master"),
-    *(
-        "legacy",
-        "previous",
-        "prev",
-        "torch",
-        "pytorch",
-        "eager",
-        "huggingface",
-        "vendor",
-        "cublas",
-        "rocblas",
-        "cudnn",
-    ),
-    *("naive", "separate", "unfused", "single", "math", "copy", "main"),
-]
-#: As part of a longer name, such as `fast_math`, these say little.
-_WEAK_BASELINE_WORDS = {"single", "math", "copy", "main"}
-CANDIDATE_WORDS = {"ours", "mine", "my", "new", "fused", "custom", "optimized", "opt"}
-CANDIDATE_WORDS |= {"after", "pr", "head", "patched", "candidate", "current", "branch"}
 
 
 @lru_cache(maxsize=4096)
@@ -59,11 +24,11 @@ def name_key(name: str) -> str:
 
 
 def names_a_latency(name: str) -> bool:
-    return not SERVING_WORDS.isdisjoint(split_words(name))
+    return not vocabulary.SERVING_WORDS.isdisjoint(split_words(name))
 
 
 def names_the_whole(name: str) -> bool:
-    return bool(_WHOLE.fullmatch(name_key(name)))
+    return bool(vocabulary.WHOLE.fullmatch(name_key(name)))
 
 
 def are_parts(names: Sequence[object]) -> bool:
@@ -74,25 +39,25 @@ def are_parts(names: Sequence[object]) -> bool:
 
 def is_processor(device: str) -> bool:
     """Whether a device's name is that of a CPU. Google Benchmark names only the host."""
-    return bool(_PROCESSOR.search(device))
+    return bool(vocabulary.PROCESSOR.search(device))
 
 
 def phase_of(impl: str) -> set[str]:
     """Which part of the work a name such as `torch_bwd` stands for."""
-    return set(split_words(impl)) & _PHASES
+    return set(split_words(impl)) & vocabulary.PHASES
 
 
 def customary_baselines(impls: Iterable[str]) -> list[str]:
     """The names that look like a baseline's, from the surest. Of equals, the shortest is first."""
     ranked = []
     for impl in impls:
-        in_chinese = ["baseline"] if _CHINESE_BASELINE.search(impl) else []
+        in_chinese = ["baseline"] if vocabulary.CHINESE_BASELINE.search(impl) else []
         # The capitals of `cuBLAS` start no word.
         for word in (*split_words(impl), *split_words(impl.lower()), *in_chinese):
             if word.startswith("torch"):
                 word = "torch"
-            if word in _BASELINE_WORDS:
-                ranked.append((_BASELINE_WORDS.index(word), len(impl), impl))
+            if word in vocabulary.BASELINE_WORDS:
+                ranked.append((vocabulary.BASELINE_WORDS.index(word), len(impl), impl))
     return list(unique(impl for _, _, impl in sorted(ranked)))
 
 
@@ -103,13 +68,15 @@ def customary_baseline(impls: Iterable[str]) -> str | None:
 def is_surely_the_baseline(baseline: str, candidate: str) -> bool:
     """Whether the two names leave no doubt of which side is which."""
     words = set(split_words(baseline))
-    others = " ".join(words - _WEAK_BASELINE_WORDS)
-    is_weak = bool(words & _WEAK_BASELINE_WORDS and others) and not customary_baseline([others])
+    others = " ".join(words - vocabulary.WEAK_BASELINE_WORDS)
+    is_weak = bool(words & vocabulary.WEAK_BASELINE_WORDS and others) and not customary_baseline(
+        [others]
+    )
     if customary_baseline([baseline]) and not is_weak:
         return True
-    return words.isdisjoint(CANDIDATE_WORDS) and not CANDIDATE_WORDS.isdisjoint(
-        split_words(candidate)
-    )
+    return words.isdisjoint(
+        vocabulary.CANDIDATE_WORDS
+    ) and not vocabulary.CANDIDATE_WORDS.isdisjoint(split_words(candidate))
 
 
 def look_swapped(first: str, second: str) -> bool:

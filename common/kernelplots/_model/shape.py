@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 from typing import NoReturn
 
+from . import vocabulary
+
 #: One dimension's value.
 Value = int | float | str
 #: A shape's values for some dimensions, with None where it lacks one.
@@ -14,7 +16,6 @@ _NUMBER = re.compile(r"-?(0|[1-9]\d{0,30})(\.\d*)?([eE][-+]?\d{1,2})?", re.ASCII
 
 
 _SCIENTIFIC = re.compile(r"-?\d(\.\d*)?[eE][-+]?\d+")
-_LABEL_NAME = re.compile(r"(?i)version|release|commit|(?<![a-z])(ver|sha|hash|rev|tag)(?![a-z])")
 
 
 class Shape(dict[str, Value]):
@@ -99,7 +100,7 @@ def as_values(dim: str, texts: Sequence[str]) -> list[Value]:
 
 def names_a_label(dim: str) -> bool:
     """Such as a version, whose numbers are no amounts."""
-    return bool(_LABEL_NAME.search(dim))
+    return bool(vocabulary.LABEL_NAME.search(dim))
 
 
 def _are_versions(dim: str, texts: Sequence[str]) -> bool:

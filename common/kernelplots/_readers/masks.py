@@ -4,6 +4,7 @@ from itertools import chain
 from pathlib import Path
 
 from .._errors import bad_file
+from .._model import vocabulary
 from .._model.masks import Lanes, MaskUsage, gather_lanes
 from .._model.names import require_name, split_words
 from .._model.row import Origin
@@ -19,17 +20,6 @@ from .text.numbers import dimension_values, parse_numbers
 from .text.table import Table
 from .text.totals import without_totals
 
-#: The count that each word of a header stands for. The first that a header has decides.
-_COUNT_WORDS = {
-    "true": "true",
-    "active": "true",
-    "unmasked": "true",
-    "false": "false",
-    "inactive": "false",
-    "masked": "false",
-    "total": "total",
-}
-_BY_PRODUCT_WORDS = {"pct", "percent", "percentage", "usage", "ratio", "trial", "timestamp"}
 _OPS = {"load": "load", "loads": "load", "store": "store", "stores": "store"}
 
 #: The columns of `true`, `false` and `total` lanes, of which there are at least two.
@@ -124,14 +114,14 @@ def _count_kind(name: str) -> str | None:
     if _is_by_product(name) or "time" in name:
         return None
     words = split_words(name)
-    for word, kind in _COUNT_WORDS.items():
+    for word, kind in vocabulary.LANE_COUNT_WORDS.items():
         if word in words:
             return kind
     return "total" if words[-1:] == ("lanes",) else None
 
 
 def _is_by_product(name: str) -> bool:
-    return "%" in name or not _BY_PRODUCT_WORDS.isdisjoint(split_words(name))
+    return "%" in name or not vocabulary.LANE_BY_PRODUCT_WORDS.isdisjoint(split_words(name))
 
 
 def _row_shapes(table: Table, count_columns: list[Column]) -> list[Shape]:

@@ -1,10 +1,10 @@
 """Read call counts: a column for each dimension, and one of counts."""
 
 import math
-import re
 from pathlib import Path
 
 from .._errors import bad_file
+from .._model import vocabulary
 from .._model.names import name_key
 from .._model.shape import Shape, Value
 from .._model.workload import Calls, Workload
@@ -15,10 +15,6 @@ from .text.document import load
 from .text.numbers import dimension_values, parse_numbers
 from .text.table import Table
 from .text.totals import without_totals
-
-_COUNT = re.compile(
-    r"(n|num|total)?(calls?|counts?|callcount|weight|freq|frequency|invocations|launches|instances)"
-)
 
 
 def read_workload(path: str | Path) -> Workload:
@@ -31,7 +27,9 @@ def read_workload(path: str | Path) -> Workload:
 
 
 def workload_of(table: Table) -> Workload:
-    counts = [column for column in table.columns if _COUNT.fullmatch(name_key(column.name))]
+    counts = [
+        column for column in table.columns if vocabulary.CALL_COUNT.fullmatch(name_key(column.name))
+    ]
     # Beside `calls`, a `count` is the size of the input.
     counts = [column for column in counts if "call" in column.name.casefold()] or counts
     if len(counts) != 1:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..._collections import group_by
+from ..._model import vocabulary
 from ..._model.dim_kinds import describes_problem, is_setting, is_size
-from ..._model.names import SERVING_WORDS, split_words
+from ..._model.names import split_words
 from ..._model.tally import LeftOut
 from ..text.captions import is_caption, is_rule, with_captions
 from ..text.delimited import noting_a_cut
@@ -16,16 +17,6 @@ from ..text.log_fields import LABEL, LogField, fields_of, has_failed
 from ..text.numbers import digits_in, is_measured
 from ..text.table import Record, Table, table_of_records
 
-_FAILURE = re.compile(r"(?i)\b(fail(ed|ure)?|error|oom|out of memory|crash(ed)?|timed? ?out)\b")
-#: A count that a run arrived at, and was not given.
-_OUTCOME = re.compile(r"(?i)total|successful|failed|completed|peak|generated|status|disposition")
-
-
-#: A time that says how long something will take, and not how long it took.
-_PROGRESS = re.compile(
-    r"(?i)(ing up for|\bestimated|\bremaining|\btarget time to):? ~?\d|\d ?\w+ (left|remaining)\b"
-)
-_BEST = re.compile(r"(?i)\b(best|fastest|winner|optimal|selected|chosen)\b")
 _COUNT = re.compile(r"(?<![\w.,=:-])(?<![=:] )(\d++) ([a-z]++)\b(?! ?[=:])")
 
 
@@ -92,9 +83,9 @@ def _sections(document: Document) -> list[_Section]:
     has_blocks = len({fields[0].name for _, _, fields in lines if _is_block_line(fields)}) > 1
 
     for number, text, fields in lines:
-        entry = None if _PROGRESS.search(text) else _as_entry(number, text, fields)
+        entry = None if vocabulary.PROGRESS.search(text) else _as_entry(number, text, fields)
         if entry is None:
-            caption.append("" if _PROGRESS.search(text) else _as_caption(text, fields))
+            caption.append("" if vocabulary.PROGRESS.search(text) else _as_caption(text, fields))
             continue
 
         if sections and caption and _repeats_the_best(entry, caption[-1], sections[-1]):
@@ -125,7 +116,7 @@ def _as_entry(number: int, text: str, fields: list[LogField]) -> _Entry | None:
 def _repeats_the_best(entry: _Entry, caption: str, section: _Section) -> bool:
     """A tuner ends by printing its winner again."""
     earlier_fields = (earlier.fields for earlier in section.entries)
-    return bool(_BEST.search(caption)) and entry.fields in earlier_fields
+    return bool(vocabulary.BEST_CAPTION.search(caption)) and entry.fields in earlier_fields
 
 
 def _ends_section(section: _Section, entry: _Entry, caption: list[str], is_in_block: bool) -> bool:
@@ -151,9 +142,9 @@ def _is_block_line(fields: list[LogField]) -> bool:
 def _failure_in(text: str, fields: list[LogField]) -> str:
     """Only a line that names a case can say that it failed."""
     names_a_case = any(describes_problem(each.name) for each in fields)
-    if not names_a_case or (len(fields) == 1 and _OUTCOME.search(fields[0].name)):
+    if not names_a_case or (len(fields) == 1 and vocabulary.RUN_OUTCOME.search(fields[0].name)):
         return ""
-    found = _FAILURE.search(text)
+    found = vocabulary.LOGGED_FAILURE.search(text)
     return text[found.start() :].strip() if found else ""
 
 
@@ -165,7 +156,7 @@ def _as_caption(text: str, fields: list[LogField]) -> str:
     pairs = []
     for name, value, _ in fields:
         is_chosen = describes_problem(name) or is_setting(name) or value.isidentifier()
-        if is_chosen and not _OUTCOME.search(name):
+        if is_chosen and not vocabulary.RUN_OUTCOME.search(name):
             pairs.append(f"{re.sub(r'[^0-9A-Za-z]+', '_', name)}={value.replace(' ', '')}")
     return " ".join(pairs)
 
@@ -205,7 +196,7 @@ def _record(entry: _Entry) -> Record:
 def _block_table(file: str, entries: list[_Entry]) -> Table:
     """The names are metrics in a serving report, and may otherwise be implementations."""
     words = {word for entry in entries for word in split_words(entry.fields[0].name)}
-    if words.isdisjoint(SERVING_WORDS):
+    if words.isdisjoint(vocabulary.SERVING_WORDS):
         fields = [entry.fields[0] for entry in entries]
         return table_of_records(file, [_record(_Entry(entries[0].line, fields))])
 

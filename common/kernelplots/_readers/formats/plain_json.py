@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from ..._collections import group_by
+from ..._model import vocabulary
 from ..._model.dim_kinds import describes_problem
 from ..._model.names import customary_baseline, name_key, unique_name
 from ..text.document import Document
@@ -14,18 +15,7 @@ from ..text.headers import parse_header
 from ..text.numbers import is_measured, looks_numeric
 from ..text.table import Record, Table, table_of_records
 
-#: By `name_key`: keys that only wrap what is under them, and so name nothing.
-_WRAPPER = re.compile(
-    r"(benchmark|bench|test|runtime|timing|perf|eval)?"
-    r"(results?|data|records|rows|entries|items|cases|details|runs|measurements|benchmarks|tests"
-    r"|stat(istic)?s|metrics?|summary|config(uration)?s?|param(eter)?s|args|settings|shape"
-    r"|meta(data)?|info|env(ironment)?|context)"
-)
 _SIZE = re.compile(r"\d[\dx×, ]*[kKM]?")
-_SAMPLES = re.compile(
-    r"(?i)(?<![a-z])(?:raw_?|all_?)?(?:samples|times|timings|latencies|durations|values|data|runs)"
-    r"(?![a-z])"
-)
 
 
 class _Found(NamedTuple):
@@ -118,7 +108,7 @@ def _split(value: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
 
 
 def _is_wrapper(key: str) -> bool:
-    return bool(_WRAPPER.fullmatch(name_key(key)))
+    return bool(vocabulary.JSON_WRAPPER.fullmatch(name_key(key)))
 
 
 def _names_a_metric(key: str) -> bool:
@@ -141,7 +131,7 @@ def _is_numbers(value: Any) -> bool:
 def _is_measurement(key: str, value: Any) -> bool:
     if _is_numbers(value):
         is_fractional = any(isinstance(item, float) and item % 1 for item in value)
-        is_named = _names_a_metric(key) or _SAMPLES.search(key)
+        is_named = _names_a_metric(key) or vocabulary.SAMPLES_KEY.search(key)
         return bool(is_named or (is_fractional and not describes_problem(key)))
     if isinstance(value, str):
         return is_measured(value) and bool(re.search(r"[a-z]", value))
@@ -176,13 +166,13 @@ def _sample_rows(fields: Mapping[str, Any]) -> Iterator[dict[str, str | None]]:
         for key, own in fields.items()
         if isinstance(own, list) and key not in samples and {len(own)} == lengths
     }
-    if "shape" in name_key("".join(swept)) or any(map(_SAMPLES.search, samples)):
+    if "shape" in name_key("".join(swept)) or any(map(vocabulary.SAMPLES_KEY.search, samples)):
         swept = {}
 
     lists = dict(swept)
     for key, own in samples.items():
         is_time = parse_header(key).unit or len(samples) == 1
-        lists[_SAMPLES.sub("time", key) if is_time else key] = own
+        lists[vocabulary.SAMPLES_KEY.sub("time", key) if is_time else key] = own
     names = {parse_header(key).name for key in lists}
     shared = {}
     for key, own in fields.items():

@@ -2,6 +2,7 @@
 
 import re
 
+from ..._model import vocabulary
 from ..._model.enums import MetricKind
 from ..._model.names import name_key, split_words
 from ..._model.tally import LeftOut
@@ -27,18 +28,8 @@ _ROLE_BY_NAME = {
     Role.DIRECTION: re.compile(r"better"),
     Role.INDEX: re.compile(r"|unnamed\d*|index|idx|id|no|nr|row|line|序号"),
 }
-_BOOKKEEPING = re.compile(r"timestamp.*|date(time)?|host(name)?|checksum|timeout.*")
-_METHOD = re.compile(r"(n|num)?warmups?(iter[a-z]*|runs|ms)?|(rep|repeat|budget)ms")
-_TEST_DURATION = re.compile(r"(test|bench|benchmark)duration")
 #: A few passes may be the stages of an algorithm. This many are repeats.
 _MIN_REPEATED_PASSES = 10
-_STATUS_WORDS = {"status", "passed", "pass", "valid", "correct", "correctness", "check", "ok"}
-_STATUS_WORDS |= {"success", "verified", "allclose", "match", "matches", "close", "isclose"}
-#: These make a status wherever they stand in a name, and not only at its end.
-_CHECK_WORDS = {"correct", "correctness", "passed", "allclose", "verified"}
-_ERROR_WORDS = {"err", "error", "errors", "diff", "rmse", "mse", "mae", "mismatch", "mismatches"}
-_RATIO_WORDS = {"speedup", "slowdown", "vs", "gain", "improvement", "delta", "change", "diff"}
-_RATIO_WORDS |= {"winner"}
 
 _DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d([ T]\d.*)?")
 _RATIO_CELL = re.compile(r"[-+−~]?\d+[.,]\d+ ?[x×%](?: (?:faster|slower))?")
@@ -53,7 +44,7 @@ def classify_by_name(field: Field) -> None:
         field.settle(Role.STATUS, "by its name")
     elif _is_bookkeeping(field):
         field.ignore(LeftOut.BOOKKEEPING)
-    elif _METHOD.fullmatch(name_key(field.name)):
+    elif vocabulary.METHOD_COLUMN.fullmatch(name_key(field.name)):
         field.ignore(LeftOut.METHOD)
     elif role := _role_of_whole_name(field):
         field.settle(role, "by its name")
@@ -80,8 +71,14 @@ def _is_dimension_despite_name(field: Field) -> bool:
 def _is_bookkeeping(field: Field) -> bool:
     holds_dates = bool(field.examples) and all(map(_DATE.fullmatch, field.examples))
     # How long a load test was told to run is not how long anything took.
-    is_time_limit = len(field.examples) == 1 and _TEST_DURATION.match(name_key(field.name))
-    return holds_dates or bool(is_time_limit) or bool(_BOOKKEEPING.fullmatch(name_key(field.name)))
+    is_time_limit = len(field.examples) == 1 and vocabulary.TEST_DURATION.match(
+        name_key(field.name)
+    )
+    return (
+        holds_dates
+        or bool(is_time_limit)
+        or bool(vocabulary.BOOKKEEPING.fullmatch(name_key(field.name)))
+    )
 
 
 def _role_of_whole_name(field: Field) -> Role | None:
@@ -112,7 +109,9 @@ def _is_named_as_error(field: Field) -> bool:
     is_percentage = "%" in field.name or any(map(_SIGNED_PERCENTAGE.fullmatch, field.examples))
     if field.header.unit or "std" in words or (words == {"diff"} and is_percentage):
         return False
-    return bool(words & _ERROR_WORDS) or words >= {"max", "abs"} or words >= {"max", "rel"}
+    return (
+        bool(words & vocabulary.ERROR_WORDS) or words >= {"max", "abs"} or words >= {"max", "rel"}
+    )
 
 
 def _classify_error(field: Field) -> None:
@@ -129,10 +128,10 @@ def _is_named_as_ratio(field: Field) -> bool:
     if re.search("[Δ∆]|加速比|提升", field.name):
         return True
     if not field.header.unit:
-        return not _RATIO_WORDS.isdisjoint(split_words(field.name))
+        return not vocabulary.RATIO_WORDS.isdisjoint(split_words(field.name))
     # `delta_us` is a difference, whereas `delta_rule_us` is a kernel.
     words = set(split_words(field.header.name))
-    return bool(words & {"vs", "speedup"}) or (bool(words) and words <= _RATIO_WORDS)
+    return bool(words & {"vs", "speedup"}) or (bool(words) and words <= vocabulary.RATIO_WORDS)
 
 
 def _holds_ratios(field: Field) -> bool:
@@ -140,7 +139,7 @@ def _holds_ratios(field: Field) -> bool:
     # A spread has no sign.
     is_signed = any(text[0] in "+-−" for text in field.examples if len(text) > 1)
     is_spread = field.header.statistic not in ("", "other") and not is_signed
-    if is_spread and _ERROR_WORDS.isdisjoint(split_words(field.name)):
+    if is_spread and vocabulary.ERROR_WORDS.isdisjoint(split_words(field.name)):
         return False
     ratios = [text for text in field.examples if _RATIO_CELL.fullmatch(text)]
     return 2 * len(ratios) > len(field.examples)
@@ -162,7 +161,9 @@ def _is_status(field: Field) -> bool:
         return True
 
     # A column called `pass` may just as well hold `forward` and `backward`.
-    if _STATUS_WORDS.intersection(words[-1:]) or _CHECK_WORDS.intersection(words):
+    if vocabulary.STATUS_WORDS.intersection(words[-1:]) or vocabulary.CHECK_WORDS.intersection(
+        words
+    ):
         flags = [text for text in field.examples if truth_of(text) is not None]
         holds_sizes = field.is_numeric and len(flags) < len(field.examples)
         return any(map(is_plain_outcome, field.examples)) or (bool(flags) and not holds_sizes)

@@ -13,6 +13,7 @@ from itertools import takewhile
 
 import numpy as np
 
+from ..._model import vocabulary
 from ..._model.dim_kinds import describes_problem, is_setting, is_size
 from ..._model.names import name_key, split_words
 from ..._model.tally import LeftOut
@@ -26,11 +27,10 @@ from .by_products import (
     is_scaled_measurement,
     is_stored_ratio,
 )
-from .field import IMPL_COLUMNS, Field, with_role
+from .field import Field, with_role
 from .outcomes import is_exit_code, outcome_of
 
 KEY_ROLES = (Role.DIMENSION, Role.IMPL, Role.TRIAL, Role.RUN, Role.METRIC_NAME, Role.UNIT)
-_RANK_WORDS = {"rank", "ranking", "best", "place", "position", "pos", "order", "top", "winner"}
 #: Runs of the same work are taken to agree within this factor.
 _MAX_RUN_RATIO = 2
 _TIME_OF_DAY = re.compile(r"\d:\d\d|\d{4}\D?\d\d\D?\d\d")
@@ -211,7 +211,8 @@ def _is_swept_quantity(field: Field, fields: list[Field]) -> bool:
         return False
     # With only one other, it is more likely the baseline.
     names_impls = any(
-        name_key(other.name) in IMPL_COLUMNS or other.role is Role.IMPL for other in fields
+        name_key(other.name) in vocabulary.IMPL_COLUMNS or other.role is Role.IMPL
+        for other in fields
     )
     if len(others) < 2 and not names_impls:
         return False
@@ -259,7 +260,7 @@ def _is_redundant_rank(field: Field, fields: list[Field], is_leading: bool) -> b
     words = split_words(field.name)
     # `batch` of 1, 2, 3 orders the times too, and so may `stages`.
     is_parameter = is_leading or is_size(field.name) or is_setting(field.name)
-    may_be_rank = not _RANK_WORDS.isdisjoint(words) or not is_parameter
+    may_be_rank = not vocabulary.RANK_WORDS.isdisjoint(words) or not is_parameter
     if not may_be_rank or len(field.column.texts) < 2:
         return False
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..._model import vocabulary
 from ..._model.measurement import Floats
 from ..._model.names import split_words
 from ..._model.tally import LeftOut
@@ -15,13 +16,6 @@ from ..schema import Role
 from ..text.column import Column
 from ..text.headers import Header
 from ..text.numbers import Numbers, digits_in, looks_numeric, parse_numbers, stands_for_a_number
-
-#: By `name_key`: the columns that name the implementation.
-IMPL_COLUMNS = (
-    *("impl", "implementation", "provider", "contender"),
-    *("kernelprovider", "implname", "providername"),
-)
-_SHARE_WORDS = {"ratio", "pct", "percent", "util", "utilization", "efficiency"}
 
 
 @dataclass(eq=False)
@@ -121,7 +115,7 @@ class Field:
 
     @property
     def is_named_as_share(self) -> bool:
-        return not _SHARE_WORDS.isdisjoint(split_words(self.name))
+        return not vocabulary.SHARE_WORDS.isdisjoint(split_words(self.name))
 
     @property
     def is_central(self) -> bool:

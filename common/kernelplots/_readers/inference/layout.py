@@ -7,9 +7,10 @@ from itertools import chain
 from operator import attrgetter
 
 from ..._collections import group_by, unique
+from ..._model import vocabulary
 from ..._model.dim_kinds import describes_problem, is_setting
 from ..._model.enums import MetricKind
-from ..._model.names import SERVING_WORDS, UNNAMED, name_key, split_words
+from ..._model.names import UNNAMED, name_key, split_words
 from ..._model.tally import LeftOut
 from ..._model.units import ERROR_UNIT, Unit
 from ..._roles import Roles
@@ -19,20 +20,11 @@ from ..text.column import factorize
 from ..text.numbers import looks_numeric
 from ..text.table import Table
 from .classify import classify
-from .field import IMPL_COLUMNS, Field, with_role
+from .field import Field, with_role
 from .series import Series, find_series
 
-#: By `name_key`: columns that name the implementation unless the headers or the data say otherwise.
-_OFTEN_IMPL = (
-    *("backend", "variant", "method", "library", "lib", "framework", "engine"),
-    *("kernel", "algorithm", "algo", "version"),
-)
 #: A convolution's `kernel` may be `3x3`, and a log line may begin with its size.
 _SHAPE = re.compile(r"\d+ ?[x×] ?\d+\b")
-#: `fwd_ms` and `bwd_ms` are two metrics, and not two implementations. `e2e` and `h2d` lose their 2.
-_PHASE_WORDS = {"fwd", "bwd", "forward", "backward", "total", "prefill", "decode", "compile", "e"}
-_PHASE_WORDS |= {"wall", "real", "step", "cpu", "gpu", "host", "device", "kernel", "h", "d"}
-_PHASE_WORDS |= {"warm", "cold"} | SERVING_WORDS
 
 
 @dataclass(eq=False)
@@ -122,7 +114,7 @@ def _are_latencies(header_names: set[str]) -> bool:
     """Beside a plain `ttft`, the other headers name times too, and not implementations."""
     # `e2el` and `p99` lose their digits.
     return any(
-        words & SERVING_WORDS and words <= SERVING_WORDS | {"e", "p"}
+        words & vocabulary.SERVING_WORDS and words <= vocabulary.SERVING_WORDS | {"e", "p"}
         for words in (set(split_words(name)) for name in header_names)
     )
 
@@ -138,15 +130,15 @@ def _find_impl_column(draft: Draft, header_names: set[str]) -> Field | None:
 
     dims = [field for field in draft.having(Role.DIMENSION) if not field.is_explicit]
     for dim in dims:
-        if name_key(dim.name) in IMPL_COLUMNS:
+        if name_key(dim.name) in vocabulary.IMPL_COLUMNS:
             return dim
 
-    are_phases = all(set(split_words(name)) <= _PHASE_WORDS for name in header_names)
+    are_phases = all(set(split_words(name)) <= vocabulary.PHASE_WORDS for name in header_names)
     are_phases = are_phases or _are_latencies(header_names)
     if len(header_names) > 1 and "" not in header_names and not are_phases:
         return None
     text_dims = {name_key(dim.name).removesuffix("name"): dim for dim in dims if not dim.is_numeric}
-    for dim in filter(None, map(text_dims.get, _OFTEN_IMPL)):
+    for dim in filter(None, map(text_dims.get, vocabulary.OFTEN_IMPL_COLUMNS)):
         holds_shapes = 2 * sum(bool(_SHAPE.match(text)) for text in dim.examples) > len(
             dim.examples
         )

@@ -3,12 +3,12 @@
 import re
 
 from ..._collections import group_by
+from ..._model import vocabulary
 from ..._model.units import SCORE_UNITS
 from ..schema import Role
 from ..text.headers import parse_header
 from .field import Field, with_role
 
-_SCORE = re.compile(r"(?i)(?<![a-z])(?:(?P<accuracy>accuracy|acc)|perplexity|ppl)(?![a-z])")
 _PERCENT = re.compile(r"(?i)%|(?<![a-z])(pct|percent)(?![a-z])")
 #: Under `accuracy`, smaller numbers are errors against a reference, where lower is better.
 _LOWEST_ACCURACY = 0.1
@@ -18,10 +18,10 @@ def find_scores(fields: list[Field]) -> None:
     """Give each such column's header a unit, as a time's would have."""
     accuracies = []
     for field in with_role(fields, Role.MEASUREMENT, None):
-        found = _SCORE.search(field.name)
+        found = vocabulary.SCORE.search(field.name)
         if not found or field.header.unit or not field.is_numeric or field.numbers.units:
             continue
-        header = parse_header(_PERCENT.sub("", _SCORE.sub("", field.name)))
+        header = parse_header(_PERCENT.sub("", vocabulary.SCORE.sub("", field.name)))
         if header.statistic not in ("", "mean", "median") or _holds_scores(field, found):
             field.header = header._replace(
                 unit=SCORE_UNITS["accuracy" if found["accuracy"] else "perplexity"]

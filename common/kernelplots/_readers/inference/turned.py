@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..._model import vocabulary
 from ..._model.dim_kinds import is_size
 from ..._model.names import customary_baseline, name_key, names_a_latency, unique_name
 from ..._model.tally import Omission
@@ -17,7 +18,7 @@ from ..text.headers import parse_header, unit_in_title
 from ..text.numbers import looks_numeric
 from ..text.table import Table
 from .by_name import classify_by_name
-from .field import IMPL_COLUMNS, Field
+from .field import Field
 
 _SIZE_HEADER = re.compile(r"(?:(?P<key>[^\W\d][\w ]*?) ?[=:] ?)?(?P<size>\d+[kKM]?(?:[x×]\d+)*)")
 
@@ -74,7 +75,9 @@ def _sizes_to_rows(table: Table) -> Table | None:
 def _metrics_to_rows(table: Table) -> Table | None:
     """`Metric | Before | After`, with a unit in each row's name and in no column's."""
     fields = [Field(column, parse_header(column.name)) for column in table.columns]
-    if any(field.header.unit or name_key(field.name) in IMPL_COLUMNS for field in fields):
+    if any(
+        field.header.unit or name_key(field.name) in vocabulary.IMPL_COLUMNS for field in fields
+    ):
         return None
     label = next((field for field in fields if _names_units(field, table)), None)
     if label is None:

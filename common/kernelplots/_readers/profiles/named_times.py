@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..._errors import InputError
+from ..._model import vocabulary
 from ..._model.dim_kinds import is_plainly_a_size
 from ..._model.enums import MetricKind
 from ..._model.measurement import Floats
@@ -23,8 +24,6 @@ from ..text.totals import without_totals
 from .columns import recording_of
 from .recording import Activity, Recording
 
-_NAMES = ("kernelname", "kernel", "name", "opname", "op", "operator", "function", "layer", "stage")
-_CALLS = ("count", "calls", "ofcalls", "ncalls", "numcalls", "instances", "invocations", "launches")
 _TORCH_DEVICE_TIMES = ("selfcuda", "selfxpu", "selfnpu", "selfdevice")
 _TORCH_TOTAL = re.compile(r"(?m)^Self (?:CUDA|XPU|NPU|device) time total")
 
@@ -41,8 +40,8 @@ def recording(document: Document) -> Recording | None:
 
 def _plain_recording(table: Table) -> Recording | None:
     labels = [column for column in table.columns if not any(map(looks_numeric, column.texts))]
-    name = table.column(*_NAMES) or next(iter(labels), None)
-    calls = table.column(*_CALLS)
+    name = table.column(*vocabulary.KERNEL_NAME_COLUMNS) or next(iter(labels), None)
+    calls = table.column(*vocabulary.LAUNCH_COUNT_COLUMNS)
 
     # Rows of several sizes or implementations are a benchmark's, and their sum means nothing.
     others = [each for each in table.columns if each not in (name, calls) and len(each.texts) > 1]
@@ -95,7 +94,11 @@ def _torch_recording(document: Document) -> Recording | None:
     note = Remark("The profiler prints only its longest rows, so the total may lack some kernels.")
     table = replace(table, notes=(note,))
     return recording_of(
-        table, table.columns[0], on_device[kept], _activity, calls=table.column(*_CALLS)
+        table,
+        table.columns[0],
+        on_device[kept],
+        _activity,
+        calls=table.column(*vocabulary.LAUNCH_COUNT_COLUMNS),
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..._model import vocabulary
 from ..._model.dim_kinds import is_size
 from ..._model.enums import MetricKind
 from ..._model.names import split_words
@@ -15,26 +16,10 @@ _TOKEN = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-zµμ]+\d*|\d+|[^\W\d_A-Za-z]+
 _PUNCTUATION = " _-:,./"
 _MAX_TOKENS_IN_UNIT = 5
 
-_TIME_WORDS = {"time", "times", "duration", "dur", "latency", "lat", "runtime", "elapsed", "timing"}
-_TIME_WORDS |= {"耗时", "时间", "延迟", "时延", "用时"}
-_MEMORY_WORDS = {"memory", "mem", "vram", "rss"}
-_QUANTITY_WORDS = {"bandwidth", "bw", "throughput", "perf", "performance", "speed"}
-_QUANTITY_WORDS |= {"带宽", "吞吐", "吞吐量", "性能"}
-_QUANTITY_WORDS |= {"value", "score", "measurement"} | _TIME_WORDS | _MEMORY_WORDS
 #: Chinese has no spaces, so the word for the quantity runs on from the name.
-_CHINESE_WORDS = "|".join(sorted(word for word in _QUANTITY_WORDS if not word.isascii()))
+_CHINESE_WORDS = "|".join(sorted(word for word in vocabulary.QUANTITY_WORDS if not word.isascii()))
 _CHINESE_QUANTITY = re.compile(rf"(?:执行|运行|计算)?({_CHINESE_WORDS})(?![^\W\d_A-Za-z])")
-_FILLER_WORDS = {"effective", "achieved", "exec", "execution", "in", "usage"}
-_FILLER_WORDS |= {"pct", "percent", "dev", "deviation"}
 
-#: Where a header has one of these, its unit cannot be a time.
-_RATE_WORDS = {"throughput", "tput", "thpt", "rate", "bandwidth", "bw"}
-#: In `tok_s` the underscore stands for a slash. In `step_s` and `cublas_s` it does not.
-_COUNTED_ITEM = re.compile(
-    r"tok|img|req|it|(?:tok|token|item|elem|element|sample|image|img|op|iter|step|req|request"
-    r"|row|frame|querie|seq|word|msg|byte)s",
-    re.IGNORECASE,
-)
 #: The unit says as much.
 _DIRECTION = re.compile(
     r"(?i) ?\((?:lower|higher|smaller|larger)(?: is)? better\)"
@@ -45,24 +30,9 @@ _WITH_SPREAD = re.compile(r"(?i)(?<=\w) ?(?:±|\+/-) ?(?:std\w*|sd|σ)\b")
 #: Triton puts the plot's y label, in brackets, after the name of each line.
 _TRITON_LABEL = re.compile(r"(?P<line>.*\S) \((?P<label>(?:[^()]|\([^()]*\))*)\)")
 
-#: The statistic that each word stands for. `other` is a measure of spread that has no use here.
-_STATISTICS = {
-    **dict.fromkeys(("median", "med", "p50", "q50", "q2"), "median"),
-    **dict.fromkeys(("mean", "avg", "average"), "mean"),
-    **dict.fromkeys(("std", "stddev", "stdev", "sd", "sigma"), "std"),
-    **dict.fromkeys(("cv", "rsd", "noise"), "cv"),
-    **dict.fromkeys(("min", "minimum"), "min"),
-    **dict.fromkeys(("max", "maximum"), "max"),
-    **dict.fromkeys(("low", "lo", "lower"), "low"),
-    **dict.fromkeys(("high", "hi", "upper"), "high"),
-    **dict.fromkeys(("var", "variance", "sem", "stderr", "iqr", "mad"), "other"),
-    **dict.fromkeys(("ci", "ci95", "err", "error"), "other"),
-    "q1": "p25",
-    "q3": "p75",
-}
 _RUN_TOGETHER = re.compile(
-    f"({'|'.join(_STATISTICS)})?"
-    f"({'|'.join(sorted(_QUANTITY_WORDS, key=len, reverse=True))})"
+    f"({'|'.join(vocabulary.STATISTICS)})?"
+    f"({'|'.join(sorted(vocabulary.QUANTITY_WORDS, key=len, reverse=True))})"
     "(?P<unit>[a-z]{2,6})"
 )
 
@@ -71,7 +41,7 @@ class Header(NamedTuple):
     #: An implementation in a wide table. In a long one it tells metrics of one kind apart.
     name: str
     unit: Unit | None
-    #: A value of `_STATISTICS`, a percentile such as `p20`, or empty.
+    #: A value of `vocabulary.STATISTICS`, a percentile such as `p20`, or empty.
     statistic: str
     #: The name with the statistic's word left in, for a kernel that is called `max_pool`.
     name_with_statistic: str
@@ -84,7 +54,7 @@ def parse_header(text: str) -> Header:
     text = _WITH_SPREAD.sub("", _DIRECTION.sub("", text[:300])).strip().replace("s.)", "s)")
     unit, rest = _take_unit(_without_shared_label(_separate_words(text)))
 
-    generic_words = _QUANTITY_WORDS | _FILLER_WORDS
+    generic_words = vocabulary.QUANTITY_WORDS | vocabulary.FILLER_WORDS
     if unit and unit.kind is MetricKind.MEMORY:
         generic_words |= {"peak", "max"}
     name, statistic = _strip_words(rest, generic_words, take_statistic=True)
@@ -95,7 +65,9 @@ def parse_header(text: str) -> Header:
         unit=unit,
         statistic=statistic,
         name_with_statistic=name_with_statistic,
-        names_a_quantity=any(token.casefold() in _QUANTITY_WORDS for token in _TOKEN.findall(rest)),
+        names_a_quantity=any(
+            token.casefold() in vocabulary.QUANTITY_WORDS for token in _TOKEN.findall(rest)
+        ),
     )
 
 
@@ -117,7 +89,7 @@ def unit_in_title(title: str) -> str:
 
 
 def names_a_time(header: str) -> bool:
-    return not _TIME_WORDS.isdisjoint(split_words(header))
+    return not vocabulary.TIME_WORDS.isdisjoint(split_words(header))
 
 
 def names_only_memory(title: str) -> bool:
@@ -127,14 +99,16 @@ def names_only_memory(title: str) -> bool:
     ):
         return False
     words = set(split_words(title))
-    return bool(words & _MEMORY_WORDS) and words.isdisjoint(_QUANTITY_WORDS - _MEMORY_WORDS)
+    return bool(words & vocabulary.MEMORY_WORDS) and words.isdisjoint(
+        vocabulary.QUANTITY_WORDS - vocabulary.MEMORY_WORDS
+    )
 
 
 def contradicts(header: str, unit: Unit) -> bool:
     """Whether a column cannot be in this unit, as `throughput` is in no `ms`."""
     words = set(split_words(header))
-    is_time = not words.isdisjoint(_TIME_WORDS)
-    is_rate = not words.isdisjoint(_RATE_WORDS - {"bw"})
+    is_time = not words.isdisjoint(vocabulary.TIME_WORDS)
+    is_rate = not words.isdisjoint(vocabulary.RATE_WORDS - {"bw"})
     if unit.kind is MetricKind.MEMORY:
         return is_time or is_rate
     if is_time == is_rate:
@@ -203,15 +177,23 @@ def _item_before(before: str, cost: Unit) -> re.Match[str] | None:
     item = re.search(r"(?P<item>[^\W_]+)(?: ?/ ?|[_ ]per[_ ]|Per)$", before)
     if item:
         # `time/s` is a time in seconds.
-        return None if item["item"].casefold() in _TIME_WORDS else item
+        return None if item["item"].casefold() in vocabulary.TIME_WORDS else item
 
     item = re.search(r"(?P<item>[^\W_]+)[_ -]$", before)
     words = set(split_words(before))
-    if not item or words & _TIME_WORDS or item["item"].casefold() in _RATE_WORDS:
+    if (
+        not item
+        or words & vocabulary.TIME_WORDS
+        or item["item"].casefold() in vocabulary.RATE_WORDS
+    ):
         return None
     # `gbyte_s` and `gflop_s` spell a known rate, whereas `op_s` and `b_s` may be times.
     spells_a_rate = len(item["item"]) > 4 and parse_unit(f"{item['item']}/s")
-    is_counted = words & _RATE_WORDS or _COUNTED_ITEM.fullmatch(item["item"]) or spells_a_rate
+    is_counted = (
+        words & vocabulary.RATE_WORDS
+        or vocabulary.COUNTED_ITEM.fullmatch(item["item"])
+        or spells_a_rate
+    )
     is_per_second = cost == parse_unit("s")
     return item if is_counted and is_per_second else None
 
@@ -227,12 +209,12 @@ def _token_spans(text: str) -> Iterator[tuple[int, int]]:
 def _is_meant_as_unit(unit: Unit, before: str, spelled: str, after: str) -> bool:
     # `size_mb` is a dimension, and `peak_mem_mb` a measurement.
     if unit.kind is MetricKind.MEMORY:
-        says_memory = not _MEMORY_WORDS.isdisjoint(split_words(f"{before} {after}"))
+        says_memory = not vocabulary.MEMORY_WORDS.isdisjoint(split_words(f"{before} {after}"))
         return says_memory and spelled.casefold() != "b"
 
     # `throughput_ms` contradicts itself, whereas `rate_limiter_ms` names a kernel.
     last_words = split_words(before)[-1:]
-    if unit.kind is MetricKind.TIME and not _RATE_WORDS.isdisjoint(last_words):
+    if unit.kind is MetricKind.TIME and not vocabulary.RATE_WORDS.isdisjoint(last_words):
         return last_words == ("bw",)  # It is short for "backward" too.
 
     # `SMs` and `GPUs` are plurals.
@@ -253,7 +235,11 @@ def _s_means_seconds(before: str, spelled: str) -> bool:
     if not before.endswith(("_", " ", "(", "[", "/")):
         return False
     _, statistic = _strip_words(before, set(), take_statistic=True)
-    if statistic or before.endswith("/") or not _TIME_WORDS.isdisjoint(split_words(before)):
+    if (
+        statistic
+        or before.endswith("/")
+        or not vocabulary.TIME_WORDS.isdisjoint(split_words(before))
+    ):
         return True
     return spelled == "s" and (before in ("T ", "t ", "T (", "t (") or not is_size(before))
 
@@ -295,14 +281,14 @@ def _split_first_word(text: str) -> tuple[str, str] | None:
         return None
     # In `dev/new-sched` it belongs to the name.
     is_attached = re.match(r"[/-][^\W\d]", text[token.end() :])
-    if is_attached and token[0].casefold() in _FILLER_WORDS:
+    if is_attached and token[0].casefold() in vocabulary.FILLER_WORDS:
         return None
     return token[0].casefold(), text[token.end() :]
 
 
 def _statistic_of(word: str) -> str:
-    if word in _STATISTICS:
-        return _STATISTICS[word]
+    if word in vocabulary.STATISTICS:
+        return vocabulary.STATISTICS[word]
     return f"p{word[1:]}" if re.fullmatch(r"[pq]\d\d", word) else ""
 
 

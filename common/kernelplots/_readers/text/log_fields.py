@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from ..._model import vocabulary
 from ..._model.dim_kinds import is_setting, is_size
 from ..._model.enums import MetricKind
 from ..._model.names import names_a_latency, phase_of, split_words, unique_name
@@ -10,7 +11,6 @@ from ..._model.units import Unit, parse_unit
 from .headers import parse_header
 from .numbers import looks_numeric, stands_for_a_number
 
-_OUTCOMES = {"ok", "pass", "passed", "fail", "failed", "mismatch", "incorrect"}
 #: The column for a line's own words, which inference may take for the implementation.
 LABEL = "kernel"
 
@@ -88,7 +88,7 @@ def fields_of(line: str) -> list[LogField]:
 
     # A closing word or two may be the outcome, or whose line it is.
     closing = text[done:].strip(" ,;:|-.()[]") if fields else ""
-    if closing.casefold() in _OUTCOMES:
+    if closing.casefold() in vocabulary.CLOSING_OUTCOMES:
         fields.append(LogField("status", closing, False))
     elif re.fullmatch(r"[^\W\d][\w.-]*(?: [\w.-]+)?", closing) and text.endswith((")", "]")):
         words.append(closing)

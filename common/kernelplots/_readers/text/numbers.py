@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..._model import vocabulary
 from ..._model.enums import MetricKind
 from ..._model.measurement import Floats
 from ..._model.shape import Value, as_values
@@ -28,13 +29,6 @@ _QUANTITY = re.compile(
     rf"(?:\s*\(?\s*(?:±|\+/?-)\s*(?P<spread>{_DIGITS})\s*(?P<spread_unit>%|{_UNIT})?\)?)?"
     # (1.2x faster), or after a unit any remark
     r"(?:\s*\((?(unit)|[-+−]?[\d.,]+\s*[x×%])[^()]*\))?"
-)
-
-
-#: What people and programs write where a number could not be had.
-_IN_PLACE_OF_NUMBER = re.compile(
-    r"(?i)[-–—✗✘❌]|n/?a|nan|-?inf|none|null|#[A-Z/0]+[!?]?|(cuda[ _])?(oom|out[ _]of[ _]memory)"
-    r"|fail(ed|ure)?|err(or)?|crash(ed)?|time(d[ _])?out|(un|not[ _])supported|skip(ped)?"
 )
 
 
@@ -60,7 +54,7 @@ def looks_numeric(text: str) -> bool:
 
 def stands_for_a_number(text: str) -> bool:
     """Such as `OOM` or `N/A`."""
-    return bool(_IN_PLACE_OF_NUMBER.fullmatch(text))
+    return bool(vocabulary.IN_PLACE_OF_NUMBER.fullmatch(text))
 
 
 def is_ratio(text: str) -> bool:

@@ -1,27 +1,19 @@
 """Rows that sum up a table, which are no part of its data."""
 
-import re
-
 import numpy as np
 
+from ..._model import vocabulary
 from ..._model.tally import LeftOut
 from ..._wording.notes.reading import SummaryRowsLeftOut
 from .column import Column
 from .numbers import looks_numeric
 from .table import Table
 
-_SUMMARY_LABEL = re.compile(
-    r"(?i)(grand |overall )?(total|sum|mean|average|avg|ave|geo(metric)?[ _.]?mean|overall|median"
-    r"|summary)"
-    r"\b.{0,20}|\w{0,8}(?:合计|总计|平均值?)"
-)
-_NEVER_AN_OPERATOR = ("geo", "total", "grand", "overall", "average")
-
 
 def without_totals(table: Table) -> Table:
     """`Average` under a column of sizes is no case, whereas `mean` among other operators is one."""
     column = _label_column(table)
-    labels = [text for text in column.texts if _SUMMARY_LABEL.fullmatch(text)]
+    labels = [text for text in column.texts if vocabulary.SUMMARY_LABEL.fullmatch(text)]
     if not labels:
         return table
     others = [text for text in column.texts if text and text not in labels]
@@ -43,7 +35,7 @@ def without_totals(table: Table) -> Table:
 
 
 def opens_a_summary(cell: str) -> bool:
-    return bool(_SUMMARY_LABEL.match(cell.replace("_", " ")))
+    return bool(vocabulary.SUMMARY_LABEL.match(cell.replace("_", " ")))
 
 
 def _label_column(table: Table) -> Column:
@@ -55,7 +47,7 @@ def _label_column(table: Table) -> Column:
 
 
 def _stands_out(table: Table, row: int, label: str, other_labels: list[str]) -> bool:
-    if label.lower().startswith(_NEVER_AN_OPERATOR) or label.endswith(("合计", "总计")):
+    if label.lower().startswith(vocabulary.NEVER_AN_OPERATOR) or label.endswith(("合计", "总计")):
         return True
     if label[0].isupper() and not all(other[0].isupper() for other in other_labels):
         return True

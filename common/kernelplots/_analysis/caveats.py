@@ -15,22 +15,18 @@ from .._model.measurement import flag_measurements
 from .._model.metric import Metric
 from .._model.names import is_processor
 from .._model.row import details_of, devices_of, group_by_dims, origins_of, timers_of
-from .._wording.notes import Note, Remark
+from .._wording.notes import GraveRemark, Note, Remark
 from .._wording.notes.comparison import (
-    CoarseRounding,
     ComparedInOtherMetrics,
     DifferentSetups,
-    DominantCase,
     FlatRuntime,
     NoiseNotMeasured,
     OtherMetricChanged,
     OtherMetricLost,
     SingleRun,
-    TooFewSamples,
-    UnequalTotals,
     UnmatchedCases,
 )
-from .._wording.text import plural, ratio_at, shape_label
+from .._wording.text import plural, ratio, ratio_at, shape_label
 from .case import Case, baselines_of, candidates_of
 from .stats import samples_needed
 
@@ -124,7 +120,11 @@ def _unequal_totals(cases: list[Case]) -> Iterator[Note]:
         return
     pairs = zip(baselines, candidates_of(cases), strict=True)
     if any(baseline.trials != candidate.trials for baseline, candidate in pairs):
-        yield UnequalTotals()
+        yield GraveRemark(
+            "The times are totals over different numbers of iterations, so these ratios are not "
+            "speedups.",
+            "Totals over unequal iterations: not speedups.",
+        )
 
 
 def _weak_evidence(cases: list[Case]) -> Iterator[Note]:
@@ -133,11 +133,19 @@ def _weak_evidence(cases: list[Case]) -> Iterator[Note]:
         yield NoiseNotMeasured(len(without_noise), len(cases), without_noise[0].threshold)
 
     if coarse := [case for case in cases if case.is_too_coarse]:
-        yield CoarseRounding(len(coarse))
+        yield Remark(
+            f"Values are rounded too coarsely for a verdict in {plural(len(coarse), 'case')}: "
+            "print them with more digits.",
+            "Values are rounded coarsely.",
+        )
 
     undersampled = [case for case in cases if case.has_too_few_samples(len(cases))]
     if undersampled:
-        yield TooFewSamples(len(undersampled), samples_needed(len(cases)))
+        yield Remark(
+            f"Too few samples for a verdict in {plural(len(undersampled), 'case')}: "
+            f"{samples_needed(len(cases))} a side would do.",
+            "Too few samples for a verdict.",
+        )
 
     if single := sum(map(_rests_on_one_run, cases)):
         yield SingleRun(single, len(cases))
@@ -190,7 +198,10 @@ def _dominant_case(cases: list[Case]) -> Iterator[Note]:
 
     if abs(log_mean_without - log_mean) > math.log(_DOMINANT_FACTOR):
         shape = shape_label(furthest.shape, varying_dims(cases))
-        yield DominantCase(shape, furthest.speedup, math.exp(log_mean_without))
+        yield Remark(
+            f"One case moves the geomean by more than 10%: without {shape} "
+            f"({ratio(furthest.speedup)}) it is {ratio(math.exp(log_mean_without))}."
+        )
 
 
 def _flat_runtime(cases: list[Case]) -> Iterator[Note]:

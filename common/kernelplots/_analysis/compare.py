@@ -56,7 +56,9 @@ def compare(
 ) -> Comparison:
     """The work of `kernelplots.compare`, where the arguments are described."""
     if not isinstance(results, Results) or not isinstance(after, Results | None):
-        raise refusals.not_results()
+        raise InputError(
+            "compare() takes Results. Read each file first, as in compare(read(a), read(b))."
+        )
     policy = Policy.of(threshold, tolerance, origins_of((after or results).rows))
     if tolerance is not None or error is not None:
         results, after = _check_outputs(results, after, error, tolerance)
@@ -126,7 +128,9 @@ def _with_calls(
     comparison: Comparison, weight: str | None, workload: Workload | None
 ) -> Comparison:
     if weight is not None and workload is not None:
-        raise refusals.weight_and_workload()
+        raise InputError(
+            "The calls are given twice. Keep --weight or --workload (weight= or workload=)."
+        )
     for case in comparison.rows:
         if case.metric.kind is not MetricKind.TIME:
             raise refusals.needs_time(comparison.source, "A workload", case.metric.name)
@@ -152,7 +156,10 @@ def _with_calls(
     )
     # A called shape that the candidate fails is a finding, and no fault of the input.
     if weighed.weighted is None and not any(case.calls for case in weighed.regressions):
-        raise refusals.workload_not_measured(comparison.source)
+        raise InputError(
+            f"{comparison.source}: no shape that the workload calls could be compared. Measure "
+            "those shapes."
+        )
     return weighed
 
 
@@ -262,7 +269,11 @@ def _fill_in_from_other_metrics(
 def _nothing_compared(cases: Sequence[Case], pairing: Pairing) -> InputError:
     for case in cases:
         if case.verdict is not Verdict.MISSING:
-            return refusals.no_valid_case(pairing.source, shape_label(case.shape), case.reason)
+            shape = shape_label(case.shape)
+            return InputError(
+                f"{pairing.source}: no case is valid on both sides (at "
+                f"{shape or 'its only shape'}, {case.reason}). Measure again."
+            )
     examples = [
         (pairing.baseline_name, shape_label(baselines_of(cases)[0].shape)),
         (pairing.candidate_name, shape_label(candidates_of(cases)[0].shape)),

@@ -19,9 +19,8 @@ from .._model.shape import Shape, Value
 from .._model.workload import Calls
 from .._style import in_asked_order
 from .._wording.measurements import qualified
-from .._wording.notes import Note, Remark
-from .._wording.notes.comparison import UnmeasuredShapes
-from .._wording.text import plural, ratio_at, ratio_with_interval, shape_label
+from .._wording.notes import GraveRemark, Note, Remark
+from .._wording.text import listing, percent, plural, ratio_at, ratio_with_interval, shape_label
 from .case import Case
 from .caveats import find_caveats, other_metric_caveats
 from .coverage import (
@@ -218,7 +217,14 @@ class Comparison(Dataset[Case]):
         lacking = sum(each.calls for each in unmeasured)
         counted = sum(each.calls for each in self.weighted.contributions)
         shapes = tuple(shape_label(each.shape) for each in unmeasured)
-        return [UnmeasuredShapes(shapes, lacking / (lacking + counted))]
+        share = lacking / (lacking + counted)
+        return [
+            GraveRemark(
+                f"Not measured, and so in neither total: {plural(len(shapes), 'shape')} with "
+                f"{percent(share)} of the calls: {listing(shapes, 5, '; ')}.",
+                f"{percent(share)} of the calls were not measured.",
+            )
+        ]
 
     def _advice_on_noise(self) -> list[Note]:
         """Only where noise stands in the way of an answer. Other causes have their own notes."""

@@ -13,7 +13,7 @@ from .._errors import InputError
 from .._model.names import find_name, name_key
 from .._model.shape import Shape
 from .._wording import refusals
-from .._wording.text import quote
+from .._wording.text import listing, quote
 
 _OPERATORS: dict[type, Callable[..., float]] = {
     ast.Add: operator.add,
@@ -84,8 +84,10 @@ class _Parser(NamedTuple):
     dims: Sequence[str]
 
     def refusal(self, cause: str) -> InputError:
-        return refusals.bad_formula(
-            self.quantity, self.text, cause, self.dims, [*_FUNCTIONS, _SIZEOF]
+        return InputError(
+            f"The formula for {self.quantity}, {quote(self.text)}, is not understood: {cause}. "
+            f"Use numbers, + - * / // % **, {listing([*_FUNCTIONS, _SIZEOF])} and the dimensions: "
+            f"{listing(self.dims, 30) or 'none'}."
         )
 
     def term(self, node: ast.expr) -> _Term:

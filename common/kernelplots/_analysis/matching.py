@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, product
 from typing import NamedTuple
 
+from .._errors import InputError
 from .._model.dim_kinds import (
     counts_bytes,
     describes_problem,
@@ -17,7 +18,6 @@ from .._model.dimension import split_settings, varying_dims
 from .._model.measurement import Measurement
 from .._model.row import dims_of, group_by_dims, values_of
 from .._model.shape import Key, Shape, Value, all_numbers
-from .._wording import refusals
 from .._wording.notes import Doubt, Note
 from .._wording.notes.comparison import MatchedWithout, OneSidedDimension
 from .._wording.text import listing
@@ -50,7 +50,11 @@ def match_cases(
     baseline_only = [dim for dim in _own_varying_dims(baseline, shared_dims) if dim not in parts]
     candidate_only = [dim for dim in _own_varying_dims(candidate, shared_dims) if dim not in parts]
     if baseline_only and candidate_only:
-        raise refusals.unpairable(source, baseline_only, candidate_only)
+        raise InputError(
+            f"{source}: one side varies in {listing(baseline_only)} and the other in "
+            f"{listing(candidate_only)}, so their cases cannot be paired. Select one value with "
+            "--where (where() in Python), or give the columns one name."
+        )
 
     # Within one file, a tuned kernel often has settings that torch lacks. Between two runs of one
     # benchmark, a dimension on only one side is a surprise.

@@ -27,16 +27,13 @@ from .._model.results import Results
 from .._model.row import dims_of, group_by_dims
 from .._model.shape import Shape
 from .._wording import refusals
-from .._wording.notes import Doubt, Note
+from .._wording.notes import Doubt, GraveRemark, Note, Remark
 from .._wording.notes.comparison import MatchedWithout, SingleRun
 from .._wording.notes.contests import (
-    ContendersFromDifferentDevices,
     PartialImplementations,
-    TiesWithoutNoise,
-    UncontestedCases,
 )
 from .._wording.notes.results import Reduced
-from .._wording.text import duration
+from .._wording.text import duration, listing, plural, quote
 from .contests import Contest, find_winners, merit
 from .matching import match_cases
 from .policy import Policy
@@ -79,7 +76,7 @@ class Contests(Dataset[Contest]):
     def noise_notes(self) -> list[Note]:
         valid = [row for row in self.measurements if row.ok]
         if any(row.spread is None and not row.has_samples for row in valid):
-            return [TiesWithoutNoise()]
+            return [Remark("Noise was not measured, so ties rest on the threshold alone.")]
         if any(row.is_from_one_run and row.has_samples for row in valid):
             return [SingleRun(len(self.cases), len(self.cases))]
         return []
@@ -141,7 +138,11 @@ class Ranking(Contests):
         if partial := tuple((each.name, each.cases) for each in self.impls if each.cases < total):
             notes.append(PartialImplementations(partial, total))
         if alone := sum(not case.is_contested for case in self.cases):
-            notes.append(UncontestedCases(alone))
+            notes.append(
+                Remark(
+                    f"No win is counted where only one implementation ran: {plural(alone, 'case')}."
+                )
+            )
         notes += mixed_setups(self.rows)
         return (*notes, *self.noise_notes)
 
@@ -189,7 +190,11 @@ def rank(
         results = results.with_impls_from(results.resolve_dim(by))
     rows = results.rows_of(chosen)
     if len({row.impl for row in rows}) < 2:
-        raise refusals.nothing_to_rank(results.source, rows[0].impl)
+        name = rows[0].impl
+        raise InputError(
+            f"{results.source}: there is only one implementation, {quote(name)}. Give more files, "
+            "or name the column to rank with --impl (by= in Python)."
+        )
 
     shapes, notes = _common_shapes(rows, results.source)
     entries: dict[object, tuple[Shape, dict[str, Measurement]]] = {}
@@ -207,7 +212,10 @@ def rank(
 
     contests = find_winners(list(entries.values()), None if threshold is None else threshold / 100)
     if not any(contest.is_contested for contest in contests):
-        raise refusals.no_contest(results.source)
+        raise InputError(
+            f"{results.source}: no case has two implementations and a valid measurement. Measure "
+            "the same shapes, or drop a column that differs with --ignore (ignore= in a Source)."
+        )
     return Ranking(
         rows=tuple(contests),
         dims=dims_of(contests),
@@ -284,5 +292,10 @@ def mixed_setups(contests: Sequence[Contest]) -> list[Note]:
     for contest in contests:
         devices = unique(origin.device for origin in contest.origins if origin.device)
         if len(devices) > 1:
-            return [ContendersFromDifferentDevices(devices)]
+            return [
+                GraveRemark(
+                    f"One case has measurements from different devices: {listing(devices)}.",
+                    "Measured on different devices.",
+                )
+            ]
     return []

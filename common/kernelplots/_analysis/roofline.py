@@ -23,7 +23,7 @@ from .._model.units import Unit
 from .._wording import refusals
 from .._wording.notes import Note
 from .._wording.notes.roofline import AboveTheRoof, PeakUnknown, WorkFormulas
-from .._wording.text import listing, shape_label
+from .._wording.text import listing, quote, shape_label
 from .formulas import dtype_named, formula_of
 from .ranking import ready_to_judge
 
@@ -298,7 +298,7 @@ def _peak(given: object, entry: str, source: str) -> float:
     with suppress(ValueError):
         if 0 < (peak := float(str(given))) < math.inf:
             return peak
-    raise refusals.bad_peak(source, entry, given)
+    raise InputError(f"{source}: {entry} is {quote(given)}. Give a number above zero.")
 
 
 def _with_rates(point: Point) -> Iterator[Measurement]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, cast
 
+from .._errors import InputError
 from .._model.dim_kinds import is_device
 from .._model.dimension import linked_dims
 from .._model.measurement import Measurement
@@ -17,6 +18,7 @@ from .._wording.labels import Compound
 from .._wording.measurements import best_of, qualified
 from .._wording.notes import Doubt, Note
 from .._wording.notes.comparison import BestBaselinePicked
+from .._wording.text import listing
 from .name_parts import with_sides_cut_out, with_sides_from_metrics
 
 
@@ -147,7 +149,10 @@ def _sides_across(
         )
 
     if by is not None:
-        raise refusals.by_without_names(by)
+        raise InputError(
+            f"by={by!r} has no effect on two Results without baseline= or candidate=. Name one of "
+            "its values, or leave it out."
+        )
 
     # With several implementations, each is matched with itself as a dimension would be.
     if len(before.impls) > 1 or len(after.impls) > 1:
@@ -233,7 +238,10 @@ def _dim_holding(results: Results, names: list[Value], by: str | None) -> str:
     holding_all = [dim for dim in results.dims if count_held(dim) == len(names)]
     holding_all = holding_all or list(filter(holds_as_words, ("impl", *results.dims)))
     if len(holding_all) > 1:
-        raise refusals.ambiguous_side_column(results.source, holding_all, names)
+        raise InputError(
+            f"{results.source}: {listing(holding_all)} all hold {listing(names)}. Choose one with "
+            "--impl (by= in Python)."
+        )
     if holding_all:
         return holding_all[0]
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 
 from .._collections import unique
+from .._errors import InputError
 from .._model.accuracy import mark_unusual_errors
 from .._model.dim_kinds import (
     describes_problem,
@@ -20,9 +21,9 @@ from .._model.names import require_name
 from .._model.results import Results
 from .._model.row import dims_of, group_by_dims, values_of
 from .._model.shape import Key, Shape, all_numbers, distinct_values, find_value, key_of
-from .._wording import refusals
 from .._wording.notes import Doubt, Note
 from .._wording.notes.contests import KnobsAssumed
+from .._wording.text import listing, quote
 from .contests import find_winners
 from .ranking import ready_to_judge
 from .tuning import Tuning
@@ -44,7 +45,7 @@ def tune(
     """The work of `kernelplots.tune`, where the arguments are described."""
     results, chosen = ready_to_judge(results, "tune", metric, threshold, tolerance)
     if not isinstance(cover, int) or cover < 1:
-        raise refusals.bad_cover(cover)
+        raise InputError(f"cover={cover!r} is not a number of configurations. Give 1 or more.")
     with_errors = results
     results = results.with_rows(results.rows_of(chosen))
 
@@ -54,7 +55,10 @@ def tune(
         # A default names its knobs too.
         dims = list(unique([*dims, *map(results.resolve_dim, default or ())]))
     if not dims:
-        raise refusals.no_knobs(results.source, results.varying_dims)
+        raise InputError(
+            f"{results.source}: no dimension looks like a setting. Name the knobs with --knob "
+            f"(knobs= in Python) from: {listing(results.varying_dims) or 'none that vary'}."
+        )
 
     if tolerance is None:
         results = results.with_rows(mark_unusual_errors(with_errors, dims).rows_of(chosen))
@@ -69,7 +73,10 @@ def tune(
     name_of = {key: _config_name(dims, key) for key in group_by_dims(rows, dims)}
     configs = {name: _config(dims, key) for key, name in name_of.items()}
     if len(configs) < 2:
-        raise refusals.one_configuration(results.source, dims)
+        raise InputError(
+            f"{results.source}: there is only one value of {listing(dims)}. Name a knob that "
+            "varies."
+        )
     entries = [
         (own[0].shape.only(shape_dims), {name_of[key_of(row.shape, dims)]: row for row in own})
         for own in group_by_dims(rows, shape_dims).values()
@@ -78,7 +85,11 @@ def tune(
     fraction = None if threshold is None else threshold / 100
     contests = find_winners(entries, fraction)
     if not any(contest.is_contested for contest in contests):
-        raise refusals.no_shared_shape(results.source, shape_dims)
+        raise InputError(
+            f"{results.source}: no shape has a valid measurement and a second configuration. If "
+            f"one of {listing(shape_dims) or 'the other columns'} is a setting, give it with "
+            "--knob (knobs= in Python)."
+        )
     return Tuning(
         rows=tuple(contests),
         dims=tuple(shape_dims),
@@ -181,12 +192,18 @@ def _find_default(
         values = distinct_values(config.get(knob) for config in matching.values())
         value = find_value(wanted, values)
         if value is None:
-            raise refusals.unknown_default(source, knob, wanted, values)
+            raise InputError(
+                f"{source}: the default was not measured, as {knob} is never {quote(wanted)} "
+                f"there. Choose from: {listing(values, 30)}."
+            )
         matching = {each: config for each, config in matching.items() if config.get(knob) == value}
 
     open_knobs = [
         knob for knob in knobs if len({config.get(knob) for config in matching.values()}) > 1
     ]
     if open_knobs:
-        raise refusals.partial_default(source, open_knobs)
+        raise InputError(
+            f"{source}: the default fits several configurations. Give {listing(open_knobs)} too, "
+            "with --default (default= in Python)."
+        )
     return next(iter(matching))

@@ -14,15 +14,11 @@ from .._model.enums import Verdict
 from .._model.measurement import Floats, Measurement
 from .._model.row import dims_of, group_by_dims
 from .._model.shape import Shape, Value, key_of
-from .._wording.notes import Note
+from .._wording.notes import GraveRemark, Note, Remark
 from .._wording.notes.contests import (
-    DefaultAssumed,
     DefaultMissing,
-    FailedConfigurations,
-    NoValidConfiguration,
-    WinnersPicked,
 )
-from .._wording.text import shape_label
+from .._wording.text import listing, plural, shape_label
 from .contests import merit
 from .cover import NO_SHARE, best_cover
 from .ranking import Contests, mixed_setups
@@ -155,17 +151,29 @@ class Tuning(Contests):
 
     @cached_property
     def caveats(self) -> tuple[Note, ...]:
+        tied_cases = sum(bool(case.tied) for case in self.cases)
         notes = [
             *self.input_notes,
-            WinnersPicked(sum(bool(case.tied) for case in self.cases), len(self.cases)),
+            GraveRemark(
+                "The winners were picked after measuring, which flatters them. Others tie with "
+                f"them in {tied_cases:,} of {plural(len(self.cases), 'case')}.",
+                "Winners were picked after measuring.",
+            ),
         ]
         if self.failed:
             reasons = unique(row.failure or row.wrong for row in self.measurements if not row.ok)
-            notes.append(FailedConfigurations(self.failed, len(self.measurements), reasons))
+            count = f"{self.failed:,} of {len(self.measurements):,} runs of a configuration failed"
+            notes.append(GraveRemark(f"{count}: {listing(reasons, 3, '; ')}.", f"{count}."))
         if hopeless := [case for case in self.rows if case.winner is None]:
-            notes.append(NoValidConfiguration(tuple(shape_label(case.shape) for case in hopeless)))
+            shapes = tuple(shape_label(case.shape) for case in hopeless)
+            notes.append(Remark(f"No configuration works at {listing(shapes, 3, '; ')}."))
         if self.given_default is None:
-            notes.append(DefaultAssumed(shape_label(self.default)))
+            notes.append(
+                Remark(
+                    "No default was named, so the best single configuration stands in: "
+                    f"{shape_label(self.default)}. --default chooses another."
+                )
+            )
         if lacking := sum(case.speedup is None for case in self.winners):
             notes.append(DefaultMissing(lacking))
         return (*notes, *mixed_setups(self.rows), *self.noise_notes)

@@ -9,6 +9,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from .._collections import unique
+from .._errors import InputError
 from .._model.dim_kinds import is_plainly_a_size
 from .._model.dimension import independent_dims
 from .._model.enums import Verdict
@@ -17,7 +18,7 @@ from .._model.row import dims_of, group_by_dims, values_of
 from .._model.shape import Key, Shape, Value, find_value
 from .._model.workload import Calls, Workload
 from .._wording import refusals
-from .._wording.text import shape_label
+from .._wording.text import listing, quote, shape_label
 from .case import Case
 
 
@@ -83,7 +84,10 @@ def with_calls_from_column(cases: Sequence[Case], column: str, source: str) -> l
     dims = dims_of(cases)
     dim = find_name(column, dims)
     if dim is None:
-        raise refusals.no_weight_column(source, column, dims)
+        raise InputError(
+            f"{source}: there is no dimension {quote(column)} to count calls by. Choose from: "
+            f"{listing(dims, 30)}. In Python, dims= makes a column one."
+        )
     is_needed = len(group_by_dims(cases, [own for own in dims if own != dim])) < len(cases)
 
     weighed = []
@@ -137,5 +141,8 @@ def _matching_dims(workload: Workload, dims: Sequence[str]) -> Mapping[str, str]
         if dim := find_name(name, dims):
             matching[name] = dim
         elif is_plainly_a_size(name):
-            raise refusals.foreign_workload(workload.file, name, dims)
+            raise InputError(
+                f"{workload.file}: the results have no dimension {quote(name)}. Remove that "
+                f"column, or call it one of: {listing(dims, 30)}."
+            )
     return matching

@@ -9,7 +9,6 @@ import click
 from .._collections import group_by, unique
 from .._errors import InputError, bad_file
 from .._git import SHALLOW_ADVICE
-from .._model import vocabulary
 from .._roles import Roles
 from .._wording.notes import Doubt
 from .._wording.text import plural
@@ -106,6 +105,7 @@ def history(
 
 def _read_runs(files: Sequence[options.LabelledFile], over: str | None, roles: Roles) -> "Versions":
     from .._experiments.versions import Versions, read_versions
+    from .._model import vocabulary
     from .._model.merging import merge
     from .._model.results import Results
     from .._readers.read import StoredFile, examine_file, read_each, read_results

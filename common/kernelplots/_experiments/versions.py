@@ -14,8 +14,9 @@ from .._git import Commit, Repository
 from .._model.names import unique_name
 from .._model.results import Results
 from .._readers.read import StoredFile
-from .._wording.notes import Note
-from .._wording.notes.history import ShallowClone, VersionsSkipped
+from .._wording.notes import Note, Remark
+from .._wording.notes.history import ShallowClone
+from .._wording.text import listing, plural
 
 WORKING_TREE = "this change"
 UNCOMMITTED = "uncommitted"
@@ -86,7 +87,12 @@ def _log_notes(repository: Repository, faults: dict[str, str]) -> list[Note]:
     """`faults` are by the commit whose version could not be read."""
     notes: list[Note] = []
     if faults:
-        notes.append(VersionsSkipped(tuple(faults), [*faults.values()][-1]))
+        notes.append(
+            Remark(
+                f"Left out: {plural(len(faults), 'version')} that cannot be read "
+                f"({listing(faults, 5)}). {[*faults.values()][-1]}"
+            )
+        )
     if repository.is_shallow():
         notes.append(ShallowClone())
     return notes

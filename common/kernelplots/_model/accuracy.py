@@ -6,10 +6,11 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from .._collections import group_by, unique
-from .._wording import refusals
+from .._errors import InputError
 from .._wording.measurements import error_beyond_tolerance
 from .._wording.notes import Note
 from .._wording.notes.results import UncheckedOutputs, UnjudgedErrors
+from .._wording.text import listing
 from .enums import MetricKind
 from .measurement import Measurement
 from .metric import Metric, choose_metric
@@ -33,23 +34,34 @@ def errors_of(results: Results, name: str | None, tolerance: float | None) -> li
 
     if tolerance is not None:
         if not 0 <= tolerance < math.inf:
-            raise refusals.bad_tolerance(tolerance)
+            raise InputError(
+                f"The tolerance is {tolerance}. Give a finite number that is zero or more."
+            )
         return [error._replace(tolerance=tolerance) for error in errors]
 
     errors = [error for error in errors if error.tolerance is not None]
     if not errors:
-        raise refusals.no_tolerance(results.source)
+        raise InputError(
+            f"{results.source}: no tolerance is stated. Give --tolerance (tolerance= in Python)."
+        )
     return errors
 
 
 def _choose_error(results: Results, name: str | None) -> Metric:
     metrics = [metric for metric in results.metrics if metric.is_error]
     if not metrics:
-        raise refusals.no_error_column(results.source)
+        raise InputError(
+            f"{results.source}: no column holds an error. Name one with --error (error= in a "
+            "Source)."
+        )
     if name is not None:
         return choose_metric(metrics, name, results.source)
     if len(metrics) > 1:
-        raise refusals.ambiguous_error(results.source, [metric.name for metric in metrics])
+        choices = [metric.name for metric in metrics]
+        raise InputError(
+            f"{results.source}: several columns hold errors. Choose with --error (error=) from: "
+            f"{listing(choices)}."
+        )
     return metrics[0]
 
 
@@ -119,7 +131,10 @@ def require_agreeing_errors(results: Results) -> None:
         if row.metric.is_error and row.tolerance is not None:
             outcomes[results.case_key(row)].add(passes(row))
     if any(len(outcome) > 1 for outcome in outcomes.values()):
-        raise refusals.disagreeing_errors(results.source, names)
+        raise InputError(
+            f"{results.source}: an output is within the tolerance by one error and beyond it by "
+            f"another. Say which one the tolerance is for with --error (error=): {listing(names)}."
+        )
 
 
 def _errors_with_tolerance(results: Results) -> tuple[str, ...]:

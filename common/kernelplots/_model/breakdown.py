@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from .._wording import refusals
+from .._errors import InputError
 from .._wording.labels import declared_label, label
-from .._wording.notes import Note
-from .._wording.notes.profiles import EmptyGroup, UngroupedKernels
-from .._wording.text import shape_label
+from .._wording.notes import Note, Remark
+from .._wording.notes.profiles import UngroupedKernels
+from .._wording.text import quote, shape_label
 from .dataset import Dataset
 from .dimension import independent_dims
 from .kernel_names import short_names
@@ -67,11 +67,14 @@ class Breakdown(Dataset[Profile]):
             try:
                 regex = re.compile(pattern, re.IGNORECASE)
             except re.error as error:
-                raise refusals.bad_group_pattern(name, pattern, error) from None
+                raise InputError(
+                    f"Group {quote(name)}: {quote(pattern)} is no regular expression ({error}). "
+                    "Correct it."
+                ) from None
             for kernel in filter(regex.search, self.short_names):
                 group_of.setdefault(kernel, name)
             if name not in group_of.values():
-                notes.append(EmptyGroup(name, pattern))
+                notes.append(Remark(f"Group {name} ({pattern}) matched no kernel."))
 
         ungrouped = tuple(kernel for kernel in self.short_names if kernel not in group_of)
         if ungrouped:

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Generic, Self, cast
 
 from .._collections import unique
-from .._wording import refusals
+from .._errors import InputError
 from .._wording.notes import Doubt, Note
-from .._wording.text import listing
+from .._wording.text import listing, quote
 from .dimension import Dimension, varying_dims
 from .names import require_name
 from .row import RowT, origins_of, values_of
@@ -122,7 +122,10 @@ class Dataset(Generic[RowT]):
         if callable(wanted):
             passing = set(filter(wanted, values))
             if not passing:
-                raise refusals.no_value_passes(self.source, dim, values)
+                raise InputError(
+                    f"{self.source}: no value of {dim} passes the test. It takes: "
+                    f"{listing(values, 30)}."
+                )
             return passing
 
         is_collection = isinstance(wanted, Iterable) and not isinstance(wanted, str)
@@ -131,8 +134,14 @@ class Dataset(Generic[RowT]):
         for name in names:
             value = find_value(name, values)
             if value is None:
-                raise refusals.unknown_value(self.source, dim, name, values)
+                raise InputError(
+                    f"{self.source}: {dim} is never {quote(name)}. Choose from: "
+                    f"{listing(values, 30)}."
+                )
             found.add(value)
         if not found:
-            raise refusals.empty_selection(self.source, dim, values)
+            raise InputError(
+                f"{self.source}: the selection for {dim} is empty. Choose from: "
+                f"{listing(values, 30)}."
+            )
         return found

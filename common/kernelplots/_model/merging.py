@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from .._collections import unique
-from .._wording import refusals
-from .._wording.notes import Note
-from .._wording.notes.results import PooledAcrossFiles
+from .._errors import InputError
+from .._wording.notes import Note, Remark
 from .measurement import Measurement, pool_repeats
 from .names import find_name
 from .results import Results
@@ -52,7 +51,12 @@ def merge(parts: Sequence[Results]) -> Results:
     tally = sum_tallies([part.tally for part in parts])
     merged = gather(rows, notes, tally, parts[0].suggested_baseline)
     if len(merged.rows) < len(rows):
-        return merged.with_notes(PooledAcrossFiles())
+        return merged.with_notes(
+            Remark(
+                "Cases that occur in several files or tables are pooled as repeats.",
+                "Pooled across files.",
+            )
+        )
     return merged
 
 
@@ -87,7 +91,10 @@ def with_constant_dims(results: Results, constants: Mapping[str, Value]) -> Resu
         for own_dim in results.dims:
             if _is_same_dim(dim, own_dim):
                 if results.values(own_dim) != [value]:
-                    raise refusals.placeholder_conflict(results.source, dim)
+                    raise InputError(
+                        f"{results.source}: {dim} has other values in the file than in its name. "
+                        "Rename the placeholder."
+                    )
                 duplicated.append(own_dim)
 
     added = Shape(constants).without(["impl"])

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Literal, Self
 
 from .._collections import group_by, unique
-from .._wording import refusals
+from .._errors import InputError
 from .._wording.labels import Compound
 from .._wording.measurements import qualified
 from .._wording.notes import Note
@@ -39,21 +39,29 @@ class Results(Dataset[Measurement]):
 
     def __post_init__(self) -> None:
         if not self.rows:
-            raise refusals.no_measurements()
+            raise InputError("There are no measurements. Give at least one.")
         for dim in dims_of(self.rows):
             if dim not in self.dims:
-                raise refusals.undeclared_dimension(self.source, dim)
+                raise InputError(
+                    f"{self.source}: {dim} is in a shape but not among the dimensions. Add it."
+                )
 
         seen = set()
         for row in self.rows:
             key = row.impl, row.metric.name, *map(row.shape.get, self.dims)
             if key in seen:
                 shape = shape_label(row.shape)
-                raise refusals.repeated_measurement(self.source, row.impl, row.metric.name, shape)
+                raise InputError(
+                    f"{self.source}: {row.impl} has two values of {row.metric.name} at "
+                    f"{shape or 'its only shape'}. Add a column that tells them apart."
+                )
             seen.add(key)
             if not (0 < row.value < math.inf or row.failure or row.metric.is_error):
                 shape = shape_label(row.shape)
-                raise refusals.invalid_measurement(self.source, row.impl, row.value, shape)
+                raise InputError(
+                    f"{self.source}: {row.impl} has the value {row.value} at "
+                    f"{shape or 'its only shape'}, which is no measurement. Mark it as failed."
+                )
 
     @cached_property
     def impls(self) -> tuple[str, ...]:
@@ -87,7 +95,7 @@ class Results(Dataset[Measurement]):
             ('N',)
         """
         if keep not in ("best", "worst"):
-            raise refusals.unknown_reduction(keep)
+            raise InputError(f"keep={keep!r} is not a way to reduce. Use 'best' or 'worst'.")
         removed = tuple(self.resolve_dim(dim) for dim in dims)
         gone = [*removed, *chain.from_iterable(linked_dims(self.rows, dim) for dim in removed)]
         remaining = [dim for dim in self.dims if dim not in gone]

@@ -18,7 +18,7 @@ from .._model.row import Origin
 from .._model.tally import LeftOut, Omission, Tally, sum_tallies
 from .._roles import NOT_COLUMNS, Roles, check_roles, named_columns
 from .._saved_roles import SavedRoles, overriding, saved_roles, without_columns
-from .._wording.notes.reading import TableLeftOut, UnitFromProse
+from .._wording.notes import Remark
 from .._wording.text import listing, quote
 from .formats import logs
 from .formats.detect import detect
@@ -184,7 +184,10 @@ def _second_readings(
     """For a file in whose tables nothing could be read."""
     if "unit" not in roles and (stated := stated_unit(document)):
         unit, line = stated
-        note = UnitFromProse(tables[0].short_name, unit, line.number)
+        note = Remark(
+            f"{tables[0].short_name}: the unit {unit} was taken from the text on line "
+            f"{line.number}."
+        )
         yield format_name, [replace(table, unit=unit).with_notes(note) for table in tables]
     # Its only table may be nvidia-smi's, over a log of results.
     if not refusal.is_notable and (log_tables := logs.tables(document)):
@@ -242,7 +245,8 @@ def _with_one_impl_column(layouts: list[Layout], roles: Roles) -> Iterator[Layou
 def _rejected_rows(table: Table, error: NoMeasurements) -> Omission:
     if not error.is_notable:
         return Omission(LeftOut.TEXT, table.short_name, table.row_count)
-    note = TableLeftOut(str(error).replace(table.file, table.short_name))
+    refusal = str(error).replace(table.file, table.short_name)
+    note = Remark(f"A table was left out. {refusal}", "A table was left out.")
     return Omission(LeftOut.UNREAD_TABLE, table.short_name, table.row_count, note=note)
 
 

@@ -12,8 +12,7 @@ from .._errors import bad_file
 from .._model.masks import Lanes
 from .._model.row import Origin
 from .._model.shape import Shape, Value
-from .._wording.notes import Note
-from .._wording.notes.reading import BlockSampling, LaunchesInferred
+from .._wording.notes import Note, Remark
 from .text.document import Document
 
 _TITLE = re.compile(r"Mask (?:Ratio|Usage) Statistics")
@@ -52,10 +51,21 @@ def read_lanes(document: Document, origin: Origin) -> tuple[list[Lanes], list[No
     blocks = [_read_block(document, start, end) for start, end in spans]
     kernels = _last_block_of_each_kernel(blocks)
 
-    notes: list[Note] = [BlockSampling()]
+    notes: list[Note] = [
+        Remark(
+            "triton-viz counts one block of the grid unless PROFILER_ENABLE_BLOCK_SAMPLING=0 was "
+            "set.",
+            "Perhaps of one block of the grid.",
+        )
+    ]
     names_sites = any(site for _, site in chain.from_iterable(kernels))
     if len(kernels) < len(blocks) and not names_sites:
-        notes.append(LaunchesInferred())
+        notes.append(
+            Remark(
+                "The output names no source lines, so rising counts were taken as launches of "
+                "one kernel."
+            )
+        )
 
     rows = []
     for number, counts in enumerate(kernels, 1):

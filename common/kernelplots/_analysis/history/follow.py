@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import chain, pairwise
 
 from ..._collections import unique
+from ..._errors import InputError
 from ..._model.accuracy import mark_errors_since, mark_unusual_errors
 from ..._model.merging import merge, respell_dims
 from ..._model.metric import Metric, choose_metric
@@ -16,7 +17,7 @@ from ..._model.row import dims_of, origins_of
 from ..._model.tally import Tally, sum_tallies
 from ..._wording import refusals
 from ..._wording.notes import Doubt, Note, Remark
-from ..._wording.text import listing
+from ..._wording.text import listing, quote
 from ..policy import Policy
 from ..ranking import checked
 from ..unread import unread_changes
@@ -67,14 +68,23 @@ def follow(
     notes += setup_changes(measured)
     notes += _unread_changes(lines, parts[-1].tally)
     if all(len(line.measurements) < 2 for line in lines):
-        raise refusals.no_series(source)
+        raise InputError(
+            f"{source}: no case was measured on one device in more than one run. If a column "
+            "changes with every run without naming another case, leave it out with --ignore."
+        )
     if over and _are_fragments(measured, lines):
-        raise refusals.runs_in_fragments(source, over)
+        raise InputError(
+            f"{source}: {over} changes from case to case, so it does not tell whole runs apart. "
+            "Name another column with --over, such as a date, a commit or a run's number."
+        )
     if control is not None:
         impls = unique(line.impl for line in lines)
         control = require_name(control, impls, "implementation", source)
         if len(impls) < 2:
-            raise refusals.control_alone(source, control)
+            raise InputError(
+                f"{source}: {quote(control)} is the only implementation, so it cannot be the "
+                "control. Leave out --control."
+            )
     all_runs = tuple(each.run for each in measured)
     policy = Policy.of(threshold, tolerance, origins_of(parts[-1].rows))
     rows = _analyse(lines, all_runs, chosen, control, policy.threshold)

@@ -14,18 +14,15 @@ from ..._model.measurement import Measurement
 from ..._model.metric import Metric
 from ..._model.row import Origin
 from ..._model.shape import Shape, Value
-from ..._wording.notes import Note
+from ..._wording.notes import Note, Remark
 from ..._wording.notes.history import (
-    BrokenInSomeRuns,
-    CopiedValues,
     MissingFromNewest,
     NothingJudged,
     StillFailing,
     SuspectCases,
     TooFewRunsForSteps,
-    TooNewToJudge,
 )
-from ..._wording.text import plural
+from ..._wording.text import listing, plural
 from ..gate import Fault, Finding, Gate, apply_rules
 from ..policy import Policy
 from .case_names import CaseNames
@@ -228,11 +225,27 @@ class History(Dataset[Series]):
         if short := sum(len(row.levels) < needed for row in self.rows):
             notes.append(TooFewRunsForSteps(short, len(self.rows), needed))
         if new := self.count(Outcome.TOO_NEW):
-            notes.append(TooNewToJudge(new, MIN_LEVEL_RUNS))
+            notes.append(
+                Remark(
+                    f"Not judged in the newest run: {plural(new, 'case')} with fewer than "
+                    f"{MIN_LEVEL_RUNS} earlier runs on its device."
+                )
+            )
         if broken := [row for row in self.rows if len(row.levels) < len(row.measurements)]:
-            notes.append(BrokenInSomeRuns(self._labels(broken)))
+            shapes = self._labels(broken)
+            notes.append(
+                Remark(
+                    f"Runs that failed or gave a wrong output are left out of {len(shapes):,} "
+                    f"series: {listing(shapes, 3, '; ')}."
+                )
+            )
         if copied := sum(row.is_copied for row in self.rows):
-            notes.append(CopiedValues(copied))
+            notes.append(
+                Remark(
+                    f"In {copied:,} series, most values are exactly the one before: copied or "
+                    "coarse. Noise is then not known, and steps rest on the threshold alone."
+                )
+            )
         return tuple(notes)
 
     def _missing_from_newest(self) -> list[Series]:

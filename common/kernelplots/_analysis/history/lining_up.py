@@ -6,15 +6,16 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from ..._collections import group_by, unique
+from ..._errors import InputError
 from ..._model.dim_kinds import describes_problem, is_device, names_commit, names_date
 from ..._model.dimension import split_settings
 from ..._model.measurement import Measurement, pool_repeats
 from ..._model.names import unique_name
 from ..._model.row import dims_of, origins_of
 from ..._model.shape import Shape, Value
-from ..._wording import refusals
 from ..._wording.notes import Doubt, Note
 from ..._wording.notes.history import FollowedWithout, SeveralDevices
+from ..._wording.text import listing
 from ..matching import annotation_doubts, find_annotations
 from .runs import MeasuredRun
 
@@ -62,7 +63,11 @@ def line_up(
             earlier = measurements.get(position)
             # Two runs under one name would be averaged, and a loss in the second be lost.
             if earlier and earlier.shape.only(left_out) != row.shape.only(left_out):
-                raise refusals.two_runs_in_one(source, str(measured[position].run), left_out)
+                raise InputError(
+                    f"{source}: {measured[position].run!s} holds a case twice, with another "
+                    f"{listing(left_out)}, so it is two runs. Name the column that tells all runs "
+                    "apart with --over, or select with --where."
+                )
             measurements[position] = pool_repeats([earlier, row]) if earlier else row
 
     shown_dims = [dim for dim in dims if dim not in left_out]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 
+from ..._errors import InputError
 from ..._model.dim_kinds import names_commit
 from ..._model.shape import all_numbers, names_a_label
-from ..._wording import refusals
 from .run import HistoryRun
 
 _LOCAL_DATE = re.compile(r"(?<!\d)(\d\d?)[/._-](\d\d?)[/._-](\d{4})(?!\d)")
@@ -62,7 +62,10 @@ def _by_local_dates(runs: Sequence[HistoryRun], over: str, source: str) -> list[
     if len(set(orders)) > 1:
         orders = [order for order in orders if order in (tuple(runs), tuple(runs)[::-1])]
     if len(set(orders)) != 1:
-        raise refusals.ambiguous_dates(source, over, str(runs[0].name))
+        raise InputError(
+            f"{source}: the dates under {over}, such as {runs[0].name!s}, may have the day or "
+            "the month first. Write them as 2026-01-31."
+        )
     return list(orders[0])
 
 

@@ -5,6 +5,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from ..._collections import group_by, unique
+from ..._errors import InputError
 from ..._files import data_stem
 from ..._model.dim_kinds import names_commit, names_date
 from ..._model.measurement import Measurement, median_of
@@ -13,7 +14,6 @@ from ..._model.results import Results
 from ..._model.row import origins_of, values_of
 from ..._model.shape import Value, as_value
 from ..._model.tally import LeftOut
-from ..._wording import refusals
 from .order import in_order
 from .run import HistoryRun, described_run, parse_date
 
@@ -42,7 +42,9 @@ def rows_by_run(
 
     over = require_name(over, (*results.dims, *unread_columns(results)), "column", results.source)
     if over not in results.dims:
-        raise refusals.column_not_read(results.source, over)
+        raise InputError(
+            f"{results.source}: {over} was taken for bookkeeping. Read it with dims=[{over!r}]."
+        )
     return group_by(rows, lambda row: row.shape.get(over))
 
 
@@ -50,9 +52,15 @@ def runs_over(results: Results, rows: Sequence[Measurement], over: str) -> list[
     by_name = rows_by_run(results, rows, over)
     over = find_name(over, results.dims) or over
     if None in by_name:
-        raise refusals.rows_without_run(results.source, over, len(by_name[None]))
+        raise InputError(
+            f"{results.source}: {over} is empty in {len(by_name[None]):,} of the measurements, so "
+            "their run is not known. Fill it in, or remove those rows."
+        )
     if len(by_name) < 2:
-        raise refusals.one_run_over(results.source, over)
+        raise InputError(
+            f"{results.source}: {over} has only one value, so there is only one run. Name another "
+            "column."
+        )
 
     # A file's own commit and date are those of only one of the runs that it holds.
     has_own_files = len(origins_of(rows)) >= len(by_name)

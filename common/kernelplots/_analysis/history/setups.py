@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from ..._model.row import Origin, origins_of
-from ..._wording.notes import Note
-from ..._wording.notes.history import SetupChanged
+from ..._wording.notes import Note, Remark
+from ..._wording.text import listing
 from ..caveats import SETUP_ENTRIES
 from .runs import MeasuredRun
 
@@ -21,7 +21,11 @@ def setup_changes(measured: Sequence[MeasuredRun]) -> Iterator[Note]:
                     latest[device, entry] = text
                     changes.setdefault(entry, []).append(str(run))
     for entry, runs in changes.items():
-        yield SetupChanged(entry.replace("_", " "), tuple(runs))
+        what = entry.replace("_", " ")
+        yield Remark(
+            f"The {what} changed at {listing(runs, 5)}.",
+            f"The {what} changed at {listing(runs, 1)}.",
+        )
 
 
 def _setup_of(origin: Origin) -> dict[str, str]:

@@ -11,8 +11,8 @@ from ..._model.breakdown import Breakdown
 from ..._model.names import unique_name
 from ..._model.profile import Profile
 from ..._model.row import devices_of
-from ..._wording.notes import Note
-from ..._wording.notes.profiles import AboutProfile, ProfilesFromDifferentDevices, UnevenCalls
+from ..._wording.notes import GraveRemark, Note, Remark
+from ..._wording.notes.profiles import AboutProfile
 from ..._wording.text import listing
 from ..meta import read_origin
 from ..text.decoding import encoding_of
@@ -77,9 +77,20 @@ def read_labelled(
 
     devices = devices_of(profiles)
     if len(devices) > 1:
-        notes.append(ProfilesFromDifferentDevices(devices))
+        notes.append(
+            GraveRemark(
+                f"The profiles come from different devices: {', '.join(devices)}.",
+                "The profiles come from different devices.",
+            )
+        )
     if _calls_differ(profiles) and not all(profile.steps for profile in profiles):
-        notes.append(UnevenCalls())
+        notes.append(
+            Remark(
+                "Kernels are called a different number of times in each profile, and the ratios "
+                "are of sums.",
+                "Call counts differ.",
+            )
+        )
     return Breakdown(rows=tuple(profiles), dims=(), recorded_notes=tuple(notes))
 
 

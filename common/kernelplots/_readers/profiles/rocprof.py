@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ..._errors import bad_file
-from ..._wording.notes.profiles import MayBeMarkers
+from ..._wording.notes import GraveRemark
 from ..text.column import Column, column_of
 from ..text.table import Table
 from .columns import EXPORT_AGAIN, microseconds, recording_of, time_column
@@ -79,7 +79,16 @@ def _from_statistics(table: Table, name: Column, total: Column) -> Recording:
         raise bad_file(table.file, None, cause, fix)
     if any(map(_KERNEL_SYMBOL.search, name.texts)):
         return kernels
-    return kernels._replace(notes=[*kernels.notes, MayBeMarkers()])
+    return kernels._replace(
+        notes=[
+            *kernels.notes,
+            GraveRemark(
+                "No name looks like a kernel's. If these are rocprof's marker statistics they "
+                "are host time: use the file that ends in kernel_stats.csv.",
+                "These may be host times.",
+            ),
+        ]
+    )
 
 
 def _domain_activity(domain: str) -> Activity:

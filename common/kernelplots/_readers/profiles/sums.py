@@ -10,8 +10,8 @@ from ..._collections import unique
 from ..._errors import bad_file
 from ..._model.profile import LAUNCH, NO_STEP, Kernel, Profile, Step, longest_first
 from ..._model.row import Origin
-from ..._wording.notes import Note
-from ..._wording.notes.profiles import CommunicationCounted, LaterStepsNotListed, TimeOutsideSteps
+from ..._wording.notes import Note, Remark
+from ..._wording.text import duration, percent, plural
 from ..text.column import Index
 from .recording import Activity, Recording
 
@@ -121,7 +121,9 @@ def sum_launches(recording: Recording, origin: Origin) -> tuple[Profile, list[No
 
     notes = [*recording.notes, *_notes_on(profile)]
     if builder.listed_steps < len(recording.steps):
-        notes.append(LaterStepsNotListed(builder.listed_steps))
+        notes.append(
+            Remark(f"Only the first {plural(builder.listed_steps, 'step')} list their kernels.")
+        )
     return profile, notes
 
 
@@ -132,12 +134,18 @@ def _notes_on(profile: Profile) -> Iterator[Note]:
         if kernel.name.lower().startswith(_COMMUNICATION_PREFIXES)
     ]
     if communication:
-        yield CommunicationCounted(
-            library=communication[0].name[:4],
-            calls=sum(kernel.calls or 0 for kernel in communication),
-            share=sum(kernel.time_us for kernel in communication) / profile.total_us,
+        library = communication[0].name[:4]
+        calls = sum(kernel.calls or 0 for kernel in communication)
+        share = sum(kernel.time_us for kernel in communication) / profile.total_us
+        yield Remark(
+            f"Communication ({library}) is counted: {plural(calls, 'call')}, {percent(share)} of "
+            "the total, waiting included.",
+            f"Communication ({library}) is counted.",
         )
 
     outside_us = profile.total_us - math.fsum(step.total_us for step in profile.steps)
     if profile.steps and outside_us > 1e-6 * profile.total_us:
-        yield TimeOutsideSteps(outside_us)
+        yield Remark(
+            f"{duration(outside_us)} of kernel time is outside every step: it is in the sums, but "
+            "in no step."
+        )

@@ -15,7 +15,8 @@ import numpy as np
 from ..._errors import InputError, bad_file
 from ..._model.names import name_key
 from ..._model.tally import LeftOut
-from ..._wording.notes.reading import PossiblyTruncated, SkippedText, SummaryRowsLeftOut
+from ..._wording.notes import GraveRemark
+from ..._wording.notes.reading import SkippedText, SummaryRowsLeftOut
 from ..._wording.text import plural
 from .bulk import regular_columns
 from .column import Column, ColumnBuilder, Index
@@ -279,7 +280,14 @@ def _is_bare_row(cells: list[str]) -> bool:
 
 def noting_a_cut(document: Document, table: Table) -> Table:
     if _last_value_looks_cut(document, table):
-        return table.with_notes(PossiblyTruncated(table.short_name, table.line(-1)))
+        line = table.line(-1)
+        return table.with_notes(
+            GraveRemark(
+                f"{table.short_name} ends without a line break in a short value on line {line}; it "
+                "may be truncated.",
+                "The file may be truncated.",
+            )
+        )
     return table
 
 

@@ -12,9 +12,8 @@ from ..._collections import unique
 from ..._errors import InputError, bad_file
 from ..._model.names import name_key, unique_name
 from ..._model.tally import LeftOut, Omission, Tally
-from ..._wording.notes import Note
-from ..._wording.notes.reading import LinesNotRead
-from ..._wording.text import quote
+from ..._wording.notes import Note, Remark
+from ..._wording.text import listing, quote
 from .column import Column, Index, Mask, column_of, factorize
 
 
@@ -110,7 +109,11 @@ class Table:
     def with_unread_lines(self, reason: LeftOut, lines: Sequence[int]) -> Self:
         if not lines:
             return self
-        note = LinesNotRead(self.short_name, tuple(sorted(lines)))
+        note = Remark(
+            f"{self.short_name}: numbers in another form than the results were not read, at line "
+            f"{listing(tuple(sorted(lines)), 5)}. Give them as a file of their own, or use "
+            "--pattern."
+        )
         return self.with_omission(reason, len(lines), note)
 
     @property

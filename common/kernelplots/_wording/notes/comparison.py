@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..labels import label
 from ..measurements import best_of
-from ..text import duration, listing, percent, plural, ratio
+from ..text import duration, listing, plural
 from . import Note
 
 
@@ -79,21 +79,6 @@ class DifferentSetups(Note):
 
 
 @dataclass(frozen=True)
-class UnequalTotals(Note):
-    is_grave = True
-
-    def __str__(self) -> str:
-        return (
-            "The times are totals over different numbers of iterations, "
-            "so these ratios are not speedups."
-        )
-
-    @property
-    def brief(self) -> str:
-        return "Totals over unequal iterations: not speedups."
-
-
-@dataclass(frozen=True)
 class NoiseNotMeasured(Note):
     cases: int
     all_cases: int
@@ -120,50 +105,6 @@ class SingleRun(Note):
     @property
     def brief(self) -> str:
         return "A single run: no run-to-run change."
-
-
-@dataclass(frozen=True)
-class CoarseRounding(Note):
-    cases: int
-
-    def __str__(self) -> str:
-        return (
-            f"Values are rounded too coarsely for a verdict in {plural(self.cases, 'case')}: "
-            "print them with more digits."
-        )
-
-    @property
-    def brief(self) -> str:
-        return "Values are rounded coarsely."
-
-
-@dataclass(frozen=True)
-class TooFewSamples(Note):
-    cases: int
-    samples_needed: int
-
-    def __str__(self) -> str:
-        return (
-            f"Too few samples for a verdict in {plural(self.cases, 'case')}: "
-            f"{self.samples_needed} a side would do."
-        )
-
-    @property
-    def brief(self) -> str:
-        return "Too few samples for a verdict."
-
-
-@dataclass(frozen=True)
-class DominantCase(Note):
-    shape: str
-    speedup: float
-    geomean_without: float
-
-    def __str__(self) -> str:
-        return (
-            f"One case moves the geomean by more than 10%: without {self.shape} "
-            f"({ratio(self.speedup)}) it is {ratio(self.geomean_without)}."
-        )
 
 
 @dataclass(frozen=True)
@@ -250,22 +191,3 @@ class OtherMetricLost(Note):
     @property
     def brief(self) -> str:
         return str(self)
-
-
-@dataclass(frozen=True)
-class UnmeasuredShapes(Note):
-    shapes: tuple[str, ...]
-    #: Of all the workload's calls.
-    share: float
-
-    is_grave = True
-
-    def __str__(self) -> str:
-        return (
-            f"Not measured, and so in neither total: {plural(len(self.shapes), 'shape')} with "
-            f"{percent(self.share)} of the calls: {listing(self.shapes, 5, '; ')}."
-        )
-
-    @property
-    def brief(self) -> str:
-        return f"{percent(self.share)} of the calls were not measured."

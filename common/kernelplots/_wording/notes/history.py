@@ -65,31 +65,6 @@ class StillFailing(Note):
 
 
 @dataclass(frozen=True)
-class SetupChanged(Note):
-    what: str
-    runs: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return f"The {self.what} changed at {listing(self.runs, 5)}."
-
-    @property
-    def brief(self) -> str:
-        return f"The {self.what} changed at {listing(self.runs, 1)}."
-
-
-@dataclass(frozen=True)
-class TooNewToJudge(Note):
-    cases: int
-    needed: int
-
-    def __str__(self) -> str:
-        return (
-            f"Not judged in the newest run: {plural(self.cases, 'case')} with fewer than "
-            f"{self.needed} earlier runs on its device."
-        )
-
-
-@dataclass(frozen=True)
 class MissingFromNewest(Note):
     shapes: tuple[str, ...]
 
@@ -97,40 +72,6 @@ class MissingFromNewest(Note):
         return (
             f"The newest run lacks {plural(len(self.shapes), 'case')} that the one before had: "
             f"{listing(self.shapes, 3, '; ')}."
-        )
-
-
-@dataclass(frozen=True)
-class BrokenInSomeRuns(Note):
-    shapes: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return (
-            f"Runs that failed or gave a wrong output are left out of {len(self.shapes):,} "
-            f"series: {listing(self.shapes, 3, '; ')}."
-        )
-
-
-@dataclass(frozen=True)
-class CopiedValues(Note):
-    series: int
-
-    def __str__(self) -> str:
-        return (
-            f"In {self.series:,} series, most values are exactly the one before: copied or coarse. "
-            "Noise is then not known, and steps rest on the threshold alone."
-        )
-
-
-@dataclass(frozen=True)
-class VersionsSkipped(Note):
-    commits: tuple[str, ...]
-    reason: str
-
-    def __str__(self) -> str:
-        return (
-            f"Left out: {plural(len(self.commits), 'version')} that cannot be read "
-            f"({listing(self.commits, 5)}). {self.reason}"
         )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..labels import label
-from ..text import duration, listing, percent, plural
+from ..text import listing, plural
 from . import Note
 
 
@@ -35,56 +35,6 @@ class UntimedRows(Note):
 
 
 @dataclass(frozen=True)
-class CommunicationCounted(Note):
-    library: str
-    calls: int
-    share: float
-
-    def __str__(self) -> str:
-        return (
-            f"Communication ({self.library}) is counted: {plural(self.calls, 'call')}, "
-            f"{percent(self.share)} of the total, waiting included."
-        )
-
-    @property
-    def brief(self) -> str:
-        return f"Communication ({self.library}) is counted."
-
-
-@dataclass(frozen=True)
-class TimeOutsideSteps(Note):
-    time_us: float
-
-    def __str__(self) -> str:
-        return (
-            f"{duration(self.time_us)} of kernel time is outside every step: "
-            "it is in the sums, but in no step."
-        )
-
-
-@dataclass(frozen=True)
-class LaterStepsNotListed(Note):
-    listed_steps: int
-
-    def __str__(self) -> str:
-        return f"Only the first {plural(self.listed_steps, 'step')} list their kernels."
-
-
-@dataclass(frozen=True)
-class ProfilesFromDifferentDevices(Note):
-    devices: tuple[str, ...]
-
-    is_grave = True
-
-    def __str__(self) -> str:
-        return f"The profiles come from different devices: {', '.join(self.devices)}."
-
-    @property
-    def brief(self) -> str:
-        return "The profiles come from different devices."
-
-
-@dataclass(frozen=True)
 class SeveralDevices(Note):
     count: int
 
@@ -96,43 +46,6 @@ class SeveralDevices(Note):
     @property
     def brief(self) -> str:
         return f"Summed over {self.count} devices."
-
-
-@dataclass(frozen=True)
-class MayBeMarkers(Note):
-    is_grave = True
-
-    def __str__(self) -> str:
-        return (
-            "No name looks like a kernel's. If these are rocprof's marker statistics they are host "
-            "time: use the file that ends in kernel_stats.csv."
-        )
-
-    @property
-    def brief(self) -> str:
-        return "These may be host times."
-
-
-@dataclass(frozen=True)
-class UnevenCalls(Note):
-    def __str__(self) -> str:
-        return (
-            "Kernels are called a different number of times in each profile, "
-            "and the ratios are of sums."
-        )
-
-    @property
-    def brief(self) -> str:
-        return "Call counts differ."
-
-
-@dataclass(frozen=True)
-class EmptyGroup(Note):
-    name: str
-    pattern: str
-
-    def __str__(self) -> str:
-        return f"Group {self.name} ({self.pattern}) matched no kernel."
 
 
 @dataclass(frozen=True)

@@ -22,36 +22,6 @@ class SkippedText(Note):
 
 
 @dataclass(frozen=True)
-class LinesNotRead(Note):
-    file: str
-    lines: tuple[int, ...]
-
-    def __str__(self) -> str:
-        return (
-            f"{self.file}: numbers in another form than the results were not read, "
-            f"at line {listing(self.lines, 5)}. Give them as a file of their own, or use --pattern."
-        )
-
-
-@dataclass(frozen=True)
-class PossiblyTruncated(Note):
-    file: str
-    line: int
-
-    is_grave = True
-
-    def __str__(self) -> str:
-        return (
-            f"{self.file} ends without a line break in a short value on line {self.line}; "
-            "it may be truncated."
-        )
-
-    @property
-    def brief(self) -> str:
-        return "The file may be truncated."
-
-
-@dataclass(frozen=True)
 class SummaryRowsLeftOut(Note):
     file: str
     lines: tuple[int, ...]
@@ -104,19 +74,6 @@ class UnknownUnitsLeftOut(Note):
 
 
 @dataclass(frozen=True)
-class TableLeftOut(Note):
-    #: The message that the table would have been refused with, had it been alone.
-    refusal: str
-
-    def __str__(self) -> str:
-        return f"A table was left out. {self.refusal}"
-
-    @property
-    def brief(self) -> str:
-        return "A table was left out."
-
-
-@dataclass(frozen=True)
 class ColumnNotRead(Note):
     file: str
     column: str
@@ -152,35 +109,3 @@ class CarriedByFrame(Note):
     @property
     def brief(self) -> str:
         return self.text.partition(". ")[0].removesuffix(".") + "."
-
-
-@dataclass(frozen=True)
-class BlockSampling(Note):
-    def __str__(self) -> str:
-        return (
-            "triton-viz counts one block of the grid unless "
-            "PROFILER_ENABLE_BLOCK_SAMPLING=0 was set."
-        )
-
-    @property
-    def brief(self) -> str:
-        return "Perhaps of one block of the grid."
-
-
-@dataclass(frozen=True)
-class LaunchesInferred(Note):
-    def __str__(self) -> str:
-        return (
-            "The output names no source lines, so rising counts were taken as launches of one "
-            "kernel."
-        )
-
-
-@dataclass(frozen=True)
-class UnitFromProse(Note):
-    file: str
-    unit: str
-    line: int
-
-    def __str__(self) -> str:
-        return f"{self.file}: the unit {self.unit} was taken from the text on line {self.line}."

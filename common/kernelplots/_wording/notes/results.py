@@ -101,16 +101,6 @@ class Reduced(Note):
 
 
 @dataclass(frozen=True)
-class PooledAcrossFiles(Note):
-    def __str__(self) -> str:
-        return "Cases that occur in several files or tables are pooled as repeats."
-
-    @property
-    def brief(self) -> str:
-        return "Pooled across files."
-
-
-@dataclass(frozen=True)
 class LanesPooled(Note):
     dims: tuple[str, ...]
 

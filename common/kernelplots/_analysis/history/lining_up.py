@@ -40,9 +40,12 @@ def line_up(
     all_rows = list(chain.from_iterable(runs))
     dims = [dim for dim in dims_of(all_rows) if dim != over and not names_date(dim)]
 
-    # Settings that were split are matched as the whole that the file has.
-    parts = {part for rows in runs for each in split_settings(rows).values() for part in each}
-    key_dims = [dim for dim in dims if dim not in parts]
+    # Settings that were split are matched as the whole that the file has. A name such as `H` may
+    # be a setting in one run's file and swept in another's, so each run has its own.
+    parts = [set(chain.from_iterable(split_settings(rows).values())) for rows in runs]
+    swept = [set(dims_of(rows)) - own for rows, own in zip(runs, parts, strict=True) if own]
+    only_parts = set().union(*parts) - set().union(*swept)
+    key_dims = [dim for dim in dims if dim not in only_parts]
     left_out, doubts = _dims_that_name_no_case(runs, key_dims)
     key_dims = [dim for dim in key_dims if dim not in left_out]
 
@@ -54,9 +57,10 @@ def line_up(
 
     found: dict[object, dict[int, Measurement]] = {}
     for position, rows in enumerate(runs):
+        own_dims = ["" if dim in parts[position] else dim for dim in key_dims]
         for row in rows:
             device = row.runs[0].origin.device if splits_devices else ""
-            key = row.impl.casefold(), device, *map(row.shape.get, key_dims)
+            key = row.impl.casefold(), device, *map(row.shape.get, own_dims)
             if respelled:
                 key = key[0], device, *(respelled.get(each, each) for each in key[2:])
             measurements = found.setdefault(key, {})

@@ -80,3 +80,19 @@ def test_the_map_names_each_winner(write):
     assert (lead, is_grey(first), is_grey(last)) == ("2.00×", False, True)
     assert sorted(legend_texts(ax)) == ["base", "new"]
     assert_legible(kp.winner_map(ranking).figure)
+
+
+def test_a_machine_that_one_never_ran_on_does_not_count_against_it(write):
+    rows = "a,host,900\na,igpu,100\nb,host,500\nb,dgpu,5\nc,host,400\nc,igpu,50\n"
+    ranking = kp.rank(kp.read(write("machine,impl,time_us\n" + rows)))
+    assert [(each.name, each.share_of_best) for each in ranking.impls[:2]] == [
+        ("igpu", 1),
+        ("dgpu", 1),
+    ]
+
+
+def test_an_impossible_time_decides_nothing(write):
+    rows = "1,simd,200\n1,naive,600\n2,simd,800\n2,naive,0.001\n"
+    ranking = kp.rank(kp.read(write("N,impl,time_ns\n" + rows)))
+    assert ranking.impls[0].name == "simd"
+    assert "no possible time" in " ".join(ranking.notes)

@@ -55,3 +55,30 @@ def test_recorded_rates_need_no_formula_and_others_do(write):
     assert (case.intensity, case.share_of_roof) == (4, None)
     with pytest.raises(kp.InputError, match="--flops"):
         kp.roofline(kp.read(write(GEMM)))
+
+
+def test_each_dtype_has_a_peak_of_its_own(write):
+    write('{"peak_tflops": 400, "peak_gbs": 1e9}', "results.meta.json")
+    results = kp.read(
+        write("dtype,flops,bytes,time_us\nhalf,200000000,8,1.0\nfp32,25000000,8,1.0\n")
+    )
+
+    assert [point.roof.tflops for point in kp.roofline(results).cases] == [400, None]
+    shares = [
+        point.share_of_roof for point in kp.roofline(results, peak_tflops={"float32": 50}).cases
+    ]
+    assert shares == [0.5, 0.5]
+    with pytest.raises(kp.InputError, match="one peak cannot hold for fp16, fp32"):
+        kp.roofline(results, peak_tflops=50)
+
+
+def test_a_kernel_without_flops_is_shown(cli, write):
+    path = write("impl,N,time_us,tflops,gbs\naxpy,9,250.0,0.4,1600\ncopy,9,222.2,0,1800\n")
+    done = cli("roofline", path, "--peak-tflops", 50, "--peak-gbs", 2000, "--out", "out", "--json")
+    assert done.json["cases"][1]["share_of_roof"] == pytest.approx(0.9)
+    assert "bandwidth.png" in done.err
+
+
+def test_a_rate_has_the_spread_of_its_time(write):
+    text = "N,impl,time_us,std_us,gbs\n1,base,10.0,2.0,100.0\n1,new,9.0,2.0,111.1\n"
+    assert kp.compare(kp.read(write(text)), metric="bandwidth").counts["inconclusive"] == 1

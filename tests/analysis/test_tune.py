@@ -86,3 +86,15 @@ def test_reduce_keeps_the_winning_value(write):
     assert best.to_frame()["chosen_tile"].dropna().tolist() == [64]
     assert "5.00 µs (tile=64)" in kp.to_markdown(kp.compare(best))
     assert kp.Results.from_frame(best.to_frame()).dims == ("M",)
+
+
+@pytest.mark.parametrize("error", ["nan", "0.5"])
+def test_a_wrong_output_never_wins_and_one_shape_names_its_winner(write, error):
+    rows = f"4,10.1,0.001\n8,2.1,{error}\n2,12.1,0.001\n"
+    tuning = kp.tune(kp.read(write("num_warps,time_us,max_abs_err\n" + rows)))
+    assert "is num_warps=4, at 10.1 µs" in tuning.headline
+
+
+def test_unknown_columns_are_knobs_where_that_fills_the_grid(write):
+    rows = "16,16,64,9.5\n16,32,64,8.5\n16,32,128,7.5\n32,32,256,4.5\n"
+    assert len(kp.tune(kp.read(write("RX,RY,threads,time_ms\n" + rows))).winners) == 1

@@ -48,7 +48,7 @@ def _unknown_statuses(draft: Draft) -> Iterator[Doubt]:
 def _unlike_repeats(draft: Draft) -> Iterator[Doubt]:
     """Rows that became samples of one case must look like repeats."""
     numbering = draft.having(Role.TRIAL, Role.RUN)
-    declared = [field for field in numbering if _is_declared(field)]
+    declared = [field for field in numbering if _is_declared(field, numbering)]
     if numbering and declared == numbering:
         return
 
@@ -82,9 +82,13 @@ def _unlike_repeats(draft: Draft) -> Iterator[Doubt]:
     )
 
 
-def _is_declared(numbering: Field) -> bool:
-    """By the user, or by having the name and the numbers that the native CSV has."""
-    return numbering.is_explicit or (numbering.name in ("trial", "run") and numbering.is_numeric)
+def _is_declared(field: Field, numbering: list[Field]) -> bool:
+    """By the user, or by the native CSV's names. Alone, a few values of `run` may be anything."""
+    if field.is_explicit:
+        return True
+    if field.name not in ("trial", "run") or not field.is_numeric:
+        return False
+    return field.name == "trial" or len(numbering) > 1 or len(field.examples) >= _MANY_REPEATS
 
 
 def _is_numbered(field: Field) -> bool:

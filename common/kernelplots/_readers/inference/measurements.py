@@ -7,7 +7,7 @@ from ..._model.dim_kinds import is_setting, is_size
 from ..._model.enums import MetricKind
 from ..._model.names import name_key, split_words
 from ..._model.tally import LeftOut
-from ..._model.units import Unit, named_unit
+from ..._model.units import Unit, named_unit, parse_unit
 from ..._roles import Roles
 from ..schema import Role
 from ..text.headers import contradicts, names_a_time, parse_header
@@ -147,7 +147,11 @@ def _described_by(units: Field, candidates: list[Field], fields: list[Field]) ->
         return named
     if values := [field for field in bare if _is_named_as_value(field)]:
         return values
-    if units.role is not Role.UNIT:
+    # Beside columns that have their units, one called `units` may hold anything.
+    is_foreign = any(field.unit for field in candidates) and not any(
+        map(parse_unit, units.examples)
+    )
+    if units.role is not Role.UNIT or is_foreign:
         return []
     if fractional := [field for field in bare if field.is_fractional]:
         return fractional

@@ -70,3 +70,26 @@ def test_the_reports_of_two_nsys_runs_are_refused(write):
     header = "Time (%),Total Time (ns),Instances,Name\n"
     with pytest.raises(kp.InputError, match="reports of several runs"):
         kp.read_profiles(write(f"{header}100,4000,1,k\n\n{header}100,9000,1,k\n"))
+
+
+def test_a_word_before_the_only_rate_names_no_implementation(write):
+    results = kp.read(write("N,median ms,logical GB/s,estimated GFLOP/s\n1,1.59,0.92,0.54\n"))
+    assert (results.impls, len(results.metrics)) == (("kernel",), 3)
+
+
+def test_two_times_of_each_side_are_not_silently_two_cases(write):
+    results = kp.read(
+        write("N,torch_main_us,torch_all_us,mine_main_us,mine_all_us\n1,4.5,9.5,6.5,7.5\n")
+    )
+    assert "--value" in kp.compare(results, baseline="torch", candidate="mine").doubts[0]
+
+
+def test_a_spread_in_brackets_is_no_argument(write):
+    lines = [
+        f"test {name} ... bench:   {ns} ns/iter (+/- {ns // 20})"
+        for name, ns in (("dot", 932), ("dot_avx", 651))
+    ]
+    assert (
+        len(kp.compare(kp.read(write("\n".join(lines))), baseline="dot", candidate="dot_avx").cases)
+        == 1
+    )

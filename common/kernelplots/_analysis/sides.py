@@ -11,6 +11,7 @@ from .._model.measurement import Measurement
 from .._model.merging import respell_dims
 from .._model.names import UNNAMED, are_parts, customary_baseline, find_name, is_surely_the_baseline
 from .._model.results import Results
+from .._model.row import dims_of, values_of
 from .._model.shape import Shape, Value, find_value
 from .._readers.text.headers import parse_header
 from .._wording import refusals
@@ -66,9 +67,23 @@ def choose_sides(
     if was_assumed and not is_surely_the_baseline(baselines[0].name, pairs[0][1].name):
         guess = f"No baseline was named, so {baselines[0].name} was taken"
         notes.append(Doubt(guess, "Name it with --baseline", "the sides"))
+    if after is None and "label" in dims_of(pairs[0][1].rows) and "label" not in results.dims:
+        notes += _label_doubts(results, baselines[0], pairs[0][1])
     if len(baselines) > 1:
         notes.append(BestBaselinePicked(tuple(side.name for side in baselines)))
     return Sides(baselines, pairs[0][1], notes)
+
+
+def _label_doubts(results: Results, baseline: Side, candidate: Side) -> list[Note]:
+    """What is left of `torch_main_us` and `torch_all_us` may be two cases, or two clocks."""
+    labels = [value for value in values_of(candidate.rows, "label") if isinstance(value, str)]
+    are_headers = results.suggested_baseline is not None and candidate.name not in results.impls
+    if not are_headers or len(labels) < 2 or any(re.search(r"\d", text) for text in labels):
+        return []
+    guess = f"{listing(labels, 4)} were taken for cases of {baseline.name} and {candidate.name}"
+    return [
+        Doubt(guess, "If they are different times, choose two columns with --value", "the columns")
+    ]
 
 
 def _candidate_beside(results: Results, baselines: list[Value | None], by: str | None) -> Value:

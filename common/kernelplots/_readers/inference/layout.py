@@ -1,6 +1,7 @@
 """Arrange a table's series: which implementation each is of, and which columns are about which."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -94,6 +95,13 @@ def _name_implementations(draft: Draft) -> None:
         return
 
     if _are_latencies(header_names):
+        for series in draft.series:
+            series.impl = UNNAMED
+        return
+
+    # Beside one time, the `logical` of the only `logical GB/s` is no rival of anything.
+    units = Counter(series.unit and series.unit.symbol for series in draft.series)
+    if header_names == {""} and times and max(units.values()) == 1:
         for series in draft.series:
             series.impl = UNNAMED
         return

@@ -15,6 +15,7 @@ _PAIR = re.compile(
 _COLON_PAIR = re.compile(r"(?<![\w.])([^\W\d]\w*+) ?: *+(?=\d)")
 _CHANGE = re.compile(r"(?<!\w)[-+−]\d++\.\d++%")
 _RULE = re.compile(r"[\s\-=_+|:*#~.\u2500-\u257f]*+|\s*+(?:```|~~~)[\w-]*+\s*")
+_CLOSING_RESULT = re.compile(r": +\d+\.\d{3,}$")
 _DECORATION = " \t#=-*_:>`─═━"
 #: Text further above a table than this many lines is other output.
 _TITLE_LINES = 4
@@ -119,6 +120,8 @@ def _settings_of_each(captions: Sequence[Sequence[str]]) -> list[dict[str, str]]
 
 def _title_lines(lines: Sequence[str]) -> Sequence[str]:
     """A Markdown heading holds for all the output under it."""
+    # A line with a result closes the section above, and would give each a title of its own.
+    lines = [line for line in lines if not _CLOSING_RESULT.search(line)]
     headings = [line for line in lines if re.match(r"#+ ", line) and title_of(line)]
     near = lines[-_TITLE_LINES:]
     return [*near, *headings[-1:]] if set(headings).isdisjoint(near) else near

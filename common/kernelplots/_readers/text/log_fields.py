@@ -25,7 +25,7 @@ _QUANTITY = re.compile(
     rf"(?P<number>{_NUMBER})(?: ?(?:±|\+/?-) ?{_NUMBER})?(?![.\d]\d)"
     rf"(?:(?P<gap> {{0,2}})(?P<unit>%|{_UNIT}))?"
 )
-_SPREAD = re.compile(rf" ?(?:±|\+/?-) ?{_NUMBER}(?: ?%| ?[nuµm]?s\b)?")
+_SPREAD = re.compile(rf" ?(\()?(?:±|\+/?-) ?{_NUMBER}(?: ?%| ?[nuµm]?s\b)?(?(1)\))")
 _KEY = r"(?P<key>[^\W\d][\w./-]*+(?: ?[(\[][^()\[\]=]{1,24}[)\]])?)"
 _BRACKETS = r"\[[^\[\]=]*+\]|\([\d, ]++\)"
 _START = re.compile(

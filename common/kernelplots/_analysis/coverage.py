@@ -12,6 +12,7 @@ from .._model.enums import Verdict
 from .._model.measurement import Measurement
 from .._model.tally import Tally
 from .case import Case, baselines_of, candidates_of
+from .verdicts import THRESHOLD_HOST
 
 #: An inconclusive case whose medians are further apart than this may be a loss in disguise.
 SUSPECT_FACTOR = 1.10
@@ -120,7 +121,8 @@ def is_suspect(case: Case) -> bool:
         speedup = 1 / ratio if case.metric.higher_is_better else ratio
     elif case.verdict is not Verdict.INCONCLUSIVE:
         return False
-    return speedup < 1 / SUSPECT_FACTOR
+    factor = 1 + 2 * THRESHOLD_HOST if case.metric.name == "host time" else SUSPECT_FACTOR
+    return speedup < 1 / factor
 
 
 def shape_of(row: Case | Measurement) -> object:

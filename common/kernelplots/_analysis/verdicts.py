@@ -23,6 +23,7 @@ from .stats import can_decide, rank_compare, survives_correction
 THRESHOLD_PAIRED = 0.01
 THRESHOLD_WITHIN_RUN = 0.02
 THRESHOLD_ACROSS_RUNS = 0.05
+THRESHOLD_HOST = 0.25
 #: A change by this factor is not hidden by a long tail of slow samples.
 _LARGE = 1.5
 

@@ -49,6 +49,11 @@ class Accelerator:
     def clear_cache(self) -> None:
         self._filler.zero_()
 
+    def keep_busy(self) -> None:
+        """For about half a millisecond, without touching the cache, where the device can."""
+        if spin := getattr(self.module, "_sleep", None):
+            spin(1_000_000)
+
     def profile(self, run: Callable[[], object]) -> list[Any]:
         """The kernels and copies of a call on every stream, as the profiler's events. CUDA only."""
         from torch.autograd import DeviceType

@@ -19,6 +19,8 @@ def shape_rows(shape: Mapping[str, object], sampled: Sequence[Sampled]) -> list[
             continue
         for trial, (turn, time_us) in enumerate(each.times):
             timing = {"trial": trial, "time_us": f"{time_us:.3f}", **_rates(each.variant, time_us)}
+            if host_us := each.host_times[trial]:
+                timing["host_time_us"] = f"{host_us:.3f}"
             by_turn[turn] = {**case, **timing, **_findings(each)}
     return [by_turn[turn] for turn in sorted(by_turn)] + failed
 

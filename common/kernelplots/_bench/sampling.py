@@ -35,6 +35,8 @@ class Sampled:
     check: Check = field(default_factory=lambda: Check(None))
     #: (turn among all the shape's samples, microseconds) for each trial.
     times: list[tuple[int, float]] = field(default_factory=list)
+    #: The host's time in each of those calls. None where the timer does not tell it apart.
+    host_times: list[float | None] = field(default_factory=list)
     peak_bytes: int | None = None
     failure: str = ""
 
@@ -60,6 +62,7 @@ def sample_variants(prepare: Callable[[], list[Variant]], method: Method) -> lis
             time_us = _observe(each, method.timer.time_us, method.timer)
             if time_us is not None and trial >= 0:
                 each.times.append((turn, time_us))
+                each.host_times.append(getattr(method.timer, "host_us", None))
 
     # Only now, so that what a first call compiles and caches does not count.
     if method.peak_bytes:

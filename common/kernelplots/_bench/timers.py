@@ -5,7 +5,9 @@ import platform
 import re
 import time
 import tracemalloc
+import warnings
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Protocol
@@ -35,28 +37,43 @@ class Timer(Protocol):
 class EventTimer:
     """Device events around each call, with the L2 cache cleared before it.
 
-    It uses whichever accelerator PyTorch has. Only CUDA has been tried.
+    It uses whichever accelerator PyTorch has. Only CUDA has been tried. The host's time in the
+    call is recorded beside the device's.
+
+    Args:
+        warm: Whether to run the call once more just before, in place of clearing the cache.
 
     Example:
         >>> kp.measure("results.csv", variants, shapes, timer=kp.EventTimer())  # doctest: +SKIP
     """
 
     _kind: str | None = None
+    _method = "events"
 
-    def __init__(self) -> None:
+    def __init__(self, *, warm: bool = False) -> None:
         import torch
 
         self._device = Accelerator(self._kind)
         self._new_event = partial(torch.Event, self._device.kind, enable_timing=True)
+        self._is_warm = warm
+        #: How long the host spent in the latest call.
+        self.host_us: float | None = None
 
     def time_us(self, run: Callable[[], object]) -> float:
         start, end = self._new_event(), self._new_event()
-        # One pass clears L2. The rest keep the device busy while the host queues `run`,
-        # so that Python's launch time does not fall between the events.
-        for _ in range(6):
-            self._device.clear_cache()
+        if self._is_warm:
+            run()
+            self._device.keep_busy()
+        else:
+            # One pass clears L2. The rest keep the device busy while the host queues `run`,
+            # so that Python's launch time does not fall between the events.
+            for _ in range(6):
+                self._device.clear_cache()
+
         start.record()
+        host_start = time.perf_counter_ns()
         run()
+        self.host_us = (time.perf_counter_ns() - host_start) / 1e3
         end.record()
 
         # Work on other streams must not run on into the next sample.
@@ -72,7 +89,10 @@ class EventTimer:
         return self._device.peak_bytes(run)
 
     def describe(self) -> Mapping[str, str]:
-        return self._device.describe(timer=f"{self._device.kind.upper()} events")
+        timer = f"{self._device.kind.upper()} {self._method}"
+        if self._is_warm:
+            return self._device.describe(f"{timer}, warm cache") | {"cache": "warm"}
+        return self._device.describe(timer)
 
 
 class CudaTimer(EventTimer):
@@ -83,6 +103,47 @@ class CudaTimer(EventTimer):
     """
 
     _kind = "cuda"
+
+
+class GraphTimer(CudaTimer):
+    """Events around the replay of a CUDA graph of each call, as an inference server runs it.
+
+    A call that cannot be captured, as when it reads a result on the host, fails.
+
+    Args:
+        warm: Whether to replay it once more just before, in place of clearing the cache.
+
+    Example:
+        >>> kp.measure("results.csv", variants, shapes, timer=kp.GraphTimer())  # doctest: +SKIP
+    """
+
+    _method = "graph replay"
+
+    def __init__(self, *, warm: bool = False) -> None:
+        super().__init__(warm=warm)
+        self._stream = self._device.module.Stream()
+
+    def time_us(self, run: Callable[[], object]) -> float:
+        cuda = self._device.module
+        graph = cuda.CUDAGraph()
+        cuda.synchronize()
+        with cuda.stream(self._stream), warnings.catch_warnings(action="ignore"):
+            # Libraries set up their workspace for a stream at first use, which a capture forbids.
+            run()
+            graph.capture_begin()
+            try:
+                run()
+            finally:
+                with suppress(RuntimeError):
+                    graph.capture_end()
+
+        # The first replay also uploads the graph.
+        graph.replay()
+        time_us = super().time_us(graph.replay)
+        self.host_us = None
+        del graph
+        cuda.empty_cache()
+        return time_us
 
 
 class ProfilerTimer:

@@ -16,8 +16,8 @@ PACKAGE = ROOT / "common" / "kernelplots"
 
 def test_the_public_names():
     """Removing one breaks a promise, and adding one makes a promise."""
-    names = """Breakdown Comparison CudaTimer EventTimer History InputError MaskSource MaskUsage ProfileSource ProfilerTimer
-    Ranking Results Roofline Source Timer Tuning Variant WallTimer accuracy bars breakdown compare custom_chart distribution
+    names = """Breakdown Comparison CudaTimer EventTimer GraphTimer History InputError MaskSource MaskUsage ProfileSource ProfilerTimer
+    Ranking Results Roofline Source Timer Tuning Variant WallTimer accuracy bars bench bisect breakdown compare custom_chart distribution
     facet figure heatmap history history_map main mask_usage measure metric_bars panels parts rank read read_masks read_profiles record roofline
     roofline_chart speedups style sweep sweep_speedup timeline to_markdown trend tune tuning_chart winner_map workload_chart"""
     assert dir(kp) == names.split()
@@ -36,6 +36,7 @@ LAYERS = [
     "_api",
     "_bench",
     "_experiments",
+    "_revisions",
     "_cli",
 ]
 #: The only layers that may import each library.

@@ -22,6 +22,7 @@ from ._bench.measure import measure as measure
 from ._bench.record import record as record
 from ._bench.timers import CudaTimer as CudaTimer
 from ._bench.timers import EventTimer as EventTimer
+from ._bench.timers import GraphTimer as GraphTimer
 from ._bench.timers import ProfilerTimer as ProfilerTimer
 from ._bench.timers import Timer as Timer
 from ._bench.timers import WallTimer as WallTimer
@@ -53,3 +54,5 @@ from ._model.masks import MaskUsage as MaskUsage
 from ._readers.masks import read_masks as read_masks
 from ._readers.profiles import read_profiles as read_profiles
 from ._report.summary import to_markdown as to_markdown
+from ._revisions.api import bench as bench
+from ._revisions.api import bisect as bisect

@@ -13,6 +13,7 @@ from .._model.names import UNNAMED, are_parts, customary_baseline, find_name, is
 from .._model.results import Results
 from .._model.row import dims_of, values_of
 from .._model.shape import Shape, Value, find_value
+from .._model.vocabulary import REVISION_COLUMN
 from .._readers.text.headers import parse_header
 from .._wording import refusals
 from .._wording.labels import Compound
@@ -52,6 +53,8 @@ def choose_sides(
         names = list(baseline) or [None]
     else:
         names = [cast(Value | None, baseline)]
+    if after is None and names == [None] and candidate is None and by is None:
+        names[0], candidate = revision_sides(results) or (None, None)
     if len(names) > 1 and candidate is None:
         candidate = _candidate_beside(after or results, names, by)
 
@@ -72,6 +75,15 @@ def choose_sides(
     if len(baselines) > 1:
         notes.append(BestBaselinePicked(tuple(side.name for side in baselines)))
     return Sides(baselines, pairs[0][1], notes)
+
+
+def revision_sides(results: Results) -> tuple[Value, Value] | None:
+    """The base and the head, in runs that `bench --base` saved."""
+    values = results.values(REVISION_COLUMN) if REVISION_COLUMN in results.dims else []
+    by_role = {str(value).partition(" ")[0]: value for value in values}
+    if len(values) == 2 and by_role.keys() == {"base", "head"}:
+        return by_role["base"], by_role["head"]
+    return None
 
 
 def _label_doubts(results: Results, baseline: Side, candidate: Side) -> list[Note]:

@@ -17,6 +17,7 @@ from .._errors import InputError, describe_failure
 from .._wording.text import printable
 from .accuracy import accuracy
 from .bench import bench
+from .bisect import bisect
 from .breakdown import breakdown
 from .build import build
 from .compare import compare
@@ -49,6 +50,7 @@ from .tune import tune
         report,
         site,
         bench,
+        bisect,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
@@ -78,6 +80,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
         error.show()
     except InputError as error:
         _show_error(str(error))
+        for line in getattr(error, "log", ()):
+            click.echo(f"  {printable(line)}", err=True)
     except OSError as error:
         _show_error(describe_failure(error))
     except MemoryError:
@@ -92,7 +96,7 @@ def _show_error(message: str) -> None:
 def main(arguments: Sequence[str] | None = None) -> None:
     # No matrices are multiplied here, and a BLAS thread for every core slows numpy's import.
     # A user's benchmark, though, must get the environment as it was.
-    if list(arguments or sys.argv[1:])[:1] != ["bench"]:
+    if list(arguments or sys.argv[1:])[:1] not in (["bench"], ["bisect"]):
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Most objects live until the end, so collections would only walk them again and again.
     # Drawing runs its own.

@@ -72,6 +72,7 @@ def compare(
     """
     from .._analysis.compare import compare as compare_results
     from .._analysis.ranking import rank
+    from .._analysis.sides import revision_sides
     from .._readers.workload import read_workload
     from .._report.reports import comparison_report, ranking_report
     from .sides import ChosenSides, choose_file_sides, read_sides, sides_against_revision
@@ -95,6 +96,7 @@ def compare(
 
     # A gate must never pass for want of two sides, so with one the refusal stands.
     wants_two_sides = any([baselines, candidate, group, weight, workload, control, is_gated])
+    wants_two_sides = wants_two_sides or bool(revision_sides(results[0]))
     if len(results) == 1 and len(results[0].impls) > 2 and not wants_two_sides:
         ranking = rank(results[0], metric=metric, threshold=threshold, tolerance=tolerance)
         output.deliver(ranking_report(ranking), inputs)

@@ -18,7 +18,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 _Option = Callable[[Any], Any]
 
 
-def _option_group(*options: _Option) -> Callable[[Command], Command]:
+def option_group(*options: _Option) -> Callable[[Command], Command]:
     def apply(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -44,7 +44,7 @@ def _role_option(role: str, annotation: Any) -> _Option:
     return click.option(flag.name, role, metavar=flag.metavar, multiple=is_list, help=description)
 
 
-role_options = _option_group(*starmap(_role_option, Roles.__annotations__.items()))
+role_options = option_group(*starmap(_role_option, Roles.__annotations__.items()))
 encoding_option = _role_option("encoding", Roles.__annotations__["encoding"])
 
 
@@ -56,7 +56,7 @@ def _with_output(command: Callable[..., Any]) -> Callable[..., Any]:
     return with_output
 
 
-output_options = _option_group(
+output_options = option_group(
     click.option(
         "--out",
         type=click.Path(file_okay=False, path_type=Path),
@@ -68,7 +68,7 @@ output_options = _option_group(
     look_options,
     _with_output,
 )
-gate_option = _option_group(
+gate_option = option_group(
     click.option(
         "--fail-on-regression",
         "is_gated",

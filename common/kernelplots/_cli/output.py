@@ -25,14 +25,14 @@ class Output(NamedTuple):
     look: Look
 
     def deliver(
-        self, report: "Report", inputs: Sequence[str], files: Mapping[str, str] = {}
+        self, report: "Report", inputs: Sequence[str], files: Mapping[str, bytes] = {}
     ) -> None:
         """`inputs` are never overwritten, and `files` are saved beside the report."""
         if self.folder:
             from .._report.folder import write_report
 
             blocks, drawings = report.document()
-            tables = {**report.tables(), **files}
+            tables: dict[str, bytes | str] = {**report.tables(), **files}
             written = write_report(
                 self.folder,
                 blocks,

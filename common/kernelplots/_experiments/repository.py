@@ -20,7 +20,7 @@ _VENV = ".venv-plots"
 #: In the order that make looks for them.
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 _INCLUDED_MAKEFILE = "kernelplots.mk"
-_WORKFLOWS = ("plots-check.yml", "plots-gate.yml")
+_WORKFLOWS = ("plots-check.yml", "plots-gate.yml", "plots-bench.yml")
 _PAGES_WORKFLOW = "plots-pages.yml"
 #: A workflow needs the first to deploy Pages itself. The others push a site to a branch for it.
 _DEPLOYS_PAGES = re.compile(

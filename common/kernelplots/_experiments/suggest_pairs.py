@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any
 
 from .._analysis.rivals import compare_each
-from .._analysis.sides import default_baseline
+from .._analysis.sides import default_baseline, revision_sides
 from .._collections import group_by
 from .._model import vocabulary
 from .._model.names import customary_baseline, find_name, phase_of, split_words
@@ -21,6 +21,9 @@ def pairs_to_compare(
 ) -> list[dict[str, Any]]:
     if len(sides) == 2:
         return [dict(sides)]
+    # Without the commits, these names also fit the runs that are saved there later.
+    if not sides and revision_sides(results):
+        return [{"baseline": "base", "candidate": "head"}]
 
     impls = [impl for impl in results.impls if impl not in part_names]
     # Beside times, a column such as `total_memory_bytes` names no rival.

@@ -202,6 +202,12 @@ class Repository:
             commits.append(Commit(header.split()[1], date, parents.partition(" ")[0], subject))
         return commits
 
+    def commits_between(self, old: str, new: str) -> list[Commit]:
+        """Oldest first, without `old`. Empty unless `new` descends from it."""
+        if git(self.top, "merge-base", old, new, may_say_no=True) != old:
+            return []
+        return self.commits(new, f"^{old}")[::-1]
+
     def follow(self, path: str, start: str = "HEAD") -> Iterator[tuple[Commit, str]]:
         """The commits that changed a file, newest first, each with the name that it had there."""
         start_hash = self.find_commit(start)

@@ -245,3 +245,6 @@ SAMPLES_KEY = re.compile(
     r"(?i)(?<![a-z])(?:raw_?|all_?)?(?:samples|times|timings|latencies|durations|values|data|runs)"
     r"(?![a-z])"
 )
+
+#: In the runs that `bench --base` saves, this column names the two sides.
+REVISION_COLUMN = "revision"

@@ -53,7 +53,7 @@ def write_report(
     drawings: Drawings,
     inputs: Sequence[str] = (),
     formats: Sequence[str] = (FIGURE_FORMAT,),
-    tables: Mapping[str, str] = {},
+    tables: Mapping[str, bytes | str] = {},
     *,
     with_page: bool = False,
 ) -> Written:

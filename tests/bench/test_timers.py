@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 import kernelplots as kp
+from support.measuring import CountingTimer
 
 UUID = "12345678-0000-0000-0000-0000000000ab"
 
@@ -139,3 +140,25 @@ def test_the_filler_is_twice_the_last_level_cache_of_an_xpu(device):
     kp.EventTimer().time_us(list)
 
     assert log[0] == "clear 408 MiB"
+
+
+def test_a_warm_timer_runs_the_call_in_place_of_clearing_the_cache(device):
+    log = device("cuda")
+    timer = kp.EventTimer(warm=True)
+    timer.time_us(lambda: log.append("call"))
+    assert log.count("call") == 2
+    assert "clear 384 MiB" not in log[log.index("call") :]
+    assert "warm" in timer.describe()["timer"]
+
+
+def test_a_loss_on_the_host_fails_the_gate(cli):
+    class Timer(CountingTimer):
+        def time_us(self, run):
+            self.host_us = 160 if run() == "busy" else 10
+            return 50.0
+
+    variants = [kp.Variant("base", lambda: "idle"), kp.Variant("new", lambda: "busy")]
+    kp.measure("x.csv", lambda N: variants, [{"N": 1}], timer=Timer())
+    done = cli("compare", "x.csv", "--fail-on-regression")
+    assert done.status == 1
+    assert "host time" in done.out

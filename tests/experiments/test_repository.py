@@ -150,3 +150,11 @@ def test_an_old_python_is_named_before_pip_runs(cli, write):
 
     assert "or later is needed" in done.stderr
     assert not Path(".venv-plots").exists()
+
+
+def test_the_benchmark_workflow_skips_forks_and_has_a_make_target(cli):
+    cli("init")
+    workflow = Path(".github/workflows/plots-bench.yml").read_text()
+    assert "head.repo.full_name == github.repository" in workflow
+    planned = subprocess.check_output(["make", "-n", "bench", "BASE=v1"], text=True)
+    assert "kernelplots bench --base v1 --out reports/bench bench.py" in planned

@@ -98,6 +98,9 @@ class EventTimer:
 class CudaTimer(EventTimer):
     """An `EventTimer` that insists on a CUDA device.
 
+    Args:
+        warm: As for `EventTimer`.
+
     Example:
         >>> kp.measure("results.csv", variants, shapes, timer=kp.CudaTimer())  # doctest: +SKIP
     """

@@ -62,10 +62,10 @@ def bisect(duel: Duel, good_revision: str, bad_revision: str) -> Bisection:
     target = _target_in(ends, may_be_a_gain=bool(duel.where))
     if target is None:
         step = BisectStep(commits[-1], "undecided", ends.worst)
-        headline = (
-            f"{bad[:7]} is not measurably worse than {good[:7]}, so there is no commit to find: "
-            f"the worst case is {ends.describe_case(ends.worst)}."
-        )
+        headline = f"{bad[:7]} is not measurably worse than {good[:7]}"
+        headline += f": the worst case is {ends.describe_case(ends.worst)}."
+        if not are_settled(ends.rows):
+            headline += " The time ran out before every case was decided, so give more --minutes."
         speedup = ends.worst.speedup if ends.worst else None
         return Bisection(
             commit=None,

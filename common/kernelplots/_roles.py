@@ -28,6 +28,10 @@ class Roles(TypedDict, total=False):
     high: Annotated[str, Flag("--high", "Is the high end of the value's spread.")]
     std: Annotated[str, Flag("--std", "Is the value's standard deviation.")]
     error: Annotated[str, Flag("--error", "Holds the error against a reference.")]
+    counters: Annotated[
+        Sequence[str],
+        Flag("--counter", "Holds a hardware counter, which is drawn and never gated."),
+    ]
     ignore: Annotated[Sequence[str], Flag("--ignore", "Is not to be read.")]
     unit: Annotated[
         str, Flag("--unit", "The unit of values that state none, such as us or GB/s.", "UNIT")
@@ -47,7 +51,7 @@ class Roles(TypedDict, total=False):
 
 
 NOT_COLUMNS = ("unit", "better", "decimal", "pattern", "encoding")
-LIST_ROLES = ("dims", "values", "measurements", "ignore")
+LIST_ROLES = ("dims", "values", "measurements", "counters", "ignore")
 _CHOICES = {"better": ("higher", "lower"), "decimal": (".", ",")}
 
 

@@ -9,7 +9,7 @@ from itertools import chain
 from operator import attrgetter
 from typing import Self
 
-from .._collections import group_by
+from .._collections import group_by, unique
 from .._model.dataset import Dataset
 from .._model.enums import CHANGED, COMPARED, Verdict
 from .._model.measurement import Measurement
@@ -278,6 +278,11 @@ class Comparison(Dataset[Case]):
         if 2 * len(untestable) > len(self.cases):
             return True
         return any(_exceeds(case.speedup, case.threshold) for case in untestable)
+
+    @cached_property
+    def counters(self) -> tuple[str, ...]:
+        """The names of the hardware counters in its table."""
+        return unique(name for row in self.measurements for name, _ in row.counters)
 
     @cached_property
     def by_impl(self) -> dict[Value, Self]:

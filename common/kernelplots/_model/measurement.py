@@ -78,6 +78,8 @@ class Measurement(NamedTuple):
     surviving_value: float = math.nan
     #: The names and numbers of its row in columns that were left out.
     unread: tuple[tuple[str, float], ...] = ()
+    #: The name and the mean of each hardware counter in its rows.
+    counters: tuple[tuple[str, float], ...] = ()
 
     @property
     def wrong(self) -> str:
@@ -158,11 +160,20 @@ def pool_repeats(repeats: Sequence[Measurement]) -> Measurement:
         runs=runs,
         spread=_pooled_spread(valid),
         trials=sum(repeat.trials for repeat in valid),
+        counters=_pooled_counters(valid),
         rounding=max(repeat.rounding for repeat in valid),
         warning=_first(repeat.warning for repeat in repeats),
         failed_check=_first(repeat.failed_check for repeat in repeats),
         beyond_tolerance=_first(repeat.beyond_tolerance for repeat in repeats),
     )
+
+
+def _pooled_counters(repeats: Sequence[Measurement]) -> tuple[tuple[str, float], ...]:
+    values: dict[str, list[float]] = {}
+    for repeat in repeats:
+        for name, value in repeat.counters:
+            values.setdefault(name, []).append(value)
+    return tuple((name, sum(own) / len(own)) for name, own in values.items())
 
 
 def _pooled_spread(repeats: Sequence[Measurement]) -> tuple[float, float] | None:

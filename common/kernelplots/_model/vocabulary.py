@@ -13,6 +13,12 @@ IMPL_COLUMNS = (
     *("impl", "implementation", "provider", "contender"),
     *("kernelprovider", "implname", "providername"),
 )
+#: Searched for in a column's words, which have lost their digits.
+COUNTER = re.compile(
+    r"\b(occupancy|hit (rate|ratio|pct)|util|utili[sz]ation|registers|regs|spills?|ipc|busy"
+    r"|(ai[cv] )?(mac|cube|vec|vector|scalar|mte|fixpipe) (ratio|pct)"
+    r"|(dram|sm|l|compute|tensor)( throughput)? (pct|percent))\b"
+)
 SHARE_WORDS = {"ratio", "pct", "percent", "util", "utilization", "efficiency"}
 #: By `name_key`: columns that name the implementation unless the headers or the data say otherwise.
 OFTEN_IMPL_COLUMNS = (

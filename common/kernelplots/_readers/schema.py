@@ -29,6 +29,8 @@ class Role(Enum):
     STD = "std"
     #: The distance from a reference output.
     ERROR = "error"
+    #: A hardware counter, which is shown beside a speedup and never compared.
+    COUNTER = "counters"
     IGNORED = "ignore"
 
     #: A bound or a deviation that was found by its header.

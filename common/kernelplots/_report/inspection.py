@@ -34,6 +34,7 @@ _ROLE_NAMES = {
     Role.FAILURE_REASON: "reason for a failure",
     Role.METRIC_NAME: "metric's name",
     Role.DIRECTION: "direction",
+    Role.COUNTER: "counter",
     Role.IGNORED: "ignored",
 }
 _SHOWN_KINDS = DimKind.SIZE | DimKind.SETTING | DimKind.RESOURCE | DimKind.DEVICE

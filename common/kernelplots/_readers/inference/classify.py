@@ -1,7 +1,8 @@
 """Give each column of a table its role."""
 
 from ..._collections import group_by
-from ..._model.names import find_name
+from ..._model import vocabulary
+from ..._model.names import find_name, split_words
 from ..._model.tally import LeftOut
 from ..._roles import Roles, named_columns
 from ..schema import Role
@@ -16,6 +17,11 @@ from .field import Field, with_role
 from .measurements import find_measurements
 from .outcomes import is_plain_outcome
 from .scores import find_scores
+
+_MAY_BE_COUNTERS = (
+    *(LeftOut.STORED_SHARE, LeftOut.STORED_RATIO, LeftOut.DERIVED),
+    *(LeftOut.NUMBERS_WITHOUT_UNIT, LeftOut.QUANTITY_WITHOUT_UNIT),
+)
 
 
 def classify(table: Table, roles: Roles) -> list[Field]:
@@ -38,7 +44,21 @@ def classify(table: Table, roles: Roles) -> list[Field]:
         if field.examples and all(map(is_plain_outcome, field.examples)):
             field.settle(Role.STATUS, "its cells are outcomes")
     find_dimensions(fields, table)
+    _find_counters(fields)
     return fields
+
+
+def _find_counters(fields: list[Field]) -> None:
+    """Only among what would be left out, since `occupancy` may as well be a swept setting."""
+    for field in fields:
+        is_spare = field.ignore_reason in _MAY_BE_COUNTERS
+        has_numbers = field.is_numeric or field.holds_percentages
+        if (
+            is_spare
+            and has_numbers
+            and vocabulary.COUNTER.search(" ".join(split_words(field.name)))
+        ):
+            field.settle(Role.COUNTER, "by its name")
 
 
 def _apply_format(fields: list[Field], table: Table) -> None:

@@ -54,7 +54,9 @@ def _column_schema(field: Field, position: int, draft: Draft) -> ColumnSchema:
         outcomes = {text: outcome_of(text, field) for text in field.column.texts}
 
     is_noise = field.role is Role.SPREAD and field.header.statistic == "cv"
-    is_percentage = (is_noise or field.role is Role.ERROR) and field.holds_percentages
+    is_percentage = (
+        is_noise or field.role in (Role.ERROR, Role.COUNTER)
+    ) and field.holds_percentages
     return ColumnSchema(
         position=position,
         name=field.name,
@@ -67,7 +69,9 @@ def _column_schema(field: Field, position: int, draft: Draft) -> ColumnSchema:
         is_percentage=is_percentage
         or bool(is_noise and re.search("(?i)pct|percent|%", field.name)),
         kind=kind,
-        owner=draft.owner(field) if outcomes or field.role is Role.DIMENSION else None,
+        owner=draft.owner(field)
+        if outcomes or field.role in (Role.DIMENSION, Role.COUNTER)
+        else None,
         outcomes=outcomes,
     )
 

@@ -59,7 +59,7 @@ class Draft:
         owners = [
             series.impl
             for series in self.series
-            if series.impl and _without_impl(field.name, series.impl) != field.name
+            if series.impl and without_impl(field.name, series.impl) != field.name
         ]
         # `torch_compile_err` is not about `torch`.
         return max(owners, key=lambda impl: (len(impl), impl), default=None)
@@ -200,7 +200,7 @@ def _add_error_series(draft: Draft, roles: Roles) -> None:
 
     # `mine_abs_error` and `torch_abs_error` hold one metric, `abs_error`.
     owners = {column: draft.owner(column) for column in draft.having(Role.ERROR)}
-    metrics = {column: _without_impl(column.name, owner) for column, owner in owners.items()}
+    metrics = {column: without_impl(column.name, owner) for column, owner in owners.items()}
     chosen = {metric.casefold() for column, metric in metrics.items() if column.is_explicit}
     if "error" in roles and not chosen:
         chosen = {roles["error"].casefold()}
@@ -215,7 +215,7 @@ def _add_error_series(draft: Draft, roles: Roles) -> None:
                 draft.series.append(series)
 
 
-def _without_impl(name: str, impl: str | None) -> str:
+def without_impl(name: str, impl: str | None) -> str:
     """A column's name, less an implementation's at its start or its end."""
     if not impl or impl.casefold() not in name.casefold():
         return name

@@ -24,6 +24,7 @@ from ..._wording.text import quote
 from ..schema import Role, SeriesSchema
 from ..text.column import Factors, Index, Mask, factorize, take_rows
 from .cells import Cells, read_cells
+from .counters import mean_counters
 from .keys import Coded, Meaning, RowKeys
 from .layout import Layout
 from .samples import SampleGroups
@@ -175,6 +176,7 @@ class _Interpreter:
             strict=True,
         )
         statistic = cells.bounds.statistic if cells.bounds else ""
+        counters = mean_counters(self.layout, series, rows, groups)
         for group, (impl, shape, metric, run, trials, tolerance, unread, rounding) in enumerate(
             keys
         ):
@@ -196,6 +198,7 @@ class _Interpreter:
                 warning=warning,
                 tolerance=tolerance,
                 unread=unread,
+                counters=counters[group],
                 failed_check=sample_groups.failed_checks.get(group, ""),
             )
             yield _as_error(measurement) if metric.is_error else measurement

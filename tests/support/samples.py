@@ -429,3 +429,33 @@ def triton_viz(load, false, site="k.py:5"):
         f"  No store operations detected\n\n#1. LOAD at {site}\n    Total elements: {load:,}\n"
         f"    False elements: {false:,} (1%)\n    Code: tl.load(x)\n"
     )
+
+
+def ncu_text(name="gemm", time="12.5", unit="us", dram=80, hits=40, spills=0):
+    rule = "    ------------------------------ --------------- ------------"
+    rows = [
+        ("DRAM Throughput", "%", dram),
+        ("Duration", unit, time),
+        ("Compute (SM) Throughput", "%", 30),
+        ("L2 Hit Rate", "%", hits),
+        ("Local Memory Spilling Requests", "", spills),
+        ("Registers Per Thread", "register/thread", 64),
+    ]
+    lines = [
+        f"  {name} (8, 1, 1)x(256, 1, 1), Context 1, Stream 7, Device 0, CC 9.0",
+        "    Section: GPU Speed Of Light Throughput",
+        rule,
+        "    Metric Name                        Metric Unit Metric Value",
+        rule,
+        *(f"    {metric:30} {symbol:>15} {value:>12}" for metric, symbol, value in rows),
+        rule,
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def instruction(pipe, start, duration, core="core0.veccore0", name="VADD"):
+    return {"ph": "X", "name": name, "pid": core, "tid": pipe, "ts": start, "dur": duration}
+
+
+def simulator_trace(*events):
+    return json.dumps({"displayTimeUnit": "ns", "profilingType": "op", "traceEvents": events})

@@ -69,7 +69,7 @@ def breakdown(
     if step is not None and not output.folder:
         raise InputError("--step chooses the timeline's step, so it needs --out. Add that.")
 
-    paths = _label_files(files)
+    paths = options.paths_by_label(files)
     profiles = _read(paths, part, total, options.roles_from(roles))
     profiles = profiles.where(**options.selection_from(where))
     if group:
@@ -78,22 +78,6 @@ def breakdown(
 
     output.look.apply(profiles)
     output.deliver(breakdown_report(profiles, step), list(paths.values()))
-
-
-def _label_files(arguments: Sequence[str]) -> dict[str, str]:
-    from .._readers.profiles import default_labels
-
-    files = options.labelled_files(arguments)
-    defaults = default_labels([file.path for file in files])
-    paths = {
-        file.label or default: file.path for file, default in zip(files, defaults, strict=True)
-    }
-    if len(paths) < len(files):
-        raise InputError(
-            "Two files have the same label. "
-            "Give each profile its own, as in before=a.json after=b.json."
-        )
-    return paths
 
 
 def _read(

@@ -168,3 +168,19 @@ def labelled_files(arguments: Sequence[str]) -> list[LabelledFile]:
     if [file.path for file in files].count("-") > 1:
         raise InputError("Standard input can be read only once. Save one side to a file.")
     return files
+
+
+def paths_by_label(arguments: Sequence[str]) -> dict[str, str]:
+    from .._readers.profiles.files import default_labels
+
+    files = labelled_files(arguments)
+    defaults = default_labels([file.path for file in files])
+    paths = {
+        file.label or default: file.path for file, default in zip(files, defaults, strict=True)
+    }
+    if len(paths) < len(files):
+        raise InputError(
+            "Two files have the same label. "
+            "Give each profile its own, as in before=a.json after=b.json."
+        )
+    return paths

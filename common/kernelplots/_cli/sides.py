@@ -14,7 +14,7 @@ from .._experiments.versions import WORKING_TREE, file_at_revision
 from .._model.merging import merge, with_constant_dims
 from .._model.names import find_name, look_swapped
 from .._model.results import Results
-from .._readers.profiles import default_labels
+from .._readers.profiles.files import default_labels
 from .._readers.read import StoredFile, read_each
 from .._roles import Roles
 from .._wording.notes import Doubt

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -12,15 +12,10 @@ from .._errors import InputError
 from .._wording.labels import declared_label, label
 from .._wording.notes import Note, Remark
 from .._wording.notes.profiles import UngroupedKernels
-from .._wording.text import quote, shape_label
-from .dataset import Dataset
-from .dimension import independent_dims
+from .._wording.text import quote
 from .kernel_names import short_names
 from .profile import REMAINDER, Profile
-from .row import dims_of
-from .shape import Shape
-
-_MAX_LABEL_LENGTH = 48
+from .side_by_side import SideBySide
 
 
 class KernelTimes(NamedTuple):
@@ -31,7 +26,7 @@ class KernelTimes(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Breakdown(Dataset[Profile]):
+class Breakdown(SideBySide[Profile]):
     """Profiles side by side. Get one from `read_profiles`, a `ProfileSource` or `parts`.
 
     Example:
@@ -83,12 +78,6 @@ class Breakdown(Dataset[Profile]):
         grouped = self.with_rows(profile.with_groups(group_of) for profile in self.rows)
         return replace(grouped, ungrouped=ungrouped).with_notes(*notes)
 
-    def with_shapes(self, shapes: Sequence[Shape]) -> Self:
-        """With a shape for each profile, such as the one that its file's name gives it."""
-        pairs = zip(self.rows, shapes, strict=True)
-        profiles = [replace(profile, shape=shape) for profile, shape in pairs]
-        return self.with_rows(profiles, dims_of(profiles))
-
     @cached_property
     def short_names(self) -> Mapping[str, str]:
         """Each kernel's name for display, from the largest share of time to the smallest."""
@@ -110,18 +99,6 @@ class Breakdown(Dataset[Profile]):
             return KernelTimes(times, math.fsum(times.values()))
         times = {kernel.name: kernel.time_us for kernel in profile.kernels}
         return KernelTimes(times, profile.total_us)
-
-    def label_of(self, profile: Profile) -> str:
-        """What tells this profile from the others."""
-        return shape_label(profile.shape, self._label_dims) or label(profile.label)
-
-    @cached_property
-    def _label_dims(self) -> Sequence[str]:
-        """A long label would be cut, so it keeps only what tells the profiles apart."""
-        lengths = [len(shape_label(each.shape, self.varying_dims)) for each in self.profiles]
-        if max(lengths, default=0) > _MAX_LABEL_LENGTH:
-            return independent_dims(self.profiles)
-        return self.varying_dims
 
     def kernel_label(self, name: str) -> str:
         return declared_label(name) or label(self.short_names[name])

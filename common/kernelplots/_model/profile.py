@@ -63,6 +63,8 @@ class Profile:
     launches: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, LAUNCH), repr=False)
     #: What the `name` of a launch indexes.
     launch_names: tuple[str, ...] = field(default=(), repr=False)
+    #: What its `lane` indexes. Empty where the file names no streams.
+    lane_names: tuple[str, ...] = field(default=(), repr=False)
 
     @property
     def series(self) -> object:

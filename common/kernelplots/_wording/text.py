@@ -114,6 +114,11 @@ def percent(fraction: float) -> str:
     return f"{fraction * 100:.1f}".removesuffix(".0") + "%"
 
 
+def rough_percent(fraction: float) -> str:
+    """Whole percents for a headline, except near the ends."""
+    return f"{fraction:.0%}" if 0.01 <= fraction <= 0.99 else percent(fraction)
+
+
 def time_unit(microseconds: float) -> tuple[float, str]:
     """The size in microseconds and the name of the unit that suits this time."""
     for size, name in _TIME_UNITS:

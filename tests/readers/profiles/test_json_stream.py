@@ -47,7 +47,7 @@ def test_brackets_in_a_string_are_no_nesting(write, padding):
 @pytest.mark.parametrize("piece", [200, 333, 1000])
 def test_a_trace_cut_into_pieces_loses_and_repeats_nothing(write, monkeypatch, piece):
     monkeypatch.setattr("kernelplots._readers.profiles.json_stream._PIECE", piece)
-    monkeypatch.setattr("kernelplots._readers.profiles._HEAD_BYTES", 100)
+    monkeypatch.setattr("kernelplots._readers.profiles.files._HEAD_BYTES", 100)
     events = [{"ph": "X", "cat": "kernel", "name": "k", "ts": at, "dur": 2} for at in range(60)]
     # These look like the end of an event, and so does what follows the list.
     events[40]["args"] = {"inputs": [{"name": "a"}, {"name": "b"}] * 30}

@@ -60,6 +60,10 @@ _CSV_FORMATS = {
     "CUTLASS profiler": cutlass.adapt,
     "hipblaslt-bench": hipblaslt.adapt,
 }
+#: The header of Nsight Compute's CSV, a section of its text, or msprof's row for each block.
+_COUNTER_REPORT = re.compile(
+    r'(?mi)^"?ID\W+Process ID\W.*Kernel Name|^ *Section: .*\n *-{3}|^\W?block_id\W+sub_block_id\W'
+)
 
 
 def detect(document: Document, pattern: str | None = None) -> tuple[str, list[Table]]:
@@ -72,8 +76,11 @@ def detect(document: Document, pattern: str | None = None) -> tuple[str, list[Ta
     head = document.text[:2000].lstrip()
     is_trace = head.startswith("{") and '"traceEvents"' in document.text
     if is_trace or (head.startswith("[") and '"ph"' in head):
-        fix = "Read it with `kernelplots breakdown`."
+        fix = "Read it with `kernelplots breakdown` or `kernelplots timeline`."
         raise bad_file(document.name, None, "it is a profiler trace", fix)
+    if _COUNTER_REPORT.search(document.text, 0, 2**16):
+        cause = "it is a profiler's report of hardware counters, whose times are no benchmark"
+        raise bad_file(document.name, None, cause, "Read it with `kernelplots counters`.")
 
     document = html_tables.as_markdown(document)
 

@@ -1,31 +1,23 @@
 """Detect each profiler's format, and sum its device kernels."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ..._errors import InputError, bad_file
-from ..._files import data_stem
 from ..._model.breakdown import Breakdown
-from ..._model.names import unique_name
 from ..._model.profile import Profile
-from ..._model.row import devices_of
-from ..._wording.notes import GraveRemark, Note, Remark
-from ..._wording.notes.profiles import AboutProfile
+from ..._wording.notes import Note, Remark
 from ..._wording.text import listing
 from ..meta import read_origin
-from ..text.decoding import encoding_of
 from ..text.delimited import plainly_delimited_by, read_delimited
-from ..text.document import Document, finish_loading, name_of, open_binary
+from ..text.document import Document, finish_loading
 from ..text.totals import without_totals
-from . import msprof, named_times, ncu, nsys, rocprof, trace
-from .json_stream import refuse_if_too_large
+from . import msprof, named_times, ncu, nsys, rocprof, simulator, trace
+from .files import labelled_paths, opened, read_side_by_side
 from .recording import Recording
 from .sums import sum_launches
 
-_HEAD_BYTES = 2**16
-_JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
 _PROFILER_WORDS = re.compile("(?i)duration|timestamp|total.time")
 
 
@@ -55,34 +47,16 @@ def read_profiles(*paths: str | Path, **labelled: str | Path) -> Breakdown:
         >>> [(profile.label, profile.total_us) for profile in breakdown.profiles]
         [('before', 40.0), ('after', 40.0)]
     """
-    by_name = dict(zip(default_labels(paths), paths, strict=True))
-    return read_labelled(by_name | labelled)
+    return read_labelled(labelled_paths(paths, labelled))
 
 
 def read_labelled(
     paths: Mapping[str, str | Path], encoding: str | None = None, *, takes_any_table: bool = True
 ) -> Breakdown:
     """Without `takes_any_table`, only the formats of known profilers are read."""
-    if not paths:
-        raise InputError("No profile was given. Name at least one file.")
-
-    profiles = []
-    notes: list[Note] = []
-    for label, path in paths.items():
-        profile, own_notes = _read_profile(path, encoding, takes_any_table)
-        profiles.append(replace(profile, label=label))
-        if len(paths) > 1:
-            own_notes = [AboutProfile(label, note) for note in own_notes]
-        notes += own_notes
-
-    devices = devices_of(profiles)
-    if len(devices) > 1:
-        notes.append(
-            GraveRemark(
-                f"The profiles come from different devices: {', '.join(devices)}.",
-                "The profiles come from different devices.",
-            )
-        )
+    profiles, notes = read_side_by_side(
+        paths, lambda path: _read_profile(path, encoding, takes_any_table)
+    )
     if _calls_differ(profiles) and not all(profile.steps for profile in profiles):
         notes.append(
             Remark(
@@ -99,18 +73,6 @@ def roles_on_profiles(paths: Iterable[str | Path]) -> InputError:
     return bad_file(listing(paths), None, cause, "Leave those out.")
 
 
-def default_labels(paths: Sequence[str | Path]) -> list[str]:
-    """File names, with their folders' where some files are called the same."""
-    stems = [data_stem(Path(name_of(path))) for path in paths]
-    are_distinct = len(set(stems)) == len(stems)
-
-    labels: list[str] = []
-    for path, stem in zip(paths, stems, strict=True):
-        label = stem if are_distinct else f"{Path(path).parent.name}/{stem}".lstrip("/")
-        labels.append(unique_name(label, labels))
-    return labels
-
-
 def _calls_differ(profiles: list[Profile]) -> bool:
     """Whether a kernel of the first profile has another count in a later one."""
     first_calls = {kernel.name: kernel.calls for kernel in profiles[0].kernels}
@@ -125,19 +87,16 @@ def _read_profile(
     path: str | Path, given_encoding: str | None, takes_any_table: bool
 ) -> tuple[Profile, list[Note]]:
     origin = read_origin(path)
-    with open_binary(path) as stream:
-        head = stream.read(_HEAD_BYTES)
-        encoding = given_encoding or encoding_of(head)
-
-        # A trace is streamed, since it may be larger than memory.
-        if _JSON_START.match(head.decode(encoding, errors="replace")):
-            if path != "-":
-                refuse_if_too_large(origin.file, Path(path).stat().st_size)
-            with trace.recording(stream, head, encoding, origin.file) as recording:
+    with opened(path, given_encoding) as file:
+        if file.is_json and simulator.is_simulated(file.head_text):
+            cause = "it is a simulator's trace, which has instructions and no kernels"
+            raise bad_file(origin.file, None, cause, "Read it with `kernelplots timeline`.")
+        if file.is_json:
+            with trace.recording(file.stream, file.head, file.encoding, origin.file) as recording:
                 return sum_launches(recording, origin)
-        document = finish_loading(path, stream, head, given_encoding)
+        document = finish_loading(path, file.stream, file.head, given_encoding)
     try:
-        recording = _table_recording(document)
+        recording = table_recording(document)
     except NotAProfile:
         if not takes_any_table or not (plain := named_times.recording(document)):
             raise
@@ -145,7 +104,7 @@ def _read_profile(
     return sum_launches(recording, origin)
 
 
-def _table_recording(document: Document) -> Recording:
+def table_recording(document: Document) -> Recording:
     if recording := ncu.recording(document) or nsys.recording(document):
         return recording
     try:

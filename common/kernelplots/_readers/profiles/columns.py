@@ -20,7 +20,7 @@ from ..text.table import Table
 from .recording import Activity, Recording
 
 EXPORT_AGAIN = "Export the profile again."
-_NO_VALUE = ("", "n/a", "na", "none", "nan")
+_NO_VALUE = ("", "n/a", "na", "none", "nan", "no data")
 _LARGEST_EXACT = 2**53
 
 
@@ -94,7 +94,8 @@ def recording_of(
     if devices and (count := len(set(devices.cells()) - {""})) > 1:
         notes.append(SeveralDevices(count))
     names = [(text, activity_of(text)) for text in name.texts]
-    return Recording(names, [launches[~is_untimed]], step_numbers, notes=notes)
+    lanes = [f"stream {text}" for text in lane.texts] if lane else []
+    return Recording(names, [launches[~is_untimed]], step_numbers, notes=notes, lanes=lanes)
 
 
 def _call_counts(table: Table, column: Column) -> Floats:

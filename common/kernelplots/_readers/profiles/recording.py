@@ -28,3 +28,5 @@ class Recording(NamedTuple):
     device: str = ""
     timer: str = ""
     notes: Sequence[Note] = ()
+    #: What the `lane` of a launch indexes.
+    lanes: Sequence[str] = ()

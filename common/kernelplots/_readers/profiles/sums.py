@@ -34,7 +34,9 @@ class _Sums:
 
 
 class _ProfileBuilder:
-    def __init__(self, recording: Recording) -> None:
+    def __init__(self, recording: Recording, launches_to_keep: float) -> None:
+        self.lane_names = tuple(recording.lanes)
+        self.launches_to_keep = launches_to_keep
         self.step_numbers = recording.steps
         self.names = unique(recording.names)
         index_of = {name: index for index, name in enumerate(self.names)}
@@ -47,7 +49,7 @@ class _ProfileBuilder:
         self.by_name_in_steps = _Sums(len(self.names))
         self.by_step = _Sums(len(recording.steps))
         self.by_step_and_name = _Sums(self.listed_steps * len(self.names))
-        self.first_launches = np.zeros(0, LAUNCH)
+        self.first_launches = [np.zeros(0, LAUNCH)]
 
     def add(self, launches: NDArray[np.void]) -> None:
         launches["name"] = self.distinct_index[launches["name"]]
@@ -60,13 +62,14 @@ class _ProfileBuilder:
         listed = in_steps[in_steps["step"] < self.listed_steps]
         self.by_step_and_name.add(listed["step"] * len(self.names) + listed["name"], listed)
 
-        if len(self.first_launches) < _MAX_LAUNCHES_KEPT:
-            with_start = launches[np.isfinite(launches["start"])]
-            self.first_launches = np.concatenate([self.first_launches, with_start])
+        if self.launches_to_keep > 0:
+            self.first_launches.append(launches[np.isfinite(launches["start"])])
+            self.launches_to_keep -= len(launches)
 
     def build(self, origin: Origin) -> Profile:
         # NO_STEP is -1, and so picks the last entry.
-        launches = self.first_launches
+        launches = np.concatenate(self.first_launches)
+        self.first_launches.clear()
         launches["step"] = np.array([*self.step_numbers, NO_STEP])[launches["step"]]
         launches.flags.writeable = False
 
@@ -81,6 +84,7 @@ class _ProfileBuilder:
             kernels_in_steps=self._kernels(self.by_name_in_steps),
             launches=launches,
             launch_names=tuple(name for name, _ in self.names),
+            lane_names=self.lane_names,
         )
 
     def _steps(self) -> Iterator[Step]:
@@ -104,8 +108,10 @@ class _ProfileBuilder:
         return longest_first(kernels)
 
 
-def sum_launches(recording: Recording, origin: Origin) -> tuple[Profile, list[Note]]:
-    builder = _ProfileBuilder(recording)
+def sum_launches(
+    recording: Recording, origin: Origin, *, keeps_every_launch: bool = False
+) -> tuple[Profile, list[Note]]:
+    builder = _ProfileBuilder(recording, math.inf if keeps_every_launch else _MAX_LAUNCHES_KEPT)
     for launches in recording.blocks:
         builder.add(launches)
 

@@ -11,6 +11,7 @@ rise with time, so each step has a range of them, which is all that needs to be 
 import math
 import re
 import tempfile
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO
@@ -112,7 +113,18 @@ class _Trace:
         devices = {device for device, process in self.devices if self._is_device(process)}
         notes = [SeveralDevices(len(devices))] if len(devices) > 1 else []
         device = device_names(head, devices)
-        return Recording(names, blocks, steps, device, timer="PyTorch profiler", notes=notes)
+        return Recording(
+            names, blocks, steps, device, "PyTorch profiler", notes, self._lane_names()
+        )
+
+    def _lane_names(self) -> list[str]:
+        """Streams of different devices may have the same number."""
+        threads = Counter(str(thread) for _, thread in self.lanes)
+        names = []
+        for process, thread in self.lanes:
+            name = f"stream {str(thread).removeprefix('stream ')}"
+            names.append(name if threads[str(thread)] == 1 else f"{name} of {process}")
+        return names
 
     def _is_device(self, process: object) -> bool:
         return process is None or self.process_names.get(process) == _ASCEND_PROCESS

@@ -9,13 +9,15 @@ import pytest
 
 import kernelplots as kp
 from support.nights import one_step
-from support.samples import grid, trace
+from support.samples import grid, ncu_text, trace
 
 DATA_TYPES = (
     kp.Results,
     kp.Comparison,
     kp.Breakdown,
     kp.MaskUsage,
+    kp.Counters,
+    kp.Timelines,
     kp.Ranking,
     kp.Tuning,
     kp.Roofline,
@@ -51,6 +53,7 @@ def test_the_example_runs(write, name):
     for file in ("results.csv", "int4.csv", "int8.csv"):
         write(grid(), file)
     write(trace(), "trace.json")
+    write(ncu_text(), "ncu.txt")
     write(one_step(), "nightly.csv")
     write("seq_len,true_lanes,total_lanes\n2,2,4\n6,6,6\n", "masks.csv")
     write("n,impl,time_us,error\n1,a,5,1e-4\n1,b,4,1e-2\n", "errors.csv")

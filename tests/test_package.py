@@ -19,8 +19,9 @@ def test_the_public_names():
     names = """Breakdown Comparison CudaTimer EventTimer GraphTimer History InputError MaskSource MaskUsage ProfileSource ProfilerTimer
     Ranking Results Roofline Source Timer Tuning Variant WallTimer accuracy bars bench bisect breakdown compare custom_chart distribution
     facet figure heatmap history history_map main mask_usage measure metric_bars panels parts rank read read_masks read_profiles record roofline
-    roofline_chart speedups style sweep sweep_speedup timeline to_markdown trend tune tuning_chart winner_map workload_chart"""
-    assert dir(kp) == names.split()
+    roofline_chart speedups style sweep sweep_speedup timeline to_markdown trend tune tuning_chart winner_map workload_chart
+    Counters CounterSource counter_chart read_counters Timelines TimelineSource read_timelines"""
+    assert dir(kp) == sorted(names.split())
     assert all(callable(getattr(kp, name)) for name in dir(kp))
 
 

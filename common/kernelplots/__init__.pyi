@@ -14,9 +14,11 @@ from ._api.results import Results as Results
 from ._api.results import read as read
 from ._api.roofline import Roofline as Roofline
 from ._api.roofline import roofline as roofline
+from ._api.sources import CounterSource as CounterSource
 from ._api.sources import MaskSource as MaskSource
 from ._api.sources import ProfileSource as ProfileSource
 from ._api.sources import Source as Source
+from ._api.sources import TimelineSource as TimelineSource
 from ._api.style import style as style
 from ._bench.measure import measure as measure
 from ._bench.record import record as record
@@ -30,6 +32,7 @@ from ._bench.variant import Variant as Variant
 from ._charts.kinds.accuracy import accuracy as accuracy
 from ._charts.kinds.bars import bars as bars
 from ._charts.kinds.breakdown import breakdown as breakdown
+from ._charts.kinds.counters import counter_chart as counter_chart
 from ._charts.kinds.custom import custom_chart as custom_chart
 from ._charts.kinds.distribution import distribution as distribution
 from ._charts.kinds.facet import facet as facet
@@ -50,9 +53,13 @@ from ._charts.kinds.workload import workload_chart as workload_chart
 from ._cli.script import main as main
 from ._errors import InputError as InputError
 from ._model.breakdown import Breakdown as Breakdown
+from ._model.counters import Counters as Counters
 from ._model.masks import MaskUsage as MaskUsage
+from ._model.timeline import Timelines as Timelines
 from ._readers.masks import read_masks as read_masks
 from ._readers.profiles import read_profiles as read_profiles
+from ._readers.profiles.counters import read_counters as read_counters
+from ._readers.profiles.timelines import read_timelines as read_timelines
 from ._report.summary import to_markdown as to_markdown
 from ._revisions.api import bench as bench
 from ._revisions.api import bisect as bisect

@@ -46,7 +46,7 @@ def figure(*sources: FileSource, featured: bool = False) -> Callable[[Function],
     file's name, and its docstring the caption.
 
     Args:
-        *sources: Its inputs, each a `Source`, `ProfileSource` or `MaskSource`.
+        *sources: Its inputs, each a `Source` or another kind, such as a `ProfileSource`.
         featured: Whether it also heads the README one folder up.
 
     Example:

@@ -17,8 +17,10 @@ from .patterns import match_files
 if TYPE_CHECKING:
     from .._model import results as model
     from .._model.breakdown import Breakdown
+    from .._model.counters import Counters
     from .._model.masks import MaskUsage
     from .._model.shape import Shape, Value
+    from .._model.timeline import Timelines
     from .._readers.read import StoredFile
     from .results import Results
 
@@ -154,6 +156,63 @@ class ProfileSource(FileSource):
 
         shapes = self._shapes()
         return read_profiles(*shapes).with_shapes(list(shapes.values()))
+
+
+class TimelineSource(FileSource):
+    """Traces on one time scale, as the input of a figure.
+
+    Args:
+        *patterns: Paths or globs, relative to the script. `{name}` in one becomes a dimension.
+        core: As for `read_timelines`.
+        step: As for `read_timelines`.
+
+    Example:
+        >>> kp.TimelineSource("trace.json", step=1).read().timelines[0].span_us
+        120.0
+    """
+
+    def __init__(
+        self, *patterns: str | Path, core: str | None = None, step: int | None = None
+    ) -> None:
+        super().__init__(*patterns)
+        self._core = core
+        self._step = step
+
+    @property
+    def key(self) -> str:
+        return f"{super().key} timeline {self._core} {self._step}"
+
+    def read(self) -> "Timelines":
+        """Read the files now. In a `@figure`, the build does so."""
+        from .._readers.profiles.timelines import read_timelines
+
+        shapes = self._shapes()
+        timelines = read_timelines(*shapes, core=self._core, step=self._step)
+        return timelines.with_shapes(list(shapes.values()))
+
+
+class CounterSource(FileSource):
+    """Profiles with hardware counters side by side, as the input of a figure.
+
+    Args:
+        *patterns: Paths or globs, relative to the script, with the old profile first. `{name}` in
+            one becomes a dimension.
+
+    Example:
+        >>> kp.CounterSource("ncu.txt").read().profiles[0].kernels[0].busiest
+        'dram'
+    """
+
+    @property
+    def key(self) -> str:
+        return f"{super().key} counters"
+
+    def read(self) -> "Counters":
+        """Read the files now. In a `@figure`, the build does so."""
+        from .._readers.profiles.counters import read_counters
+
+        shapes = self._shapes()
+        return read_counters(*shapes).with_shapes(list(shapes.values()))
 
 
 class MaskSource(FileSource):

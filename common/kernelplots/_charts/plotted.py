@@ -13,11 +13,24 @@ from .._analysis.tuning import Tuning
 from .._collections import group_by, unique
 from .._errors import InputError
 from .._model.breakdown import Breakdown
+from .._model.counters import Counters
 from .._model.masks import MaskUsage
 from .._model.measurement import Measurement
 from .._model.results import Results
+from .._model.timeline import Timelines
 
-Data = Results | Comparison | Ranking | Tuning | Roofline | History | Breakdown | MaskUsage
+Data = (
+    Results
+    | Comparison
+    | Ranking
+    | Tuning
+    | Roofline
+    | History
+    | Breakdown
+    | Timelines
+    | Counters
+    | MaskUsage
+)
 
 
 class Plotted(NamedTuple):

@@ -21,6 +21,7 @@ from .bisect import bisect
 from .breakdown import breakdown
 from .build import build
 from .compare import compare
+from .counters import counters
 from .history import history
 from .init import init
 from .inspect import inspect
@@ -30,6 +31,7 @@ from .rank import rank
 from .report import report
 from .roofline import roofline
 from .site import site
+from .timeline import timeline
 from .tune import tune
 
 
@@ -41,6 +43,8 @@ from .tune import tune
         roofline,
         history,
         breakdown,
+        timeline,
+        counters,
         accuracy,
         masks,
         inspect,

@@ -107,11 +107,13 @@ def _parse_label(text: str, known: Sequence[str]) -> tuple[str, str]:
 def _names_in(data: "Dataset[Any]") -> Iterator[str]:
     from .._model.breakdown import Breakdown
     from .._model.results import Results
+    from .._model.side_by_side import SideBySide
 
     if isinstance(data, Results):
         yield from data.impls
+    if isinstance(data, SideBySide):
+        yield from (row.label for row in data.rows)
     if isinstance(data, Breakdown):
-        yield from (profile.label for profile in data.profiles)
         yield from (*data.short_names.values(), *data.short_names)
     yield from data.dims
     if isinstance(data, Results):

@@ -21,15 +21,17 @@ from .._readers.formats.pto import BLOCK_DIM
 from .._readers.lasting import lasting_roles
 from .._readers.masks import read_masks
 from .._readers.profiles import read_labelled, roles_on_profiles
+from .._readers.profiles.counters import read_counters
+from .._readers.profiles.timelines import is_simulator_trace, read_timelines
 from .._readers.read import Reading, examine, read_each, read_results
 from .._report.markdown import escape_markdown
-from .._report.planner import breakdown_figures
+from .._report.planner import breakdown_figures, counter_figures, timeline_figures
 from .._roles import Roles
 from .._wording.text import listing
 from .folders import SCRIPT
 from .gallery import README, blank_readme
 from .manifest import image_path
-from .script_text import declaration_text, identifier, script_text
+from .script_text import call_text, declaration_text, identifier, literal, script_text
 from .suggest import (
     not_drawn,
     suggest_for_masks,
@@ -61,7 +63,9 @@ def start_experiment(
 
     # Files that differ only in pto-kernels' BLOCK_DIM are one source.
     by_pattern = group_by(files, lambda file: BLOCK_DIM.sub("{block_dim}", file.name))
-    inputs = {} if sides or len(by_pattern) < len(files) else _as_runs(files, roles)
+    inputs = _as_timelines_or_counters(files, roles)
+    if not inputs and not sides and len(by_pattern) == len(files):
+        inputs = _as_runs(files, roles)
     if not inputs:
         for pattern, matching in by_pattern.items():
             stem = pattern.replace("_bd{block_dim}", "").split(".")[0]
@@ -90,6 +94,29 @@ def start_experiment(
             f"Add !*/data/** and !*/figures/** to .gitignore."
         )
     return Started(list(contents), warnings)
+
+
+def _as_timelines_or_counters(files: Sequence[Path], roles: Roles) -> dict[str, _Input]:
+    """One source for all the files, since these are read to be set side by side."""
+    patterns = [f"data/{file.name}" for file in files]
+    inputs = {}
+    with suppress(InputError):
+        figures = counter_figures(read_counters(*files))
+        inputs["COUNTERS"] = _Input(_declaration("kp.CounterSource", patterns), figures)
+        profiles = _as_profiles(files)
+        if profiles and any(len(profile.kernels) > 1 for profile in profiles.rows):
+            declaration = _declaration("kp.ProfileSource", patterns)
+            inputs["PROFILES"] = _Input(declaration, breakdown_figures(profiles))
+    if all(map(is_simulator_trace, files)):
+        figures = timeline_figures(read_timelines(*files))
+        inputs["TRACES"] = _Input(_declaration("kp.TimelineSource", patterns), figures)
+    if inputs and roles:
+        raise roles_on_profiles(files)
+    return inputs
+
+
+def _declaration(source: str, patterns: Sequence[str]) -> str:
+    return call_text(source, list(map(literal, patterns)), {})
 
 
 def _as_runs(files: Sequence[Path], roles: Roles) -> dict[str, _Input]:

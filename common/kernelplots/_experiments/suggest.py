@@ -281,6 +281,8 @@ def _comparison_figures(selection: _Selection, pair: Mapping[str, Any]) -> Itera
         if comparison.weighted:
             by_calls = planner.workload_figure(comparison, figure.code)
             yield by_calls._replace(name=f"{figure.name} by calls")
+        for beside in planner.counter_column_figures(comparison, figure.code):
+            yield beside._replace(name=f"{figure.name} and {beside.name}")
 
 
 def _main_metrics(results: Results) -> list[Metric]:

@@ -26,26 +26,29 @@ from .._charts.choice import (
 from .._charts.kinds.accuracy import accuracy
 from .._charts.kinds.bars import bars
 from .._charts.kinds.breakdown import breakdown
+from .._charts.kinds.counters import MAX_CASES, counter_chart
 from .._charts.kinds.history_map import history_map
 from .._charts.kinds.roofline import roofline_chart
-from .._charts.kinds.timeline import timeline
+from .._charts.kinds.timeline import MAX_TIMELINES, timeline
 from .._charts.kinds.trend import urgent_trends
 from .._charts.kinds.tuning import tuning_chart
 from .._charts.kinds.workload import workload_chart
 from .._charts.limits import TooLarge
 from .._charts.spec import FigureSpec
 from .._model.breakdown import Breakdown
+from .._model.counters import Counters
 from .._model.dataset import Dataset
 from .._model.masks import MaskUsage
 from .._model.profile import Profile
 from .._model.results import Results
+from .._model.timeline import Timelines
 from .._wording.text import shape_label
 
 _MAX_FIGURES = 6
 _MAX_OPERATORS = 60
 _MAX_WINNER_ROWS = 24
-_MAX_TIMELINES = 8
 _MAX_CONFIGURATIONS = 12
+_MAX_COUNTER_FIGURES = 3
 
 
 def _figure(
@@ -90,7 +93,7 @@ def comparison_figures(comparison: Comparison) -> list[FigureSpec]:
     if len(comparison.rows) > 1:
         for name, other in list(comparison.by_metric.items())[1:_MAX_FIGURES]:
             figures.append(_figure(name, other, choose_for_comparison(other)))
-    return figures
+    return figures + counter_column_figures(comparison)
 
 
 def workload_figure(comparison: Comparison, code: str = "") -> FigureSpec:
@@ -199,10 +202,38 @@ def mask_figures(masks: MaskUsage) -> list[FigureSpec]:
 
 def breakdown_figures(profiles: Breakdown, step: int | None = None) -> list[FigureSpec]:
     figures = [_figure("breakdown", profiles, breakdown, "Where the kernel time goes.", "profiles")]
-    are_few = len(profiles.rows) <= _MAX_TIMELINES
+    are_few = len(profiles.rows) <= MAX_TIMELINES
     if step is not None or (are_few and all(map(_suits_timeline, profiles.rows))):
         choice = Choice(timeline, {} if step is None else {"step": step})
         figures.append(_figure("timeline", profiles, choice, "When each kernel ran.", "profiles"))
+    return figures
+
+
+def timeline_figures(timelines: Timelines) -> list[FigureSpec]:
+    caption = "When each pipe or stream worked."
+    return [_figure("timeline", timelines, timeline, caption, "timelines")]
+
+
+def counter_figures(counters: Counters) -> list[FigureSpec]:
+    """One for the longest kernel, and for a few more that several profiles have."""
+    first, *others = counters.lineups[:_MAX_COUNTER_FIGURES]
+    caption = "Hardware counters, from the one that moved most."
+    figures = [_figure("counters", counters, counter_chart, caption, "counters")]
+    for lineup in others:
+        if len(lineup.sides) == len(first.sides):
+            choice = Choice(counter_chart, {"kernel": lineup.name})
+            name = f"counters {lineup.name[:60]}"
+            figures.append(_figure(name, counters, choice, caption, "counters"))
+    return figures
+
+
+def counter_column_figures(comparison: Comparison, code: str = "") -> list[FigureSpec]:
+    if len(comparison.rows) > MAX_CASES:
+        return []
+    figures = []
+    for counter in comparison.counters[:_MAX_COUNTER_FIGURES]:
+        choice = Choice(counter_chart, {"counter": counter})
+        figures.append(_figure(counter, comparison, choice, "A counter beside the speedup.", code))
     return figures
 
 

@@ -10,11 +10,24 @@ from .._analysis.tuning import Tuning
 from .._collections import unique
 from .._model.accuracy import errors_of, timings_of
 from .._model.breakdown import Breakdown
+from .._model.counters import Counters
 from .._model.dataset import Dataset
 from .._model.masks import MaskUsage
 from .._model.results import Results
+from .._model.timeline import Timelines
 from .._wording.labels import label
-from . import accuracy, breakdown, comparison, history, masks, ranking, roofline, tuning
+from . import (
+    accuracy,
+    breakdown,
+    comparison,
+    counters,
+    history,
+    masks,
+    ranking,
+    roofline,
+    timeline,
+    tuning,
+)
 from .blocks import Block, Bullets, Heading, Paragraph, TableBlock
 from .closing import closing_blocks
 from .comparison_json import comparison_json
@@ -26,6 +39,8 @@ MAX_ROWS = 30
 _KERNEL_TIME = (
     "Kernel time is the sum of device kernel durations; overlapping kernels each count in full."
 )
+_BUSY_TIME = "Work that overlaps within a pipe or stream counts once, and waiting is not work."
+_PROFILER_TIME = "A profiler may lock clocks and replay kernels, so its times are no benchmark."
 _LANE_USAGE = "Usage is true lanes over all lanes, pooled and never averaged over masks."
 
 
@@ -137,6 +152,34 @@ def breakdown_report(data: Breakdown, step: int | None) -> Report:
         details=lambda: tables() + closing_blocks(data.rows, [_KERNEL_TIME], data.remarks),
         fields=lambda: breakdown.breakdown_json(data),
         figures=lambda planner: planner.breakdown_figures(data, step),
+    )
+
+
+def timeline_report(data: Timelines) -> Report:
+    details = timeline.timeline_details(data)
+    return Report(
+        data=data,
+        answer=lambda: [_headline(timeline.timeline_headline(data))],
+        findings=lambda: details,
+        details=lambda: details + closing_blocks(data.rows, [_BUSY_TIME], data.remarks),
+        fields=lambda: timeline.timeline_json(data),
+        figures=lambda planner: planner.timeline_figures(data),
+    )
+
+
+def counters_report(data: Counters) -> Report:
+    table = counters.counters_table(data)
+    closing = closing_blocks(data.rows, [_PROFILER_TIME], data.remarks)
+    return Report(
+        data=data,
+        answer=lambda: [
+            _headline(counters.counters_headline(data)),
+            *counters.counter_findings(data),
+        ],
+        findings=lambda: [table],
+        details=lambda: [table._replace(fold="Every counter"), *closing],
+        fields=lambda: counters.counters_json(data),
+        figures=lambda planner: planner.counter_figures(data),
     )
 
 

@@ -15,10 +15,12 @@ from .._collections import group_by, unique
 from .._errors import InputError
 from .._model.accuracy import errors_of, timings_of
 from .._model.breakdown import Breakdown
+from .._model.counters import Counters
 from .._model.dimension import fixed_dims
 from .._model.masks import MaskUsage
 from .._model.names import unique_name
 from .._model.results import Results
+from .._model.timeline import Timelines
 from .._wording.labels import label
 from .._wording.text import shape_label
 from . import reports
@@ -31,11 +33,13 @@ from .comparison import (
     shared_words,
     summary_table,
 )
+from .counters import counters_headline, counters_table
 from .headline import comparison_headline
 from .history import history_headline, history_overview
 from .masks import masks_headline, masks_table
 from .ranking import ranking_headline, standings_table
 from .roofline import roofline_headline, roofline_overview
+from .timeline import lanes_table, timeline_headline
 from .tuning import tuning_headline, winners_table
 from .values import value_tables
 
@@ -73,6 +77,10 @@ def to_markdown(data: Data, *, tolerance: float | None = None, error: str | None
         blocks = reports.history_report(data).text()
     elif isinstance(data, Roofline):
         blocks = reports.roofline_report(data).text()
+    elif isinstance(data, Timelines):
+        blocks = reports.timeline_report(data).text()
+    elif isinstance(data, Counters):
+        blocks = reports.counters_report(data).text()
     else:
         if isinstance(data, Results):
             data = data.with_rows(errors_of(data, error, tolerance) + timings_of(data, None))
@@ -167,6 +175,10 @@ def _headline_and_table(data: Data) -> tuple[str, TableBlock] | None:
     """For the kinds of data that are not summarised by speedups."""
     if isinstance(data, Breakdown):
         return breakdown_headline(data), breakdown_overview(data)
+    if isinstance(data, Timelines):
+        return timeline_headline(data), lanes_table(data)
+    if isinstance(data, Counters):
+        return counters_headline(data), counters_table(data)
     if isinstance(data, Ranking):
         return ranking_headline(data), standings_table(data)
     if isinstance(data, Tuning):

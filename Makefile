@@ -37,7 +37,9 @@ report: .venv/plots ## Write EXP=folder as Markdown for a pull request; BASE=mai
 
 bench: .venv/bench ## Measure again on a CUDA GPU (EXP=folder for one, RUNS=5 for more runs); installs PyTorch and Triton
 	for folder in $(or $(EXP),$(patsubst %/bench.py,%,$(wildcard */bench.py))); do \
-		(cd $$folder && ../$(BIN)/python -m kernelplots bench --runs $(RUNS) bench.py) || exit; done
+		(cd $$folder && ../$(BIN)/python -m kernelplots bench --runs $(RUNS) bench.py) || exit; \
+		if [ -f $$folder/counters.py ] && command -v ncu; then \
+			(cd $$folder && ../$(BIN)/python ../collect_counters.py) || exit; fi; done
 
 benchmark: .venv/plots ## Time kernelplots itself against its baselines
 	@$(BIN)/python benchmarks/run.py

@@ -4,6 +4,7 @@ import kernelplots as kp
 
 ROTATE = kp.Source("data/rotate.csv")
 SERIES = kp.Source("data/series.csv.gz")
+COUNTERS = kp.CounterSource("data/counters/single.csv", "data/counters/pipelined.csv")
 DELIBERATE = "The pipeline's depth was lowered from 4 to 3 at run 31, on purpose"
 
 kp.style(
@@ -18,6 +19,13 @@ def single_against_buffered(results: kp.Results) -> object:
     return kp.sweep_speedup(
         kp.compare(results.where(depth=4), baseline="single", candidate="pipelined"), x="M"
     )
+
+
+@kp.figure(COUNTERS)
+def counters(profiles: kp.Counters) -> object:
+    """Nsight Compute's counters for one launch of 2^20 rows, at depth 1 and at depth 4."""
+    kp.style(title="Block rotation: pipelined loads keep the memory busier")
+    return kp.counter_chart(profiles)
 
 
 @kp.figure(ROTATE)

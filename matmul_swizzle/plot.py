@@ -7,6 +7,7 @@ SMALL_M = kp.Source("data/small_m.csv")
 NK16384 = kp.Source("data/nk16384.csv")
 GROUP_SIZE = kp.Source("data/group_size.csv")
 TUNING = kp.Source("data/tuning.csv.gz")
+COUNTERS = kp.CounterSource("data/counters/original.csv", "data/counters/custom.csv")
 
 kp.style(
     kernel="FP16 matmul",
@@ -29,6 +30,13 @@ def runtime_16384(results: kp.Results) -> object:
         lambda ax: kp.sweep(results, x="M", ax=ax),
         lambda ax: kp.speedups(comparison, x="M", line=True, ax=ax),
     )
+
+
+@kp.figure(COUNTERS)
+def counters(profiles: kp.Counters) -> object:
+    """Nsight Compute's counters for one launch at M=2048 and N=K=16384."""
+    kp.style(title="FP16 matmul: swizzled tiles find their data in L2")
+    return kp.counter_chart(profiles)
 
 
 @kp.figure(NK4096)

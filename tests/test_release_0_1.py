@@ -110,7 +110,10 @@ def masks(write):
 
 @pytest.fixture
 def experiment():
-    return Path(shutil.copytree(RELEASE / "experiment", "experiment"))
+    folder = Path(shutil.copytree(RELEASE / "experiment", "experiment"))
+    # Under its own name, `make plots` would find the stored script and redraw its figures.
+    (folder / "plot.py.txt").rename(folder / "plot.py")
+    return folder
 
 
 # Names and parameters

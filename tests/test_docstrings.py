@@ -27,6 +27,8 @@ PUBLIC = {name: getattr(kp, name) for name in kp.__all__}
 PUBLIC |= {
     "values": kp.Results.values,
     "where": kp.Results.where,
+    "derive": kp.Results.derive,
+    "exclude": kp.Results.exclude,
     "reduce": kp.Results.reduce,
     "Results.to_frame": kp.Results.to_frame,
     "from_frame": kp.Results.from_frame,

@@ -1,12 +1,13 @@
 """One shape of a comparison."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from .._model.enums import COMPARED, Verdict
 from .._model.measurement import Measurement
 from .._model.metric import Metric
+from .._model.names import names_a_limit
 from .._model.row import Origin
 from .._model.shape import Shape
 from .stats import can_decide
@@ -66,9 +67,18 @@ class Case:
         return self.verdict in COMPARED
 
     @property
+    def is_one_sided(self) -> bool:
+        return self.verdict is Verdict.MISSING and not self.excluded
+
+    @property
+    def excluded(self) -> str:
+        """Why its author left it out, if so."""
+        return next((side.excluded for side in self.sides if side and side.excluded), "")
+
+    @property
     def is_broken(self) -> bool:
         """Whether the candidate's output is wrong, or it fails where the baseline works."""
-        if self.candidate is None:
+        if self.candidate is None or self.excluded:
             return False
         if self.candidate.wrong:
             return True
@@ -77,7 +87,7 @@ class Case:
     @property
     def only_baseline_broke(self) -> bool:
         """As when it ran out of memory where the candidate does not."""
-        if not (self.baseline and self.candidate):
+        if not (self.baseline and self.candidate) or self.excluded:
             return False
         return self.candidate.ok and not self.baseline.ok
 
@@ -131,3 +141,14 @@ def baselines_of(cases: Iterable[Case]) -> list[Measurement]:
 
 def candidates_of(cases: Iterable[Case]) -> list[Measurement]:
     return [case.candidate for case in cases if case.candidate]
+
+
+def is_share(cases: Sequence[Case]) -> bool:
+    """Nobody expects to beat a copy, so falling short of it is no loss."""
+    sides = [(case.baseline, case.candidate) for case in cases if case.baseline and case.candidate]
+    return bool(sides) and all(
+        baseline.metric.is_speed
+        and names_a_limit(baseline.impl)
+        and not names_a_limit(candidate.impl)
+        for baseline, candidate in sides
+    )

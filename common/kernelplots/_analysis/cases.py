@@ -100,6 +100,10 @@ def _compared_case(match: Match, judgement: Judgement) -> Case:
 def _unmatched_case(match: Match, pairing: Pairing) -> Case:
     case = partial(Case, shape=match.shape, baseline=match.baseline, candidate=match.candidate)
 
+    for side in filter(None, (match.candidate, match.baseline)):
+        if side.excluded:
+            return case(verdict=Verdict.MISSING, reason=f"excluded: {side.excluded}")
+
     # What happened to the candidate matters most, so it is looked at first.
     for side in filter(None, (match.candidate, match.baseline)):
         if side.wrong:

@@ -11,7 +11,7 @@ from .._collections import group_by, unique
 from .._model.dim_kinds import is_setting
 from .._model.dimension import independent_dims, varying_dims
 from .._model.enums import CHANGED, MetricKind, Verdict
-from .._model.measurement import flag_measurements
+from .._model.measurement import exclusions, flag_measurements
 from .._model.metric import Metric
 from .._model.names import is_processor
 from .._model.row import details_of, devices_of, group_by_dims, origins_of, timers_of
@@ -59,6 +59,7 @@ def find_caveats(all_cases: Sequence[Case], baseline: str, candidate: str) -> li
         *_different_setups(compared, baseline, candidate),
         *_unmatched(all_cases),
         *flag_measurements(baselines_of(all_cases) + candidates_of(all_cases)),
+        *exclusions(baselines_of(all_cases) + candidates_of(all_cases)),
         *_unequal_totals(compared),
         *_weak_evidence(compared),
         *_drift_within_runs(compared),
@@ -106,7 +107,7 @@ def _different_setups(cases: list[Case], baseline: str, candidate: str) -> Itera
 
 
 def _unmatched(cases: Sequence[Case]) -> Iterator[Note]:
-    missing = [case for case in cases if case.verdict is Verdict.MISSING]
+    missing = [case for case in cases if case.is_one_sided]
     if missing:
         dims = varying_dims(cases)
         yield UnmatchedCases(

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
@@ -11,6 +11,7 @@ from typing import Self
 
 from .._collections import group_by, unique
 from .._model.dataset import Dataset
+from .._model.dimension import independent_dims
 from .._model.enums import CHANGED, COMPARED, Verdict
 from .._model.measurement import Measurement
 from .._model.metric import Metric
@@ -38,6 +39,7 @@ from .stats import geomean_of
 from .workload import Weighted, weigh
 
 _MOST_RUNS_ADVISED = 100
+_MAX_NAMING_DIMS = 4
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -316,7 +318,14 @@ class Comparison(Dataset[Case]):
     def describe_case(self, case: Case | None) -> str:
         if case is None:
             return "none"
-        return ratio_at(case.speedup, case.shape, self.varying_dims)
+        return ratio_at(case.speedup, case.shape, self.naming_dims)
+
+    @cached_property
+    def naming_dims(self) -> Sequence[str]:
+        """Those that vary, or where they are many, only enough to tell the cases apart."""
+        if len(self.varying_dims) <= _MAX_NAMING_DIMS:
+            return self.varying_dims
+        return independent_dims(self.rows)
 
 
 def worst_first(cases: Iterable[Case]) -> list[Case]:

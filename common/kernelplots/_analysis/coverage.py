@@ -29,6 +29,7 @@ class Coverage(NamedTuple):
     only_in_candidate: int
     failed: int
     wrong: int
+    excluded: int
     only_in_other_metrics: int
     #: Rows of the input with measurements that could not be read, and so are in no case.
     unread_rows: int
@@ -56,7 +57,7 @@ class Uncleared(NamedTuple):
 
 def count_coverage(cases: Sequence[Case], other_cases: Sequence[Case], tally: Tally) -> Coverage:
     unmatched = [case for case in cases if not case.is_compared]
-    missing = [case for case in unmatched if case.verdict is Verdict.MISSING]
+    missing = [case for case in unmatched if case.is_one_sided]
     verdicts = Counter(case.verdict for case in unmatched)
 
     other_shapes = set(map(shape_of, other_cases))
@@ -69,6 +70,7 @@ def count_coverage(cases: Sequence[Case], other_cases: Sequence[Case], tally: Ta
         only_in_candidate=len(candidates_of(missing)),
         failed=verdicts[Verdict.FAILED],
         wrong=verdicts[Verdict.WRONG],
+        excluded=sum(bool(case.excluded) for case in unmatched),
         only_in_other_metrics=len(other_shapes),
         unread_rows=tally.unread_rows,
     )

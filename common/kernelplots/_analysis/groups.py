@@ -3,16 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from .._collections import unique
 from .._model.dim_kinds import names_kernel
 from .._model.dimension import varying_dims
 from .._model.enums import Verdict
+from .._model.row import group_by_dims
 from .._model.shape import Value
 from .case import Case
 from .comparison import Comparison
 
 _MAX_GROUPS = 200
 _MANY_CASES = 60
+#: Kinds of case get a curve each if they are few, their geomeans differ by 10%, and they leave at
+#: most this share of the variance unexplained.
+_MAX_CURVES = 6
+_DIFFERENT = 0.1
+_UNEXPLAINED = 0.75
 
 
 def split_by_kind(comparison: Comparison) -> dict[str, dict[Value, Comparison]]:
@@ -74,3 +82,18 @@ def geomean_case(comparison: Comparison, cases: Sequence[Case]) -> Case:
     return replace(
         part.cases[0], speedup=part.geomean, low=low, high=high, verdict=overall_verdict(part)
     )
+
+
+def telling_dim(cases: Sequence[Case]) -> str | None:
+    """The dimension of a few values that accounts for most of how the speedups differ, if any."""
+    logs = np.log([case.speedup for case in cases])
+    explained = {}
+    for dim in varying_dims(cases):
+        kinds = group_by_dims(cases, [dim])
+        if len(kinds) <= _MAX_CURVES and (None,) not in kinds:
+            own_logs = [np.log([case.speedup for case in own]) for own in kinds.values()]
+            means = [own.mean() for own in own_logs]
+            within = sum(len(own) * own.var() for own in own_logs) / len(cases)
+            if np.ptp(means) > _DIFFERENT and within < _UNEXPLAINED * logs.var():
+                explained[dim] = logs.var() - within
+    return max(explained, key=explained.__getitem__, default=None)

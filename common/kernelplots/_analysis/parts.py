@@ -10,6 +10,7 @@ from .._model.names import require_name
 from .._model.profile import REMAINDER, Kernel, Profile, longest_first
 from .._model.results import Results
 from .._model.row import dims_of, group_by_dims
+from .._readers.any_table import takes_frames
 from .._wording import refusals
 from .._wording.notes.profiles import IncompleteCases, PartsExceedTotal
 from .._wording.text import shape_label
@@ -18,6 +19,7 @@ from .._wording.text import shape_label
 ROUNDING_FACTOR = 1 + 1e-9
 
 
+@takes_frames
 def parts(results: Results, *names: str, total: str | None = None) -> Breakdown:
     """Treat implementations as the parts of one operation, with a profile for each case.
 

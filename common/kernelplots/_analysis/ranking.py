@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,7 +18,7 @@ from .._model.accuracy import (
     mark_wrong,
     require_agreeing_errors,
 )
-from .._model.dataset import Dataset
+from .._model.dataset import Dataset, Record
 from .._model.dim_kinds import is_plainly_a_size
 from .._model.enums import MetricKind
 from .._model.measurement import Measurement, flag_measurements
@@ -146,6 +146,12 @@ class Ranking(Contests):
         notes += mixed_setups(self.rows)
         return (*notes, *self.noise_notes)
 
+    def records(self) -> Iterator[Record]:
+        for case in self.rows:
+            for name, row in case.measurements.items():
+                figures = {"value": row.value, "share_of_best": case.shares.get(name)}
+                yield case.shape, {"impl": name, **figures, "is_winner": name == case.winner}
+
 
 def _cases_by_impl(
     cases: Sequence[Contest], names_in: Callable[[Contest], Iterable[str]]
@@ -246,6 +252,7 @@ def checked(
     if not isinstance(results, Results):
         raise refusals.takes_results(function)
     Policy.of(threshold, tolerance)
+    results = results.without_excluded()
     if tolerance is not None:
         return mark_wrong(results, None, tolerance)
     require_agreeing_errors(results)

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from .._collections import group_by, unique
 from .._errors import InputError
-from .._model.dataset import Dataset
+from .._model.dataset import Dataset, Record
 from .._model.dimension import Dimension
 from .._model.enums import MetricKind
 from .._model.measurement import Measurement, flag_measurements
@@ -29,8 +29,8 @@ from .ranking import ready_to_judge
 
 #: A measured peak is itself a little uncertain.
 _ABOVE_THE_ROOF = 1.02
-_COMPUTE = metric_for(Unit(MetricKind.COMPUTE, "TFLOP/s", 1.0, higher_is_better=True), "", "tflops")
-_BANDWIDTH = metric_for(Unit(MetricKind.BANDWIDTH, "GB/s", 1.0, higher_is_better=True), "", "gbs")
+COMPUTE = metric_for(Unit(MetricKind.COMPUTE, "TFLOP/s", 1.0, higher_is_better=True), "", "tflops")
+BANDWIDTH = metric_for(Unit(MetricKind.BANDWIDTH, "GB/s", 1.0, higher_is_better=True), "", "gbs")
 _SHARE = Metric(
     "share of peak",
     "%",
@@ -174,6 +174,11 @@ class Roofline(Dataset[Point]):
     def value_of(self, row: Point, dim: str) -> Value | None:
         return row.impl if dim == "impl" else row.shape.get(dim)
 
+    def records(self) -> Iterator[Record]:
+        fields = "impl", "tflops", "gbs", "intensity", "share_of_roof", "bound"
+        for point in self.rows:
+            yield point.shape, {name: getattr(point, name) for name in fields}
+
 
 def roofline(
     results: Results,
@@ -306,14 +311,18 @@ def _with_rates(point: Point) -> Iterator[Measurement]:
     timing = point.timing
     yield timing
     share = 100 * (point.share_of_roof or 0)
-    for metric, value in ((_COMPUTE, point.tflops), (_BANDWIDTH, point.gbs), (_SHARE, share)):
-        if not value:
-            continue
-        work = value * timing.value
-        yield timing._replace(
-            metric=metric,
-            value=value,
-            runs=tuple(run._replace(samples=work / run.samples) for run in timing.runs),
-            spread=(work / timing.spread[1], work / timing.spread[0]) if timing.spread else None,
-            rounding=timing.rounding * value / timing.value,
-        )
+    for metric, value in ((COMPUTE, point.tflops), (BANDWIDTH, point.gbs), (_SHARE, share)):
+        if value:
+            yield as_rate(timing, metric, value)
+
+
+def as_rate(timing: Measurement, metric: Metric, value: float) -> Measurement:
+    work = value * timing.value
+    return timing._replace(
+        metric=metric,
+        value=value,
+        runs=tuple(run._replace(samples=work / run.samples) for run in timing.runs),
+        spread=(work / timing.spread[1], work / timing.spread[0]) if timing.spread else None,
+        rounding=timing.rounding * value / timing.value,
+        surviving_value=math.nan,
+    )

@@ -28,6 +28,7 @@ _MAX_ROWS_SHOWN = 60
 
 
 def samples_frame(results: Results) -> pd.DataFrame:
+    results = results.without_excluded()
     origins = origins_of(results.rows)
     reduced = unique(chain.from_iterable(row.chosen for row in results.rows))
     records = []
@@ -57,6 +58,7 @@ def samples_frame(results: Results) -> pd.DataFrame:
     frame.attrs[FRAME_ATTRIBUTE] = FrameContext(
         dims=list(frame.columns[: len(results.dims)]),
         remarks=[f"chosen_{dim}" for dim in reduced],
+        cases=len(set(map(results.case_key, results.rows))),
         notes=[str(note) for note in results.input_notes],
         device=", ".join(unique(origin.device for origin in origins)),
         timer=", ".join(unique(origin.timer for origin in origins)),

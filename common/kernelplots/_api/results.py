@@ -4,6 +4,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
+from .._analysis.derive import derive
 from .._errors import InputError
 from .._model import results as model
 from .._readers.read import read_results
@@ -25,6 +26,19 @@ class Results(model.Results):
         >>> results.impls, results.dims, results.metrics[0].unit
         (('base', 'new'), ('batch', 'N'), 'µs')
     """
+
+    def derive(self, /, **formulas: object) -> "Results":
+        """Add dimensions that follow from the others, and the rates that follow from those.
+
+        Args:
+            **formulas: For each new dimension, arithmetic on the others as text, or a function of
+                them. `bytes` also adds the metric `bandwidth`, and `flops` adds `compute`.
+
+        Example:
+            >>> results = kp.read("results.csv").derive(bytes="4*batch*N")
+            >>> ax = kp.sweep(results.where(batch=1), x="bytes", metric="bandwidth")
+        """
+        return public_results(derive(self, formulas))
 
     def to_frame(self) -> "pd.DataFrame":
         """A long table with a row for each sample, summary or failure, which `from_frame` reads.

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -13,6 +13,7 @@ from .._wording.labels import declared_label, label
 from .._wording.notes import Note, Remark
 from .._wording.notes.profiles import UngroupedKernels
 from .._wording.text import quote
+from .dataset import Record
 from .kernel_names import short_names
 from .profile import REMAINDER, Profile
 from .side_by_side import SideBySide
@@ -102,3 +103,9 @@ class Breakdown(SideBySide[Profile]):
 
     def kernel_label(self, name: str) -> str:
         return declared_label(name) or label(self.short_names[name])
+
+    def records(self) -> Iterator[Record]:
+        for profile in self.rows:
+            for name, calls, time_us in profile.kernels:
+                figures = {"calls": calls, "time_us": time_us, "share": time_us / profile.total_us}
+                yield profile.shape, {"profile": profile.label, "kernel": name, **figures}

@@ -1,11 +1,12 @@
 """What the hardware counted while each kernel ran, in one or more profiles."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from .._collections import unique
+from .dataset import Record
 from .kernel_names import short_names
 from .row import Origin
 from .shape import Shape
@@ -147,3 +148,9 @@ class Counters(SideBySide[CounterProfile]):
             return len(lineup.sides), max(kernel.total_us for kernel in lineup.sides.values())
 
         return sorted(map(Lineup, sides, sides.values()), key=importance, reverse=True)
+
+    def records(self) -> Iterator[Record]:
+        for profile in self.rows:
+            for kernel in profile.kernels:
+                names = {"profile": profile.label, "kernel": kernel.name}
+                yield profile.shape, {**names, "time_us": kernel.time_us, **kernel.counters}

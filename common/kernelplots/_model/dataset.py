@@ -1,19 +1,25 @@
 """The base of Results, Comparison, Breakdown and MaskUsage: immutable rows to select from."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Generic, Self, cast
+from typing import TYPE_CHECKING, Generic, Self, cast
 
 from .._collections import unique
 from .._errors import InputError
 from .._wording.notes import Doubt, Note
 from .._wording.text import listing, quote
 from .dimension import Dimension, varying_dims
-from .names import require_name
+from .names import require_name, unique_name
 from .row import RowT, origins_of, values_of
-from .shape import Value, find_value
+from .shape import Shape, Value, find_value
 from .tally import Tally
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+#: A row of a frame: its dimensions, and its other columns.
+Record = tuple[Shape, Mapping[str, object]]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -82,6 +88,19 @@ class Dataset(Generic[RowT]):
             dim = selected.resolve_dim(name)
             selected = selected.narrow(dim, selected._wanted_values(dim, wanted))
         return selected
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A pandas table of it. docs/api.md has the columns of each kind of data."""
+        import pandas as pd
+
+        records = []
+        for shape, fields in self.records():
+            records.append({**{unique_name(dim, fields): shape[dim] for dim in shape}, **fields})
+        return pd.DataFrame(records)
+
+    def records(self) -> Iterable[Record]:
+        """The rows of its frame."""
+        return [(row.shape, {}) for row in self.rows]
 
     @cached_property
     def source(self) -> str:

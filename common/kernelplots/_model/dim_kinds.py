@@ -29,6 +29,8 @@ class DimKind(Flag):
     PLACEHOLDER = auto()
     #: The user said that it is a dimension, so cases that differ in it are never matched.
     DECLARED = auto()
+    #: It follows from other dimensions by the user's formula.
+    COMPUTED = auto()
 
 
 class Dim(str):
@@ -138,3 +140,7 @@ def is_declared(dim: str) -> bool:
 def names_history_run(dim: str) -> bool:
     """Whether its values are likely to be runs of the same benchmark, made over time."""
     return names_date(dim) or names_commit(dim) or name_key(dim) in ("night", "nightly", "day")
+
+
+def is_computed(dim: str) -> bool:
+    return DimKind.COMPUTED in kind_of(dim)

@@ -1,13 +1,13 @@
 """How many lanes of masked loads and stores are true."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from .._collections import unique
 from .._wording.notes import Note
 from .._wording.notes.results import LanesPooled
-from .dataset import Dataset
+from .dataset import Dataset, Record
 from .row import Origin, dims_of, group_by_dims, origins_of
 from .shape import Shape
 
@@ -76,6 +76,10 @@ class MaskUsage(Dataset[Lanes]):
         if "op" not in self.dims:
             return {"all": self}
         return {str(op): self.where(op=op) for op in self.values("op")}
+
+    def records(self) -> Iterator[Record]:
+        for lanes in self.rows:
+            yield lanes.shape, {"true": lanes.true, "total": lanes.total, "usage": lanes.usage}
 
 
 def sum_lanes(rows: Sequence[Lanes], shared_dims: Sequence[str] = ()) -> Lanes:

@@ -10,15 +10,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._collections import unique
+from .._collections import group_by, unique
 from .._wording.measurements import (
     LONE_NUMBER_STATISTIC,
     sampled_statistic,
     summary_statistic,
 )
-from .._wording.notes import Note
+from .._wording.notes import GraveRemark, Note
 from .._wording.notes.results import FailedMeasurements, WarnedMeasurements, WrongOutputs
-from .._wording.text import shape_label
+from .._wording.text import listing, plural, shape_label
 from .dimension import varying_dims
 from .metric import Metric
 from .row import Origin
@@ -80,6 +80,8 @@ class Measurement(NamedTuple):
     unread: tuple[tuple[str, float], ...] = ()
     #: The name and the mean of each hardware counter in its rows.
     counters: tuple[tuple[str, float], ...] = ()
+    #: Why its author left it out.
+    excluded: str = ""
 
     @property
     def wrong(self) -> str:
@@ -89,11 +91,13 @@ class Measurement(NamedTuple):
     @property
     def ok(self) -> bool:
         """Whether the value counts."""
-        return not (self.failure or self.beyond_tolerance or self.failed_check)
+        return not (self.failure or self.beyond_tolerance or self.failed_check or self.excluded)
 
     @property
     def fate(self) -> str:
         """In a word, why the value does not count."""
+        if self.excluded:
+            return "excluded"
         if self.wrong:
             return "wrong"
         return "OOM" if _OUT_OF_MEMORY.search(self.failure) else "failed"
@@ -205,12 +209,12 @@ def describe_statistic(measurements: Sequence[Measurement]) -> str:
         phrases.append(summary_statistic(statistic, trial_counts))
     if len(sample_counts) + len(summaries) < len(valid):
         phrases.append(LONE_NUMBER_STATISTIC)
-    return "; ".join(phrases)
+    return ", or in some cases ".join(phrases)
 
 
 def flag_measurements(rows: Sequence[Measurement]) -> list[Note]:
     """Notes that name the measurements that failed, gave a wrong output or carry a warning."""
-    flagged = [row for row in rows if not row.ok or row.warning]
+    flagged = [row for row in rows if (not row.ok or row.warning) and not row.excluded]
     if not flagged:
         return []
 
@@ -228,4 +232,22 @@ def flag_measurements(rows: Sequence[Measurement]) -> list[Note]:
         if reasons:
             entries = tuple((impl, shape, reason) for (impl, shape), reason in reasons.items())
             notes.append(note_type(entries))
+    return notes
+
+
+def exclusions(rows: Sequence[Measurement]) -> list[Note]:
+    """A note for each reason that the author gave."""
+    by_reason = group_by((row for row in rows if row.excluded), attrgetter("excluded"))
+    dims = varying_dims(rows) if by_reason else []
+    notes: list[Note] = []
+    for reason, own in by_reason.items():
+        places = unique(shape_label(row.shape, dims) or row.impl for row in own)
+        why = reason.rstrip(".")
+        brief = places[0] if len(places) == 1 else plural(len(places), "case")
+        notes.append(
+            GraveRemark(
+                f"Excluded by the author: {listing(places, 5, '; ')}. Reason: {why}.",
+                f"Excluded: {brief} ({why}).",
+            )
+        )
     return notes

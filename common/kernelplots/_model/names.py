@@ -23,6 +23,10 @@ def name_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
+def names_a_limit(name: str) -> bool:
+    return bool(vocabulary.LIMIT.fullmatch("".join(split_words(name))))
+
+
 def names_a_latency(name: str) -> bool:
     return not vocabulary.SERVING_WORDS.isdisjoint(split_words(name))
 

@@ -16,7 +16,7 @@ from .._wording.notes.results import Reduced
 from .._wording.text import shape_label, speaks_for_itself
 from .dataset import Dataset
 from .dimension import Dimension, linked_dims
-from .measurement import Measurement, flag_measurements
+from .measurement import Measurement, exclusions, flag_measurements
 from .metric import Metric, choose_metric
 from .row import dims_of
 from .shape import Key, Shape, Value, key_of
@@ -75,7 +75,7 @@ class Results(Dataset[Measurement]):
 
     @property
     def caveats(self) -> tuple[Note, ...]:
-        return (*self.input_notes, *flag_measurements(self.rows))
+        return (*self.input_notes, *flag_measurements(self.rows), *exclusions(self.rows))
 
     def reduce(
         self, *dims: str, keep: Literal["best", "worst"] = "best", metric: str | None = None
@@ -126,6 +126,40 @@ class Results(Dataset[Measurement]):
             if self.case_key(row) in winners
         ]
         return self.with_rows(rows, remaining).with_notes(Reduced(keep, removed))
+
+    def exclude(self, reason: str, /, **selection: object) -> Self:
+        """Leave cases out of every speedup, and say why on each figure and in each report.
+
+        A gate counts them as not compared, unless a rule with `allow = "missing"` accepts that.
+
+        Args:
+            reason: Why they are left out.
+            **selection: As for `where`.
+
+        Example:
+            >>> results = kp.read("results.csv").exclude("Bound by the launch", batch=1, N=128)
+            >>> kp.compare(results).unmatched[0].reason
+            'excluded: Bound by the launch'
+        """
+        if not (isinstance(reason, str) and reason.strip() and selection):
+            raise InputError('exclude() takes a reason and a case, as in exclude("why", N=128).')
+
+        # `where` keeps an implementation that lacks a dimension, whose other cases still count.
+        dims = [self.resolve_dim(name) for name in selection]
+        chosen = {
+            id(row)
+            for row in self.where(**selection).rows
+            if all(self.value_of(row, dim) is not None for dim in dims)
+        }
+        rows = [row._replace(excluded=reason) if id(row) in chosen else row for row in self.rows]
+        return self.with_rows(rows)
+
+    def without_excluded(self) -> Self:
+        """For an analysis that has no place for them. Their note stays."""
+        notes = exclusions(self.rows)
+        if not notes:
+            return self
+        return self.with_rows(row for row in self.rows if not row.excluded).with_notes(*notes)
 
     def choose_metric(self, name: str | None) -> Metric:
         return choose_metric(self.metrics, name, self.source)

@@ -1,6 +1,6 @@
 """When each pipe of a core, or each stream of a device, worked and waited."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from .._errors import InputError
 from .._wording.text import listing
 from .breakdown import Breakdown
+from .dataset import Record
 from .measurement import Floats
 from .profile import Profile
 from .row import Origin
@@ -112,6 +113,15 @@ class Timelines(SideBySide[Timeline]):
     @property
     def timelines(self) -> tuple[Timeline, ...]:
         return self.rows
+
+    def records(self) -> Iterator[Record]:
+        for each in self.rows:
+            for name, lane in each.lanes.items():
+                times = {"busy_us": lane.busy_us, "waiting_us": lane.waiting_us}
+                yield (
+                    each.shape,
+                    {"trace": each.label, "lane": name, "span_us": each.span_us, **times},
+                )
 
 
 def timelines_of(profiles: Breakdown, step: int | None) -> Timelines:

@@ -254,3 +254,6 @@ SAMPLES_KEY = re.compile(
 
 #: In the runs that `bench --base` saves, this column names the two sides.
 REVISION_COLUMN = "revision"
+
+#: An implementation that only moves the data, which no kernel that also computes can beat.
+LIMIT = re.compile(r"(torch|cuda|device|plain|mem|memory|dd)?(copy|memcpy|clone)(only|kernel)?")

@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple, Self
 
 from ..._collections import group_by
-from ..._model.dataset import Dataset
+from ..._model.dataset import Dataset, Record
 from ..._model.measurement import Measurement
 from ..._model.metric import Metric
 from ..._model.row import Origin
@@ -269,6 +269,13 @@ class History(Dataset[Series]):
         by_run = group_by(ranked, attrgetter("position"))
         events = [Event(self.runs[position], own) for position, own in by_run.items()]
         return sorted(events, key=attrgetter("weight"), reverse=True)
+
+    def records(self) -> Iterator[Record]:
+        for series in self.rows:
+            for position, row in series.measurements.items():
+                names = {"impl": series.impl, "run": self.runs[position].name}
+                figures = {"value": row.value, "level": series.levels.get(position)}
+                yield series.shape, {**names, **figures}
 
 
 def _weight(step: Step) -> float:

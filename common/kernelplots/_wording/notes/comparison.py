@@ -100,11 +100,11 @@ class SingleRun(Note):
 
     def __str__(self) -> str:
         extent = "" if self.cases == self.all_cases else f" in {plural(self.cases, 'case')}"
-        return f"From a single run{extent}, so intervals leave out run-to-run change."
+        return f"From a single run{extent}, so a rerun may differ by more than the intervals show."
 
     @property
     def brief(self) -> str:
-        return "A single run: no run-to-run change."
+        return "Measured in one run only; a rerun may differ."
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ class FlatRuntime(Note):
 
     @property
     def brief(self) -> str:
-        return "Flat runtime: probably launch overhead."
+        return "The time hardly grows with the size, so it may be launch overhead."
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from .._analysis.compare import compare as compare_results
 from .._model.results import Results
 from .._model.shape import Value
 from .._model.workload import Workload
+from .._readers.any_table import takes_frames
 from .._readers.text.table import table_of_rows
 from .._report.headline import comparison_headline
 from .public import made_public
@@ -55,6 +56,7 @@ class Comparison(analysis.Comparison):
         return as_html(self.headline, self.to_frame(), self.notes)
 
 
+@takes_frames
 def compare(
     results: Results,
     after: Results | None = None,

@@ -2,6 +2,7 @@
 
 from .._analysis.history import history as model
 from .._analysis.history.follow import follow
+from .._readers.any_table import takes_frames
 from .._report.history import history_headline
 from .public import made_public
 from .results import Results
@@ -22,6 +23,7 @@ class History(model.History):
         return history_headline(self)
 
 
+@takes_frames
 def history(
     *results: Results,
     over: str | None = None,

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from .._analysis import ranking, tuning
 from .._analysis.tune import tune as tune_results
+from .._readers.any_table import takes_frames
 from .._report.ranking import ranking_headline
 from .._report.tuning import tuning_headline, winner_records
 from .public import made_public
@@ -29,6 +30,7 @@ class Ranking(ranking.Ranking):
         return ranking_headline(self)
 
 
+@takes_frames
 def rank(
     results: Results,
     *,
@@ -87,6 +89,7 @@ class Tuning(tuning.Tuning):
         return pd.DataFrame(rows, columns=header)
 
 
+@takes_frames
 def tune(
     results: Results,
     *,

@@ -3,6 +3,7 @@
 from .._analysis import roofline as analysis
 from .._analysis.roofline import Count, Peak
 from .._model import results as model
+from .._readers.any_table import takes_frames
 from .._report.roofline import roofline_headline
 from .public import made_public
 from .results import Results
@@ -28,6 +29,7 @@ class Roofline(analysis.Roofline):
         return made_public(Results, self.as_results())
 
 
+@takes_frames
 def roofline(
     results: model.Results,
     *,

@@ -9,8 +9,9 @@ from .._errors import InputError, bad_file
 from .._model.results import Results
 from .._model.row import Origin
 from .._roles import Roles
+from .._wording.notes import GraveRemark
 from .._wording.notes.reading import CarriedByFrame
-from .._wording.text import quote
+from .._wording.text import plural, quote
 from .formats.detect import adapt_to_format
 from .read import read_tables, refuse_overruled_roles
 from .results.layout import Layout
@@ -33,6 +34,8 @@ class FrameContext(TypedDict, total=False):
     timer: str
     #: The columns that only say which values `reduce` chose.
     remarks: list[str]
+    #: How many pairs of an implementation and a shape it had.
+    cases: int
 
 
 def read_frame(frame: pd.DataFrame, roles: Roles, origin: Origin | None = None) -> Results:
@@ -65,7 +68,17 @@ def read_frame(frame: pd.DataFrame, roles: Roles, origin: Origin | None = None) 
     refuse_overruled_roles([reading])
     for series in reading.layouts[0].schema.series:
         _check_bounds(series, reading.layouts[0])
-    return reading.results
+
+    results = reading.results
+    dropped = context.get("cases", 0) - len(set(map(results.case_key, results.rows)))
+    if dropped > 0:
+        note = GraveRemark(
+            f"The frame lacks {plural(dropped, 'measurement')} of those that were read. To leave "
+            "a case out with a reason, use exclude().",
+            f"{plural(dropped, 'measurement')} dropped in pandas.",
+        )
+        results = results.with_notes(note)
+    return results
 
 
 def _check_bounds(series: SeriesSchema, layout: Layout) -> None:

@@ -12,6 +12,8 @@ from typing import NamedTuple, TypeVar
 Name = TypeVar("Name")
 
 THEMES = ("light", "dark")
+SIZES = ("pr", "phone", "column", "page", "slide")
+LEGENDS = ("top", "outside", "ends", "none")
 
 
 class Style(NamedTuple):
@@ -27,6 +29,12 @@ class Style(NamedTuple):
     colors: Mapping[str, object] = {}
     baselines: Sequence[str] | None = None
     theme: str | None = None
+    size: str | None = None
+    font_size: float | None = None
+    font: str | None = None
+    legend: str | None = None
+    from_zero: bool | None = None
+    colormap: str | None = None
 
     def over(self, earlier: "Style") -> "Style":
         said = {name: value for name, value in self._asdict().items() if value is not None}

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from typing import Literal
 
 from .._errors import InputError
-from .._style import THEMES, Style, current_style, set_style
+from .._style import LEGENDS, SIZES, THEMES, Style, current_style, set_style
 from .._wording.text import listing
 
 
@@ -37,6 +37,12 @@ def style(
     subtitle: str | Literal[False] | None = None,
     footer: str | Literal[False] | None = None,
     theme: Literal["light", "dark"] | None = None,
+    size: Literal["pr", "phone", "column", "page", "slide"] | None = None,
+    font_size: float | None = None,
+    font: str | None = None,
+    legend: Literal["top", "outside", "ends", "none", False] | None = None,
+    from_zero: bool | None = None,
+    colormap: str | None = None,
 ) -> AbstractContextManager[None]:
     """Declare how figures, tables and prose name and show things. It adds to earlier declarations.
 
@@ -57,14 +63,27 @@ def style(
         subtitle: The line under it, or False for none.
         footer: The text at the bottom, or False for none.
         theme: `"light"` or `"dark"`.
+        size: What figures are laid out for: a pull request (`"pr"`), a `"phone"`, a paper's
+            `"column"` or `"page"`, or a `"slide"`.
+        font_size: Of the axes' labels, in points. All other text follows it.
+        font: `"serif"`, or the name of an installed font.
+        legend: `"top"`, `"outside"` for the right side, `"ends"` for labels at the ends of the
+            lines, or `"none"`.
+        from_zero: Whether axes of values and speedups are linear and start at zero.
+        colormap: The name of one of matplotlib's colour maps, for heatmaps.
 
     Example:
         >>> with kp.style(labels={"new": "Fused (ours)", "base": "PyTorch"}):
         ...     kp.compare(kp.read("results.csv")).headline
         'Fused (ours) is faster than PyTorch in all 9 cases: ...'
     """
-    if theme is not None and theme not in THEMES:
-        raise InputError(f"theme={theme!r} is not a theme. Choose from: {listing(THEMES)}.")
+    legend = "none" if legend is False else legend
+    _check_choice("theme", theme, THEMES)
+    _check_choice("size", size, SIZES)
+    _check_choice("legend", legend, LEGENDS)
+    if font_size is not None and not (isinstance(font_size, int | float) and 4 <= font_size <= 48):
+        raise InputError(f"font_size={font_size!r} is not a size of text. Give 4 to 48 points.")
+
     declared = Style(
         kernel=_text("kernel", kernel),
         title=_text("title", title),
@@ -75,8 +94,21 @@ def style(
         colors=_by_name("colors", colors),
         baselines=_names(baselines),
         theme=theme,
+        size=size,
+        font_size=font_size,
+        font=_text("font", font),
+        legend=legend,
+        from_zero=from_zero,
+        colormap=_text("colormap", colormap),
     )
     return _Declaration(declared)
+
+
+def _check_choice(argument: str, given: str | None, choices: Sequence[str]) -> None:
+    if given is not None and given not in choices:
+        raise InputError(
+            f"{argument}={given!r} is not a {argument}. Choose from: {listing(choices)}."
+        )
 
 
 def _text(argument: str, given: object) -> str | None:

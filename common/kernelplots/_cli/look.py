@@ -1,4 +1,4 @@
-"""`--title`, `--label`, `--format` and `--theme`, which every command that draws takes."""
+"""The options for how figures look, which every command that draws takes."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import wraps
@@ -10,7 +10,7 @@ import click
 from .._collections import unique
 from .._errors import InputError
 from .._files import FIGURE_FORMAT, FIGURE_FORMATS
-from .._style import THEMES, Style, key_for, set_style, using_style
+from .._style import SIZES, THEMES, Style, key_for, set_style, using_style
 from .._wording.text import listing, quote
 
 if TYPE_CHECKING:
@@ -36,6 +36,12 @@ _OPTIONS = (
         help="The figures' format. May be repeated. Default: png.",
     ),
     click.option("--theme", type=click.Choice(THEMES), help="The figures' theme. Default: light."),
+    click.option(
+        "--size",
+        type=click.Choice(SIZES),
+        help="Lay the figures out for a pull request (the default), a phone, a paper's column or "
+        "page, or a slide.",
+    ),
 )
 #: For the commands that write a report. It goes above `look_options`, which takes it in.
 html_option = click.option(
@@ -50,6 +56,7 @@ class Look(NamedTuple):
     theme: str | None
     #: Whether a report is also to be a web page.
     html: bool = False
+    size: str | None = None
 
     def style_for(self, datasets: Iterable["Dataset[Any]"], names: Iterable[str] = ()) -> Style:
         """`names` may have labels too, besides all that is in the data."""
@@ -57,7 +64,7 @@ class Look(NamedTuple):
         if self.labels:
             known = unique([*names, *chain.from_iterable(map(_names_in, datasets))])
             labels = dict(_parse_label(text, known) for text in self.labels)
-        return Style(title=self.title, labels=labels, theme=self.theme)
+        return Style(title=self.title, labels=labels, theme=self.theme, size=self.size)
 
     def apply(self, *datasets: "Dataset[Any]", names: Iterable[str] = ()) -> None:
         """For the rest of the command."""
@@ -73,14 +80,16 @@ def look_options(command: Callable[..., Any]) -> Callable[..., Any]:
         labels: Sequence[str],
         formats: Sequence[str],
         theme: str | None,
+        size: str | None,
         html: bool = False,
         **others: Any,
     ) -> Any:
         flags = {"--title": title, "--format": formats, "--theme": theme, "--html": html}
+        flags["--size"] = size
         for flag, value in flags.items():
             if value and "out" in others and not others["out"]:
                 raise InputError(f"{flag} is about the figures, so it needs --out. Add that.")
-        look = Look(title, labels, unique(formats) or (FIGURE_FORMAT,), theme, html)
+        look = Look(title, labels, unique(formats) or (FIGURE_FORMAT,), theme, html, size)
         with using_style(Style()):
             return command(look=look, **others)
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from matplotlib.axes import Axes
@@ -13,6 +14,10 @@ GAP = 0.2
 #: What a colour bar takes with its labels.
 COLOUR_BAR_ROOM = 0.85
 _MAX_COLUMNS = 5
+_MIN_STACKED_WIDTH = 2.5
+#: Panels narrower than this are thumbnails, which only a great many may become.
+_MIN_READABLE_WIDTH = 1.8
+_MANY_PANELS = 24
 
 
 class Slot(NamedTuple):
@@ -23,10 +28,27 @@ class Slot(NamedTuple):
     right: float
 
 
+def stacked(panels: list[Panel]) -> list[Panel]:
+    """For a narrow page: every Axes in a panel of its own, which takes the whole width."""
+    singles = []
+    for panel in panels:
+        first, *others = panel.axes
+        width = max(panel.min_width, _MIN_STACKED_WIDTH) if others else panel.min_width
+        singles.append(replace(panel, axes=[first], min_width=width))
+        for ax in others:
+            ax.tick_params(axis="y", labelleft=True)
+            singles.append(replace(panel, axes=[ax], min_width=width, title=""))
+    return singles
+
+
 def rows_of_multiples(panels: list[Panel], width: float) -> list[list[Panel]]:
     """As many panels to a row as have room, in the grid that leaves the fewest holes."""
     count = len(panels)
     min_width = max((panel.min_width + panel.overhang) * len(panel.axes) for panel in panels)
+    if count <= _MANY_PANELS:
+        # On a narrow page, a long column of panels would be worse than two small ones a row.
+        readable = _MIN_READABLE_WIDTH if count < 5 else min(_MIN_READABLE_WIDTH, width / 2.9)
+        min_width = max(min_width, readable)
     fitting = int((width - room_left_of(panels[0].axes[0]) + GAP) / (min_width + GAP))
 
     square = math.isqrt(count - 1) + 1

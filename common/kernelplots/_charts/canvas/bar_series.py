@@ -14,9 +14,9 @@ from .hints import Subject
 from .lettering import literal_lines, text_width
 from .marks import dodge
 from .names import plain_name
+from .page_size import TICK_SIZE, points
 from .scales import category_scale, wrap_name
 from .sheet import Sheet
-from .theme import TICK_SIZE
 from .ticks import NAME_GAP, AxisName, set_axis_label
 
 _MAX_TALL_PANELS = 4
@@ -49,6 +49,7 @@ class BarSeries(NamedTuple):
 
 
 class BarLayout(NamedTuple):
+    groups: Sequence[str]
     is_lying: bool
     #: For labels that stand on end, as the bars are narrower than they.
     is_turned: bool
@@ -104,7 +105,12 @@ def lay_out_bars(
     per_line = 0.07 if len(sheet.panel_axes) <= _MAX_TALL_PANELS else 0.15
     headroom = 0.08 + 0.45 * label_width if is_turned else 0.05 + per_line * lines
     return BarLayout(
-        False, is_turned, is_labelled=count <= _MAX_UPRIGHT, headroom=headroom, is_narrow=is_narrow
+        groups,
+        False,
+        is_turned,
+        is_labelled=count <= _MAX_UPRIGHT,
+        headroom=headroom,
+        is_narrow=is_narrow,
     )
 
 
@@ -125,7 +131,7 @@ def lay_bars_down(
         ax, min_width=2.2, height=max(height, 0.9), overhang=_widest(map(_on_one_line, labels))
     )
     ax.grid(True, axis="x")
-    return BarLayout(is_lying=True, is_turned=False, is_labelled=True, headroom=0.03)
+    return BarLayout(groups, is_lying=True, is_turned=False, is_labelled=True, headroom=0.03)
 
 
 def _widest(labels: Iterable[str]) -> float:
@@ -148,10 +154,9 @@ def draw_bars(
     all_series: Sequence[BarSeries],
     layout: BarLayout,
     *,
-    base: float = 0.0,
     as_dots: bool = False,
 ) -> None:
-    """Bars grow out of `base`. Dots serve an axis that is cut, where a bar's length would lie."""
+    """Bars grow out of zero. Dots serve an axis that is cut, where a bar's length would lie."""
     spacing = _GROUP_FILL / len(all_series)
     # A few bars need not be as wide as the page.
     thickness = spacing * 0.92 if len(all_series) > 1 or layout.is_lying else 0.66
@@ -164,18 +169,20 @@ def draw_bars(
         if valid and as_dots:
             handle = _draw_dots(ax, series, valid, layout)
         elif valid:
-            handle = _draw_rectangles(ax, series, valid, layout, base, thickness)
+            hatch = sheet.palette.hatch_of(series.colour) if series.name else ""
+            handle = _draw_rectangles(ax, series, valid, layout, thickness, hatch)
         if series.name:
             sheet.add_to_legend(series.name, handle)
 
         _draw_spreads(sheet, ax, valid, layout)
         for place, bar in bars.items():
-            if bar.subject and place in valid:
+            if place in valid:
                 x, y = (bar.value, place) if layout.is_lying else (place, bar.value)
-                sheet.hint(ax, x, y, bar.subject)
+                name = ", ".join(filter(None, [layout.groups[round(place)], series.name]))
+                sheet.hint(ax, x, y, bar.subject or f"{name}: {_on_one_line(bar.label)}")
             # A gap is always explained, however many bars there are.
             if layout.is_labelled or place not in valid:
-                _label_bar(ax, place, bar, layout, base, lift=5 if as_dots else 2)
+                _label_bar(ax, place, bar, layout, lift=5 if as_dots else 2)
 
 
 def _draw_rectangles(
@@ -183,13 +190,20 @@ def _draw_rectangles(
     series: BarSeries,
     bars: dict[float, Bar],
     layout: BarLayout,
-    base: float,
     thickness: float,
+    hatch: str,
 ) -> Artist:
     draw = ax.barh if layout.is_lying else ax.bar
-    lengths = [bar.value - base for bar in bars.values()]
+    lengths = [bar.value for bar in bars.values()]
     colours = [bar.colour for bar in bars.values()]
-    patches = draw(list(bars), lengths, thickness, base, color=colours, label=series.name or None)
+    patches = draw(
+        list(bars),
+        lengths,
+        thickness,
+        color=colours,
+        hatch=hatch or None,
+        label=series.name or None,
+    )
     # The legend follows a bar that has the series' own colour.
     if series.colour in colours:
         return cast(Artist, patches[colours.index(series.colour)])
@@ -214,15 +228,11 @@ def _draw_spreads(sheet: Sheet, ax: Axes, bars: dict[float, Bar], layout: BarLay
         draw(list(spreads), lows, highs, color=sheet.theme.ink, linewidth=0.9, zorder=4)
 
 
-def _label_bar(ax: Axes, place: float, bar: Bar, layout: BarLayout, base: float, lift: int) -> None:
+def _label_bar(ax: Axes, place: float, bar: Bar, layout: BarLayout, lift: int) -> None:
     """Beyond the bar's end and its spread. Without a bar, at the foot of the axis."""
     is_absent = math.isnan(bar.value)
-    hangs = bar.value < base and not layout.is_lying
-    ends = [bar.value, *(bar.spread or ())]
-    end = min(ends) if hangs else max([*ends, base])
-    value_coordinates = "axes fraction" if is_absent and not base else "data"
-    if is_absent:
-        end = base
+    end = 0 if is_absent else max(bar.value, *(bar.spread or ()), 0)
+    value_coordinates = "axes fraction" if is_absent else "data"
 
     text = _stacked(bar.label) if layout.is_narrow else bar.label
     style: dict[str, Any]
@@ -236,11 +246,11 @@ def _label_bar(ax: Axes, place: float, bar: Bar, layout: BarLayout, base: float,
         }
     else:
         style = {"xy": (place, end), "xycoords": ("data", value_coordinates), "ha": "center"}
-        style |= {"xytext": (0, -lift if hangs else lift), "va": "top" if hangs else "bottom"}
+        style |= {"xytext": (0, lift), "va": "bottom"}
     ax.annotate(
         literal_lines(text),
         textcoords="offset points",
-        size=_LABEL_SIZE,
+        size=points(_LABEL_SIZE),
         rotation=90 if layout.is_turned else 0,
         color=bar.label_colour,
         annotation_clip=False,

@@ -3,6 +3,7 @@
 There is often more to say than fits, so each sentence has a rank. The report has all the caveats.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -16,7 +17,16 @@ from ..._analysis.roofline import Roofline
 from ..._analysis.tuning import Tuning
 from ..._collections import group_by, unique
 from ..._model.breakdown import Breakdown
-from ..._model.dim_kinds import describes_problem, is_device, is_placeholder, is_setting, is_size
+from ..._model.dim_kinds import (
+    DimKind,
+    describes_problem,
+    is_computed,
+    is_device,
+    is_placeholder,
+    is_setting,
+    is_size,
+    kind_of,
+)
 from ..._model.dimension import fixed_dims, independent_dims, varying_dims
 from ..._model.enums import CHANGED
 from ..._model.measurement import Measurement, describe_statistic
@@ -42,13 +52,16 @@ from ..._wording.text import (
 from ..plotted import Data, Plotted, merge_panels, rows_in
 from .lettering import literal_text, text_width, wrap_text
 from .names import plain_name
-from .theme import FOOTER_SIZE, TEXT_SIZE, WIDTH_INCHES
+from .page_size import FOOTER_SIZE, TEXT_SIZE
+from .theme import WIDTH_INCHES
 from .titles import Title, case_labels, kernel_dim, kernel_name
 
 _SEPARATOR = "  ·  "
 _FOOTER_LINES = 2
+_MAX_FACT_LENGTH = 100
 #: A longer text that only some implementations have is a remark on them, such as a kernel's name.
 _MAX_SETTING_LENGTH = 10
+_IDENTIFIER = re.compile(r"(?i)version=|=v?\d+\.\d+\.\d|=[/~]|[0-9a-f]{12}")
 #: A little less than the page has, in inches.
 _WIDTH = WIDTH_INCHES - 0.5
 
@@ -89,7 +102,7 @@ def write_captions(
 
 def _is_worth_naming(dim: str) -> bool:
     """A description or a remark says nothing that the names on the figure do not."""
-    return is_size(dim) or is_setting(dim)
+    return (is_size(dim) or is_setting(dim)) and not is_computed(dim)
 
 
 def _subtitle(datasets: list[Data], fixed: list[str]) -> tuple[str, list[str]]:
@@ -160,7 +173,7 @@ def _fixed_dim_facts(rows: Sequence[Row], placed_dims: set[str]) -> Iterator[str
     fixed = sorted(fixed_dims(rows).items(), key=lambda item: not describes_problem(item[0]))
     for dim, value in fixed:
         is_in_footer = is_device(dim) and value in devices_of(rows)
-        if dim in placed_dims or is_in_footer:
+        if dim in placed_dims or is_in_footer or _is_bookkeeping(dim, value):
             continue
         is_named = is_placeholder(dim) and speaks_for_itself(value)
         needs_no_name = dim == "table" or is_named or str(value).startswith("{")
@@ -177,6 +190,14 @@ def _fixed_dim_facts(rows: Sequence[Row], placed_dims: set[str]) -> Iterator[str
         if owners and len(having) < len(rows):
             fact += f" ({label_listing(owners, 2)})"
         yield fact
+
+
+def _is_bookkeeping(dim: str, value: object) -> bool:
+    """A commit, a date, a version, a path or a long identifier belongs in the report's set-up."""
+    if declared_value_label(dim, value) or describes_problem(dim):
+        return False
+    is_about_the_run = kind_of(dim) & (DimKind.COMMIT | DimKind.DATE | DimKind.COMPUTED)
+    return bool(is_about_the_run or _IDENTIFIER.search(f"{dim}={value}"))
 
 
 def _footer(
@@ -200,8 +221,9 @@ def _footer(
     def fits(text: str) -> bool:
         return len(wrap_text(text, FOOTER_SIZE, _WIDTH)) <= _FOOTER_LINES
 
-    footer = f"{shorten(_setup(datasets), 170)}."
-    if fits(whole := " ".join([footer, *sentences])):
+    setup = _setup(datasets)
+    footer = f"{setup}." if setup else ""
+    if fits(whole := " ".join([footer, *sentences]).strip()):
         return whole
     ending = " More in the report."
     for sentence in sentences:
@@ -228,9 +250,10 @@ def _setup(datasets: list[Data]) -> str:
 
     rows = rows_in(datasets)
     facts = [
-        listing(devices_of(timings or rows), 3) or "Device not recorded",
+        listing(devices_of(timings or rows), 3),
         listing(timers_of(rows)),
         describe_statistic(timings),
         *unique(statistics),
     ]
-    return _SEPARATOR.join(filter(None, facts))
+    # A fact is given whole or not at all.
+    return _SEPARATOR.join(fact for fact in facts if 0 < len(fact) <= _MAX_FACT_LENGTH)

@@ -6,7 +6,13 @@ Where `cols` falls as `rows` grows, an axis of `rows` alone would show a cliff t
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from ..._model.dim_kinds import counts_bytes, describes_problem, is_placeholder, is_setting
+from ..._model.dim_kinds import (
+    counts_bytes,
+    describes_problem,
+    is_computed,
+    is_placeholder,
+    is_setting,
+)
 from ..._model.dimension import Dimension, varying_dims
 from ..._model.row import Row
 from ..._model.shape import Value, all_numbers
@@ -38,13 +44,15 @@ def dim_axis(dimension: Dimension, rows: Sequence[Row], elsewhere: Collection[st
     companions = {
         dim: [own.get(value, "–") for value in values]
         for dim, own in followers.items()
-        if dim not in equal and _matters(dim, own)
+        if dim not in equal and _matters(dim, own) and not (is_computed(name) or is_computed(dim))
     }
     # Those that could pass for a cliff come first.
     shown = sorted(companions, key=lambda dim: _grows(companions[dim]))[:_MAX_COMPANIONS]
     shown = [dim for dim in companions if dim in shown]
 
     title = " = ".join(map(label, [name, *equal]))
+    if equal and shown:
+        title = f"({title})"
     if is_placeholder(title) and not dimension.is_numeric and not shown:
         title = ""
     columns = [value_labels(name, values), *(value_labels(dim, companions[dim]) for dim in shown)]

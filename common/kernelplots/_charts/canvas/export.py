@@ -21,9 +21,10 @@ from ..plotted import Plotted
 from .fonts import fonts_for, missing_font_warning, noting_missing_characters
 from .hints import Spot
 from .in_place import root_figure
+from .page_size import current_page
 from .settings import Settings, applying_theme, using_settings
 from .sheet import plotted_on, spots_on
-from .theme import DARK, DPI, WIDTH_INCHES
+from .theme import DARK
 
 #: Text stays text, and nothing is named at random.
 _VECTOR_PARAMS: dict[Any, Any] = {
@@ -48,6 +49,8 @@ class Rendered(NamedTuple):
     #: Empty unless hints were asked for.
     spots: list[Spot]
     is_dark: bool
+    #: On one line. Empty for a figure without one.
+    title: str = ""
 
 
 def render_figure(
@@ -85,7 +88,13 @@ def _render(
     if figure.canvas.manager or getattr(figure, "number", None):
         sys.modules["matplotlib.pyplot"].close(figure)
     is_dark = same_color(figure.get_facecolor(), DARK.background)
-    return Rendered(images, plotted_on(figure), [], spots_on(figure), bool(is_dark)), missing
+    title = _title_of(figure)
+    return Rendered(images, plotted_on(figure), [], spots_on(figure), bool(is_dark), title), missing
+
+
+def _title_of(figure: Figure) -> str:
+    title = figure.get_suptitle() or (figure.axes[0].get_title() if figure.axes else "")
+    return " ".join(title.replace(r"\$", "$").split())
 
 
 def _figure_of(drawn: object) -> Figure:
@@ -102,8 +111,8 @@ def _figure_of(drawn: object) -> Figure:
 
 
 def _encode(figure: Figure, file_format: str) -> bytes:
-    # Every figure comes out equally wide. The nudge keeps rounding from losing a pixel.
-    figure.set_dpi(DPI * WIDTH_INCHES / figure.get_figwidth() * (1 + 1e-9))
+    # Every figure of a size comes out equally wide. The nudge keeps rounding from losing a pixel.
+    figure.set_dpi(current_page().pixels / figure.get_figwidth() * (1 + 1e-9))
     if figure.get_layout_engine() is None and plotted_on(figure):
         figure.set_layout_engine("constrained")
     figure.patch.set_alpha(1)

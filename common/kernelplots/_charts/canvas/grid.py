@@ -17,21 +17,25 @@ from ..._errors import InputError
 from ..._model.dataset import Dataset
 from ..._model.enums import Verdict
 from ..._model.row import group_by_dims
-from ..._model.shape import Value
-from .cell_labels import CellLabels
+from ..._model.shape import Shape, Value
+from .cell_labels import CELL_FILL, CellLabels
 from .dim_axis import DimAxis
 from .hints import Subject
 from .lettering import fit_text, literal_text, text_width, wrap_text
 from .marks import BASELINE_BROKE, explain_baseline_failure
+from .page_size import TICK_SIZE, points
+from .panel import room_left_of
 from .placing import index_by_position
 from .scales import category_scale
 from .sheet import Sheet
-from .theme import TICK_SIZE, Theme
+from .theme import Theme
 from .ticks import possible_tick_labels, set_axis_label
 
 OWN_COLOURS = "Each panel has its own colour scale."
 _MAX_LABELLED_COLUMNS = 24
 _MAX_LABELLED_ROWS = 110
+_MAX_NARROW_COLUMNS = 8
+_PAGE_MARGINS = 0.45
 #: From this many cells across or down, lines between them would hide their colour.
 _TOO_DENSE_FOR_LINES = 50
 #: The length that the labels along a colour bar share, in inches.
@@ -53,6 +57,8 @@ def invalid_cell(fate: str, theme: Theme) -> GridCell:
     """For a case that is missing, failed or wrong."""
     if fate == Verdict.MISSING:
         return GridCell("–", theme.background, theme.grey)
+    if fate == "excluded":
+        return GridCell("excl.", theme.background, theme.grey)
     if fate == Verdict.WRONG:
         return GridCell(fate, theme.ink, theme.alert)
     return GridCell(fate, theme.grey, theme.background)
@@ -78,7 +84,7 @@ def cases_by_position(comparison: Comparison, x: str, y: str) -> dict[GridPositi
     for case in comparison.rows:
         if x in case.shape and y in case.shape:
             placed.append(case)
-        elif case.verdict is not Verdict.MISSING:
+        elif not case.is_one_sided:
             raise InputError(
                 f"{comparison.source}: some cases have no {x} or no {y}. "
                 "Select the others with where()."
@@ -96,6 +102,11 @@ class Grid:
         self.dims = [*across.dims, *down.dims]
         self._sheet = sheet
         self._ax = ax
+        # On a narrow page, the numbers fit only if the shorter side runs across.
+        is_too_wide = sheet.page.is_narrow and len(across.values) > _MAX_NARROW_COLUMNS
+        self._is_turned = is_too_wide and len(down.values) < len(across.values)
+        if self._is_turned:
+            across, down = down, across
         self._columns = across.values
         self._rows = down.values
         self._axes = across, down
@@ -122,14 +133,15 @@ class Grid:
         return cls(sheet, ax, sheet.axis(data, x, [y]), sheet.axis(data, y, [x]), cell_width)
 
     def fill(self, known: Mapping[GridPosition, GridCell]) -> None:
+        if self._is_turned:
+            known = {(y, x): cell for (x, y), cell in known.items()}
         missing = invalid_cell(Verdict.MISSING, self._sheet.theme)
         cells = [known.get((x, y), missing) for y, x in product(self._rows, self._columns)]
         if missing in cells:
             self._sheet.explain("–: no data.")
 
         columns, rows = len(self._columns), len(self._rows)
-        if self._sheet.wants_hints:
-            self._add_hints(known)
+        self._add_hints(known)
         has_lines = max(columns, rows) < _TOO_DENSE_FOR_LINES
         self._ax.pcolormesh(
             np.arange(columns + 1) - 0.5,
@@ -139,7 +151,8 @@ class Grid:
             linewidth=0.8 if has_lines else 0,
         )
 
-        if columns > _MAX_LABELLED_COLUMNS or rows > _MAX_LABELLED_ROWS:
+        if not self._has_room_for({cell.label for cell in cells}):
+            self._sheet.has_bare_cells = True
             self._sheet.explain("The cells are too small for their numbers.")
             return
         labels = CellLabels(
@@ -150,13 +163,32 @@ class Grid:
         )
         self._ax.add_collection(labels, autolim=False)
 
+    def _has_room_for(self, labels: set[str]) -> bool:
+        page = self._sheet.page
+        columns, rows = len(self._columns), len(self._rows)
+        if not page.is_narrow:
+            return columns <= _MAX_LABELLED_COLUMNS and rows <= _MAX_LABELLED_ROWS
+        widest = max(text_width(label, page.smallest_text / page.zoom) for label in labels)
+        room = page.width - room_left_of(self._ax) - _PAGE_MARGINS
+        return columns * widest <= CELL_FILL * room and rows <= _MAX_LABELLED_ROWS
+
     def _add_hints(self, known: Mapping[GridPosition, GridCell]) -> None:
         across, down = self._axes
         for (row, y), (column, x) in product(enumerate(self._rows), enumerate(self._columns)):
             if cell := known.get((x, y)):
                 place = f"{down.title} {down.labels[row]}, {across.title} {across.labels[column]}"
                 subject = cell.subject or f"{place.strip()}: {cell.label}"
-                self._sheet.hint(self._ax, column, row, subject, is_cell=True)
+                shape = (
+                    Shape({across.dims[0]: x, down.dims[0]: y})
+                    if across.dims and down.dims
+                    else None
+                )
+                self._sheet.hint(self._ax, column, row, subject, shape, is_cell=True)
+
+
+def needs_colour_bar(sheet: Sheet) -> bool:
+    """On a narrow page its room goes to the numbers, which say the same."""
+    return not sheet.page.is_narrow or sheet.has_bare_cells or bool(sheet.theme.colormap)
 
 
 def add_colour_bar(
@@ -166,10 +198,12 @@ def add_colour_bar(
 
     `bottom` and `top` say what each end means. Either may be empty.
     """
+    if not needs_colour_bar(sheet):
+        return
     bar = sheet.add_colour_bar_axes(ax, min_height=_BAR_LABELS + 0.2)
     bar.pcolormesh([0, 1], np.linspace(0, 1, len(colours) + 1), colours[:, None])
     bar.yaxis.tick_right()
-    bar.set_yticks(list(ticks), list(ticks.values()), size=TICK_SIZE - 0.5)
+    bar.set_yticks(list(ticks), list(ticks.values()), size=points(TICK_SIZE - 0.5))
     bar.xaxis.set_visible(False)
     bar.set_title("", y=1.0)  # A given place spares matplotlib from measuring the ticks.
     bar.spines[:].set_visible(False)
@@ -183,7 +217,7 @@ def add_colour_bar(
             rotation=90,
             ha="right",
             va=anchor,
-            size=TICK_SIZE,
+            size=points(TICK_SIZE),
             color=sheet.theme.grey,
             linespacing=1,
         )

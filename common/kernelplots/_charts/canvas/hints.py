@@ -54,6 +54,8 @@ class Mark(NamedTuple):
     y: float
     subject: Subject
     is_cell: bool
+    #: With its `impl`, where it has one. It is what a note finds the mark by.
+    shape: Shape
 
 
 class Hint(NamedTuple):
@@ -74,6 +76,15 @@ class Spot(NamedTuple):
     facts: Facts
 
 
+def shape_of(subject: Subject) -> Shape:
+    if isinstance(subject, Measurement | Point):
+        return Shape({"impl": subject.impl, **subject.shape})
+    if isinstance(subject, Visit):
+        run = subject.history.runs[subject.position]
+        return Shape({"impl": subject.series.impl, **subject.series.shape, "run": run.name})
+    return Shape() if isinstance(subject, str) else subject.shape
+
+
 def write_hints(marks: Sequence[Mark], plotted: Sequence[Plotted]) -> list[Hint]:
     cases = _cases_by_samples(plotted) if marks else {}
     hints = []
@@ -89,7 +100,7 @@ def write_hints(marks: Sequence[Mark], plotted: Sequence[Plotted]) -> list[Hint]
 def locate(hints: Sequence[Hint]) -> list[Spot]:
     """Once the figure is drawn. A mark beyond its axes, as on a cut bar, lies at their edge."""
     spots = []
-    for (ax, x, y, _, is_cell), heading, facts in hints:
+    for (ax, x, y, _, is_cell, _), heading, facts in hints:
         if math.isnan(x) or math.isnan(y) or not ax.get_visible():
             continue
         page, box = ax.figure.bbox, ax.bbox

@@ -8,20 +8,32 @@ import math
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+import matplotlib as mpl
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import LayoutEngine
 from matplotlib.text import Text
 
-from .arrangement import COLOUR_BAR_ROOM, GAP, Slot, lined_up, rows_of_mixed, rows_of_multiples
+from ..._style import current_style, using_style
+from .arrangement import (
+    COLOUR_BAR_ROOM,
+    GAP,
+    Slot,
+    lined_up,
+    rows_of_mixed,
+    rows_of_multiples,
+    stacked,
+)
 from .captions import Captions
 from .edits import follow_edits
-from .legend import TopLegend
+from .legend import PageLegend, legend_overhang
 from .lettering import BOLD_WIDTH, fit_text, literal_lines, wrap_lines, wrap_text
+from .line_ends import label_line_ends
 from .names import distinct_labels
+from .page_size import FOOTER_SIZE, TEXT_SIZE, current_page, points
 from .panel import AXIS_LABEL, Panel, have_same_axis, room_below
-from .theme import FOOTER_SIZE, TEXT_SIZE, TITLE_SIZE, Theme
+from .theme import Theme
 
 _MARGIN = 0.16
 _BOTTOM_MARGIN = _MARGIN * 0.7
@@ -30,6 +42,7 @@ _LEGEND_ROW = 0.2
 _LAST_TICK_ROOM = 0.12
 _LINE_SPACING = 1.3
 _MAX_PANEL_TITLE_LINES = 3
+_MOST_SQUEEZE = 0.6
 
 
 class _Row(NamedTuple):
@@ -61,16 +74,24 @@ class Page(LayoutEngine):
         """`colour_bar` is for all the panels. `is_mixed` is for panels of different charts."""
         super().__init__()
         self._figure = figure
+        self._style = current_style()
+        self._page = current_page()
+        if self._page.is_narrow:
+            panels = stacked(panels)
         self._panels = panels
         self._colour_bar = colour_bar
         self._theme = theme
         self._is_mixed = is_mixed
 
+        # Ticks are made when they are first drawn, where another font may be in force.
+        for ax in figure.axes:
+            ax.tick_params(labelfontfamily=mpl.rcParams["font.family"])
+
         # The heading is the text that a user would set: `ax.set_title` for a lone chart, and
         # `figure.suptitle` for several.
         if len(panels) > 1 or panels[0].title:
             titles = [panel.title for panel in panels]
-            if not is_mixed:
+            if not is_mixed and all(titles):
                 titles = distinct_labels(titles, 64)
             for panel, title in zip(panels, titles, strict=True):
                 panel.axes[0].set_title(panel.axes[0].get_title() or literal_lines(title), y=1.0)
@@ -80,7 +101,7 @@ class Page(LayoutEngine):
 
         self._subtitle = self._add_text(captions.subtitle, TEXT_SIZE, anchor="top")
         self._footer = self._add_text(captions.footer, FOOTER_SIZE, anchor="bottom")
-        self._legend = TopLegend(figure, legend, self._text_width) if legend else None
+        self._legend = self._make_legend(legend)
 
         arrange = rows_of_mixed if is_mixed else rows_of_multiples
         self._rows = arrange(panels, self._grid_width)
@@ -88,25 +109,55 @@ class Page(LayoutEngine):
             self._hide_repeated_labels()
         self._place(resize=True)
 
+    def add_to_subtitle(self, text: str) -> None:
+        """On a line of its own. The page grows by that."""
+        with using_style(self._style):
+            lines = wrap_text(text, TEXT_SIZE, self._text_width * 0.98)
+            self._subtitle.set_text("\n".join([self._subtitle.get_text(), *lines]).strip())
+            self._place(resize=True)
+
     def set(self) -> None:
         """There is nothing to adjust."""
 
     def execute(self, fig: Figure) -> None:
-        self._follow_edits()
-        self._place(resize=False)
+        with using_style(self._style):
+            self._follow_edits()
+            self._place(resize=False)
+
+    @property
+    def _size(self) -> tuple[float, float]:
+        """The page's width and height before the zoom."""
+        width, height = self._figure.get_size_inches() / self._page.zoom
+        return float(width), float(height)
 
     @property
     def _text_width(self) -> float:
-        return self._figure.get_figwidth() - 2 * _MARGIN
+        return self._size[0] - 2 * _MARGIN
 
     @property
     def _grid_width(self) -> float:
-        return self._text_width - (COLOUR_BAR_ROOM if self._colour_bar else _LAST_TICK_ROOM)
+        beside = COLOUR_BAR_ROOM if self._colour_bar else _LAST_TICK_ROOM
+        return self._text_width - beside - (self._legend.room_beside if self._legend else 0)
+
+    def _make_legend(self, entries: dict[str, Artist]) -> PageLegend | None:
+        place = self._style.legend
+        if place == "ends":
+            entries = label_line_ends(self._panels, entries)
+        if not entries or place == "none":
+            return None
+        is_beside = place == "outside" and not self._page.is_narrow
+        return PageLegend(self._figure, entries, self._text_width, is_beside)
 
     def _add_text(self, text: str, size: float, anchor: str) -> Text:
         text = "\n".join(wrap_text(text, size, self._text_width * 0.98))
         return self._figure.text(
-            0, 0, text, size=size, color=self._theme.grey, va=anchor, linespacing=_LINE_SPACING
+            0,
+            0,
+            text,
+            size=points(size),
+            color=self._theme.grey,
+            va=anchor,
+            linespacing=_LINE_SPACING,
         )
 
     def _follow_edits(self) -> None:
@@ -119,6 +170,9 @@ class Page(LayoutEngine):
                 if title := ax.get_title(side):
                     ax.set_title("", loc=side)
                     ax.set_title(title)
+
+        for panel in self._panels:
+            panel.overhang = max(panel.overhang, legend_overhang(panel.axes[-1]))
 
         has_own_legend = len(self._figure.legends) > 1 or any(ax.get_legend() for ax in axes)
         if self._legend and has_own_legend:
@@ -148,8 +202,9 @@ class Page(LayoutEngine):
 
     def _place(self, resize: bool) -> None:
         """Fill the page, or with `resize` first make it as tall as the panels want."""
-        title = wrap_lines(self._heading.get_text(), TITLE_SIZE * BOLD_WIDTH, self._text_width)
-        title_end = _MARGIN + len(title) * _line_height(TITLE_SIZE)
+        title_size = self._page.title_size
+        title = wrap_lines(self._heading.get_text(), title_size * BOLD_WIDTH, self._text_width)
+        title_end = _MARGIN + len(title) * _line_height(title_size)
         subtitle_end = title_end + _text_height(self._subtitle) + 0.04
         legend_height = self._legend.rows * _LEGEND_ROW if self._legend else 0
         top = subtitle_end + legend_height + 0.1
@@ -159,9 +214,8 @@ class Page(LayoutEngine):
         fixed_height = top + bottom + sum(row.above + row.below for row in rows)
         wanted_height = sum(row.height for row in rows)
         if resize:
-            # Twentieths of an inch are whole pixels.
-            self._figure.set_figheight(math.ceil((fixed_height + wanted_height) * 20) / 20)
-        stretch = max(self._figure.get_figheight() - fixed_height, 0.3) / wanted_height
+            self._resize(fixed_height, wanted_height)
+        stretch = max(self._size[1] - fixed_height, 0.3) / wanted_height
         self._place_rows(rows, top, stretch)
 
         self._heading.set(
@@ -170,14 +224,28 @@ class Page(LayoutEngine):
             position=self._at_margin(_MARGIN),
             ha="left",
             va="top",
-            size=TITLE_SIZE,
+            size=points(title_size),
+            family=self._subtitle.get_fontfamily(),
             weight="bold",
             color=self._theme.ink,
         )
         self._subtitle.set_position(self._at_margin(title_end + 0.02))
-        self._footer.set_position(self._at_margin(self._figure.get_figheight() - _BOTTOM_MARGIN))
-        if self._legend:
+        self._footer.set_position(self._at_margin(self._size[1] - _BOTTOM_MARGIN))
+        if self._legend and self._legend.room_beside:
+            left = self._size[0] - _MARGIN - self._legend.room_beside + GAP
+            self._legend.move_to(self._box(left, top, 0, 0)[:2])
+        elif self._legend:
             self._legend.move_to(self._at_margin(subtitle_end + 0.02))
+
+    def _resize(self, fixed_height: float, wanted_height: float) -> None:
+        zoom = self._page.zoom
+        height = (fixed_height + wanted_height) * zoom
+        # Panels give way a little to fit a slide. Any further, and their rows would collide.
+        limit = self._page.max_inches_high
+        if limit and (fixed_height + _MOST_SQUEEZE * wanted_height) * zoom <= limit:
+            height = min(height, limit)
+        # Twentieths of an inch are whole pixels.
+        self._figure.set_figheight(math.ceil(height * 20) / 20)
 
     def _measure_rows(self) -> list[_Row]:
         if self._is_mixed:
@@ -187,6 +255,8 @@ class Page(LayoutEngine):
 
         rows = []
         max_height = 3.3 if len(self._rows) == 1 else 2.0
+        if self._page.is_narrow:
+            max_height *= 0.75
         for panels, slots in zip(self._rows, all_slots, strict=True):
             natural_height = min(max(slots[0].width * 0.72, 1.25), max_height)
             if len(self._rows) == 1:
@@ -215,7 +285,12 @@ class Page(LayoutEngine):
             last = _MAX_PANEL_TITLE_LINES - 1
             lines[last:] = [fit_text(" ".join(lines[last:]), size, width)]
         slot.ax.set_title(
-            "\n".join(lines), y=1.0, pad=4, size=TEXT_SIZE, weight="bold", color=self._theme.ink
+            "\n".join(lines),
+            y=1.0,
+            pad=4,
+            size=points(TEXT_SIZE),
+            weight="bold",
+            color=self._theme.ink,
         )
         return len(lines)
 
@@ -252,7 +327,7 @@ class Page(LayoutEngine):
         self, x: float, y: float, width: float, height: float
     ) -> tuple[float, float, float, float]:
         """From inches off the top left corner to matplotlib's fractions off the bottom left."""
-        page_width, page_height = self._figure.get_figwidth(), self._figure.get_figheight()
+        page_width, page_height = self._size
         left, bottom = x / page_width, 1 - (y + height) / page_height
         return left, bottom, width / page_width, height / page_height
 
@@ -272,4 +347,4 @@ def _text_height(text: Text) -> float:
     if not text.get_text():
         return 0.0
     lines = text.get_text().count("\n") + 1
-    return lines * _line_height(float(text.get_fontsize())) * 1.04
+    return lines * _line_height(float(text.get_fontsize()) / current_page().zoom) * 1.04

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any
 
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
@@ -13,9 +14,11 @@ from matplotlib.patches import Patch
 
 from .lettering import literal_text, text_width
 from .names import distinct_labels
-from .theme import TEXT_SIZE
+from .page_size import TEXT_SIZE, current_page
 
 _MAX_LABEL_LENGTH = 62
+_MAX_LENGTH_BESIDE = 30
+_CHARACTERS_AN_INCH = 12
 #: In font sizes, as matplotlib takes them.
 _SPACING = {
     "borderpad": 0,
@@ -29,34 +32,53 @@ _ENTRY_ROOM = 3.6 * TEXT_SIZE / 72
 
 
 def make_legend(
-    make: Callable[..., Legend], entries: Mapping[str, Artist], **options: Any
+    make: Callable[..., Legend],
+    entries: Mapping[str, Artist],
+    limit: int = _MAX_LABEL_LENGTH,
+    **options: Any,
 ) -> Legend:
     """`make` is the `legend` method of a Figure or an Axes."""
     # Given directly, a label with a leading underscore would be dropped.
     placeholders = ["." for _ in entries]
-    legend = make(list(entries.values()), placeholders, loc="upper left", **options)
-    for text, shown in zip(legend.get_texts(), _shown(entries), strict=True):
+    legend = make(list(entries.values()), placeholders, **{"loc": "upper left", **options})
+    for text, shown in zip(legend.get_texts(), _shown(entries, limit), strict=True):
         text.set_text(shown)
     return legend
 
 
-def _shown(labels: Iterable[str]) -> list[str]:
-    return [literal_text(text) for text in distinct_labels(labels, _MAX_LABEL_LENGTH)]
+def _shown(labels: Iterable[str], limit: int) -> list[str]:
+    return [literal_text(text) for text in distinct_labels(labels, limit)]
 
 
-class TopLegend:
-    """Across the page above the panels, in as few rows as will fit, reading left to right."""
+def legend_overhang(ax: Axes) -> float:
+    """How far a legend of the user's own reaches past the right of its Axes, in inches."""
+    legend = ax.get_legend()
+    if not legend:
+        return 0.0
+    pixels = legend.get_window_extent().x1 - ax.bbox.x1
+    return float(pixels / ax.figure.dpi / current_page().zoom)
 
-    def __init__(self, figure: Figure, entries: Mapping[str, Artist], width: float) -> None:
+
+class PageLegend:
+    """Above the panels in as few rows as will fit, reading left to right, or in a column beside."""
+
+    def __init__(
+        self, figure: Figure, entries: Mapping[str, Artist], width: float, is_beside: bool
+    ) -> None:
         labels = list(entries)
-        columns = _choose_columns(labels, width)
-        self.rows = math.ceil(len(labels) / columns)
+        limit = _MAX_LABEL_LENGTH if not is_beside else _MAX_LENGTH_BESIDE
+        limit = min(limit, int(width * _CHARACTERS_AN_INCH))
+        widths = [text_width(text, TEXT_SIZE) + _ENTRY_ROOM for text in _shown(labels, limit)]
+        columns = 1 if is_beside else _choose_columns(widths, width)
+        #: What it takes above the panels, and to their right in inches.
+        self.rows = 0 if is_beside else math.ceil(len(labels) / columns)
+        self.room_beside = max(widths) + 0.1 if is_beside else 0.0
 
         # Matplotlib fills a legend column by column.
         by_column = chain.from_iterable(labels[column::columns] for column in range(columns))
         entries = {label: entries[label] for label in by_column}
         self._figure = figure
-        self._legend = make_legend(figure.legend, entries, ncols=columns, **_SPACING)
+        self._legend = make_legend(figure.legend, entries, limit, ncols=columns, **_SPACING)
 
         # The entries that stand for a mark on the figure, with its label as it was.
         self._marks = [
@@ -87,11 +109,10 @@ class TopLegend:
                 handle.set_facecolor(mark.get_facecolor())
 
 
-def _choose_columns(labels: list[str], width: float) -> int:
+def _choose_columns(widths: list[float], width: float) -> int:
     """The fewest columns that give the fewest rows."""
-    widths = [text_width(text, TEXT_SIZE) + _ENTRY_ROOM for text in _shown(labels)]
     fitting = [1]
-    for columns in range(2, len(labels) + 1):
+    for columns in range(2, len(widths) + 1):
         if sum(max(widths[column::columns]) for column in range(columns)) <= width:
             fitting.append(columns)
-    return min(fitting, key=lambda columns: math.ceil(len(labels) / columns))
+    return min(fitting, key=lambda columns: math.ceil(len(widths) / columns))

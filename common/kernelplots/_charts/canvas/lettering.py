@@ -8,16 +8,8 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from ..._wording.text import printable, shorten
+from .page_size import current_page
 
-#: Every property is given, so that none comes from the user's matplotlibrc.
-FONT = FontProperties(
-    family=["DejaVu Sans"],
-    style="normal",
-    variant="normal",
-    weight="normal",
-    stretch="normal",
-    size=100,
-)
 #: How much wider bold text is.
 BOLD_WIDTH = 1.14
 _LAST_LATIN_LETTER = 0x24F
@@ -35,24 +27,35 @@ def literal_lines(text: str) -> str:
 
 
 @cache
-def character_width(character: str) -> float:
+def font_properties(font: str) -> FontProperties:
+    """Every property is given, so that none comes from the user's matplotlibrc."""
+    return FontProperties([font], "normal", "normal", "normal", "normal", size=100)
+
+
+@cache
+def character_width(character: str, font: str) -> float:
     """As a share of the font size."""
     # Other scripts may come from another font, so they are estimated.
     if ord(character) > _LAST_LATIN_LETTER and character not in "–—…−✓":
         return 1.0 if unicodedata.east_asian_width(character) in "WF" else 0.7
     # Between bars, the space around the character counts too.
-    return (_ink_width(f"|{character}|") - _ink_width("||")) / 100
+    return (_ink_width(f"|{character}|", font) - _ink_width("||", font)) / 100
 
 
-def _ink_width(text: str) -> float:
-    width, _, _ = text_to_path.get_text_width_height_descent(text, FONT, False)
+def _ink_width(text: str, font: str) -> float:
+    width, _, _ = text_to_path.get_text_width_height_descent(text, font_properties(font), False)
     return float(width)
 
 
-@lru_cache(maxsize=4096)
 def text_width(text: str, size: float) -> float:
     """Of the longest line."""
-    return max(sum(map(character_width, line)) for line in text.split("\n")) * size / 72
+    return _width_in_ems(text, current_page().font) * size / 72
+
+
+@lru_cache(maxsize=4096)
+def _width_in_ems(text: str, font: str) -> float:
+    lines = text.split("\n")
+    return max(sum(character_width(character, font) for character in line) for line in lines)
 
 
 def wrap_text(text: str, size: float, width: float) -> list[str]:

@@ -149,7 +149,8 @@ def _draw_hued_lines(sheet: Sheet, hue: str, lines: list[_Line]) -> None:
             declared_colour(f"{hue}={value}", value if isinstance(value, str) else None)
             or own_colour
         )
-        text = declared_value_label(hue, value) or f"{label(hue)}={short}"
+        # The first entry names the dimension for them all.
+        text = declared_value_label(hue, value) or (short if entries else f"{label(hue)}={short}")
         if are_names(values) or speaks_for_itself(value):
             text = short
         entries[text] = Line2D([], [], color=colour, linewidth=3)
@@ -183,7 +184,7 @@ def _draw_line(sheet: Sheet, line: _Line, text: str) -> Line2D:
     ]
 
     warned = {x: row.value for x, row in points.items() if row.ok and row.warning}
-    if warned:
+    if warned and sheet.marks_warnings:
         style |= {"linestyle": "", "markersize": 4.5, "markerfacecolor": sheet.theme.background}
         companions += ax.plot(list(warned), list(warned.values()), **style)
         sheet.explain("Hollow: has a warning.")
@@ -194,7 +195,7 @@ def _draw_line(sheet: Sheet, line: _Line, text: str) -> Line2D:
 def marker_size(sheet: Sheet, points: int) -> float:
     if points > _MAX_MARKED:
         return 0
-    return 2.8 if points >= 20 or len(sheet.panel_axes) >= 5 else 4.5
+    return (2.8 if points >= 20 or len(sheet.panel_axes) >= 5 else 4.5) * sheet.page.zoom
 
 
 def keep_with(line: Line2D, companions: Sequence[Artist]) -> None:

@@ -9,15 +9,15 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.typing import ColorType
 
-from ..._analysis.case import Case
+from ..._analysis.case import Case, is_share
 from ..._analysis.comparison import Comparison
 from ..._collections import unique
 from ..._model.enums import CHANGED, Verdict
 from ..._wording.labels import label
 from ..._wording.text import shorten
 from .names import plain_name
+from .page_size import TICK_SIZE, points
 from .sheet import Sheet
-from .theme import TICK_SIZE
 
 #: Stands for a case in which the baseline failed, and the candidate did not.
 BASELINE_BROKE = "†"
@@ -33,7 +33,9 @@ def dodge(index: int, count: int, spacing: float) -> float:
 def label_row(ax: Axes, y: float, text: str, colour: str, x: float = 1.015, **style: Any) -> None:
     """To the right of the Axes, where the labels of all rows line up."""
     transform = ax.get_yaxis_transform()
-    ax.text(x, y, text, transform=transform, va="center", size=TICK_SIZE, color=colour, **style)
+    ax.text(
+        x, y, text, transform=transform, va="center", size=points(TICK_SIZE), color=colour, **style
+    )
 
 
 def label_bar_end(ax: Axes, x: float, y: float, text: str) -> None:
@@ -43,13 +45,16 @@ def label_bar_end(ax: Axes, x: float, y: float, text: str) -> None:
         xytext=(4, 0),
         textcoords="offset points",
         va="center",
-        size=TICK_SIZE,
+        size=points(TICK_SIZE),
         annotation_clip=False,
     )
 
 
-def starred(text: str, warning: object) -> str:
-    return f"{text}*" if warning else text
+def starred(sheet: Sheet, text: str, warning: object) -> str:
+    if not (warning and sheet.marks_warnings):
+        return text
+    sheet.explain("*: has a warning.")
+    return f"{text}*"
 
 
 def mark_failures(
@@ -88,11 +93,11 @@ def uncompared_label(sheet: Sheet, case: Case) -> tuple[str, str]:
     if case.only_baseline_broke:
         explain_baseline_failure(sheet, case)
         return BASELINE_BROKE, sheet.theme.ink
-    return case.fate, sheet.theme.slower
+    return case.fate, sheet.theme.grey if case.excluded else sheet.theme.slower
 
 
 def explain_verdict_colours(sheet: Sheet, comparison: Comparison) -> None:
-    verdicts = {case.verdict for case in comparison.rows}
+    verdicts = set() if is_share(comparison.rows) else {case.verdict for case in comparison.rows}
     if Verdict.FASTER in verdicts:
         sheet.explain(f"Blue: {comparison.metric.words.gain}.")
     if Verdict.SLOWER in verdicts:
@@ -101,12 +106,12 @@ def explain_verdict_colours(sheet: Sheet, comparison: Comparison) -> None:
 
 def explain_verdict_marks(sheet: Sheet, cases: Sequence[Case]) -> None:
     unclear = [case for case in cases if case.is_compared and case.verdict not in CHANGED]
+    if is_share(cases):
+        unclear = []
     if any(case.low for case in unclear):
         sheet.explain("Grey: under the threshold, or too noisy to tell.")
     elif unclear:
         sheet.explain("Grey: too small a change to count.")
-    if any(case.warning for case in cases):
-        sheet.explain("*: has a warning.")
 
 
 def interval_bounds(cases: Sequence[Case]) -> tuple[list[float], list[float]]:

@@ -11,11 +11,13 @@ from ..._errors import InputError
 from ..._model.names import customary_baselines
 from ..._style import current_style, key_for
 from ..._wording.text import quote
+from .page_size import current_page
 from .theme import Theme
 
 _MARKERS = ("o", "s", "^", "D", "v", "P", "<")
 #: Once the colours have all been used, they come round again with other dashes.
 _DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)))
+_HATCHES = ("", "", "/////", ".....", "xxxxx", "-----")
 #: With more names that look like a baseline's, a figure would be all grey.
 _MAX_CUSTOMARY = 3
 
@@ -25,6 +27,7 @@ class Look(NamedTuple):
     marker: str
     dashes: object
     is_quiet: bool
+    hatch: str = ""
 
     @property
     def line_style(self) -> dict[str, Any]:
@@ -62,6 +65,9 @@ class Palette:
         look = self._looks[name]
         return look._replace(colour=declared_colour(name) or look.colour)
 
+    def hatch_of(self, colour: str) -> str:
+        return next((look.hatch for look in self._looks.values() if look.colour == colour), "")
+
     def _quiet_among(self, names: list[str], baseline: str | None) -> list[str]:
         named = [baseline] if baseline is not None else []
         if current_style().baselines is not None:
@@ -81,7 +87,13 @@ class Palette:
         rounds, slot = divmod(earlier, len(colours))
         # Baselines take their markers from the other end.
         marker = _MARKERS[(-2 - earlier if is_quiet else earlier) % len(_MARKERS)]
-        return Look(colours[slot], marker, _DASHES[rounds % len(_DASHES)], is_quiet)
+        if current_page().is_for_print:
+            # In grey, dashes and hatching must do what colour does.
+            rounds = len(self._looks)
+            hatch = _HATCHES[rounds % len(_HATCHES)]
+        else:
+            hatch = ""
+        return Look(colours[slot], marker, _DASHES[rounds % len(_DASHES)], is_quiet, hatch)
 
 
 def declared_colour(*names: object) -> str | None:

@@ -7,7 +7,7 @@ from matplotlib.axis import Axis
 
 from ..plotted import Plotted
 from .lettering import text_width
-from .theme import TICK_SIZE
+from .page_size import TICK_SIZE
 from .ticks import fit_x_labels, possible_tick_labels
 
 #: The depth of an axis label, and of a row of tick labels.

@@ -8,10 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from ..._style import current_style
 from ..._wording.text import compute_unit, number, time_unit
 from .lettering import literal_text, text_width, wrap_text
 from .names import distinct_labels, size_speller
-from .theme import TICK_SIZE
+from .page_size import TICK_SIZE, current_page
 from .ticks import NAME_GAP, AxisName, TickFormat, Ticks, set_ticks
 
 #: Sets up one axis of an Axes for the values that it must hold.
@@ -24,7 +25,8 @@ _MAX_TICKS = 12
 _CLOSE_RACE = 0.6
 #: The least that such an axis spans, as a share of its values, so that 1% still looks small.
 _MIN_SPAN = 0.12
-_MIN_RATIO_SPAN = 1.21
+_MIN_RATIO_SPAN = 1.15
+_MAX_RATIOS = 9
 #: Round ratios to put ticks at, from fine to coarse.
 _RATIO_LADDERS: list[Ticks] = [
     (0.8, 0.85, 0.9, 0.95, 1, 1.05, 1.1, 1.15, 1.2, 1.25, 1.3),
@@ -45,7 +47,7 @@ def category_scale(
     if name == "x":
         limit, limits = max(limit, 80 // count), (-0.5, count - 0.5)
     else:
-        limits = count - 0.5, -0.5
+        limit, limits = min(limit, round(current_page().width * 8) - 8), (count - 0.5, -0.5)
     labels = [literal_text(text) for text in distinct_labels(names, limit)]
     if name == "x" and count <= _MAX_WRAPPED:
         labels = [wrap_name(text, width / count - NAME_GAP) for text in labels]
@@ -151,6 +153,8 @@ def amount_scale(
         is_log = wants_log(finite, unit) if log is None else log and low > 0
         starts_at_zero = low < _CLOSE_RACE * high if from_zero is None else from_zero
 
+        if current_style().from_zero and low >= 0:
+            is_log, starts_at_zero = False, True
         if is_log:
             start, end = _padded(low / 2 if from_zero else low, high, log=True)
             end *= (end / start) ** max(headroom - 0.05, 0)
@@ -221,20 +225,56 @@ def _amount_ticks(low: float, high: float, is_log: bool) -> list[Ticks]:
     return [ticks for ticks in options if len(ticks) <= _MAX_TICKS]
 
 
-def ratio_scale(headroom: float = 0.0) -> Scale:
-    """Speedups on a log axis that always holds 1×, and is never so tight that 1% looks large."""
+def ratio_scale(headroom: float = 0.0, *, from_zero: bool = False) -> Scale:
+    """Speedups on an axis that holds 1× and ends on ticks. It is logarithmic unless from zero.
+
+    It is never so tight that 1% looks large. `headroom` is for labels above the values.
+    """
 
     def scale(ax: Axes, name: AxisName, values: Sequence[float]) -> None:
         held = [1.0, *filter(math.isfinite, values)]
         low, high = min(held), max(held)
-        spare = max(_MIN_RATIO_SPAN * low / high, 1) ** 0.5
-        start, end = _padded(low / spare, high * spare, log=True)
-        # For the labels at the ends of bars.
-        margin = (end / start) ** headroom
-        limits = start / margin if low < 1 else start, end * margin
-        set_ticks(ax, name, limits, _ratio_axis_ticks, ratio_label, log=True, gap=0.12)
+        is_log = not (from_zero or current_style().from_zero)
+        if is_log:
+            spare = max(_MIN_RATIO_SPAN * low / high, 1) ** 0.5
+            ticks = _enclosing_ratios(low / spare, high * spare)
+            start, end = _padded(ticks[0], ticks[-1], log=True, share=0.025)
+            end = max(end, high * (end / start) ** headroom)
+        else:
+            ticks = list(MaxNLocator(6, steps=[1, 2, 2.5, 5, 10]).tick_values(0, high * 1.001))
+            start, end = 0.0, max(ticks[-1] * 1.005, high * (1 + headroom))
+
+        def options_for(first: float, last: float, is_now_log: bool) -> list[Ticks]:
+            if (first, last, is_now_log) != (start, end, is_log):
+                return _ratio_axis_ticks(first, last, is_now_log)
+            # However few there is room for, the last is among them.
+            every_second = [tick for tick in ticks[::-2][::-1] if tick != 1]
+            return [ticks, *(sorted({1.0, *few}) for few in (every_second, ticks[-1:])), ticks[-1:]]
+
+        set_ticks(ax, name, (start, end), options_for, ratio_label, log=is_log, gap=0.08)
 
     return scale
+
+
+def share_scale(headroom: float = 0.0) -> Scale:
+    """Fractions of a limit, written as percentages, from zero to the limit at least."""
+
+    def scale(ax: Axes, name: AxisName, values: Sequence[float]) -> None:
+        end = max([1.0, *filter(math.isfinite, values)]) * (1.03 + headroom)
+        set_ticks(ax, name, (0, end), _amount_ticks, lambda tick: f"{short_number(100 * tick)}%")
+
+    return scale
+
+
+def _enclosing_ratios(low: float, high: float) -> list[float]:
+    """The finest few round ratios that reach from below `low` to above `high`."""
+    wide = log_ticks(low / 1e4, high * 1e4)
+    for ladder in (*_RATIO_LADDERS, *wide):
+        below = [tick for tick in ladder if tick <= low]
+        above = [tick for tick in ladder if tick >= high]
+        if below and above and len(ticks := _within(ladder, below[-1], above[0])) <= _MAX_RATIOS:
+            return ticks
+    return [low, 1.0, high]
 
 
 def _ratio_axis_ticks(low: float, high: float, is_log: bool) -> list[Ticks]:

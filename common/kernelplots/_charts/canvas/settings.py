@@ -6,12 +6,16 @@ A figure's function is the user's, so these cannot be passed down to its charts 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 import matplotlib as mpl
 
+from ..._errors import InputError
 from ..._style import current_style
-from .theme import DARK, LIGHT, Theme
+from .page_size import PageSize, current_page
+from .theme import DARK, LIGHT, Theme, page_params
 
 
 class Settings(NamedTuple):
@@ -29,7 +33,9 @@ class Settings(NamedTuple):
 
 _DEFAULTS = Settings()
 _settings = ContextVar("settings", default=_DEFAULTS)
-_applied_theme: ContextVar[Theme | None] = ContextVar("applied_theme", default=None)
+_applied_theme: ContextVar[tuple[Theme, PageSize] | None] = ContextVar(
+    "applied_theme", default=None
+)
 
 
 def current_settings() -> Settings:
@@ -37,7 +43,18 @@ def current_settings() -> Settings:
 
 
 def current_theme() -> Theme:
-    return DARK if current_style().theme == "dark" else LIGHT
+    style = current_style()
+    return _theme(style.theme, style.colormap)
+
+
+@cache
+def _theme(name: str | None, colormap: str | None) -> Theme:
+    theme = DARK if name == "dark" else LIGHT
+    if colormap is None:
+        return theme
+    if colormap not in mpl.colormaps:
+        raise InputError(f"colormap={colormap!r} is not known. Give one such as 'PuOr'.")
+    return replace(theme, colormap=colormap)
 
 
 @contextmanager
@@ -53,15 +70,16 @@ def using_settings(settings: Settings) -> Iterator[None]:
 @contextmanager
 def applying_theme() -> Iterator[None]:
     """Nested use changes nothing, so a plot script's own `rc_context` holds inside a build."""
-    theme = current_theme()
-    if _applied_theme.get() is theme:
+    theme, page = current_theme(), current_page()
+    if _applied_theme.get() == (theme, page):
         yield
         return
 
-    fonts = [*theme.rc_params["font.family"], *current_settings().extra_fonts]
-    token = _applied_theme.set(theme)
+    params = theme.rc_params | page_params(page)
+    params["font.family"] += current_settings().extra_fonts
+    token = _applied_theme.set((theme, page))
     try:
-        with mpl.rc_context(theme.rc_params | {"font.family": fonts}):
+        with mpl.rc_context(params):
             yield
     finally:
         _applied_theme.reset(token)

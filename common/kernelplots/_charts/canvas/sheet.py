@@ -19,31 +19,32 @@ from matplotlib.figure import Figure
 
 from ..._collections import unique
 from ..._model.dataset import Dataset
-from ..._model.dimension import fixed_dims
 from ..._model.results import Results
+from ..._model.shape import Shape
 from ..._style import in_asked_order
 from ..._wording.labels import label
-from ..._wording.text import shape_label
 from ..limits import MAX_CELLS, MAX_PANELS, TooLarge, too_many_panels
-from ..plotted import Data, Plotted, rows_in
+from ..plotted import Data, Plotted
 from .captions import write_captions
 from .dim_axis import DimAxis, dim_axis
-from .hints import Hint, Mark, Spot, Subject, locate, write_hints
-from .in_place import decorate_axes, root_figure, split_axes
+from .hints import Hint, Mark, Spot, Subject, locate, shape_of, write_hints
+from .in_place import OwnChart, OwnCharts, root_figure, split_axes
 from .layout import Page
+from .page_size import current_page
 from .palette import Palette
 from .panel import Panel
 from .scales import Scale
 from .settings import applying_theme, current_settings, current_theme
-from .theme import DPI, WIDTH_INCHES
+from .theme import DPI
 from .ticks import AxisName, set_axis_label
-from .titles import Title, mixed_title
+from .titles import Title, mixed_title, panel_name, what_sets_apart
 
 Part = TypeVar("Part")
 DataT = TypeVar("DataT", bound=Dataset[Any])
 
 #: Any box will do for a new Axes, since the layout moves it.
 _UNPLACED = (0, 0, 1, 1)
+_FEW_WARNINGS = 3
 #: A colour bar's left, bottom, width and height, as shares of the user's own Axes.
 _BESIDE_AXES = (1.1, 0, 0.035, 1)
 
@@ -61,6 +62,7 @@ class Sheet:
         is_mixed: bool = False,
     ) -> None:
         self.theme: Final = current_theme()
+        self.page: Final = current_page()
         self.palette: Final = _state_of(figure).palette
         #: Whether the panels are different charts, which then share only the legend and the text.
         self.is_mixed: Final = is_mixed
@@ -81,8 +83,11 @@ class Sheet:
         self._explanations: list[str] = []
         self._colour_bar: Axes | None = None
         self._cells = 0
+        #: False where so many values have a warning that a mark on each would say nothing.
+        self.marks_warnings = True
+        #: Whether a grid's cells are too small for their numbers, and so need a colour bar.
+        self.has_bare_cells = False
         self._marks: list[Mark] = []
-        self.wants_hints: Final = current_settings().wants_hints
         self._deferred: dict[object, tuple[Callable[[list[Any]], None], list[Any]]] = {}
 
     # What is shown
@@ -101,6 +106,7 @@ class Sheet:
         """
         panel = self._panel(ax)
         self._chart_titles[panel] = title
+        self.weigh_warnings(data)
         plotted = Plotted(data, baseline, "" if self.is_mixed else panel.title)
         panel.plotted.append(plotted)
         _state_of(self._figure).plotted.append(plotted)
@@ -111,6 +117,13 @@ class Sheet:
             self._title = title
         elif title != self._title:
             self._title = self._title._replace(subject="")
+
+    def weigh_warnings(self, data: Dataset[Any]) -> None:
+        rows = self.scope(data).rows
+        warned = sum(bool(getattr(row, "warning", "")) for row in rows)
+        if warned > max(len(rows) / 2, _FEW_WARNINGS):
+            self.marks_warnings = False
+            self.explain(f"{'All' if warned == len(rows) else 'Most'} values have a warning.")
 
     def retitle(self, ax: Axes, title: Title) -> None:
         self._chart_titles[self._panel(ax)] = title
@@ -179,11 +192,17 @@ class Sheet:
             self._explanations.append(sentence)
 
     def hint(
-        self, ax: Axes, x: float, y: float, subject: Subject, *, is_cell: bool = False
+        self,
+        ax: Axes,
+        x: float,
+        y: float,
+        subject: Subject,
+        shape: Shape | None = None,
+        *,
+        is_cell: bool = False,
     ) -> None:
-        """Say what the mark at this place stands for, for a web page to tell on hovering."""
-        if self.wants_hints:
-            self._marks.append(Mark(ax, x, y, subject, is_cell))
+        """Say what the mark at this place stands for, for the author's notes and a page's hints."""
+        self._marks.append(Mark(ax, x, y, subject, is_cell, shape or shape_of(subject)))
 
     # Room and axes
 
@@ -195,7 +214,8 @@ class Sheet:
     def likely_width(self) -> float:
         """Of a panel, in inches, for what must be decided before the layout is."""
         count = len(self._panels)
-        return 7.0 / (2 if count == 4 else min(count, 3)) - 0.4
+        columns = 1 if self.page.is_narrow else 2 if count == 4 else min(count, 3)
+        return (self.page.width - 1) / columns - 0.4
 
     def reserve(
         self,
@@ -274,12 +294,14 @@ class Sheet:
             finish(parts)
 
         plotted = list(chain.from_iterable(panel.plotted for panel in self._panels))
-        _state_of(self._figure).hints += write_hints(self._marks, plotted)
+        state = _state_of(self._figure)
+        state.marks += self._marks
+        if current_settings().wants_hints:
+            state.hints += write_hints(self._marks, plotted)
         title = self._title or Title("")
         if self.is_mixed and len(self._chart_titles) > 1:
             title = mixed_title(list(self._chart_titles.values()), plotted)
             self._name_mixed_panels(plotted)
-        captions = write_captions(title, plotted, self._placed_dims, self._explanations)
 
         # A panel that lacks an implementation must not move it to the end of the legend.
         series = (text for text in self._series_labels if text in self._legend)
@@ -287,6 +309,7 @@ class Sheet:
         legend = {text: self._legend[text] for text in texts}
 
         if self._owns_figure:
+            captions = write_captions(title, plotted, self._placed_dims, self._explanations)
             page = Page(
                 self._figure,
                 self._panels,
@@ -298,17 +321,16 @@ class Sheet:
             )
             self._figure.set_layout_engine(page)
         else:
-            decorate_axes(self._panels[0], captions, legend, self.theme)
+            chart = OwnChart(self._panels[0], title, self._placed_dims, self._explanations, legend)
+            state.own_charts.add(chart, self.theme)
 
     def _name_mixed_panels(self, plotted: list[Plotted]) -> None:
         """Each says what it shows, and at which values of what the others vary or fix otherwise."""
-        common = fixed_dims(rows_in(each.data for each in plotted))
         for panel, title in self._chart_titles.items():
-            own = fixed_dims(rows_in(each.data for each in panel.plotted))
-            own_dims = [dim for dim in own if dim not in common]
-            self._placed_dims.update(own_dims)
-            text = panel.title or str(title._replace(subject=""))
-            panel.title = ", ".join(filter(None, [text, shape_label(own, own_dims[:2])]))
+            dims, place = what_sets_apart(panel.plotted, plotted)
+            self._placed_dims.update(dims)
+            text = panel.title or panel_name(title, panel.plotted)
+            panel.title = ", ".join(filter(None, [text, place]))
 
 
 @dataclass
@@ -317,7 +339,10 @@ class _FigureState:
 
     palette: Palette
     plotted: list[Plotted] = field(default_factory=list)
+    marks: list[Mark] = field(default_factory=list)
     hints: list[Hint] = field(default_factory=list)
+    #: The charts on the user's own Axes.
+    own_charts: OwnCharts = field(default_factory=OwnCharts)
     #: The sheet of the small multiples that are being drawn.
     open_sheet: Sheet | None = None
 
@@ -333,6 +358,14 @@ def _state_of(figure: Figure) -> _FigureState:
 def plotted_on(figure: Figure) -> list[Plotted]:
     """What all the charts on a figure drew."""
     return list(_state_of(figure).plotted)
+
+
+def marks_on(figure: Figure) -> list[Mark]:
+    return list(_state_of(figure).marks)
+
+
+def palette_of(figure: Figure) -> Palette:
+    return _state_of(figure).palette
 
 
 def spots_on(figure: Figure) -> list[Spot]:
@@ -377,7 +410,7 @@ def drawing(ax: Axes | None) -> Iterator[tuple[Sheet, Axes]]:
 def _new_figure() -> Figure:
     settings = current_settings()
     options: dict[str, Any] = {
-        "figsize": (WIDTH_INCHES, 4),
+        "figsize": (current_page().inches, 4),
         "dpi": DPI,
         "facecolor": current_theme().background,
         "layout": "none",

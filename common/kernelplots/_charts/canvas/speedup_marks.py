@@ -1,16 +1,16 @@
 """Speedups along a dimension, as a line through each case and its interval."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
 
-from ..._analysis.case import Case
-from ..._model.enums import CHANGED, Verdict
+from ..._analysis.case import Case, is_share
+from ..._model.enums import CHANGED
 from ..._wording.labels import label
 from .lines import keep_with, marker_size
 from .marks import BASELINE_BROKE, explain_baseline_failure, interval_bounds, mark_failures
-from .scales import ratio_scale
+from .ratios import ratio_axis, ratio_colour
 from .sheet import Sheet
 
 
@@ -23,7 +23,7 @@ def draw_speedup_line(
     """
     theme = sheet.theme
     # A case that one side lacks is no gap in the other cases' line.
-    cases = {x: case for x, case in cases.items() if case.verdict is not Verdict.MISSING}
+    cases = {x: case for x, case in cases.items() if not case.is_one_sided}
     xs, ratios = list(cases), [case.speedup for case in cases.values()]
     lows, highs = interval_bounds(list(cases.values()))
     size = max(marker_size(sheet, len(xs)), 2)
@@ -32,7 +32,7 @@ def draw_speedup_line(
 
     if candidate is None:
         colour = theme.ink
-        colours = [theme.verdict_colour(case.verdict) for case in cases.values()]
+        colours = [ratio_colour(sheet, case) for case in cases.values()]
         ax.plot(xs, ratios, color=theme.grey, linewidth=0.9)
         ax.vlines(xs, lows, highs, colors=colours, linewidth=1.2)
         ax.scatter(xs, ratios, size**2, colours, zorder=3)
@@ -66,8 +66,7 @@ def draw_speedup_line(
         sheet, ax, {x: case for x, case in cases.items() if case.only_baseline_broke}
     )
 
-    name = next(iter(cases.values())).metric.words.name if cases else "Speedup"
-    sheet.scale(ax, "y", name, ratio_scale(), ratios + lows + highs)
+    sheet.scale(ax, "y", *ratio_axis(list(cases.values())), ratios + lows + highs)
     ax.grid(True)
 
 
@@ -77,9 +76,10 @@ def _mark_baseline_failures(sheet: Sheet, ax: Axes, cases: Mapping[float, Case])
         explain_baseline_failure(sheet, case)
 
 
-def draw_parity(sheet: Sheet, ax: Axes, cases: Iterable[Case]) -> None:
+def draw_parity(sheet: Sheet, ax: Axes, cases: Sequence[Case]) -> None:
     """The line at 1×, in the band of changes that are too small to count."""
-    noise = 1 + max(case.threshold for case in cases)
-    ax.axhspan(1 / noise, noise, color=sheet.theme.faint, linewidth=0, zorder=0.4)
-    sheet.explain("Band at 1×: too small to count.")
     ax.axhline(1, color=sheet.theme.grey, linewidth=0.8)
+    if not is_share(cases):
+        noise = 1 + max(case.threshold for case in cases)
+        ax.axhspan(1 / noise, noise, color=sheet.theme.faint, linewidth=0, zorder=0.4)
+        sheet.explain(f"Strip at 1×: changes under {100 * (noise - 1):.2g}%.")

@@ -1,7 +1,7 @@
 """The look of every figure: its measures, and one value that holds all its colours."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
@@ -10,15 +10,10 @@ from matplotlib.colors import Colormap, LinearSegmentedColormap, ListedColormap,
 from matplotlib.typing import ColorType
 
 from ..._model.enums import Verdict
+from .page_size import DEFAULT_FONT, TEXT_SIZE, TICK_SIZE, PageSize
 
 WIDTH_INCHES = 8.0
 DPI = 200
-#: Font sizes, in points.
-TITLE_SIZE = 12.5
-TEXT_SIZE = 9.0
-TICK_SIZE = 8.5
-FOOTER_SIZE = 7.5
-
 _CJK_FONTS = (
     *("Noto Sans CJK SC", "Source Han Sans SC", "WenQuanYi Micro Hei"),
     *("PingFang SC", "Microsoft YaHei"),
@@ -78,6 +73,9 @@ class Theme:
     lanes_always_true: str
     lanes_ramp: Ramp
 
+    #: The author's own choice for every heatmap.
+    colormap: str | None = None
+
     def series_colour(self, slot: int) -> str:
         return self.series[slot % len(self.series)]
 
@@ -92,20 +90,25 @@ class Theme:
 
     @cached_property
     def speedup_colours(self) -> Colormap:
+        if self.colormap:
+            return mpl.colormaps[self.colormap]
         # An odd number of steps gives 1× a colour of its own.
         return LinearSegmentedColormap.from_list("speedup", list(self.speedup_stops), 255)
 
     @cached_property
     def value_colours(self) -> Colormap:
-        return ListedColormap(self.value_ramp.colours(128))
+        return self._colours_of(self.value_ramp)
 
     @cached_property
     def share_colours(self) -> Colormap:
-        return ListedColormap(self.share_ramp.colours(128))
+        return self._colours_of(self.share_ramp)
 
     @cached_property
     def lane_colours(self) -> Colormap:
-        return ListedColormap(self.lanes_ramp.colours(128))
+        return self._colours_of(self.lanes_ramp)
+
+    def _colours_of(self, ramp: Ramp) -> Colormap:
+        return mpl.colormaps[self.colormap] if self.colormap else ListedColormap(ramp.colours(128))
 
     @cached_property
     def rc_params(self) -> dict[Any, Any]:
@@ -115,8 +118,6 @@ class Theme:
             key: defaults[key] for key in defaults if not key.startswith(_NOT_STYLE)
         }
         params |= {
-            "font.family": _font_families(),
-            "font.size": TEXT_SIZE,
             "text.color": self.ink,
             "figure.dpi": DPI,
             "figure.figsize": (WIDTH_INCHES, 4.5),
@@ -124,8 +125,6 @@ class Theme:
             "axes.facecolor": self.background,
             "axes.edgecolor": self.muted,
             "axes.labelcolor": self.ink,
-            "axes.labelsize": TEXT_SIZE,
-            "axes.titlesize": TEXT_SIZE,
             "axes.spines.top": False,
             "axes.spines.right": False,
             "axes.axisbelow": True,
@@ -135,20 +134,26 @@ class Theme:
             "ytick.left": False,
             "grid.color": self.faint,
             "grid.linewidth": 0.6,
-            "lines.linewidth": 1.5,
-            "lines.markersize": 4,
             "legend.frameon": False,
-            "legend.fontsize": TEXT_SIZE,
         }
         for ticks in ("xtick", "ytick"):
             params |= {
                 f"{ticks}.color": self.muted,
                 f"{ticks}.labelcolor": self.ink,
-                f"{ticks}.labelsize": TICK_SIZE,
                 f"{ticks}.major.size": 1.5,
-                f"{ticks}.major.pad": 2.5,
             }
         return params
+
+
+def page_params(page: PageSize) -> dict[Any, Any]:
+    """What a page's size and font change in matplotlib's style."""
+    sizes = dict.fromkeys(("font.size", "axes.labelsize", "axes.titlesize"), TEXT_SIZE)
+    sizes |= {"legend.fontsize": TEXT_SIZE, "lines.linewidth": 1.5, "lines.markersize": 4}
+    for ticks in ("xtick", "ytick"):
+        sizes |= {f"{ticks}.labelsize": TICK_SIZE, f"{ticks}.major.pad": 2.5}
+    zoomed = {name: size * page.zoom for name, size in sizes.items()}
+    families = list(dict.fromkeys([page.font, *_font_families()]))
+    return {**zoomed, "font.family": families, "hatch.linewidth": 0.5}
 
 
 def _luminance(colour: ColorType) -> float:
@@ -156,11 +161,12 @@ def _luminance(colour: ColorType) -> float:
     return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
 
 
+@cache
 def _font_families() -> list[str]:
     """The font that matplotlib ships, then one for Chinese, Japanese and Korean if there is any."""
     installed = {font.name for font in font_manager.fontManager.ttflist}
     fallbacks = [name for name in _CJK_FONTS if name in installed]
-    return ["DejaVu Sans", *fallbacks[:1]]
+    return [DEFAULT_FONT, *fallbacks[:1]]
 
 
 LIGHT = Theme(
@@ -185,7 +191,8 @@ LIGHT = Theme(
         (0.85, "#7ab7db"),
         (1, "#3f8fc6"),
     ),
-    quiet_series=("#a3abb4", "#6b7580", "#c0ae8c", "#49515a"),
+    # Of these only two are greys, and those are far apart.
+    quiet_series=("#a3abb4", "#3d444d", "#c0ae8c", "#8d7396"),
     # Okabe and Ito's colours, less their yellow, with an indigo and a brown from Paul Tol's.
     series=("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#997700"),
     ordered_ramp=Ramp("viridis", 0.82, -0.82),
@@ -219,7 +226,7 @@ DARK = Theme(
         (1, "#7dbdff"),
     ),
     series=("#56b4e9", "#e69f00", "#2fc495", "#e08fc0", "#f0e442", "#ff7f3f", "#9d91f0", "#c2a83e"),
-    quiet_series=("#7d8791", "#c0c7cf", "#9c907a", "#59636e"),
+    quiet_series=("#6e7781", "#d5dae0", "#a8987a", "#9a83a3"),
     ordered_ramp=Ramp("viridis", 0.95, -0.7),
     value_ramp=Ramp("viridis", 0.12, 0.78),
     share_ramp=Ramp("RdYlBu", 0.15, 0.72),

@@ -18,9 +18,10 @@ from matplotlib.ticker import FuncFormatter, Locator, NullLocator
 
 from ..._collections import unique
 from ..._model.measurement import Floats
+from ..._style import current_style, using_style
 from .edits import before_each_draw
 from .lettering import literal_text, text_width
-from .theme import TICK_SIZE
+from .page_size import TICK_SIZE, current_page
 
 AxisName = Literal["x", "y"]
 Ticks = Sequence[float]
@@ -51,6 +52,8 @@ class FittingLocator(Locator):
         self._options_for = cache(options_for)
         self._chosen: dict[object, Ticks] = {}
         self._gap = gap
+        # It is asked when the figure is drawn, where another style may be in force.
+        self._style = current_style()
 
     @property
     def options(self) -> Sequence[Ticks]:
@@ -60,10 +63,15 @@ class FittingLocator(Locator):
         return [ticks for ticks in self._options_for(low, high, is_log) if len(ticks)] or [[]]
 
     def __call__(self) -> Ticks:
+        with using_style(self._style):
+            return self._fitting_ticks()
+
+    def _fitting_ticks(self) -> Ticks:
         assert isinstance(self.axis, Axis)
         ax = self.axis.axes
         is_x = self.axis is ax.xaxis
         length = (ax.bbox.width if is_x else ax.bbox.height) / ax.figure.dpi
+        length /= current_page().zoom
         state = length, *self.axis.get_view_interval(), self.axis.get_scale(), self.angle
         if state not in self._chosen:
             side_by_side = is_x and not self.angle

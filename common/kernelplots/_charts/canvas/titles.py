@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
+from ..._analysis.case import is_share
 from ..._analysis.comparison import Comparison
 from ..._analysis.rivals import baselines_first
 from ..._collections import unique
@@ -18,12 +19,13 @@ from ..._model.row import Row, origins_of, values_of
 from ..._model.shape import Shape
 from ..._style import current_style, in_asked_order
 from ..._wording.labels import label
-from ..._wording.text import and_list, are_names, shorten, value_label
-from ..plotted import Plotted
+from ..._wording.text import and_list, are_names, shape_label, shorten, value_label
+from ..plotted import Plotted, rows_in
 from .lettering import BOLD_WIDTH, text_width
 from .names import distinct_labels, plain_name
+from .page_size import TITLE_SIZE
 from .settings import current_settings
-from .theme import TITLE_SIZE, WIDTH_INCHES
+from .theme import WIDTH_INCHES
 
 #: Implementations are named in a title if that takes no more characters than this.
 _MAX_NAMES_LENGTH = 36
@@ -74,6 +76,8 @@ def results_title(results: Results, ending: str = "") -> Title:
 
 def speedup_title(comparison: Comparison) -> Title:
     metric = comparison.metric
+    if is_share(comparison.rows):
+        return Title("", ending="{} as a share of {}'s speed".format(*side_labels(comparison)))
     # `fwd time` must be told from `bwd time`.
     is_plain = metric.name in (metric.kind, metric.unit)
     ending = "" if is_plain else f", in {metric.label}"
@@ -100,6 +104,22 @@ def mixed_title(titles: Sequence[Title], plotted: Sequence[Plotted]) -> Title:
     if len(others) >= _MAX_NAMED_QUANTITIES:
         return Title(f"{first} and {len(others)} other metrics")
     return Title(and_list([first, *map(_in_mid_sentence, others)]))
+
+
+def panel_name(title: Title, plotted: Sequence[Plotted]) -> str:
+    """The figure's title and legend say who is shown, but a speedup must name its own baseline."""
+    data = plotted[0].data
+    if isinstance(data, Comparison) and title.subject == speedup_title(data).subject != "":
+        return f"{title.quantity} over {side_labels(data, 24)[1]}{title.ending}"
+    return str(title._replace(subject=""))
+
+
+def what_sets_apart(own: Sequence[Plotted], everything: Sequence[Plotted]) -> tuple[list[str], str]:
+    """The dimensions that one chart holds fixed and others do not, and the first two in words."""
+    common = fixed_dims(rows_in(each.data for each in everything))
+    fixed = fixed_dims(rows_in(each.data for each in own))
+    dims = [dim for dim in fixed if dim not in common]
+    return dims, shape_label(fixed, dims[:2])
 
 
 def _in_mid_sentence(text: str) -> str:

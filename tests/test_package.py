@@ -20,7 +20,7 @@ def test_the_public_names():
     Ranking Results Roofline Source Timer Tuning Variant WallTimer accuracy bars bench bisect breakdown compare custom_chart distribution
     facet figure heatmap history history_map main mask_usage measure metric_bars panels parts rank read read_masks read_profiles record roofline
     roofline_chart speedups style sweep sweep_speedup timeline to_markdown trend tune tuning_chart winner_map workload_chart
-    Counters CounterSource counter_chart read_counters Timelines TimelineSource read_timelines"""
+    Counters CounterSource counter_chart read_counters Timelines TimelineSource read_timelines colors mark_case mark_line"""
     assert dir(kp) == sorted(names.split())
     assert all(callable(getattr(kp, name)) for name in dir(kp))
 

@@ -33,6 +33,7 @@ from ._charts.kinds.accuracy import accuracy as accuracy
 from ._charts.kinds.bars import bars as bars
 from ._charts.kinds.breakdown import breakdown as breakdown
 from ._charts.kinds.counters import counter_chart as counter_chart
+from ._charts.kinds.custom import colors as colors
 from ._charts.kinds.custom import custom_chart as custom_chart
 from ._charts.kinds.distribution import distribution as distribution
 from ._charts.kinds.facet import facet as facet
@@ -40,6 +41,8 @@ from ._charts.kinds.heatmap import heatmap as heatmap
 from ._charts.kinds.history_map import history_map as history_map
 from ._charts.kinds.masks import mask_usage as mask_usage
 from ._charts.kinds.metric_bars import metric_bars as metric_bars
+from ._charts.kinds.notes import mark_case as mark_case
+from ._charts.kinds.notes import mark_line as mark_line
 from ._charts.kinds.panels import panels as panels
 from ._charts.kinds.roofline import roofline_chart as roofline_chart
 from ._charts.kinds.speedups import speedups as speedups

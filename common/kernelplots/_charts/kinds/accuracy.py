@@ -16,6 +16,7 @@ from ..._model.measurement import Measurement
 from ..._model.metric import Metric
 from ..._model.results import Results
 from ..._model.row import group_by_dims
+from ..._readers.any_table import takes_frames
 from ..._style import in_asked_order
 from ..._wording.labels import label
 from ..._wording.text import exact_number, number
@@ -37,6 +38,7 @@ class _Point(NamedTuple):
     row: Measurement
 
 
+@takes_frames
 def accuracy(
     results: Results,
     *,
@@ -93,11 +95,15 @@ def accuracy(
 
         _draw_rows(sheet, ax, labels, is_striped=is_labelled)
         _draw_errors(sheet, ax, points(errors), spacing, is_labelled)
+        for y, row in points(errors):
+            sheet.hint(ax, row.value, y, row)
         if timings:
             timing_ax = sheet.add_axes_beside(ax)
             _draw_rows(sheet, timing_ax, labels, is_striped=is_labelled)
             timing_ax.tick_params(axis="y", labelleft=False)
             _draw_timings(sheet, timing_ax, points(timings), timings[0].metric, is_labelled)
+            for y, row in points(timings):
+                sheet.hint(timing_ax, row.value, y, row)
     return ax
 
 

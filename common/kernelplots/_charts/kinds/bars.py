@@ -18,6 +18,7 @@ from ..._model.measurement import Measurement
 from ..._model.results import Results
 from ..._model.row import group_by_dims
 from ..._model.shape import key_of
+from ..._readers.any_table import takes_frames
 from ..._wording.labels import label
 from ..._wording.text import number, ratio, shape_label
 from ..canvas.bar_series import Bar, BarSeries, draw_bars, lay_out_bars
@@ -38,6 +39,7 @@ _CLOSE_RACE = 0.88
 _FLAT = 1 / 9
 
 
+@takes_frames
 def bars(
     results: Results | Ranking,
     *,
@@ -99,6 +101,7 @@ def draw_results(
     """`judged` is given where the measurements are the two sides of its one case."""
     with drawing(ax) as (sheet, ax):
         impls = sheet.series(results, baseline)
+        sheet.weigh_warnings(results)
         speller = _Speller(sheet, sheet.scope(results))
         if dims:
             groups = groups_by(sheet, results, dims)
@@ -146,9 +149,7 @@ class _Speller:
             half_width = (band[1] - band[0]) / 2 / self._size
             if round(half_width, decimals):
                 text += f" ± {half_width:.{decimals}f}"
-        if row.warning:
-            self._sheet.explain("*: has a warning.")
-        return Bar(row.value, band, starred(text, row.warning), colour, theme.ink, row)
+        return Bar(row.value, band, starred(self._sheet, text, row.warning), colour, theme.ink, row)
 
 
 def _grouped(

@@ -11,10 +11,10 @@ from ..._model.breakdown import Breakdown, KernelTimes
 from ..._model.profile import REMAINDER
 from ..._wording.text import duration, percent, plural
 from ..canvas.marks import label_bar_end
+from ..canvas.page_size import TICK_SIZE, points
 from ..canvas.placing import require_type
 from ..canvas.scales import amount_scale, category_scale, time_speller
 from ..canvas.sheet import Sheet, drawing
-from ..canvas.theme import TICK_SIZE
 from ..canvas.titles import Title
 from ..limits import MAX_STACKS, TooLarge
 
@@ -145,19 +145,21 @@ def _draw_stack(
         time_by_style[styles[name]] += time
 
     left = 0.0
-    for (_, colour), time in time_by_style.items():
+    for (name, colour), time in time_by_style.items():
         length = 100 * time / times.total if percentages else time
+        if time:
+            sheet.hint(ax, left + length / 2, y, f"{name}: {spell(time)}")
         ax.barh(
             y, length, _BAR_HEIGHT, left, color=colour, edgecolor=theme.background, linewidth=0.4
         )
-        if length > _MIN_LABELLED_SHARE * reach:
+        if length > _MIN_LABELLED_SHARE * reach * (2.6 if sheet.page.is_narrow else 1):
             ax.text(
                 left + length / 2,
                 y,
                 percent(time / times.total),
                 ha="center",
                 va="center",
-                size=TICK_SIZE - 1,
+                size=points(TICK_SIZE - 1),
                 color=theme.text_on(colour),
             )
         left += length
@@ -186,7 +188,9 @@ def _draw_kernels(sheet: Sheet, ax: Axes, profiles: Breakdown) -> None:
     spell = time_speller(times)
     ax.barh(range(len(times)), times, _BAR_HEIGHT, color=colours)
     for y, time in enumerate(times):
-        label_bar_end(ax, time, y, f"{spell(time)} ({percent(time / total)})")
+        text = f"{spell(time)} ({percent(time / total)})"
+        label_bar_end(ax, time, y, text)
+        sheet.hint(ax, time, y, f"{labels[y]}: {text}")
 
     ending = f" ({duration(total)}{' a step' if profiles.per_step else ''})"
     sheet.retitle(ax, Title(_TITLE, ending=ending))

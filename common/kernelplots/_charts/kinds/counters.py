@@ -126,7 +126,9 @@ def _draw_pairs(
             y = row + dodge(index, len(sides), height)
             if value is not None:
                 ax.barh(y, value, 0.92 * height, color=colour)
-                label_bar_end(ax, value, y, percent(value / 100) if unit == "%" else number(value))
+                text = percent(value / 100) if unit == "%" else number(value)
+                label_bar_end(ax, value, y, text)
+                sheet.hint(ax, value, y, f"{rows[row]}, {side}: {text}")
                 reach.append(value)
 
     sheet.reserve(

@@ -3,17 +3,25 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import matplotlib as mpl
 from matplotlib.axes import Axes
+from matplotlib.rcsetup import cycler
 
+from ..._collections import unique
 from ..._errors import InputError
 from ..._model.dataset import Dataset
 from ..._model.results import Results
+from ..._readers.any_table import takes_frames
+from ..._wording.labels import label
+from ..canvas.in_place import root_figure
+from ..canvas.lettering import literal_text
 from ..canvas.placing import require_type, select_metric
-from ..canvas.sheet import Sheet, drawing
+from ..canvas.sheet import Sheet, drawing, palette_of, plotted_on
 from ..canvas.titles import Title
 from ..plotted import Data
 
 
+@takes_frames
 @contextmanager
 def custom_chart(
     data: Data,
@@ -25,8 +33,9 @@ def custom_chart(
 ) -> Iterator[Axes]:
     """Draw with your own matplotlib or seaborn calls, inside a `with` block.
 
-    The chart gets the theme, a title, and a subtitle and footer that describe `data`. A legend
-    that you make moves above it. In a `@figure`, the numbers under it are computed from `data`
+    The chart gets the theme, a title, and a subtitle and footer that describe `data`. Seaborn's
+    `hue="impl"` gets the figure's colours and labels, and a legend moves above the chart.
+    In a `@figure`, the numbers under it are computed from `data`
     too. So pass just what you draw: kernelplots cannot see whether you averaged a dimension away.
 
     Args:
@@ -42,6 +51,8 @@ def custom_chart(
         ...     points = ax.scatter("baseline", "speedup", data=comparison.to_frame())
     """
     require_type(data, Dataset, "custom_chart", "read(), compare() or a source")
+    # A frame's `value` holds every metric, so it is known to be one only if nothing else was given.
+    knows_metric = metric is not None or len(getattr(data, "metrics", ())) == 1
     if isinstance(data, Results):
         data, _ = select_metric(data, metric, "custom_chart")
         if baseline is not None:
@@ -54,8 +65,44 @@ def custom_chart(
 
     with drawing(ax) as (sheet, ax):
         sheet.record(ax, data, Title(title, is_whole=True), data.varying_dims, baseline)
-        yield ax
+        impls = sheet.series(data, baseline) if isinstance(data, Results) else []
+        # Seaborn hands out the cycle's colours in the order that it meets the names.
+        in_frame = [impl for impl in getattr(data, "impls", ()) if impl in impls]
+        colours = [sheet.palette.look(impl).colour for impl in in_frame]
+        cycle = cycler(color=unique([*colours, *sheet.theme.series]))
+        ax.set_prop_cycle(cycle)
+        with mpl.rc_context({"axes.prop_cycle": cycle}):
+            yield ax
+        _use_labels(ax, data, knows_metric)
         _move_legend_to_sheet(sheet, ax)
+
+
+def colors(ax: Axes) -> dict[str, str]:
+    """Each implementation's colour on this figure, for seaborn's `palette`.
+
+    Args:
+        ax: The Axes of a `custom_chart`.
+
+    Example:
+        >>> with kp.custom_chart(kp.read("results.csv"), title="Runtime") as ax:
+        ...     sorted(kp.colors(ax))
+        ['base', 'new']
+    """
+    figure = root_figure(ax)
+    drawn = [each.data for each in plotted_on(figure) if isinstance(each.data, Results)]
+    impls = unique(impl for results in drawn for impl in results.impls)
+    return {impl: palette_of(figure).look(impl).colour for impl in impls}
+
+
+def _use_labels(ax: Axes, data: Data, knows_metric: bool) -> None:
+    """Seaborn calls each axis after its column of the frame."""
+    for axis in (ax.xaxis, ax.yaxis):
+        text = axis.get_label_text()
+        if text in data.dims:
+            axis.set_label_text(literal_text(label(text)))
+        elif text == "value" and knows_metric and isinstance(data, Results):
+            metric = data.metrics[0]
+            axis.set_label_text(literal_text(f"{metric.title} ({metric.unit})".removesuffix(" ()")))
 
 
 def _move_legend_to_sheet(sheet: Sheet, ax: Axes) -> None:
@@ -67,4 +114,4 @@ def _move_legend_to_sheet(sheet: Sheet, ax: Axes) -> None:
     legend.remove()
     for handle, text in zip(handles, texts, strict=True):
         if handle:
-            sheet.add_to_legend(text.get_text(), handle)
+            sheet.add_to_legend(label(text.get_text()), handle)

@@ -7,6 +7,7 @@ from matplotlib.lines import Line2D
 from ..._errors import InputError
 from ..._model.measurement import Floats
 from ..._model.results import Results
+from ..._readers.any_table import takes_frames
 from ..._wording.labels import label
 from ..canvas.marks import dodge
 from ..canvas.placing import grouping_dim, index_by_position, select_metric
@@ -20,6 +21,7 @@ _MAX_DOTS = 300
 _GOLDEN_RATIO = 0.618034
 
 
+@takes_frames
 def distribution(
     results: Results, *, x: str | None = None, metric: str | None = None, ax: Axes | None = None
 ) -> Axes:
@@ -73,6 +75,7 @@ def distribution(
             _draw_samples(ax, position, width, samples, colour)
             ends = position - width * 0.45, position + width * 0.45
             ax.hlines(median, *ends, color=sheet.theme.ink, linewidth=1)
+            sheet.hint(ax, position, median, row)
             extremes += [samples[0], samples[-1]]
 
         sheet.explain("Lines: medians, to be trusted where the dots form one tight cluster.")

@@ -8,11 +8,15 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ..._collections import unique
 from ..._errors import InputError
 from ..._model.dataset import Dataset
 from ..._model.dim_kinds import describes_problem
+from ..._model.names import find_name
 from ..._model.results import Results
-from ..._model.shape import Key
+from ..._model.shape import Key, Value, find_value
+from ..._readers.any_table import takes_frames
+from ..._style import current_style
 from ..._wording.text import are_names, listing, value_label
 from ..canvas.dim_axis import in_order
 from ..canvas.names import plain_name
@@ -21,6 +25,7 @@ from ..canvas.sheet import new_sheet, plotted_on
 from ..limits import MAX_PANELS, too_many_panels
 
 
+@takes_frames
 def facet(
     chart: Callable[..., object],
     data: Dataset[Any],
@@ -103,11 +108,22 @@ def _panel_keys(data: Dataset[Any], dims: list[str]) -> list[Key]:
     ranks = []
     for dim in dims:
         ranks.append(
-            {value: rank for rank, value in enumerate([*in_order(data.dimension(dim)), None])}
+            {value: rank for rank, value in enumerate([*_in_panel_order(data, dim), None])}
         )
     return sorted(
         keys, key=lambda key: [rank[value] for rank, value in zip(ranks, key, strict=True)]
     )
+
+
+def _in_panel_order(data: Dataset[Any], dim: str) -> list[Value]:
+    """The style's `order` may name a value with its dimension, as in `N=8192`."""
+    values = in_order(data.dimension(dim))
+    asked = []
+    for entry in current_style().order or ():
+        name, _, text = entry.partition("=")
+        if find_name(name, [dim]) and (value := find_value(text, values)) is not None:
+            asked.append(value)
+    return list(unique([*asked, *values]))
 
 
 def _share_axes(axes: list[Axes]) -> None:

@@ -9,11 +9,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
-from ..._analysis.case import Case
+from ..._analysis.case import Case, is_share
 from ..._analysis.comparison import Comparison
 from ..._errors import InputError
 from ..._model.enums import CHANGED, Verdict
 from ..._model.results import Results
+from ..._readers.any_table import takes_frames
 from ..._wording.text import ratio
 from ..canvas.grid import (
     OWN_COLOURS,
@@ -22,15 +23,16 @@ from ..canvas.grid import (
     GridPosition,
     add_colour_bar,
     cases_by_position,
+    needs_colour_bar,
     uncompared_cell,
 )
-from ..canvas.marks import explain_verdict_marks, starred
+from ..canvas.marks import explain_verdict_colours, explain_verdict_marks, starred
 from ..canvas.placing import require_type
 from ..canvas.scales import ratio_label
 from ..canvas.sheet import Sheet, drawing
 from ..canvas.speedup_colours import SpeedupColours, fitted_colours, symmetric_colours
 from ..canvas.titles import side_labels, speedup_title
-from .share_heatmap import share_heatmap
+from .share_heatmap import share_heatmap, shares_of_comparison
 from .value_heatmap import value_heatmap
 
 #: How much of its own colour a cell keeps when it is within noise.
@@ -52,6 +54,7 @@ class _Panel(NamedTuple):
         )
 
 
+@takes_frames
 def heatmap(
     comparison: Comparison | Results,
     *,
@@ -90,6 +93,8 @@ def heatmap(
     if reference is not None:
         raise InputError("A comparison already has its baseline. Give reference= with Results.")
     x, y = comparison.resolve_dim(x), comparison.resolve_dim(y)
+    if is_share(comparison.rows) and scale is None:
+        return shares_of_comparison(comparison, x, y, ax)
     cases = cases_by_position(comparison, x, y)
     given_reach, other_cases = _read_scale(scale, comparison)
 
@@ -168,7 +173,7 @@ def _cell(sheet: Sheet, case: Case, colours: SpeedupColours) -> GridCell:
     if not case.is_compared:
         return uncompared_cell(sheet, case)
     theme = sheet.theme
-    text = starred(ratio(case.speedup, ""), case.warning)
+    text = starred(sheet, ratio(case.speedup, ""), case.warning)
     colour = theme.speedup_colours(colours.position(case.speedup))[:3]
     if case.verdict in CHANGED:
         return GridCell(text, colour, theme.text_on(colour))
@@ -182,6 +187,8 @@ def _add_speedup_bar(
     candidate, baseline = side_labels(comparison)
     better = comparison.metric.words.gain
     parity = colours.on_bar(1)
+    if not needs_colour_bar(sheet):
+        explain_verdict_colours(sheet, comparison)
     add_colour_bar(
         sheet,
         ax,

@@ -78,6 +78,7 @@ def history_map(history: History, *, ax: Axes | None = None) -> Axes:
                 panel_ax.pcolormesh(*edges, fills, rasterized=runs > 100)
                 panel_ax.hlines(edges[1], -0.5, runs - 0.5, sheet.theme.background, linewidth=0.8)
             bar = sheet.theme.speedup_colours(colours.along_bar(128))
+            sheet.has_bare_cells = True
             add_colour_bar(sheet, ax, bar, colours.ticks, bottom=words.loss, top=words.gain)
 
         sheet.defer("history map", paint, (ax, speedups, rows))

@@ -14,6 +14,7 @@ from ..._errors import InputError
 from ..._model.metric import Metric
 from ..._model.results import Results
 from ..._model.row import dims_of
+from ..._readers.any_table import takes_frames
 from ..canvas.in_place import root_figure
 from ..canvas.lettering import literal_text
 from ..canvas.placing import grouping_dims, require_type
@@ -21,6 +22,7 @@ from ..canvas.sheet import new_sheet
 from .bars import draw_results
 
 
+@takes_frames
 def metric_bars(
     results: Results | Comparison,
     *,

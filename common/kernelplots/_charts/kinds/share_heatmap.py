@@ -51,31 +51,36 @@ def share_heatmap(
 ) -> Axes:
     results, chosen = select_metric(results, metric, "heatmap")
     x, y = results.resolve_dim(x), results.resolve_dim(y)
-    quantity = "speed" if chosen.kind is MetricKind.TIME else chosen.label
+    if isinstance(reference, str):
+        return shares_of_comparison(_against(results, reference, chosen), x, y, ax)
 
     with drawing(ax) as (sheet, ax):
-        data: Results | Comparison
-        if isinstance(reference, str):
-            data = _against(results, reference, chosen)
-            shares, subjects = _shares_of_cases(sheet, data, x, y)
-            subject, whole = side_labels(data)
-            whole = f"{whole}'s {quantity}"
-        else:
-            data = results
-            shares, subjects = _shares_of_level(sheet, results, x, y, reference)
-            subject, whole = plain_name(label(results.impls[0])), amount(reference, chosen.unit)
-
-        grid = Grid.of(sheet, ax, data, x, y, cell_width=0.33)
-        title = Title(f"Share of {whole}")
-        if not sheet.is_mixed and subject != UNNAMED:
-            title = Title("", ending=f"{subject} as a share of {whole}")
-        sheet.record(ax, data, title, grid.dims)
-        sheet.defer(
-            "shares",
-            partial(_paint, sheet, ax, f"share of {whole}"),
-            _Panel(grid, shares, subjects),
-        )
+        shares, subjects = _shares_of_level(sheet, results, x, y, reference)
+        panel = _Panel(Grid.of(sheet, ax, results, x, y, cell_width=0.33), shares, subjects)
+        subject = plain_name(label(results.impls[0]))
+        _add_panel(sheet, ax, results, panel, subject, amount(reference, chosen.unit))
     return ax
+
+
+def shares_of_comparison(comparison: Comparison, x: str, y: str, ax: Axes | None) -> Axes:
+    metric = comparison.metric
+    quantity = "speed" if metric.kind is MetricKind.TIME else metric.label
+    subject, limit = side_labels(comparison)
+    with drawing(ax) as (sheet, ax):
+        shares, subjects = _shares_of_cases(sheet, comparison, x, y)
+        panel = _Panel(Grid.of(sheet, ax, comparison, x, y, cell_width=0.33), shares, subjects)
+        _add_panel(sheet, ax, comparison, panel, subject, f"{limit}'s {quantity}")
+    return ax
+
+
+def _add_panel(
+    sheet: Sheet, ax: Axes, data: Results | Comparison, panel: _Panel, subject: str, whole: str
+) -> None:
+    title = Title(f"Share of {whole}")
+    if not sheet.is_mixed and subject != UNNAMED:
+        title = Title("", ending=f"{subject} as a share of {whole}")
+    sheet.record(ax, data, title, panel.grid.dims)
+    sheet.defer("shares", partial(_paint, sheet, ax, f"share of {whole}"), panel)
 
 
 def _against(results: Results, reference: str, metric: Metric) -> Comparison:
@@ -140,11 +145,9 @@ def _paint(sheet: Sheet, ax: Axes, meaning: str, panels: list[_Panel]) -> None:
                 continue
             fill = theme.share_colours(min((share - low) / (1 - low), 1.0))
             text = f"{share:.0%}" if share >= 0.095 else f"{100 * share:.2g}%"
-            text = starred(text, subjects[at].warning)
+            text = starred(sheet, text, subjects[at].warning)
             cells[at] = GridCell(text, fill, theme.text_on(fill), subjects[at])
         grid.fill(cells)
-        if any(subject.warning for subject in subjects.values()):
-            sheet.explain("*: has a warning.")
 
     step = 10 if low >= 0.4 else 20
     percentages = range(100, round(100 * low) - 1, -step)

@@ -1,6 +1,5 @@
 """Speedups as bars. Sorted, they suit shapes that are sparse, named or too many for a grid."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,32 +9,33 @@ from matplotlib.axes import Axes
 from ..._analysis.case import Case
 from ..._analysis.compare import compare
 from ..._analysis.comparison import Comparison, worst_first
+from ..._analysis.groups import telling_dim
 from ..._analysis.rivals import baselines_first, compare_each
+from ..._collections import group_by
 from ..._errors import InputError
 from ..._model.dimension import independent_dims
-from ..._model.enums import CHANGED, Verdict
 from ..._model.results import Results
+from ..._readers.any_table import takes_frames
 from ..._style import in_asked_order
-from ..._wording.text import ratio
+from ..._wording.labels import label
+from ..._wording.text import label_listing, value_label
+from ..canvas.bar_series import BarSeries, lay_bars_down
 from ..canvas.marks import (
     explain_verdict_colours,
     explain_verdict_marks,
-    interval_bounds,
-    label_row,
-    starred,
-    uncompared_label,
 )
 from ..canvas.placing import require_type, select_metric
-from ..canvas.scales import amount_scale, category_scale, ratio_scale
+from ..canvas.ratios import draw_ratio_bars, ratio_axis, ratio_colour
+from ..canvas.scales import amount_scale
 from ..canvas.sheet import Sheet, drawing
-from ..canvas.speedup_colours import fitted_colours
 from ..canvas.titles import case_labels, side_labels, speedup_title
 from ..limits import MAX_NAMED_CASES
 from ..plotted import rows_in
-from .speedups_along import speedups_along
+from .speedups_along import ratio_bar, speedups_along
 from .suite import group_speedups
 
 
+@takes_frames
 def speedups(
     comparison: Comparison | Sequence[Comparison] | Results,
     *,
@@ -104,75 +104,57 @@ def _comparisons(data: object, baseline: str | None, metric: str | None) -> list
 
 def _sorted_speedups(comparison: Comparison, ax: Axes | None) -> Axes:
     ranked = worst_first(comparison.cases)
-    broken = [case for case in comparison.unmatched if case.verdict is not Verdict.MISSING]
-    quantity = comparison.metric.words.name
+    broken = [case for case in comparison.unmatched if not case.is_one_sided]
 
     with drawing(ax) as (sheet, ax):
         sheet.record(ax, comparison, speedup_title(comparison), comparison.varying_dims)
         sheet.reserve(ax, min_width=4)
         if len(broken) + len(ranked) > MAX_NAMED_CASES:
-            _draw_curve(sheet, ax, ranked, quantity)
+            _draw_curves(sheet, ax, ranked)
         else:
             # A panel may hold only cases that one side lacks, and then lists some of those.
             cases = broken + ranked or list(comparison.unmatched[:MAX_NAMED_CASES])
             labels = case_labels(cases, comparison.varying_dims)
             if len(comparison.rows) == 1:
                 labels = side_labels(comparison)[:1]
-            _draw_bars(sheet, ax, cases, labels, quantity)
-        explain_verdict_colours(sheet, comparison)
-        explain_verdict_marks(sheet, comparison.rows)
+            _draw_bars(sheet, ax, cases, labels, label_listing(comparison.naming_dims))
+        if len(broken) + len(ranked) <= MAX_NAMED_CASES or not telling_dim(ranked):
+            explain_verdict_colours(sheet, comparison)
+            explain_verdict_marks(sheet, comparison.rows)
     return ax
 
 
-def _draw_bars(sheet: Sheet, ax: Axes, cases: list[Case], labels: list[str], quantity: str) -> None:
-    theme = sheet.theme
-    sheet.reserve(ax, height=0.2 * len(cases) + 0.2, overhang=0.45)
+def _draw_bars(sheet: Sheet, ax: Axes, cases: list[Case], labels: list[str], title: str) -> None:
+    bars = [ratio_bar(sheet, case, None) for case in cases]
+    layout = lay_bars_down(sheet, ax, labels, title, 1, [bar.label for bar in bars], pitch=0.11)
+    sheet.reserve(ax, min_width=4)
+    draw_ratio_bars(sheet, ax, [BarSeries("", sheet.theme.faster, bars)], layout, cases)
 
-    # Bars grow out of 1× in either direction.
-    ys = range(len(cases))
-    lengths = [case.speedup - 1 if case.is_compared else 0 for case in cases]
-    lows, highs = interval_bounds(cases)
-    ax.barh(ys, lengths, 0.7, left=1, color=[theme.verdict_colour(case.verdict) for case in cases])
-    ax.hlines(ys, lows, highs, color=theme.ink, linewidth=0.8)
-    ax.axvline(1, color=theme.grey, linewidth=0.8)
 
-    for y, case in enumerate(cases):
-        sheet.hint(ax, 1 + lengths[y], y, case)
-        if case.is_compared:
-            colour = theme.ink if case.verdict in CHANGED else theme.grey
-            label_row(ax, y, starred(ratio(case.speedup), case.warning), colour)
+def _draw_curves(sheet: Sheet, ax: Axes, cases: list[Case]) -> None:
+    """One curve, or one for each kind of case where the kinds differ."""
+    dim = telling_dim(cases)
+    kinds = group_by(cases, lambda case: case.shape.get(dim) if dim else None)
+    for value in sorted(kinds, key=str):
+        own = kinds[value]
+        shares = 100 * (np.arange(len(own)) + 0.5) / len(own)
+        ratios = [case.speedup for case in own]
+        for share, case in zip(shares.tolist(), own, strict=True):
+            sheet.hint(ax, share, case.speedup, case)
+
+        if dim:
+            name = value_label(dim, value)
+            style = sheet.palette.look(name).line_style
+            (line,) = ax.plot(shares, ratios, markersize=2.5, label=name, **style)
+            sheet.add_to_legend(name, line)
         else:
-            label_row(ax, y, *uncompared_label(sheet, case))
-    category_scale(ax, "y", labels, 56)
+            # The worst cases come first, and are drawn last so that nothing hides them.
+            colours = [ratio_colour(sheet, case) for case in own]
+            ax.scatter(shares[::-1], ratios[::-1], 6, colours[::-1], zorder=3)
+    ax.axhline(1, color=sheet.theme.grey, linewidth=0.8)
 
-    # An outlier must not squeeze all the other bars to nothing.
-    limit = math.exp(2 * fitted_colours(cases).reach)
-    ratios = [case.speedup for case in cases if case.is_compared]
-    sheet.scale(
-        ax, "x", quantity, ratio_scale(), np.clip(ratios + lows + highs, 1 / limit, limit).tolist()
-    )
-    if any(not 1 / limit <= speedup <= limit for speedup in ratios):
-        sheet.explain("Bars that reach the edge are cut there.")
-    ax.grid(True, axis="x")
-
-
-def _draw_curve(sheet: Sheet, ax: Axes, cases: list[Case], quantity: str) -> None:
-    theme = sheet.theme
-    shares = 100 * (np.arange(len(cases)) + 0.5) / len(cases)
-    ratios = np.array([case.speedup for case in cases])
-    colours = np.array([theme.verdict_colour(case.verdict) for case in cases], dtype=str)
-
-    for share, case in zip(shares.tolist(), cases, strict=True):
-        sheet.hint(ax, share, case.speedup, case)
-
-    # Regressions are drawn last, so that nothing hides them.
-    for colour in (theme.muted, theme.faster, theme.slower):
-        chosen = colours == colour
-        if chosen.any():
-            ax.plot(shares[chosen], ratios[chosen], "o", color=colour, markersize=2.5)
-    ax.axhline(1, color=theme.grey, linewidth=0.8)
-
-    label = f"Share of the {len(cases):,} cases, from worst to best"
-    sheet.scale(ax, "x", label, amount_scale("%", log=False, from_zero=True, headroom=0.01), [100])
-    sheet.scale(ax, "y", quantity, ratio_scale(), ratios.tolist())
+    whose = f"each {label(dim)}'s" if dim else f"the {len(cases):,}"
+    title = f"Share of {whose} cases, from worst to best"
+    sheet.scale(ax, "x", title, amount_scale("%", log=False, from_zero=True, headroom=0.01), [100])
+    sheet.scale(ax, "y", *ratio_axis(cases), [case.speedup for case in cases])
     ax.grid(True)

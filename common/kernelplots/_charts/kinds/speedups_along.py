@@ -7,23 +7,23 @@ from operator import attrgetter
 
 from matplotlib.axes import Axes
 
-from ..._analysis.case import Case
+from ..._analysis.case import Case, is_share
 from ..._analysis.comparison import Comparison
 from ..._collections import unique
 from ..._errors import InputError
 from ..._model.dimension import fixed_dims
-from ..._model.enums import CHANGED, Verdict
+from ..._model.enums import CHANGED
 from ..._model.shape import Key, key_of
 from ..._wording.labels import Compound, label
 from ..._wording.measurements import qualified
-from ..._wording.text import ratio, shape_label
-from ..canvas.bar_series import Bar, BarSeries, draw_bars, lay_out_bars
+from ..._wording.text import shape_label
+from ..canvas.bar_series import Bar, BarSeries, lay_out_bars
 from ..canvas.dim_axis import DimAxis
 from ..canvas.groups import Groups, groups_by
 from ..canvas.lines import set_up_x_axis
 from ..canvas.marks import explain_verdict_colours, explain_verdict_marks, starred, uncompared_label
 from ..canvas.placing import index_by_position
-from ..canvas.scales import ratio_scale
+from ..canvas.ratios import draw_ratio_bars, ratio_axis, ratio_colour, ratio_text
 from ..canvas.sheet import Sheet, drawing
 from ..canvas.speedup_marks import draw_parity, draw_speedup_line
 from ..canvas.titles import Title, side_labels, speedup_title
@@ -46,7 +46,9 @@ def speedups_along(
             title = Title(
                 title.quantity, ending=f" over {side_labels(first)[1]}" if has_one_baseline else ""
             )
-            if len({each.metric for each in comparisons}) == 1:
+            if is_share(everything.rows):
+                title = Title(ratio_axis(everything.rows)[0])
+            elif len({each.metric for each in comparisons}) == 1:
                 title = title._replace(ending=title.ending + speedup_title(first).ending)
             sheet.palette.introduce([first.baseline, *names], first.baseline)
 
@@ -64,7 +66,7 @@ def speedups_along(
         all_cases = []
         for comparison in comparisons:
             sheet.record(ax, comparison, title, shown_dims)
-            cases = [case for case in comparison.rows if case.verdict is not Verdict.MISSING]
+            cases = [case for case in comparison.rows if not case.is_one_sided]
             all_cases.append(
                 index_by_position(cases, lambda case: key_of(case.shape, dims), comparison.source)
             )
@@ -73,7 +75,7 @@ def speedups_along(
             _draw_lines(sheet, ax, axis, names, all_cases)
             draw_parity(sheet, ax, everything.rows)
         else:
-            _draw_bars(sheet, ax, groups, names, all_cases, title.quantity)
+            _draw_bars(sheet, ax, groups, names, all_cases)
         if len(comparisons) == 1:
             explain_verdict_colours(sheet, first)
             explain_verdict_marks(sheet, first.rows)
@@ -113,28 +115,24 @@ def _draw_bars(
     groups: Groups,
     names: list[str],
     all_cases: list[dict[Key, Case]],
-    quantity: str,
 ) -> None:
     all_series = []
     for name, cases in zip(names, all_cases, strict=True):
         colour = sheet.palette.look(name).colour if name else None
-        own_bars = [_bar(sheet, cases.get(key), colour) for key in groups.keys]
+        own_bars = [ratio_bar(sheet, cases.get(key), colour) for key in groups.keys]
         all_series.append(BarSeries(label(name), colour or sheet.theme.faster, own_bars))
 
     drawn = [bar for series in all_series for bar in series.bars if bar]
     layout = lay_out_bars(
         sheet, ax, groups.labels, groups.title, len(names), [bar.label for bar in drawn]
     )
-    draw_bars(sheet, ax, all_series, layout, base=1)
-    (ax.axvline if layout.is_lying else ax.axhline)(1, color=sheet.theme.grey, linewidth=0.9)
-
-    extremes = [end for bar in drawn for end in (bar.value, *(bar.spread or ()))]
-    sheet.scale(ax, layout.value_axis, quantity, ratio_scale(layout.headroom * 1.3), extremes)
+    everything = [case for cases in all_cases for case in cases.values()]
+    draw_ratio_bars(sheet, ax, all_series, layout, everything)
     if any(bar.spread for bar in drawn):
         sheet.explain("Lines: intervals.")
 
 
-def _bar(sheet: Sheet, case: Case | None, colour: str | None) -> Bar:
+def ratio_bar(sheet: Sheet, case: Case | None, colour: str | None) -> Bar:
     """Without a colour of its own, it has that of its verdict."""
     theme = sheet.theme
     if case is None:
@@ -143,10 +141,10 @@ def _bar(sheet: Sheet, case: Case | None, colour: str | None) -> Bar:
         text, text_colour = uncompared_label(sheet, case)
         return Bar(math.nan, None, text, theme.muted, text_colour)
 
-    text = starred(ratio(case.speedup), case.warning)
+    text = starred(sheet, ratio_text(case), case.warning)
     if colour and case.verdict not in CHANGED:
         sheet.explain("Grey numbers: no clear change.")
     interval = (case.low, case.high) if case.low and case.high else None
     text_colour = theme.ink if case.verdict in CHANGED else theme.grey
-    colour = colour or theme.verdict_colour(case.verdict)
+    colour = colour or ratio_colour(sheet, case)
     return Bar(case.speedup, interval, text, colour, text_colour, case)

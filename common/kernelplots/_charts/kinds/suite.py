@@ -1,16 +1,14 @@
 """A suite's operators, from the one that gains most."""
 
-import math
-
 from matplotlib.axes import Axes
 
 from ..._analysis.comparison import Comparison
 from ..._analysis.groups import overall_verdict
 from ..._wording.labels import label
 from ..._wording.text import plural, ratio
-from ..canvas.bar_series import Bar, BarSeries, draw_bars, lay_bars_down
+from ..canvas.bar_series import Bar, BarSeries, lay_bars_down
 from ..canvas.names import value_labels
-from ..canvas.scales import ratio_scale
+from ..canvas.ratios import draw_ratio_bars
 from ..canvas.sheet import drawing
 from ..canvas.titles import speedup_title
 from ..limits import MAX_NAMED_CASES, TooLarge
@@ -48,9 +46,7 @@ def group_speedups(comparison: Comparison, group: str, ax: Axes | None) -> Axes:
         layout = lay_bars_down(
             sheet, ax, value_labels(group, ranked), "", 1, [bar.label for bar in bars]
         )
-        draw_bars(sheet, ax, [BarSeries("", sheet.theme.faster, bars)], layout, base=1)
-        ax.axvline(1, color=sheet.theme.grey, linewidth=0.9)
-        extremes = [end for bar in bars for end in bar.spread or ()]
-        sheet.scale(ax, "x", title.quantity, ratio_scale(), list(filter(math.isfinite, extremes)))
-        sheet.explain("Bars: geomeans. Lines: from the worst case to the best.")
+        series = BarSeries("", sheet.theme.faster, bars)
+        draw_ratio_bars(sheet, ax, [series], layout, comparison.cases)
+        sheet.explain("Each row has its geomean, and a line from its worst case to its best.")
     return ax

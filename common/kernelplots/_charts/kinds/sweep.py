@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 
 from ..._errors import InputError
 from ..._model.results import Results
+from ..._readers.any_table import takes_frames
 from ..._wording.labels import label
 from ..._wording.text import amount
 from ..canvas.lines import draw_lines
@@ -20,6 +21,7 @@ from ..canvas.titles import axis_label, results_title
 _LEVEL_DASHES = ("--", ":", "-.")
 
 
+@takes_frames
 def sweep(
     results: Results,
     *,

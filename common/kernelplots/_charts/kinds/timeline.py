@@ -12,10 +12,10 @@ from ..._model.timeline import Lane, Timeline, Timelines, timelines_of
 from ..._wording.text import duration, percent, plural, shorten
 from ..canvas.lettering import literal_text
 from ..canvas.marks import label_row
+from ..canvas.page_size import TEXT_SIZE, points
 from ..canvas.placing import require_type
 from ..canvas.scales import amount_scale
 from ..canvas.sheet import Sheet, drawing
-from ..canvas.theme import TEXT_SIZE
 from ..canvas.titles import Title
 from ..limits import TooLarge
 from .breakdown import KernelStyle, kernel_styles
@@ -88,6 +88,9 @@ class _Painter:
             self._draw_lane(timeline, timeline.lanes[name])
             weight = "bold" if name == timeline.busiest else "normal"
             share = f"{percent(timeline.busy_share(name))} busy"
+            lane = timeline.lanes[name]
+            times = f"{duration(lane.busy_us)} busy, {duration(lane.waiting_us)} waiting"
+            self._sheet.hint(self._ax, timeline.span_us / 2, self._row, f"{name}: {times}")
             label_row(self._ax, self._row, share, theme.ink, weight=weight)
 
         end = [timeline.span_us] * 2
@@ -123,7 +126,7 @@ class _Painter:
             literal_text(text),
             transform=place,
             va="center",
-            size=TEXT_SIZE,
+            size=points(TEXT_SIZE),
             weight="bold",
             bbox=ground,
         )

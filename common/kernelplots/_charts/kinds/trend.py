@@ -18,11 +18,11 @@ from ..canvas.hints import Visit
 from ..canvas.lettering import literal_text
 from ..canvas.marks import mark_failures
 from ..canvas.names import plain_name
+from ..canvas.page_size import TICK_SIZE, points
 from ..canvas.placing import require_type
 from ..canvas.run_axis import set_up_run_axis
 from ..canvas.scales import amount_scale
 from ..canvas.sheet import Sheet, drawing, new_sheet
-from ..canvas.theme import TICK_SIZE
 from ..canvas.titles import Title, axis_label
 from ..limits import TooLarge
 
@@ -180,7 +180,7 @@ def _label_step(
         textcoords="offset points",
         ha="right" if is_on_the_left else "left",
         va="top",
-        size=TICK_SIZE,
+        size=points(TICK_SIZE),
         color=colour,
         bbox={"facecolor": sheet.theme.background, "edgecolor": "none", "pad": 0.8},
     )

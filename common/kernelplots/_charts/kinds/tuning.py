@@ -12,7 +12,8 @@ from ..._wording.labels import declared_value_label, label
 from ..._wording.text import percent, plural, ratio, shape_label, shorten
 from ..canvas.bar_series import Bar, BarSeries, draw_bars, lay_bars_down
 from ..canvas.placing import require_type
-from ..canvas.scales import amount_scale, ratio_scale
+from ..canvas.ratios import draw_ratio_bars
+from ..canvas.scales import amount_scale
 from ..canvas.sheet import Sheet, new_sheet
 from ..canvas.titles import Title
 
@@ -78,8 +79,8 @@ def _draw_gains(sheet: Sheet, ax: Axes, tuning: Tuning) -> None:
     names = [shape_label(case.shape, tuning.varying_dims) or "Best" for case in cases]
     layout = lay_bars_down(sheet, ax, names, "", 1, [bar.label for bar in bars], pitch=0.1)
     sheet.reserve(ax, min_width=4)
-    draw_bars(sheet, ax, [BarSeries("", theme.faster, bars)], layout, base=1)
-    sheet.scale(ax, "x", tuning.metric.words.name, ratio_scale(), [bar.value for bar in bars])
+    draw_ratio_bars(sheet, ax, [BarSeries("", theme.faster, bars)], layout, [])
+    ax.set_xlabel(tuning.metric.words.name)
 
 
 def _draw_knobs(sheet: Sheet, ax: Axes, tuning: Tuning) -> None:

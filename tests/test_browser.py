@@ -18,7 +18,7 @@ from support.samples import grid
 pytestmark = pytest.mark.browser
 
 HOSTILE = "</script><img src=x onerror=alert(1)>&amp;"
-PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+PHONE = {"viewport": {"width": 390, "height": 740}, "is_mobile": True, "has_touch": True}
 
 
 def speedup(batch, n):
@@ -82,7 +82,10 @@ def visit(browser, root):
 
 def red_cell(root, page):
     """Where the heatmap's one losing cell is on the page, going by the picture's own pixels."""
-    image = Image.open(root / "site/exp/figures/speedup.png")
+    shown = page.locator("#speedup img").evaluate(
+        "image => image.decode().then(() => image.currentSrc)"
+    )
+    image = Image.open(root / "site/exp/figures" / shown.rpartition("/")[2])
     without_bar = range(0, int(image.width * 0.85), 4)
     red = [
         (x, y)
@@ -119,12 +122,17 @@ def test_hovering_a_cell_gives_its_shape_values_interval_and_verdict(visit, root
 def test_on_a_phone_a_tap_does_the_same_and_nothing_overflows(visit, root):
     page = visit(**PHONE)
     page.touchscreen.tap(*red_cell(root, page))
+    assert (
+        page.locator("#speedup img")
+        .evaluate("image => image.currentSrc")
+        .endswith("phone-light.png")
+    )
     assert hint(page).startswith("batch=64, N=8192")
     for summary in page.locator("summary:visible").all():
         summary.tap()
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
     for path in ("site/index.html", "alone.html"):
-        assert visit(path, **PHONE).evaluate("document.documentElement.scrollWidth") == 360
+        assert visit(path, **PHONE).evaluate("document.documentElement.scrollWidth") == 390
 
 
 def test_the_keyboard_reaches_every_cell_and_point(visit):
@@ -188,7 +196,7 @@ def test_served_it_links_downloads_and_copies_whole_addresses(visit, root):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         address = f"http://127.0.0.1:{server.server_port}/site"
         page = visit(f"{address}/index.html", permissions=["clipboard-read", "clipboard-write"])
-        page.get_by_role("link", name="Runtime").click()
+        page.get_by_role("link", name="runtime of base and new by N").click()
         assert page.url == f"{address}/exp/index.html#runtime"
 
         for text, original in (
@@ -216,3 +224,40 @@ def test_users_text_stays_text(visit):
     page.keyboard.press("ArrowRight")
     assert HOSTILE in hint(page)
     assert page.locator("img").count() == 1
+
+
+@pytest.mark.parametrize("options", [{}, PHONE], ids=["wide", "phone"])
+@pytest.mark.parametrize(("words", "sizes"), [("batch=8 8k", ["8192"]), ("n=1k", ["1024"] * 3)])
+def test_the_filter_opens_folded_rows_and_knows_columns_and_prefixes(visit, options, words, sizes):
+    page = visit(**options)
+    page.locator("#speedup input").fill(words)
+    assert column(page.locator("#speedup details table"), 2) == sizes
+
+
+def test_the_speedup_and_the_verdict_stay_in_sight_beside_long_names(visit):
+    page = visit("alone.html", **PHONE)
+    page.get_by_text("All 9 cases", exact=True).tap()
+    for name in ("Speedup", "Verdict"):
+        box = page.locator("details th", has_text=name).bounding_box()
+        assert box["x"] >= 0 and box["x"] + box["width"] <= 390
+
+
+def test_a_hint_stays_within_a_zoomed_view(visit):
+    page = visit(**PHONE)
+    page.context.new_cdp_session(page).send("Emulation.setPageScaleFactor", {"pageScaleFactor": 3})
+    page.locator("#speedup .plot").focus()
+    page.keyboard.press("ArrowRight")
+    box = page.locator("#speedup .hint").evaluate("hint => hint.getBoundingClientRect()")
+    left, width = page.evaluate("[visualViewport.offsetLeft, visualViewport.width]")
+    assert width == 130 and 0 < box["width"] <= width
+    assert left - 1 <= box["left"] and box["right"] <= left + width + 1
+
+
+@pytest.mark.parametrize("kind", ["png", "svg"])
+def test_a_figure_is_downloaded_from_disk(visit, root, kind):
+    page = visit()
+    with page.expect_download() as download:
+        page.locator("#runtime").get_by_role("link", name=kind.upper(), exact=True).click()
+    original = root / f"site/exp/figures/runtime.{kind}"
+    assert download.value.suggested_filename == original.name
+    assert Path(download.value.path()).read_bytes() == original.read_bytes()

@@ -31,17 +31,22 @@ class Download(NamedTuple):
     url: str
 
 
-class WebImage(NamedTuple):
-    """What a web page needs of a figure."""
-
-    name: str
-    #: The URL of its picture in each theme.
+class Picture(NamedTuple):
+    #: Its URL in each theme.
     light: str
     dark: str
     #: In pixels.
     width: int
     height: int
     spots: Sequence[object]
+
+
+class WebImage(NamedTuple):
+    """What a web page needs of a figure."""
+
+    name: str
+    wide: Picture
+    phone: Picture
     downloads: Sequence[Download]
     #: The Markdown that is copied along with it.
     text: str = ""

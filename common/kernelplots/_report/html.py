@@ -106,6 +106,6 @@ def _templates() -> Environment:
         "style": style,
         "script": script,
         "policy": f"default-src 'none'; img-src 'self' file: data:; style-src {style_hash}; "
-        f"script-src {script_hash}; base-uri 'none'",
+        f"script-src {script_hash} file:; base-uri 'none'",
     }
     return environment

@@ -1,4 +1,4 @@
-"""A figure as a web page shows it: in both themes, with hints."""
+"""A figure as a web page shows it: in both themes, wide and for a phone, with hints."""
 
 import base64
 import struct
@@ -7,28 +7,40 @@ from typing import NamedTuple
 
 from .._charts.canvas.export import Rendered, render_figure
 from .._collections import unique
+from .._errors import InputError
 from .._files import FIGURE_FORMAT, figure_file
 from .._style import current_style, using_style
-from .blocks import Download, WebImage
+from .blocks import Download, Picture, WebImage
 
 _MEDIA_TYPES = {"png": "image/png", "svg": "image/svg+xml", "pdf": "application/pdf"}
 
 
-class WebFigure(NamedTuple):
-    #: By format, in the theme that was asked for.
-    images: dict[str, bytes]
-    #: The PNG in the other theme.
-    other: bytes
-    is_dark: bool
+class _Layout(NamedTuple):
+    """One layout of a figure in both themes."""
+
+    light: bytes
+    dark: bytes
     spots: Sequence[object]
 
-    def other_file(self, name: str) -> str:
-        # A figure's own name has no hyphen, so this is never taken.
-        return figure_file(f"{name}-{'light' if self.is_dark else 'dark'}")
+
+class WebFigure(NamedTuple):
+    #: By format, in the theme and the size that were asked for.
+    images: dict[str, bytes]
+    is_dark: bool
+    wide: _Layout
+    phone: _Layout
+
+    def _pictures(self, name: str) -> list[tuple[str, bytes]]:
+        """The wide ones and then the phone's, each light and then dark."""
+        # A figure's own name has no hyphen, so these are never taken.
+        wide = [f"{name}-light", name] if self.is_dark else [name, f"{name}-dark"]
+        stems = [*wide, f"{name}-phone-light", f"{name}-phone-dark"]
+        contents = *self.wide[:2], *self.phone[:2]
+        return list(zip(map(figure_file, stems), contents, strict=True))
 
     def files(self, name: str) -> dict[str, bytes]:
         files = {figure_file(name, each): image for each, image in self.images.items()}
-        return files | {self.other_file(name): self.other}
+        return files | dict(self._pictures(name))
 
     def embedded(self, name: str) -> WebImage:
         """With its files inside the page."""
@@ -37,15 +49,14 @@ class WebFigure(NamedTuple):
 
     def as_image(self, name: str, urls: Mapping[str, str]) -> WebImage:
         """`urls` are those of its `files`."""
-        light, dark = urls[figure_file(name)], urls[self.other_file(name)]
-        if self.is_dark:
-            light, dark = dark, light
-        width, height = struct.unpack(">II", self.images[FIGURE_FORMAT][16:24])
+        light, dark, phone_light, phone_dark = (urls[file] for file, _ in self._pictures(name))
         downloads = [
             Download(each.upper(), figure_file(name, each), urls[figure_file(name, each)])
             for each in self.images
         ]
-        return WebImage(name, light, dark, width, height, self.spots, downloads)
+        wide = Picture(light, dark, *_size_of(self.wide.light), self.wide.spots)
+        phone = Picture(phone_light, phone_dark, *_size_of(self.phone.light), self.phone.spots)
+        return WebImage(name, wide, phone, downloads)
 
 
 def draw_for_web(
@@ -57,9 +68,29 @@ def draw_for_web(
     style = current_style()
     formats = unique([FIGURE_FORMAT, *formats])
     rendered = render_figure(draw, formats, impl_order, kernel, with_hints=True)
-    with using_style(style._replace(theme="light" if rendered.is_dark else "dark")):
-        other = render_figure(draw, [FIGURE_FORMAT], impl_order, kernel).images[FIGURE_FORMAT]
-    return rendered, WebFigure(rendered.images, other, rendered.is_dark, rendered.spots)
+
+    def redrawn(theme: str, size: str | None, with_hints: bool = False) -> Rendered:
+        with using_style(style._replace(theme=theme, size=size)):
+            return render_figure(draw, [FIGURE_FORMAT], impl_order, kernel, with_hints=with_hints)
+
+    def layout(light: Rendered, dark: Rendered) -> _Layout:
+        spots = light.spots or dark.spots
+        return _Layout(light.images[FIGURE_FORMAT], dark.images[FIGURE_FORMAT], spots)
+
+    if rendered.is_dark:
+        wide = layout(redrawn("light", style.size), rendered)
+    else:
+        wide = layout(rendered, redrawn("dark", style.size))
+    try:
+        phone = layout(redrawn("light", "phone", with_hints=True), redrawn("dark", "phone"))
+    except InputError:  # The author's font may be too large for a phone.
+        phone = wide
+    return rendered, WebFigure(rendered.images, rendered.is_dark, wide, phone)
+
+
+def _size_of(png: bytes) -> tuple[int, int]:
+    width, height = struct.unpack(">II", png[16:24])
+    return width, height
 
 
 def _data_url(file: str, content: bytes) -> str:

@@ -1,5 +1,6 @@
 """Draw every figure of some experiments, and make the pages that show them."""
 
+import base64
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -27,8 +28,10 @@ from ..._report.blocks import (
 from ..._report.folder import drawings_of
 from ..._report.history import history_headline
 from ..._report.html import Link, render_html, render_page, render_template
+from ..._report.markdown import render_markdown
 from ..._report.planner import history_figures
 from ..._report.reports import history_report
+from ..._report.summary import finding_of, summary_blocks
 from ..._report.web_figure import WebFigure, draw_for_web
 from ..._style import current_style
 from ..._wording.text import listing
@@ -153,7 +156,8 @@ def _add_section(
         return
 
     assert drawn.web, "It was drawn for the web."
-    image = _add_figure(page, name, drawn.web, figure.caption or title, drawn.text)
+    title = drawn.title or title
+    image = _add_figure(page, name, drawn.web, drawn.finding, drawn.text)
     paths = unique(chain.from_iterable(source.files() for source in figure.sources))
     blocks: list[Block] = [
         Caption(figure.caption),
@@ -173,9 +177,16 @@ def _add_section(
 def _add_figure(page: Page, name: str, figure: WebFigure, description: str, text: str) -> Image:
     files = figure.files(name)
     page.files |= {f"figures/{file}": content for file, content in files.items()}
+    for file_format, content in figure.images.items():
+        page.files[f"figures/{figure_file(name, file_format)}.js"] = _as_script(content)
     urls = {file: quote_url(f"figures/{file}") for file in files}
     web = figure.as_image(name, urls)._replace(text=text)
     return Image(description, f"figures/{figure_file(name)}", web)
+
+
+def _as_script(content: bytes) -> bytes:
+    """A page that was opened from disk may load a script, but may not download another file."""
+    return b'saveDownload("%s");\n' % base64.b64encode(content)
 
 
 def _add_data(page: Page, folder: Path, paths: Sequence[Path]) -> list[tuple[str, str]]:
@@ -216,8 +227,10 @@ def _add_history_page(page: Page, plan: Plan, formats: Sequence[str], trail: lis
                 continue
             images = []
             for kind, draw in drawings_of(history_figures(history)).items():
-                _, figure = draw_for_web(draw, formats, plan.impl_order, experiment.kernel)
-                images.append(_add_figure(page, f"history-{number}-{kind}", figure, kind, ""))
+                rendered, figure = draw_for_web(draw, formats, plan.impl_order, experiment.kernel)
+                numbers = render_markdown(summary_blocks(rendered.plotted)).strip()
+                name = f"history-{number}-{kind}"
+                images.append(_add_figure(page, name, figure, finding_of(rendered), numbers))
 
             title = as_unicode(Path(os.path.relpath(path, source.folder)).as_posix())
             report = history_report(history)

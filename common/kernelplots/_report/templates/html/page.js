@@ -4,6 +4,8 @@
 
 const REACH_PIXELS = 24;
 const MIN_FILTERED_ROWS = 4;
+// The pictures change at the same width.
+const PHONE = matchMedia("(max-width: 600px)");
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 function element(tag, properties = {}, ...children) {
@@ -27,8 +29,14 @@ function smallest(items, measure) {
 
 // Hints. A spot's centre and size are shares of the picture.
 
-function addHints(plot, rows) {
-  const spots = rows.map(([x, y, width, height, heading, facts]) => ({ x, y, width, height, heading, facts }));
+function addHints(plot, layouts) {
+  const asSpot = ([x, y, width, height, heading, facts]) => ({ x, y, width, height, heading, facts });
+  const [wide, phone] = layouts.map((rows) => rows.map(asSpot));
+  let spots = PHONE.matches ? phone : wide;
+  PHONE.addEventListener("change", () => {
+    show(null);
+    spots = PHONE.matches ? phone : wide;
+  });
   const pointer = element("div", { className: "pointer", hidden: true });
   const hint = element("div", { className: "hint", role: "status" });
   let shown = null;
@@ -108,11 +116,16 @@ function place(spot, plot, pointer, hint) {
 
   // Above the spot where there is room, so that a finger does not hide it.
   const box = plot.getBoundingClientRect();
-  const gap = (spot.height * box.height) / 2 + 12;
-  const above = spot.y * box.height - gap - hint.offsetHeight;
-  const centred = spot.x * box.width - hint.offsetWidth / 2;
-  hint.style.left = `${Math.max(Math.min(centred, box.width - hint.offsetWidth), 0)}px`;
-  hint.style.top = `${box.top + above > 0 ? above : spot.y * box.height + gap}px`;
+  const view = window.visualViewport;
+  const [viewLeft, viewTop] = [view.offsetLeft - box.left, view.offsetTop - box.top];
+  // On a page that is zoomed in, the hint keeps its size and stays within what is in view.
+  hint.style.transform = `scale(${1 / view.scale})`;
+  const [width, height] = [hint.offsetWidth / view.scale, hint.offsetHeight / view.scale];
+  const gap = (spot.height * box.height) / 2 + 12 / view.scale;
+  const above = spot.y * box.height - gap - height;
+  const lastLeft = Math.min(box.width, viewLeft + view.width) - width;
+  hint.style.left = `${Math.max(Math.min(spot.x * box.width - width / 2, lastLeft), viewLeft, 0)}px`;
+  hint.style.top = `${above > viewTop ? above : spot.y * box.height + gap}px`;
 }
 
 // Tables
@@ -144,19 +157,73 @@ function addSorting(table) {
   });
 }
 
-function addFilter(table) {
-  const rows = [...table.tBodies[0].rows];
-  const input = element("input", { type: "search", placeholder: "Filter", ariaLabel: "Filter the table" });
+// `16k` may mean 16,000 or 16,384.
+function numbersIn(word) {
+  const [, digits, prefix] = word.replaceAll(",", "").match(/^(\d+(?:\.\d+)?)([kmg]?)$/) ?? [];
+  if (!digits) return [];
+  const power = " kmg".indexOf(prefix || " ");
+  return [digits * 1000 ** power, digits * 1024 ** power];
+}
+
+function isValue(cell, word) {
+  const text = cell.textContent.toLowerCase();
+  const numbers = numbersIn(word);
+  return numbers.length ? numbersIn(text).some((own) => numbers.includes(own)) : text.includes(word);
+}
+
+// A word is looked for in every cell, and `name=value` only in that column.
+function matches(row, headers, word) {
+  const cells = [...row.cells];
+  const [name, value] = word.split("=");
+  const column = value === undefined ? -1 : headers.indexOf(name);
+  if (column >= 0) return isValue(cells[column], value);
+  return cells.some((cell) => cell.textContent.toLowerCase().includes(word) || isValue(cell, word));
+}
+
+function addFilter(tables) {
+  const input = element("input", { type: "search", placeholder: "Filter, as in N=16k", ariaLabel: "Filter the tables" });
   const count = element("span", { role: "status" });
-  table.parentElement.before(element("div", { className: "filter" }, input, count));
+  const first = tables[0].closest("details") ?? tables[0].parentElement;
+  first.before(element("div", { className: "filter" }, input, count));
+
   input.addEventListener("input", () => {
     const words = input.value.toLowerCase().split(/\s+/).filter(Boolean);
-    for (const row of rows) {
-      const text = [...row.cells].map((cell) => cell.textContent.toLowerCase()).join("\n");
-      row.hidden = !words.every((word) => text.includes(word));
+    let [kept, total] = [0, 0];
+    for (const table of tables) {
+      const headers = [...table.tHead.rows[0].cells].map((cell) => cell.textContent.toLowerCase());
+      const rows = [...table.tBodies[0].rows];
+      for (const row of rows) row.hidden = !words.every((word) => matches(row, headers, word));
+
+      const found = rows.filter((row) => !row.hidden).length;
+      const fold = table.closest("details");
+      if (fold && words.length && found) fold.open = true;
+      kept += found;
+      total += rows.length;
     }
-    const kept = rows.filter((row) => !row.hidden).length;
-    count.textContent = words.length ? `${kept} of ${rows.length} rows` : "";
+    count.textContent = words.length ? `${kept} of ${total} rows` : "";
+  });
+}
+
+// The speedup and the verdict stay in sight where long names make the table scroll.
+function pinVerdicts(table) {
+  const headers = [...table.tHead.rows[0].cells].map((cell) => cell.textContent);
+  if (headers.at(-1) !== "Verdict") return;
+  const ratio = headers.length - (headers.at(-2) === "Interval" ? 3 : 2);
+  for (const row of table.rows) {
+    row.cells[ratio].classList.add("pinned", "ratio");
+    row.cells[headers.length - 1].classList.add("pinned", "verdict");
+  }
+}
+
+// Downloads. From disk a browser would only show the file, so a script beside it has its bytes.
+
+function addDownloadFromDisk(link) {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    window.saveDownload = (base64) => {
+      element("a", { href: `data:application/octet-stream;base64,${base64}`, download: link.download }).click();
+    };
+    document.head.append(element("script", { src: `${link.href}.js` }));
   });
 }
 
@@ -190,8 +257,14 @@ for (const data of document.querySelectorAll(".plot script")) {
   addHints(data.parentElement, JSON.parse(data.textContent));
 }
 for (const table of document.querySelectorAll("table")) {
-  const rows = table.tBodies[0].rows.length;
-  if (rows > 1) addSorting(table);
-  if (rows >= MIN_FILTERED_ROWS) addFilter(table);
+  pinVerdicts(table);
+  if (table.tBodies[0].rows.length > 1) addSorting(table);
+}
+const longTables = [...document.querySelectorAll("table")].filter(
+  (table) => table.tBodies[0].rows.length >= MIN_FILTERED_ROWS,
+);
+for (const tables of Map.groupBy(longTables, (table) => table.closest("section")).values()) addFilter(tables);
+if (location.protocol === "file:") {
+  document.querySelectorAll("figcaption a[download]:not([href^='data:'])").forEach(addDownloadFromDisk);
 }
 document.querySelectorAll("details.markdown").forEach(addCopying);

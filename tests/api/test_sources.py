@@ -29,7 +29,7 @@ def test_a_source_takes_the_users_own_reader(write, tmp_path, reader):
     results = kp.Source(tmp_path / "run_{dtype}.log", reader=reader, unit="ms").read()
     (case,) = kp.compare(results).cases
     assert (case.shape, case.speedup) == ({"dtype": "fp16", "N": 64}, 2)
-    assert "run_fp16.log: Test GPU" in kp.to_markdown(kp.compare(results))
+    assert "Device: Test GPU" in kp.to_markdown(kp.compare(results))
 
 
 @pytest.mark.parametrize(

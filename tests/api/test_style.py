@@ -83,7 +83,7 @@ def test_declarations_hold_for_the_repository_the_experiment_or_one_figure(cli, 
         "exp/plot.py",
     )
     assert cli("build", "--jobs", "1").status == 0
-    assert re.findall(r"\w+ over \w+", Path("exp/README.md").read_text()) == [
+    assert re.findall(r"\| (\w+ over \w+)", Path("exp/README.md").read_text()) == [
         "Once over Stock",
         "Ours over Stock",
     ]

@@ -13,7 +13,7 @@ def test_report_compares_with_a_revision(cli, write, committed):
     out = cli("report", "exp", "--base", "main", "--out", "out").out
     assert "new (this change) is slower than main in all 9 cases: geomean 0.50×" in out
     assert "the same data as in main: data/b.csv" in out
-    assert out.count("a.csv: device not recorded") == 1
+    assert out.count("Data: a.csv") == 1
     assert [path.name for path in Path("out").glob("*.png")] == ["exp_1_new.png"]
     assert "no revision" in cli("report", "exp", "--base", "nope").err
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import kernelplots as kp
 from kernelplots._report.blocks import Bullets, Heading, Paragraph, TableBlock, left_columns
-from kernelplots._report.markdown import render_markdown
+from kernelplots._report.markdown import render_markdown, without_repeats
 from support.pages import Page, report
 from support.samples import native
 from support.timings import RUNTIME_SCRIPT, TWO_TIMES
@@ -110,3 +110,9 @@ def test_targets_in_a_report_are_percent_quoted(cli, write):
         "my%20exp%20%282%29/figures/runtime.png",
         "my%20exp%20%282%29/data/run%20%5B1%5D.csv",
     ]
+
+
+def test_a_table_or_a_caveat_is_given_under_one_figure_only():
+    table = "<details>\n<summary>All</summary>\n\n| a |\n\n</details>"
+    texts = [f"{table}\n\n- One", f"{table}\n\n- One\n- Two", table, ""]
+    assert without_repeats(texts) == [texts[0], "- Two", "Its numbers are given above.", ""]

@@ -22,7 +22,7 @@ from .._report.every_case import every_case_tables
 from .._report.history import history_headline
 from .._report.html import render_html
 from .._report.markdown import render_markdown
-from .._report.summary import summary_blocks
+from .._report.summary import finding_of, summary_blocks
 from .._report.web_figure import WebFigure, draw_for_web
 from .._style import Style, using_style
 from .experiment import Experiment
@@ -47,6 +47,8 @@ class Drawn(NamedTuple):
     text: str
     devices: list[str]
     warnings: list[str]
+    title: str
+    finding: str
     #: For the web: its pictures, the text under it, and the headline of a history that it shows.
     web: WebFigure | None = None
     html: str = ""
@@ -142,7 +144,15 @@ def draw_job(job: Job, experiment: Experiment) -> Drawn:
         # A figure in plain matplotlib says nothing of what it drew, so its inputs name the device.
         devices = devices_of(rows_in([panel.data for panel in rendered.plotted] or inputs))
         text = render_markdown(blocks).strip()
-        drawn = Drawn(rendered.images, text, list(devices), rendered.warnings, web)
+        drawn = Drawn(
+            rendered.images,
+            text,
+            list(devices),
+            rendered.warnings,
+            rendered.title,
+            finding_of(rendered),
+            web,
+        )
         if not job.is_for_web:
             return drawn
 

@@ -31,6 +31,9 @@ class FigureEntry(TypedDict):
     png: str
     #: The digests of its files in other formats, if it has any.
     exports: NotRequired[dict[str, str]]
+    #: The title on the picture, and what it shows. Entries from earlier releases have neither.
+    title: NotRequired[str]
+    finding: NotRequired[str]
 
 
 class Manifest(TypedDict):
@@ -114,7 +117,8 @@ def _from_json(stored: dict[str, Any]) -> Manifest:
     figures = {
         name: entry
         for name, entry in stored["figures"].items()
-        if name.isidentifier() and entry.keys() - {"exports"} == FigureEntry.__required_keys__
+        if name.isidentifier()
+        and entry.keys() - FigureEntry.__optional_keys__ == FigureEntry.__required_keys__
     }
     impls = {key: (content, list(names)) for key, (content, names) in stored["impls"].items()}
     colours = stored.get("colours") or unique(name for _, names in impls.values() for name in names)

@@ -103,6 +103,8 @@ class Plan:
         files = unique(chain.from_iterable(source.files() for source in figure.sources))
         digests = {each: digest(image) for each, image in drawn.images.items()}
         entry = FigureEntry(
+            title=drawn.title,
+            finding=drawn.finding,
             caption=figure.caption,
             featured=figure.featured,
             data=[Path(os.path.relpath(path, self.folder)).as_posix() for path in files],

@@ -14,6 +14,7 @@ from .._errors import InputError, bad_file
 from .._files import figure_file
 from .._git import Repository, web_address
 from .._report.blocks import Block, Caption, Heading, Image, Links, Paragraph, StoredMarkdown
+from .._report.markdown import without_repeats
 from .._style import current_style
 from .._wording.text import listing, plural
 from .build import build
@@ -75,14 +76,16 @@ def figures_draft(folder: Path, report_folder: Path) -> Draft:
         return Path(os.path.relpath(folder / file, report_folder)).as_posix()
 
     blocks: list[Block] = [Caption(manifest["summary"])] if manifest["summary"] else []
-    for name, entry in manifest["figures"].items():
-        title = figure_title(name)
+    entries = manifest["figures"]
+    texts = without_repeats(entry["text"] for entry in entries.values())
+    for (name, entry), text in zip(entries.items(), texts, strict=True):
+        title = entry.get("title") or figure_title(name)
         image = link(f"figures/{figure_file(name)}")
         blocks += [
             Heading(title),
             Caption(entry["caption"]),
-            Image(title, f"{image}?raw=true" if pinned_url else image),
-            StoredMarkdown(entry["text"]),
+            Image(entry.get("finding") or title, f"{image}?raw=true" if pinned_url else image),
+            StoredMarkdown(text),
             Links("Data", [(Path(file).name, link(file)) for file in entry["data"]]),
         ]
 

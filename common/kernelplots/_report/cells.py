@@ -48,9 +48,12 @@ class ExactCell(NumberCell):
 @dataclass(frozen=True)
 class AmountCell(NumberCell):
     unit: str
+    #: It follows in brackets, and a web page still sorts by the value.
+    remark: str = ""
 
     def __str__(self) -> str:
-        return amount(self.value, self.unit)
+        text = amount(self.value, self.unit)
+        return f"{text} ({self.remark})" if self.remark else text
 
 
 @dataclass(frozen=True)

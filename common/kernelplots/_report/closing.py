@@ -1,27 +1,65 @@
 """What every report ends with: how the data was measured, and its caveats."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from pathlib import PurePath
+from typing import NamedTuple
 
-from .._collections import unique
+from .._collections import group_by, unique
 from .._model.dimension import fixed_dims
 from .._model.row import Origin, Row, origins_of
-from .._wording.text import shape_label
+from .._wording.text import listing, shape_label
 from .blocks import Block, Bullets, Heading, caveat_blocks
+
+#: Under which heading each field of a `.meta.json` stands.
+_TOPICS = {
+    "Device": ("card", "driver", "power_limit", "clock", "throttling", "peak_gbs", "peak_tflops"),
+    "Method": ("cache", "warmup", "runs"),
+    "Software": ("software",),
+}
+_MAX_FILES = 6
+_MAX_SETTING_LENGTH = 80
+
+
+class _Fact(NamedTuple):
+    topic: str
+    text: str
 
 
 def closing_blocks(rows: Sequence[Row], method: Sequence[str], notes: Sequence[str]) -> list[Block]:
     facts = list(method)
-    if fixed := fixed_dims(rows):
-        facts.append(f"Fixed: {shape_label(fixed)}.")
-    # A file and its earlier self may be described alike.
-    facts += unique(map(_describe_origin, origins_of(rows)))
+    fixed = fixed_dims(rows)
+    # A long text, such as a whole command line, is no setting that a reader looks for.
+    dims = [dim for dim, value in fixed.items() if len(str(value)) <= _MAX_SETTING_LENGTH]
+    if dims:
+        facts.append(f"Fixed: {shape_label(fixed, dims)}.")
+    facts += _describe_origins(origins_of(rows))
     return [Heading("Set-up"), Bullets(facts), *caveat_blocks(notes)]
 
 
-def _describe_origin(origin: Origin) -> str:
-    details = [origin.device or "device not recorded"]
+def _describe_origins(origins: Sequence[Origin]) -> list[str]:
+    """What all the files share is said once, and each file then says only how it differs."""
+    by_file = [(PurePath(origin.file).name, _facts_of(origin)) for origin in origins]
+    if not by_file:
+        return []
+    shared = [fact for fact in by_file[0][1] if all(fact in own for _, own in by_file)]
+
+    lines = [f"Data: {listing(unique(name for name, _ in by_file), _MAX_FILES)}."]
+    for topic, facts in group_by(shared, attrgetter("topic")).items():
+        lines.append(f"{topic}: {', '.join(fact.text for fact in facts)}.")
+    for name, facts in by_file:
+        if own := [fact.text for fact in facts if fact not in shared]:
+            lines.append(f"{name}: {', '.join(own)}.")
+    return list(unique(lines))
+
+
+def _facts_of(origin: Origin) -> list[_Fact]:
+    facts = [_Fact("Device", origin.device)] if origin.device else []
     if origin.timer:
-        details.append(origin.timer)
-    details += [f"{name} {text}" for name, text in origin.details]
-    return f"{PurePath(origin.file).name}: {'; '.join(details)}."
+        facts.append(_Fact("Method", origin.timer))
+    for name, text in origin.details:
+        topic = next((topic for topic, names in _TOPICS.items() if name in names), "Recorded")
+        facts.append(
+            _Fact(topic, text if name == "software" else f"{name.replace('_', ' ')} {text}")
+        )
+    return facts

@@ -24,7 +24,7 @@ from .workload import workload_blocks
 _MAX_SHAPE_COLUMNS = 6
 _MAX_METRIC_TABLES = 8
 #: These counts are shown only where they are not zero.
-_RARE_OUTCOMES = ("under the threshold", "inconclusive", "left out")
+_RARE_OUTCOMES = ("within noise", "under the threshold", "inconclusive", "left out")
 
 #: A row of a summary table.
 LabelledComparison = tuple[str, Comparison]
@@ -37,7 +37,7 @@ def comparison_answer(comparison: Comparison) -> list[Block]:
     if by_impl:
         blocks.append(summary_table(by_impl, "Implementation", with_shapes=False))
     else:
-        blocks.append(_overall_facts(comparison))
+        blocks += _overall_facts(comparison)
 
     if len(comparison.by_metric) > 1 and not by_impl:
         blocks.append(_metric_table(comparison))
@@ -92,7 +92,8 @@ def _method(comparison: Comparison) -> list[str]:
     values = f"Values: {describe_statistic(comparison.measurements)}."
     if thresholds := sorted({case.threshold for case in comparison.cases}):
         percentages = " or ".join(f"{threshold * 100:g}%" for threshold in thresholds)
-        values += f" A change must exceed {percentages}."
+        by_case = ", depending on how a case was measured" if len(thresholds) > 1 else ""
+        values += f" A change must exceed {percentages}{by_case}."
     if any(case.paired_runs for case in comparison.cases):
         values += " Ratios are taken within each run, and a change must exceed their noise too."
     return [speedup, values]
@@ -117,20 +118,17 @@ def shared_words(comparisons: Sequence[LabelledComparison]) -> RatioWords:
     return words.pop() if len(words) == 1 else NEUTRAL_WORDS
 
 
-def _overall_facts(comparison: Comparison) -> Bullets:
-    counts = [
-        f"{count:,} {outcome}"
-        for outcome, count in _outcome_counts(comparison, comparison.metric.words).items()
-        if count or outcome not in _RARE_OUTCOMES
-    ]
-    return Bullets(
-        [
-            f"Geomean: {comparison.describe_geomean()}",
-            f"Best: {comparison.describe_case(comparison.best)}",
-            f"Worst: {comparison.describe_case(comparison.worst)}",
-            f"Cases: {', '.join(counts)}",
-        ]
-    )
+def _overall_facts(comparison: Comparison) -> list[Block]:
+    """Only what the headline leaves out."""
+    facts = []
+    if len(comparison.cases) > 1:
+        facts.append(f"Best: {comparison.describe_case(comparison.best)}")
+
+    words = comparison.metric.words
+    counts = {name: count for name, count in _outcome_counts(comparison, words).items() if count}
+    if len(counts) > 1 and counts.keys() - {words.gain, words.loss}:
+        facts.append("Cases: " + ", ".join(f"{count:,} {name}" for name, count in counts.items()))
+    return [Bullets(facts)] if facts else []
 
 
 def summary_table(
@@ -146,7 +144,7 @@ def summary_table(
 
     rows = []
     for (name, comparison), counts in zip(comparisons, all_counts, strict=True):
-        figures = _summary_cells(comparison, comparison.varying_dims if with_shapes else ())
+        figures = _summary_cells(comparison, comparison.naming_dims if with_shapes else ())
         rows.append([name, *figures, *(counts[outcome] for outcome in outcomes)])
 
     columns = left_columns(title, "Geomean", "Best", "Worst")
@@ -171,6 +169,8 @@ def case_table(comparison: Comparison, cases: Sequence[Case], fold: str = "") ->
     dims = comparison.varying_dims
     if comparison.coverage.only_in_other_metrics:
         dims = tuple(varying_dims([*comparison.rows, *cases]))
+    elif len(dims) > _MAX_SHAPE_COLUMNS:
+        dims = tuple(comparison.naming_dims)
     has_dim_columns = 0 < len(dims) <= _MAX_SHAPE_COLUMNS
     has_intervals = any(case.low for case in cases)
 
@@ -204,8 +204,7 @@ def measurement_cell(measurement: Measurement | None) -> Cell:
         return ""
     if measurement.failure:
         return "failed"
-    cell = AmountCell(measurement.value, measurement.metric.unit)
-    return f"{cell} ({shape_label(measurement.chosen)})" if measurement.chosen else cell
+    return AmountCell(measurement.value, measurement.metric.unit, shape_label(measurement.chosen))
 
 
 def _verdict_cell(case: Case) -> Cell:

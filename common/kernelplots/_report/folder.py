@@ -13,7 +13,7 @@ from .._model.names import unique_name
 from .._outputs import REPORT_RECORD, OutputFolder
 from .._style import current_style, using_style
 from .._wording.text import listing
-from .blocks import Block, Image, Links, Paragraph
+from .blocks import Block, Heading, Image, Links, Paragraph
 from .comment import fit_comment
 from .html import render_page
 from .markdown import render_markdown
@@ -59,8 +59,9 @@ def write_report(
 ) -> Written:
     """All is drawn before anything is written, so a failure leaves an earlier report whole."""
     with_page = with_page or has_page(folder)
+    title = current_style().title
     figures = _draw(drawings, formats, with_page)
-    shown = _with_stand_ins(blocks, figures.in_markdown)
+    shown = _with_stand_ins([Heading(title), *blocks] if title else blocks, figures.in_markdown)
 
     comment = fit_comment(shown, FULL_REPORT_FILE)
     files: dict[str, bytes | str] = {REPORT_FILE: comment.markdown}
@@ -89,17 +90,8 @@ class _Figures:
 
 
 def _page(blocks: Sequence[Block], inputs: Sequence[str]) -> str:
-    """A figure that is copied as Markdown takes the report's headline with it."""
-    headlines = [block for block in blocks if isinstance(block, Paragraph) and block.is_strong]
-    text = render_markdown(headlines).strip() if len(headlines) == 1 else ""
-    shown = [
-        block._replace(web=block.web._replace(text=text))
-        if isinstance(block, Image) and block.web
-        else block
-        for block in blocks
-    ]
     names = unique(Path(name).name for name in inputs if name != "-")
-    return render_page(current_style().title or listing(names, 2) or "Benchmark report", shown)
+    return render_page(current_style().title or listing(names, 2) or "Benchmark report", blocks)
 
 
 def _with_stand_ins(blocks: Sequence[Block], stand_ins: Mapping[str, list[Block]]) -> list[Block]:
@@ -111,6 +103,7 @@ def _with_stand_ins(blocks: Sequence[Block], stand_ins: Mapping[str, list[Block]
 
 def _draw(drawings: Drawings, formats: Sequence[str], with_page: bool) -> _Figures:
     from .._charts.canvas.export import render_figure
+    from .summary import finding_of, summary_blocks
     from .web_figure import draw_for_web
 
     style = current_style()
@@ -124,7 +117,9 @@ def _draw(drawings: Drawings, formats: Sequence[str], with_page: bool) -> _Figur
             with using_style(style):
                 if with_page:
                     rendered, web = draw_for_web(draw, formats)
-                    figures.on_page[file] = [Image(description, file, web.embedded(name))]
+                    numbers = render_markdown(summary_blocks(rendered.plotted)).strip()
+                    image = web.embedded(name)._replace(text=numbers)
+                    figures.on_page[file] = [Image(finding_of(rendered), file, image)]
                 else:
                     rendered = render_figure(draw, formats)
         except TooLarge as error:
@@ -133,15 +128,15 @@ def _draw(drawings: Drawings, formats: Sequence[str], with_page: bool) -> _Figur
             figures.in_markdown[file] = figures.on_page[file] = [Paragraph(warning)]
             continue
         figures.files |= {figure_file(name, each): rendered.images[each] for each in formats}
-        figures.in_markdown[file] = list(_figure_blocks(name, formats))
+        figures.in_markdown[file] = list(_figure_blocks(name, finding_of(rendered), formats))
         figures.warnings += rendered.warnings
     return figures
 
 
-def _figure_blocks(name: str, formats: Sequence[str]) -> Iterator[Block]:
+def _figure_blocks(name: str, description: str, formats: Sequence[str]) -> Iterator[Block]:
     """One picture, and links to the other formats. Markdown cannot show a PDF."""
     files = [figure_file(name, each) for each in FIGURE_FORMATS if each in formats]
     if not files[0].endswith(".pdf"):
-        yield Image(name.replace("_", " "), files.pop(0))
+        yield Image(description, files.pop(0))
     if files:
         yield Links("Figure", [(file, file) for file in files])

@@ -128,7 +128,7 @@ def _no_change(comparison: Comparison, extent: str) -> str:
     ]
     if differing:
         claim = (
-            f"the difference of {candidate} from {baseline} in {metric} is under the "
+            f"{candidate} is close to {baseline} in {metric}, with any difference under the "
             f"{_threshold(comparison)} threshold over {extent}"
         )
     elif is_whole:

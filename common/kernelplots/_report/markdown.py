@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from urllib.parse import quote as quote_url
@@ -21,6 +21,8 @@ _MARKUP = re.compile(
 )
 #: At the start of a line, these open a list or a rule.
 _BLOCK_MARKER = re.compile(r"[-+=]+|\d+[.)]")
+_BLOCK = re.compile(r"(?s)<details>.*?\n</details>|\S.*?(?=\n\n|\Z)")
+_AS_ABOVE = "Its numbers are given above."
 _CODE_SPAN = re.compile(r"((?<!\S)\(?`[^`]+`[.,;:)]*(?!\S))")
 
 
@@ -56,6 +58,21 @@ def escape_markdown(text: str, *, opens_line: bool = False) -> str:
     return " ".join(pieces)
 
 
+def without_repeats(texts: Iterable[str]) -> list[str]:
+    """The Markdown under each of several figures, less what an earlier one has said."""
+    seen: set[str] = set()
+    shortened = []
+    for text in texts:
+        kept = []
+        for block in _BLOCK.findall(text):
+            parts = block.split("\n") if block.startswith("- ") else [block]
+            if new := [part for part in parts if part not in seen]:
+                kept.append("\n".join(new))
+            seen.update(parts)
+        shortened.append("\n\n".join(kept) or (_AS_ABOVE if text else ""))
+    return shortened
+
+
 def _code_span(text: str) -> str:
     """Closing punctuation stays outside. The fence is longer than any run of backticks inside."""
     code = text.rstrip(".,;:") or text
@@ -88,6 +105,7 @@ def _cell(cell: Cell) -> str:
 
 def _alt_text(text: str) -> str:
     """An image's description cannot hold code spans, so what would need one is dropped."""
+    text = text.replace(": ", ", ")
     return re.sub(r"[^\w ,.()='/;%+×-]+|(?<!\w)_+|_+(?!\w)", " ", text).strip()
 
 
@@ -110,6 +128,7 @@ def templates() -> Environment:
         "inline": escape_markdown,
         "cell": _cell,
         "caption": _caption,
+        "without_repeats": without_repeats,
         "alt": _alt_text,
         "attribute": lambda text: html.escape(printable(text), quote=False).replace('"', "&quot;"),
         "url": _url,

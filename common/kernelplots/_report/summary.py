@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from operator import itemgetter
+from typing import TYPE_CHECKING
 
 from .._analysis.comparison import Comparison
 from .._analysis.history.history import History
@@ -21,6 +22,7 @@ from .._model.masks import MaskUsage
 from .._model.names import unique_name
 from .._model.results import Results
 from .._model.timeline import Timelines
+from .._readers.any_table import takes_frames
 from .._wording.labels import label
 from .._wording.text import shape_label
 from . import reports
@@ -43,12 +45,16 @@ from .timeline import lanes_table, timeline_headline
 from .tuning import tuning_headline, winners_table
 from .values import value_tables
 
+if TYPE_CHECKING:
+    from .._charts.canvas.export import Rendered
+
 #: Up to this many panels each get a row of their own in the table of speedups.
 _MAX_PANEL_ROWS = 3
 _MAX_OPEN_ROWS = 8
 _MAX_ALL_PAIRS = 4
 
 
+@takes_frames
 def to_markdown(data: Data, *, tolerance: float | None = None, error: str | None = None) -> str:
     """Write the tables of a report as Markdown that fits a GitHub comment.
 
@@ -86,6 +92,17 @@ def to_markdown(data: Data, *, tolerance: float | None = None, error: str | None
             data = data.with_rows(errors_of(data, error, tolerance) + timings_of(data, None))
         blocks = summary_blocks([Plotted(data)], fold_long_tables=False)
     return fit_comment(blocks, "the data").markdown
+
+
+def finding_of(figure: "Rendered") -> str:
+    """What a figure shows, for those who cannot see it."""
+    wholes = merge_panels(figure.plotted)
+    findings = [found[0] for whole in wholes if (found := _headline_and_table(whole.data))]
+    if not findings:
+        comparisons = [each for whole in wholes for each in _comparisons_in(whole)]
+        findings = list(map(comparison_headline, comparisons[:1]))
+    sentences = [f"{figure.title}." if figure.title else "", *findings[:1]]
+    return " ".join(filter(None, sentences)) or "A figure"
 
 
 def summary_blocks(plotted: Sequence[Plotted], *, fold_long_tables: bool = True) -> list[Block]:

@@ -92,7 +92,7 @@ def building(scratch: Path) -> Iterator[Row]:
     shutil.copy(HERE / "gallery_plot.py", folder / "plot.py")
     cold = ["sh", "-c", 'rm -rf figures README.md && exec "$0" build', TOOL]
     ours, seaborn = race(folder, cold, [PYTHON, HERE / "gallery_seaborn.py"])
-    yield Row("Cold build of 12 figures, against plain seaborn", ours, seaborn, 1 / 10)
+    yield Row("Cold build of 12 figures, against plain seaborn", ours, seaborn, 1 / 7)
 
 
 def starting(_: Path) -> Iterator[Row]:

@@ -14,7 +14,7 @@ import kernelplots as kp
 from support.samples import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"(?:<!-- (file|not run): (.+) -->\n)?```(\w+)\n((?s:.*?))```")
+BLOCK = re.compile(r"(?:<!-- (file|not run|picture): (.+) -->\n)?```(\w+)\n((?s:.*?))```")
 TOOLS = Path(sys.executable).parent
 # Targets that are slow or need a GPU are only planned. The rest use the environment that runs the tests.
 SHELL = f"""set -eo pipefail
@@ -61,6 +61,13 @@ def test_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w-]", "", each.lower().replace(" ", "-")) for each in headings
             ]
+
+
+def test_the_examples_with_pictures_draw_those_that_are_shown(tmp_path):
+    subprocess.run([sys.executable, "docs/pictures.py", tmp_path], cwd=ROOT, check=True)
+    drawn = {path.name for path in tmp_path.glob("*.png")}
+    shown = {name for page in PAGES for name in re.findall(r"pictures/(\w+.png)", page.read_text())}
+    assert drawn == shown == {path.name for path in ROOT.glob("docs/pictures/*")}
 
 
 def test_every_public_name_is_documented():

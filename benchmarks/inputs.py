@@ -54,6 +54,39 @@ def history_csv(path: Path, series: int, runs: int) -> Path:
     return path
 
 
+def instances_csv(path: Path, count: int) -> Path:
+    """Instances of one template, as nsys sums them."""
+    with path.open("w") as file:
+        file.write("Time (%),Total Time (ns),Instances,Avg (ns),Name\n")
+        for number in range(count):
+            file.write(f'0.1,{1000 + number},1,{1000 + number},"void gemm<{number}, float>(int)"\n')
+    return path
+
+
+def contenders_csv(path: Path, count: int) -> Path:
+    """Each implementation runs three shapes, and shares them only with its neighbours."""
+    noise = random.Random(0)
+    with path.open("w") as file:
+        file.write("impl,N,time_us\n")
+        for impl in range(count):
+            for shape in range(impl, impl + 3):
+                file.write(f"kernel{impl},{128 * (shape + 1)},{noise.uniform(10, 100):.3f}\n")
+    return path
+
+
+def simulator_trace(path: Path, instructions: int) -> Path:
+    pipes = "MTE2", "VECTOR", "MTE3"
+    arguments = {"code": "kernel.cpp:54", "detail": "XD:X29=0x7fa0,", "pc_addr": "0x10d11000"}
+    event = {"args": arguments, "name": "MOV", "ph": "X", "pid": "core0.veccore0", "dur": 0.012}
+    with path.open("w") as file:
+        file.write('{"profilingType": "op", "traceEvents": [')
+        for number in range(instructions):
+            own = {**event, "tid": pipes[number % 3], "ts": round(number * 0.007, 3)}
+            file.write(("," if number else "") + json.dumps(own))
+        file.write("]}")
+    return path
+
+
 def trace(path: Path, megabytes: int) -> Path:
     with path.open("w") as file:
         file.write('{"schemaVersion": 1, "traceEvents": [\n')

@@ -133,6 +133,26 @@ def tuning(scratch: Path) -> Iterator[Row]:
     yield Row("tune, 20,000 configurations on 4 shapes, against 2,000", ours, tenth, 12)
 
 
+def naming(scratch: Path) -> Iterator[Row]:
+    for command, write, count, things in (
+        ("breakdown", inputs.instances_csv, 30_000, "instances of one template"),
+        ("rank", inputs.contenders_csv, 10_000, "implementations that share few shapes"),
+    ):
+        paths = [write(scratch / f"{command}{each}.csv", each) for each in (count, count // 10)]
+        ours, tenth = race(scratch, *([TOOL, command, path, "--json"] for path in paths))
+        yield Row(f"{command}, {count:,} {things}, against {count // 10:,}", ours, tenth, 12)
+
+
+def simulating(scratch: Path) -> Iterator[Row]:
+    def timeline(instructions: int) -> Cost:
+        path = inputs.simulator_trace(scratch / "trace.json", instructions)
+        return once([TOOL, "timeline", path, "--out", scratch / "report"], scratch)
+
+    tenth, million = timeline(10**5), timeline(10**6)
+    yield Row("timeline, 1M instructions, against 100,000", million, tenth, 10, 300)
+    yield Row("timeline, 10M instructions, against 1M", timeline(10**7), million, 10, 3000)
+
+
 def following(scratch: Path) -> Iterator[Row]:
     def history(runs: int) -> Command:
         path = inputs.history_csv(scratch / f"{runs}.csv", 2000, runs)
@@ -140,7 +160,11 @@ def following(scratch: Path) -> Iterator[Row]:
 
     ours, tenth = race(scratch, history(200), history(20))
     yield Row("history, 2,000 series of 200 runs, against 20 runs", ours, tenth, 12)
-    yield Row("history, 2,000 runs, against 200", once(history(2000), scratch), ours, 12)
+
+    longer = history(500)
+    grouped = GROUPED_MEDIAN.replace("'impl'", "'night'")
+    ours, pandas = race(scratch, longer, [PYTHON, "-c", grouped, longer[2]], rounds=1)
+    yield Row("history, 2,000 series of 500 runs, against pandas", ours, pandas, 8, 400)
 
 
 def profiling(scratch: Path) -> Iterator[Row]:
@@ -155,7 +179,7 @@ def profiling(scratch: Path) -> Iterator[Row]:
 
 
 def main() -> int:
-    every_part = (building, starting, comparing, tuning, following, profiling)
+    every_part = (building, starting, comparing, tuning, naming, following, profiling, simulating)
     parts = {part.__name__: part for part in every_part}
     print("| Work | Ours | Baseline | Ratio | Memory | Target | Met |")
     print("| --- | --: | --: | --: | --: | --- | --- |")

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, combinations
-from operator import attrgetter
+from itertools import chain, permutations
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from .._collections import group_by, unique
@@ -37,7 +37,6 @@ from .._wording.text import duration, listing, plural, quote
 from .contests import Contest, find_winners, merit
 from .matching import match_cases
 from .policy import Policy
-from .stats import geomean_of
 
 #: A tenth of a nanosecond.
 _SHORTEST_US = 1e-4
@@ -104,7 +103,8 @@ class Ranking(Contests):
             valid = valid_cases.get(name, [])
             shares = [max(case.shares[name], _LOWEST_SHARE) for case in valid]
             lacking = self._count_expected(tried) - len(valid)
-            share = geomean_of(shares + [lowest] * lacking) if valid else 0.0
+            logs = math.fsum(map(math.log, shares)) + lacking * math.log(lowest)
+            share = math.exp(logs / (len(valid) + lacking)) if valid else 0.0
             standings.append(Standing(name, wins[name], ties[name], len(valid), share))
         return tuple(
             sorted(standings, key=lambda each: (-each.share_of_best, -each.cases, each.name))
@@ -271,20 +271,19 @@ def _common_shapes(rows: Sequence[Measurement], source: str) -> tuple[list[Shape
     # Rows of one implementation with the same dimensions lose the same ones.
     families = group_by(rows, lambda row: (row.impl, frozenset(row.shape).difference(annotations)))
     own_dims: dict[object, set[str]] = {family: set(annotations) for family in families}
-    for one, other_family in combinations(families, 2):
-        (impl, dims), (other_impl, other_dims) = one, other_family
-        if impl == other_impl or dims == other_dims:
-            continue
+    by_dims = group_by(families, itemgetter(1))
+    for dims, other_dims in permutations(by_dims, 2):
         extras = dims - other_dims, other_dims - dims
         if all(any(map(is_plainly_a_size, extra)) for extra in extras):
             continue
         shared = sorted(dims & other_dims)
-        if (
-            group_by_dims(families[one], shared).keys()
-            & group_by_dims(families[other_family], shared).keys()
-        ):
-            own_dims[one] |= extras[0]
-            own_dims[other_family] |= extras[1]
+        others_at = group_by_dims(
+            chain.from_iterable(families[family] for family in by_dims[other_dims]), shared
+        )
+        for family in by_dims[dims]:
+            keys = group_by_dims(families[family], shared)
+            if any(row.impl != family[0] for key in keys for row in others_at.get(key, ())):
+                own_dims[family] |= extras[0]
 
     shapes = [
         row.shape.without(own_dims[row.impl, frozenset(row.shape).difference(annotations)])

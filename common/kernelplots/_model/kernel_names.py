@@ -1,6 +1,7 @@
 """Short display names for kernels whose real names run to thousands of characters."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from .._collections import group_by, unique
@@ -32,8 +33,9 @@ def short_names(names: Iterable[str]) -> dict[str, str]:
             short[namesakes[0]] = base
             continue
         words = _first_differing_words(namesakes)
+        counts = Counter(words)
         for position, (name, word) in enumerate(zip(namesakes, words, strict=True), 1):
-            if words.count(word) == 1 and word not in base:
+            if counts[word] == 1 and word not in base:
                 short[name] = f"{base} <{word}>"
             else:
                 short[name] = f"{base} #{position}"

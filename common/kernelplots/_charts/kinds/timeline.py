@@ -29,23 +29,22 @@ _BINS = 350
 
 
 def timeline(
-    traces: Timelines | Breakdown, *, step: int | None = None, ax: Axes | None = None
+    profiles: Timelines | Breakdown, *, step: int | None = None, ax: Axes | None = None
 ) -> Axes:
     """Draw when each pipe or stream worked, for one trace or several on one time scale.
 
     Args:
-        traces: From `read_timelines` or a `TimelineSource`, or profiles that have start times.
-        step: For profiles, the profiler's number of the step. Default: the one of median kernel
+        profiles: From `read_timelines` or a `TimelineSource`, or a Breakdown with start times.
+        step: For a Breakdown, the profiler's number of the step. Default: the one of median kernel
             time.
         ax: Axes to draw on. Default: a new figure.
 
     Example:
         >>> ax = kp.timeline(kp.read_timelines("trace.json", step=1))
     """
-    if isinstance(traces, Breakdown):
-        traces = timelines_of(traces, step)
-    elif step is not None:
+    if isinstance(profiles, Timelines) and step is not None:
         raise InputError("These timelines have their step already. Give it to read_timelines().")
+    traces = timelines_of(profiles, step) if isinstance(profiles, Breakdown) else profiles
     require_type(traces, Timelines, "timeline", "read_timelines() or a TimelineSource")
     if len(traces.rows) > MAX_TIMELINES:
         raise TooLarge(

@@ -61,6 +61,7 @@ def _unlike_repeats(draft: Draft) -> Iterator[Doubt]:
     measured = [series.value for series in draft.series if series.unit is not ERROR_UNIT]
     shares = [_share_unlike(_comparable_values(field), cases.groups) for field in measured]
     unread = [field for field in draft.fields if field.ignore_reason in _MAY_NAME_ROWS]
+    unread += draft.having(Role.COUNTER)
     differing = [field for field in [*numbering, *unread] if cases.is_split_by(field)]
 
     # A few noisy cases are usual. But where the rows have names, one is enough.

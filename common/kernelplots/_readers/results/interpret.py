@@ -251,7 +251,7 @@ class _Interpreter:
         if is_declared or any(isinstance(note, RowsBecameSamples) for note in self.notes):
             return
 
-        others = numbering + self.layout.schema.having(Role.IGNORED)
+        others = numbering + self.layout.schema.having(Role.IGNORED, Role.COUNTER)
         differing = [each.name for each in others if groups.differ_in(self.layout.cells(each))]
         table = self.layout.table
         lines = table.lines[groups.repeated_rows()].tolist()

@@ -11,7 +11,7 @@ def test_too_few_samples_say_how_many_would_do(write):
     comparison = kp.compare(kp.read(write(grid(lambda *_: 1.04, samples=3))))
     assert comparison.counts["inconclusive"] == 9
     assert "is inconclusive" in comparison.headline
-    assert "6 a side would do" in comparison.notes[0]
+    assert "6 a side at least" in comparison.notes[0]
     one_slow = grid(lambda batch, n: 0.5 if (batch, n) == (1, 128) else 1, samples=6)
     assert kp.compare(kp.read(write(one_slow))).counts["slower"] == 1
 
@@ -95,4 +95,14 @@ def test_a_single_run_says_what_its_interval_leaves_out(write, runs, trials, is_
 
     notes = kp.compare(kp.read(write("impl,run,trial,time_us\n" + text))).notes
 
-    assert any("run-to-run" in note for note in notes) == is_noted
+    assert any("a rerun may differ" in note for note in notes) == is_noted
+
+
+@pytest.mark.parametrize(("fast_runs", "is_noted"), [(3, False), (4, True)])
+def test_a_paired_speedup_that_is_not_the_ratio_of_the_medians_is_explained(
+    write, fast_runs, is_noted
+):
+    rows = [f"base,{run},{10 if run < 3 else 20}" for run in range(7)]
+    rows += [f"new,{run},{10 if run < fast_runs else 20}" for run in range(7)]
+    notes = kp.compare(kp.read(write("\n".join(["impl,run,time_us", *rows])))).notes
+    assert any("not the ratio of the two medians" in note for note in notes) == is_noted

@@ -39,6 +39,7 @@ def test_the_json_accounts_for_every_case_row_and_column(cli, write):
         "only_in_candidate": 1,
         "failed": 1,
         "wrong": 0,
+        "excluded": 0,
         "only_in_other_metrics": 0,
         "unread_rows": 0,
         "rows_read": 6,

@@ -28,6 +28,7 @@ from .._wording.notes.comparison import (
 )
 from .._wording.text import plural, ratio, ratio_at, shape_label
 from .case import Case, baselines_of, candidates_of
+from .contests import merit
 from .stats import samples_needed
 
 #: A case dominates if leaving it out moves the geomean by more than this factor.
@@ -43,6 +44,8 @@ _FLAT_SHARE = 0.25
 _DRIFT = 0.03
 _DRIFT_SHARE = 0.02
 _MIN_DRIFT_SAMPLES = 18
+#: A speedup this far from the ratio of its medians looks like a mistake.
+_VISIBLE = 0.03
 #: The entries of a `.meta.json` that move timings, and what a note calls several of each.
 SETUP_ENTRIES = {
     "card": "cards",
@@ -63,6 +66,7 @@ def find_caveats(all_cases: Sequence[Case], baseline: str, candidate: str) -> li
         *_unequal_totals(compared),
         *_weak_evidence(compared),
         *_drift_within_runs(compared),
+        *_medians_disagree(compared),
         *_dominant_case(compared),
         *_flat_runtime(compared),
     ]
@@ -115,6 +119,20 @@ def _unmatched(cases: Sequence[Case]) -> Iterator[Note]:
         )
 
 
+def _medians_disagree(cases: list[Case]) -> Iterator[Note]:
+    """A reader who divides the two values in a table's row must be told why that differs."""
+    differing = 0
+    for case in cases:
+        if case.paired_runs and case.baseline and case.candidate:
+            of_medians = merit(case.candidate) / merit(case.baseline)
+            differing += abs(math.log(case.speedup / of_medians)) > _VISIBLE
+    if differing:
+        yield Remark(
+            f"In {plural(differing, 'case')} the speedup is not the ratio of the two medians. "
+            "It is the mean of the ratios within each run, and the machine's speed varied."
+        )
+
+
 def _unequal_totals(cases: list[Case]) -> Iterator[Note]:
     baselines = baselines_of(cases)
     if not baselines or not any("total" in alias for alias in baselines[0].metric.aliases):
@@ -144,7 +162,7 @@ def _weak_evidence(cases: list[Case]) -> Iterator[Note]:
     if undersampled:
         yield Remark(
             f"Too few samples for a verdict in {plural(len(undersampled), 'case')}: "
-            f"{samples_needed(len(cases))} a side would do.",
+            f"it takes {samples_needed(len(cases))} a side at least.",
             "Too few samples for a verdict.",
         )
 

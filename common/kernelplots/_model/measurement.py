@@ -209,7 +209,9 @@ def describe_statistic(measurements: Sequence[Measurement]) -> str:
         phrases.append(summary_statistic(statistic, trial_counts))
     if len(sample_counts) + len(summaries) < len(valid):
         phrases.append(LONE_NUMBER_STATISTIC)
-    return ", or in some cases ".join(phrases)
+    if len(phrases) > 1:
+        return "by case, " + " or ".join(phrases)
+    return "".join(phrases)
 
 
 def flag_measurements(rows: Sequence[Measurement]) -> list[Note]:

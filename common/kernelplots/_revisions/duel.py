@@ -107,8 +107,10 @@ class Duel:
                 comparison = self._compare(finished, base, head)
                 if number == look and not self.runs and is_settled(comparison):
                     return comparison
-                look = next_look(look) if number == look else look
-                progress += f", {plural(comparison.counts['inconclusive'], 'case')} undecided"
+                if number == look:
+                    look = next_look(look)
+                    undecided = sum(not are_settled([case]) for case in comparison.rows)
+                    progress += f", {plural(undecided, 'case')} undecided"
             left = (self.runs - number) * (now - start) if self.runs else max(deadline - now, 0)
             self.say(f"{progress}, at most {rough_time(left)} left")
 

@@ -671,7 +671,8 @@ def test_a_build_keeps_what_the_author_wrote(cli, experiment):
     assert readme.endswith(closing)
     assert readme.count("(figures/speedup.png)") == 1
     for name in ("plot.py", "data/results.csv", "data/results.meta.json"):
-        assert (experiment / name).read_bytes() == (RELEASE / "experiment" / name).read_bytes()
+        stored = RELEASE / "experiment" / name.replace("plot.py", "plot.py.txt")
+        assert (experiment / name).read_bytes() == stored.read_bytes()
 
 
 def test_a_stored_script_builds_its_own_folder(experiment):

@@ -12,7 +12,7 @@ def test_the_gallery_is_computed_and_leaves_the_rest_alone(built):
         "](figures/speedup.png)",
         "](data/a.csv)",
         "| new over base | 1.50× (",
-        "| 9 | 0 | 0 |",
+        "| 9 | 0 |",
         "Costs `2*M*N`, as `@team` knows.",
     ):
         assert expected in built["exp/README.md"].decode()

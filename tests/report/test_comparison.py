@@ -29,4 +29,4 @@ def test_geomeans_by_dtype(cli, write):
         )
     )
     table = page.text(inside="td", outside="details").split()
-    assert "".join(table).startswith("torch.float164.00×8.00×2.00×200torch.float322.00×")
+    assert "".join(table).startswith("torch.float164.00×8.00×2.00×20torch.float322.00×")

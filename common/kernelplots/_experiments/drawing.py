@@ -150,7 +150,7 @@ def draw_job(job: Job, experiment: Experiment) -> Drawn:
             list(devices),
             rendered.warnings,
             rendered.title,
-            finding_of(rendered),
+            finding_of(rendered, blocks),
             web,
         )
         if not job.is_for_web:

@@ -117,18 +117,20 @@ def _draw(drawings: Drawings, formats: Sequence[str], with_page: bool) -> _Figur
             with using_style(style):
                 if with_page:
                     rendered, web = draw_for_web(draw, formats)
-                    numbers = render_markdown(summary_blocks(rendered.plotted)).strip()
-                    image = web.embedded(name)._replace(text=numbers)
-                    figures.on_page[file] = [Image(finding_of(rendered), file, image)]
                 else:
-                    rendered = render_figure(draw, formats)
+                    rendered, web = render_figure(draw, formats), None
+                summary = summary_blocks(rendered.plotted)
+                finding = finding_of(rendered, summary)
         except TooLarge as error:
             warning = f"The {description} figure was not drawn. {error}"
             figures.warnings.append(warning)
             figures.in_markdown[file] = figures.on_page[file] = [Paragraph(warning)]
             continue
         figures.files |= {figure_file(name, each): rendered.images[each] for each in formats}
-        figures.in_markdown[file] = list(_figure_blocks(name, finding_of(rendered), formats))
+        figures.in_markdown[file] = list(_figure_blocks(name, finding, formats))
+        if web:
+            image = web.embedded(name)._replace(text=render_markdown(summary).strip())
+            figures.on_page[file] = [Image(finding, file, image)]
         figures.warnings += rendered.warnings
     return figures
 

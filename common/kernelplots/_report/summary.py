@@ -27,7 +27,7 @@ from .._wording.labels import label
 from .._wording.text import shape_label
 from . import reports
 from .accuracy import accuracy_headline, accuracy_table
-from .blocks import Block, Bullets, Paragraph, TableBlock
+from .blocks import Block, Bullets, Paragraph, TableBlock, left_columns
 from .breakdown import breakdown_headline, breakdown_overview
 from .comment import fit_comment
 from .comparison import (
@@ -94,13 +94,16 @@ def to_markdown(data: Data, *, tolerance: float | None = None, error: str | None
     return fit_comment(blocks, "the data").markdown
 
 
-def finding_of(figure: "Rendered") -> str:
-    """What a figure shows, for those who cannot see it."""
-    wholes = merge_panels(figure.plotted)
-    findings = [found[0] for whole in wholes if (found := _headline_and_table(whole.data))]
-    if not findings:
-        comparisons = [each for whole in wholes for each in _comparisons_in(whole)]
-        findings = list(map(comparison_headline, comparisons[:1]))
+def finding_of(figure: "Rendered", summary: Sequence[Block]) -> str:
+    """What a figure shows, for those who cannot see it. `summary` is from `summary_blocks`."""
+    findings = [block.text for block in summary if isinstance(block, Paragraph)]
+    for whole in merge_panels(figure.plotted):
+        if isinstance(whole.data, Comparison):
+            findings.append(comparison_headline(whole.data))
+    for block in summary:
+        if isinstance(block, TableBlock) and block.columns[1:2] == left_columns("Geomean"):
+            findings += [f"{name}: geomean {geomean}." for name, geomean, *_ in block.rows]
+
     sentences = [f"{figure.title}." if figure.title else "", *findings[:1]]
     return " ".join(filter(None, sentences)) or "A figure"
 

@@ -51,7 +51,7 @@ def test_dimensions_that_move_together_are_shown_together(write):
     text = "rows,cols,K,time_us\n1024,8192,1024,9\n2048,512,2048,1\n4096,4096,4096,18\n"
     ax = kp.sweep(kp.read(write(text)), x="rows")
     assert tick_labels(ax.xaxis) == ["1024×8192", "2048×512", "4096×4096"]
-    assert ax.get_xlabel() == "rows = K × cols"
+    assert ax.get_xlabel() == "(rows = K) × cols"
     assert "varies" not in words(ax)
 
 

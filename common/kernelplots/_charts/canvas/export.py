@@ -125,7 +125,7 @@ def _as_png(figure: Figure) -> bytes:
     canvas.draw()
     output = io.BytesIO()
     picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    picture.save(output, "png", compress_level=3)
+    picture.save(output, "png", compress_level=1)
     return output.getvalue()
 
 

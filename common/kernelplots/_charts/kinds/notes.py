@@ -176,7 +176,8 @@ def _clearest_offset(mark: Mark, text: str) -> Floats:
         return all(ax.bbox.contains(x, y) for x, y in along), float(np.nanmin(distances))
 
     corners = points(_REACH) * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])
-    return max(list(corners), key=clearance)
+    offsets: list[Floats] = [*corners, *(corners * (1, 1.8))]
+    return max(offsets, key=clearance)
 
 
 def _on_axes(mark: Mark) -> tuple[float, float]:

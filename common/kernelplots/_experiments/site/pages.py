@@ -228,9 +228,10 @@ def _add_history_page(page: Page, plan: Plan, formats: Sequence[str], trail: lis
             images = []
             for kind, draw in drawings_of(history_figures(history)).items():
                 rendered, figure = draw_for_web(draw, formats, plan.impl_order, experiment.kernel)
-                numbers = render_markdown(summary_blocks(rendered.plotted)).strip()
+                summary = summary_blocks(rendered.plotted)
+                finding, numbers = finding_of(rendered, summary), render_markdown(summary).strip()
                 name = f"history-{number}-{kind}"
-                images.append(_add_figure(page, name, figure, finding_of(rendered), numbers))
+                images.append(_add_figure(page, name, figure, finding, numbers))
 
             title = as_unicode(Path(os.path.relpath(path, source.folder)).as_posix())
             report = history_report(history)

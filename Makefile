@@ -5,7 +5,7 @@ EXPERIMENTS := $(patsubst %/plot.py,%,$(wildcard */plot.py))
 RUNS ?= 3
 OUT ?= reports/$(notdir $(EXP:/=))
 
-.PHONY: plots check site pictures test browser workflows report bench benchmark ranges help
+.PHONY: plots check site docs test browser workflows report bench benchmark ranges help
 .DELETE_ON_ERROR:
 
 plots: .venv/plots ## Redraw stale figures and rewrite the galleries (EXP=folder for one, FORCE=1 for all)
@@ -17,7 +17,8 @@ check: .venv/plots ## Fail if a figure or its text no longer matches the data; w
 site: .venv/plots ## Write the gallery as web pages, into site/
 	@$(BIN)/kernelplots site --out site
 
-pictures: .venv/plots ## Redraw the pictures in the manual
+docs: .venv/plots ## Write the manual's reference page and redraw its pictures
+	@$(BIN)/python docs/reference.py > docs/reference.md
 	@$(BIN)/python docs/pictures.py docs/pictures
 
 test: .venv/test ## Run ruff, mypy and pytest

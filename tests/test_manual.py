@@ -10,7 +10,6 @@ from urllib.parse import unquote
 
 import pytest
 
-import kernelplots as kp
 from support.samples import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -70,9 +69,9 @@ def test_the_examples_with_pictures_draw_those_that_are_shown(tmp_path):
     assert drawn == shown == {path.name for path in ROOT.glob("docs/pictures/*")}
 
 
-def test_every_public_name_is_documented():
-    page = (ROOT / "docs/api.md").read_text() + (ROOT / "docs/figures.md").read_text()
-    assert [name for name in kp.__all__ if not re.search(rf"`@?{name}\b", page)] == []
+def test_the_reference_is_what_the_code_says():
+    generated = subprocess.check_output([sys.executable, "docs/reference.py"], cwd=ROOT)
+    assert generated == (ROOT / "docs/reference.md").read_bytes(), "Run make docs."
 
 
 def test_help_lists_every_target():

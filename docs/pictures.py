@@ -1,6 +1,6 @@
-"""Run the manual's examples that are marked as pictures, and save them into the given folder.
+"""Run the manual's examples that are marked as pictures, and save each `chart` into a folder.
 
-Run it at the top of the repository. `make pictures` does so for docs/pictures.
+Run it at the top of the repository. `make docs` does so for docs/pictures.
 """
 
 import re
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import matplotlib.pyplot as plt
 from PIL import Image
 
 START = re.compile(r"<!-- start -->\n```python\n(.*?)```", re.DOTALL)
@@ -18,12 +19,15 @@ PIXELS = 1280
 
 def draw_pictures(page: Path, folder: Path) -> None:
     text = page.read_text("utf-8")
+    start: dict[str, Any] = {}
+    exec("".join(START.findall(text)), start)
     for name, code in PICTURE.findall(text):
-        names: dict[str, Any] = {}
-        exec("".join([*START.findall(text), code]), names)
+        names = dict(start)
+        exec(code, names)
 
-        path = folder / f"{name}.png"
-        names["figure"].savefig(path, dpi=PIXELS / names["figure"].get_figwidth())
+        path, figure = folder / f"{name}.png", names["chart"].figure
+        figure.savefig(path, dpi=PIXELS / figure.get_figwidth())
+        plt.close(figure)
         # A palette makes the file a third of the size.
         Image.open(path).convert("RGB").quantize(256).save(path, optimize=True)
 

@@ -56,10 +56,10 @@ def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https:)([^)#]+)(?:#([^)]+))?\)", prose):
         assert (page.parent / unquote(target)).exists()
         if anchor:
-            headings = re.findall(r"^#+ (.+)", (page.parent / target).read_text(), re.MULTILINE)
-            assert anchor in [
-                re.sub(r"[^\w-]", "", each.lower().replace(" ", "-")) for each in headings
-            ]
+            text = (page.parent / target).read_text()
+            headings = re.findall(r"^#+ (.+)", text, re.MULTILINE)
+            anchors = [re.sub(r"[^\w-]", "", each.lower().replace(" ", "-")) for each in headings]
+            assert anchor in anchors + re.findall(r'<a id="(.*?)">', text)
 
 
 def test_the_examples_with_pictures_draw_those_that_are_shown(tmp_path):

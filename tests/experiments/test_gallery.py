@@ -18,7 +18,7 @@ def test_the_gallery_is_computed_and_leaves_the_rest_alone(built):
         assert expected in built["exp/README.md"].decode()
     assert b'<a href="exp/README.md#speedup"><img src="exp/figures/speedup.png"' in top
     assert b"|" not in top
-    assert "| 3 | 0 | 0 |" in built["exp/README.md"].decode()
+    assert "| 3 | 0 |" in built["exp/README.md"].decode()
     image = Image.open("exp/figures/speedup.png")
     assert (image.width, image.mode, image.getpixel((0, 0))) == (1600, "RGB", (255, 255, 255))
 

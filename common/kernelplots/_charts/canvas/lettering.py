@@ -29,7 +29,9 @@ def literal_lines(text: str) -> str:
 @cache
 def font_properties(font: str) -> FontProperties:
     """Every property is given, so that none comes from the user's matplotlibrc."""
-    return FontProperties([font], "normal", "normal", "normal", "normal", size=100)
+    return FontProperties(
+        family=[font], style="normal", variant="normal", weight="normal", stretch="normal", size=100
+    )
 
 
 @cache

@@ -17,7 +17,7 @@ from .theme import Theme
 _MARKERS = ("o", "s", "^", "D", "v", "P", "<")
 #: Once the colours have all been used, they come round again with other dashes.
 _DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)))
-_HATCHES = ("", "", "/////", ".....", "xxxxx", "-----")
+_HATCHES = ("", "/////", ".....", "xxxxx", "-----")
 #: With more names that look like a baseline's, a figure would be all grey.
 _MAX_CUSTOMARY = 3
 

@@ -40,3 +40,9 @@ def test_other_results_have_frames(write):
     assert kp.rank(frame).to_frame()["share_of_best"].tolist() == [0.5, 1, 1, 0.5]
     roofline = kp.roofline(frame, flops="M*N", bytes="M*N")
     assert sorted(roofline.to_frame()["gbs"]) == [125, 250, 250, 500]
+
+
+def test_an_exclusion_is_not_lost_in_a_frame_or_a_reduction(write):
+    results = kp.read(write(TABLE)).exclude("A known loss", N=4000)
+    assert not kp.compare(results.to_frame()).passes()
+    assert any("A known loss" in note for note in results.reduce("N").notes)

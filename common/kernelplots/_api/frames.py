@@ -28,6 +28,7 @@ _MAX_ROWS_SHOWN = 60
 
 
 def samples_frame(results: Results) -> pd.DataFrame:
+    has_exclusions = any(row.excluded for row in results.rows)
     results = results.without_excluded()
     origins = origins_of(results.rows)
     reduced = unique(chain.from_iterable(row.chosen for row in results.rows))
@@ -59,6 +60,7 @@ def samples_frame(results: Results) -> pd.DataFrame:
         dims=list(frame.columns[: len(results.dims)]),
         remarks=[f"chosen_{dim}" for dim in reduced],
         cases=len(set(map(results.case_key, results.rows))),
+        has_exclusions=has_exclusions,
         notes=[str(note) for note in results.input_notes],
         device=", ".join(unique(origin.device for origin in origins)),
         timer=", ".join(unique(origin.timer for origin in origins)),

@@ -125,7 +125,8 @@ class Results(Dataset[Measurement]):
             for row in self.rows
             if self.case_key(row) in winners
         ]
-        return self.with_rows(rows, remaining).with_notes(Reduced(keep, removed))
+        notes = Reduced(keep, removed), *exclusions(self.rows)
+        return self.with_rows(rows, remaining).with_notes(*notes)
 
     def exclude(self, reason: str, /, **selection: object) -> Self:
         """Leave cases out of every speedup, and say why on each figure and in each report.

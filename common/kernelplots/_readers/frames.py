@@ -9,7 +9,7 @@ from .._errors import InputError, bad_file
 from .._model.results import Results
 from .._model.row import Origin
 from .._roles import Roles
-from .._wording.notes import GraveRemark
+from .._wording.notes import Doubt, GraveRemark
 from .._wording.notes.reading import CarriedByFrame
 from .._wording.text import plural, quote
 from .formats.detect import adapt_to_format
@@ -36,6 +36,8 @@ class FrameContext(TypedDict, total=False):
     remarks: list[str]
     #: How many pairs of an implementation and a shape it had.
     cases: int
+    #: Whether `exclude` had left out cases, which the frame has no rows for.
+    has_exclusions: bool
 
 
 def read_frame(frame: pd.DataFrame, roles: Roles, origin: Origin | None = None) -> Results:
@@ -78,6 +80,10 @@ def read_frame(frame: pd.DataFrame, roles: Roles, origin: Origin | None = None) 
             f"{plural(dropped, 'measurement')} dropped in pandas.",
         )
         results = results.with_notes(note)
+    if context.get("has_exclusions"):
+        guess = "The frame lacks the excluded cases, so a gate cannot count them"
+        fix = "Call exclude() after Results.from_frame"
+        results = results.with_notes(Doubt(guess, fix, "the excluded cases"))
     return results
 
 

@@ -167,6 +167,8 @@ def _with_calls(
 def _with_grown_errors_marked(sides: Sides, results: Results) -> Sides:
     """Within one file, two implementations may rightly differ in precision. That is a doubt."""
     baseline, candidate = sides.baselines[0], sides.candidate
+    if not results.has_errors:
+        return sides
     if not any(row.metric.is_error and row.tolerance is None for row in candidate.rows):
         return sides
 
@@ -189,7 +191,7 @@ def _check_outputs(
     if after is None:
         return mark_wrong(results, error, tolerance), None
     # Results from before a check was added have no errors to judge.
-    if any(metric.is_error for metric in results.metrics):
+    if results.has_errors:
         results = mark_wrong(results, error, tolerance)
     return results, mark_wrong(after, error, tolerance)
 

@@ -1,7 +1,7 @@
 """How near each measurement comes to what its device can do."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -126,7 +126,7 @@ class Roofline(Dataset[Point]):
     bytes_formula: str
 
     @property
-    def cases(self) -> tuple[Point, ...]:
+    def cases(self) -> Sequence[Point]:
         return self.rows
 
     @property

@@ -138,6 +138,8 @@ def require_agreeing_errors(results: Results) -> None:
 
 
 def _errors_with_tolerance(results: Results) -> tuple[str, ...]:
+    if not results.has_errors:
+        return ()
     with_tolerance = [row.metric for row in results.rows if row.tolerance is not None]
     return unique(metric.name for metric in with_tolerance if metric.is_error)
 
@@ -175,6 +177,8 @@ def mark_grown_errors(
 
 def mark_errors_since(results: Results, earlier: Sequence[Results]) -> Results:
     """Each error is set against its own median in the earlier results."""
+    if not results.has_errors:
+        return results
     past = group_by(
         (row for part in earlier for row in part.rows if row.metric.is_error), _error_key
     )
@@ -186,6 +190,8 @@ def mark_unusual_errors(results: Results, settings: Sequence[str] = ()) -> Resul
 
     With `settings`, each is also set against the other configurations on its shape.
     """
+    if not results.has_errors:
+        return results
     errors = [row for row in results.rows if row.metric.is_error]
     alike = group_by(errors, lambda row: _error_key(row, settings))
     medians = {key: _median_error(rows) for key, rows in alike.items()} if settings else {}
@@ -214,6 +220,8 @@ def _median_error(errors: Sequence[Measurement]) -> float | None:
 
 def flag_unjudged_errors(results: Results) -> list[Note]:
     """A note where errors that have no tolerance include one that no tolerance would pass."""
+    if not results.has_errors:
+        return []
     hopeless = [
         row
         for row in results.rows

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -42,7 +42,7 @@ class Breakdown(SideBySide[Profile]):
     statistic: str = field(default="", repr=False)
 
     @property
-    def profiles(self) -> tuple[Profile, ...]:
+    def profiles(self) -> Sequence[Profile]:
         return self.rows
 
     def group(self, /, **patterns: str) -> Self:

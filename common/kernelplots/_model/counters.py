@@ -127,7 +127,7 @@ class Counters(SideBySide[CounterProfile]):
     """
 
     @property
-    def profiles(self) -> tuple[CounterProfile, ...]:
+    def profiles(self) -> Sequence[CounterProfile]:
         return self.rows
 
     @cached_property

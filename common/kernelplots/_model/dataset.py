@@ -1,6 +1,6 @@
 """The base of Results, Comparison, Breakdown and MaskUsage: immutable rows to select from."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Generic, Self, cast
@@ -24,7 +24,7 @@ Record = tuple[Shape, Mapping[str, object]]
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Dataset(Generic[RowT]):
-    rows: tuple[RowT, ...] = field(repr=False)
+    rows: Sequence[RowT] = field(repr=False)
     #: Every dimension that a row may have, in the file's order.
     dims: tuple[str, ...]
     #: Notes that were made on the way. Those that follow from the rows are in `caveats`.

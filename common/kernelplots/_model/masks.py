@@ -45,7 +45,7 @@ class MaskUsage(Dataset[Lanes]):
     """
 
     @property
-    def cases(self) -> tuple[Lanes, ...]:
+    def cases(self) -> Sequence[Lanes]:
         return self.rows
 
     @property

@@ -17,6 +17,7 @@ from .._wording.text import shape_label, speaks_for_itself
 from .dataset import Dataset
 from .dimension import Dimension, linked_dims
 from .measurement import Measurement, exclusions, flag_measurements
+from .measurement_array import MeasurementArray
 from .metric import Metric, choose_metric
 from .row import dims_of
 from .shape import Key, Shape, Value, key_of
@@ -40,6 +41,8 @@ class Results(Dataset[Measurement]):
     def __post_init__(self) -> None:
         if not self.rows:
             raise InputError("There are no measurements. Give at least one.")
+        if isinstance(self.rows, MeasurementArray):
+            return  # Only the reader makes one, of distinct cases whose values it has checked.
         for dim in dims_of(self.rows):
             if dim not in self.dims:
                 raise InputError(
@@ -66,12 +69,24 @@ class Results(Dataset[Measurement]):
     @cached_property
     def impls(self) -> tuple[str, ...]:
         """The implementations, in the file's order."""
+        if isinstance(self.rows, MeasurementArray):
+            return unique(self.rows.impls)
         return unique([row.impl for row in self.rows])
 
     @cached_property
     def metrics(self) -> tuple[Metric, ...]:
         """What was measured, in the file's order."""
+        if isinstance(self.rows, MeasurementArray):
+            return self.rows.metrics
         return tuple({row.metric.name: row.metric for row in self.rows}.values())
+
+    @cached_property
+    def array(self) -> MeasurementArray:
+        return MeasurementArray.of(self.rows)
+
+    @property
+    def has_errors(self) -> bool:
+        return any(metric.is_error for metric in self.metrics)
 
     @property
     def caveats(self) -> tuple[Note, ...]:
@@ -157,9 +172,9 @@ class Results(Dataset[Measurement]):
 
     def without_excluded(self) -> Self:
         """For an analysis that has no place for them. Their note stays."""
-        notes = exclusions(self.rows)
-        if not notes:
+        if not any(row.excluded for row in self.array.take(~self.array.ok)):
             return self
+        notes = exclusions(self.rows)
         return self.with_rows(row for row in self.rows if not row.excluded).with_notes(*notes)
 
     def choose_metric(self, name: str | None) -> Metric:

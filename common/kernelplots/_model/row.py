@@ -40,6 +40,8 @@ RowT = TypeVar("RowT", bound=Row)
 
 
 def origins_of(rows: Iterable[Row]) -> tuple[Origin, ...]:
+    if origins := getattr(rows, "origins", None):  # An array of measurements knows its own.
+        return tuple(origins)
     # Most rows have the same origins, so repeats are dropped before flattening.
     return unique(chain.from_iterable(unique([row.origins for row in rows])))
 

@@ -111,7 +111,7 @@ class Timelines(SideBySide[Timeline]):
     profiles: Breakdown | None = field(default=None, repr=False)
 
     @property
-    def timelines(self) -> tuple[Timeline, ...]:
+    def timelines(self) -> Sequence[Timeline]:
         return self.rows
 
     def records(self) -> Iterator[Record]:

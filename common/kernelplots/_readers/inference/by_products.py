@@ -8,7 +8,8 @@ from itertools import permutations, product
 import numpy as np
 
 from ..._model.measurement import Floats
-from ..text.column import Factors, Index, factorize
+from ..._model.measurement_array import Index
+from ..text.column import Factors, factorize
 from ..text.numbers import parse_numbers
 from .field import Field
 from .outcomes import truth_of

@@ -7,12 +7,13 @@ import numpy as np
 
 from ..._model.enums import MetricKind
 from ..._model.measurement import Floats
+from ..._model.measurement_array import Index
 from ..._model.names import name_key
 from ..._model.profile import LAUNCH, NO_STEP
 from ..._model.units import parse_unit
 from ..._wording.notes.profiles import SeveralDevices, UntimedRows
 from ..._wording.text import quote
-from ..text.column import Column, Index
+from ..text.column import Column
 from ..text.decimal_mark import decimal_mark
 from ..text.headers import parse_header
 from ..text.numbers import parse_numbers

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from ..._collections import unique
 from ..._errors import bad_file
+from ..._model.measurement_array import Index
 from ..._model.profile import LAUNCH, NO_STEP, Kernel, Profile, Step, longest_first
 from ..._model.row import Origin
 from ..._wording.notes import Note, Remark
 from ..._wording.text import duration, percent, plural
-from ..text.column import Index
 from .recording import Activity, Recording
 
 _MAX_LAUNCHES_KEPT = 200_000

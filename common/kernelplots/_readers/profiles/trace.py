@@ -21,9 +21,9 @@ from numpy.typing import NDArray
 
 from ..._errors import bad_file
 from ..._model.measurement import Floats
+from ..._model.measurement_array import Index, Mask
 from ..._model.profile import LAUNCH, NO_STEP
 from ..._wording.notes.profiles import SeveralDevices
-from ..text.column import Index, Mask
 from ..text.json_text import expecting
 from .devices import device_names
 from .events import Event

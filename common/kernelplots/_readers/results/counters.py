@@ -2,17 +2,18 @@
 
 import numpy as np
 
+from ..._model.measurement_array import Index
 from ..inference.layout import without_impl
 from ..schema import Role, SeriesSchema
-from ..text.column import Factors, Index
+from ..text.column import Factors
 from .layout import Layout
 
 
 def mean_counters(
     layout: Layout, series: SeriesSchema, rows: Index, groups: Factors
-) -> list[tuple[tuple[str, float], ...]]:
+) -> dict[int, tuple[tuple[str, float], ...]]:
     """For each group of rows, the name and the mean of each counter that has a value there."""
-    counters: list[tuple[tuple[str, float], ...]] = [()] * groups.group_count
+    counters: dict[int, tuple[tuple[str, float], ...]] = {}
     for column in layout.schema.having(Role.COUNTER):
         # Where a row holds several implementations, a counter must name the one that it is of.
         if layout.schema.is_wide and column.owner != series.impl:
@@ -26,5 +27,6 @@ def mean_counters(
         counts = np.bincount(groups.group_of_row, is_known)
         sums = np.bincount(groups.group_of_row, np.where(is_known, numbers, 0))
         for group in np.flatnonzero(counts).tolist():
-            counters[group] += ((name, float(sums[group] / counts[group])),)
+            mean = float(sums[group] / counts[group])
+            counters[group] = (*counters.get(group, ()), (name, mean))
     return counters

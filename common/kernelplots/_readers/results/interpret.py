@@ -6,26 +6,28 @@ implementation. In a long table (`N, impl, time_us`) a column names the implemen
 
 import math
 import re
-from collections.abc import Iterator
+from itertools import chain, product
 
 import numpy as np
 
 from ..._collections import unique
 from ..._model.enums import MetricKind
 from ..._model.measurement import SEPARATE_RUNS, Floats, Measurement, Run
+from ..._model.measurement_array import Arrays, Index, Mask, MeasurementArray, objects
 from ..._model.merging import gather
 from ..._model.results import Results
-from ..._model.row import Origin, dims_of
+from ..._model.row import Origin
 from ..._model.tally import WATCHED, LeftOut, Omission, Tally
 from ..._wording.notes import Note
 from ..._wording.notes.reading import RowsBecameSamples
 from ..._wording.notes.results import UncheckedOutputs
 from ..._wording.text import quote
 from ..schema import Role, SeriesSchema
-from ..text.column import Factors, Index, Mask, factorize, take_rows
+from ..text.column import Factors, factorize, take_rows
+from .builder import Builder
 from .cells import Cells, read_cells
 from .counters import mean_counters
-from .keys import Coded, Meaning, RowKeys
+from .keys import Coded, RowKeys
 from .layout import Layout
 from .samples import SampleGroups
 
@@ -34,30 +36,49 @@ _ONLY_NO_VALUE = re.compile(r"(?i)has no value|value is '([-–—+\d.e]*|n/?a|n
 
 def interpret(layout: Layout, origin: Origin) -> Results:
     interpreter = _Interpreter(layout, origin)
-    measurements: list[Measurement] = []
     # Invalid cells become NaN or infinite on the way, and end as failures.
     with np.errstate(all="ignore"):
-        for series in layout.schema.series:
-            measurements += interpreter.read(series)
-    if not measurements:
+        parts = list(filter(None, map(interpreter.read, layout.schema.series)))
+    if not parts:
         raise layout.table.bad_header("every measurement is empty", "Run the benchmark again.")
-
-    if len(layout.schema.series) > 1 or layout.schema.first(Role.METRIC_NAME):
-        measurements = _with_spreads_of_rates(_with_shared_failures(measurements))
     if interpreter.unchecked_impls:
         interpreter.notes.append(UncheckedOutputs(tuple(sorted(set(interpreter.unchecked_impls)))))
 
     baseline = layout.schema.baseline
-    if len(layout.schema.series) > 1 or layout.schema.first(Role.RUN):
-        return gather(measurements, interpreter.notes, interpreter.tally(), baseline)
-    # Each case is there once already, so the cost of looking for repeats is saved.
+    if not _are_independent(parts, layout):
+        rows = _with_spreads_of_rates(_with_shared_failures(list(chain.from_iterable(parts))))
+        return gather(rows, interpreter.notes, interpreter.tally(), baseline)
+
+    array = MeasurementArray.join(parts)
     return Results(
-        rows=tuple(measurements),
-        dims=dims_of(measurements),
-        recorded_notes=tuple(interpreter.notes),
+        rows=array,
+        dims=array.dims,
+        recorded_notes=unique(interpreter.notes),
         tally=interpreter.tally(),
         suggested_baseline=baseline,
     )
+
+
+def _are_independent(parts: list[MeasurementArray], layout: Layout) -> bool:
+    """Whether no measurement repeats, fails or completes another, so all can stay in arrays."""
+    metrics = [metric for part in parts for metric in part.metrics]
+    if layout.schema.first(Role.RUN) or any(metric.is_error for metric in metrics):
+        return False
+
+    impls = [impl for part in parts for impl in unique(part.impls)]
+    series = [
+        each
+        for part in parts
+        for each in product(unique(part.impls), [metric.name for metric in part.metrics])
+    ]
+    if len(set(series)) < len(series) or len(set(map(str.casefold, impls))) < len(set(impls)):
+        return False
+
+    has_spreads = any(
+        each.spread or layout.numbers(each.value).spreads is not None
+        for each in layout.schema.series
+    )
+    return len(set(metrics)) == 1 or (all(part.ok.all() for part in parts) and not has_spreads)
 
 
 def _with_shared_failures(rows: list[Measurement]) -> list[Measurement]:
@@ -136,7 +157,7 @@ class _Interpreter:
                 omissions.append(Omission(column.left_out, file, column=column.name))
         return Tally(int(self.is_read.sum()), tuple(omissions))
 
-    def read(self, series: SeriesSchema) -> Iterator[Measurement]:
+    def read(self, series: SeriesSchema) -> MeasurementArray | None:
         cells = read_cells(series, self.layout)
         if cells.metrics.note:
             self.unreadable[cells.metrics.note] = cells.metrics.unreadable
@@ -144,9 +165,9 @@ class _Interpreter:
         impls = self.keys.impls(series)
         rows = self._rows_of(series, cells, impls)  # Indices into the whole table.
         if not len(rows):
-            return
+            return None
         self.is_read[rows] = True
-        self.unchecked_impls += unique(_labels_at(rows[cells.unchecked[rows]], impls))
+        self.unchecked_impls += unique(impls.at(rows[cells.unchecked[rows]]))
 
         # Group the rows by case, and within a case by run.
         case_codes = [take_rows(coded.codes, rows) for coded in (shapes, impls, cells.metrics)]
@@ -164,44 +185,32 @@ class _Interpreter:
 
         # A group's first row says what it is a measurement of.
         firsts = rows[groups.first_row]
-        keys = zip(
-            _labels_at(firsts, impls),
-            _labels_at(firsts, shapes),
-            _labels_at(firsts, Coded(cells.metrics.metrics, cells.metrics.codes)),
-            _labels_at(firsts, runs),
-            self._trial_counts(firsts),
-            self._tolerances(firsts),
-            self._unread_numbers(firsts),
-            (series.printed_step / 2 * cells.metrics.scales[firsts]).tolist(),
-            strict=True,
+        is_ok = sample_groups.sizes > 0
+        is_ok[list(sample_groups.failed_checks)] = False
+        arrays = Arrays(
+            impl=impls.at(firsts),
+            metric=Coded(cells.metrics.metrics, cells.metrics.codes).at(firsts),
+            origins=objects([(self.origin,)]).repeat(len(firsts)),
+            value=np.where(sample_groups.sizes > 0, sample_groups.medians, np.nan),
+            ok=is_ok,
+            has_samples=(sample_groups.sizes > 1) & (not are_copies),
         )
-        statistic = cells.bounds.statistic if cells.bounds else ""
-        counters = mean_counters(self.layout, series, rows, groups)
-        for group, (impl, shape, metric, run, trials, tolerance, unread, rounding) in enumerate(
-            keys
-        ):
-            assert metric, "Rows of an unknown unit were left out by read_cells."
-            samples, median, failure, warning = sample_groups[group]
-            numbers = run_numbers[group] if run_numbers and not (are_copies or failure) else None
-            measurement = Measurement(
-                impl=impl,
-                shape=shape,
-                metric=metric,
-                value=math.nan if failure else median,
-                surviving_value=median if failure else math.nan,
-                runs=(Run(self.origin, run, samples[:1] if are_copies else samples, numbers),),
-                spread=sample_groups.spreads.get(group),
-                statistic=statistic,
-                trials=trials,
-                rounding=rounding,
-                failure=failure,
-                warning=warning,
-                tolerance=tolerance,
-                unread=unread,
-                counters=counters[group],
-                failed_check=sample_groups.failed_checks.get(group, ""),
-            )
-            yield _as_error(measurement) if metric.is_error else measurement
+        builder = Builder(
+            arrays=arrays,
+            shapes=shapes,
+            first_rows=firsts,
+            groups=sample_groups,
+            are_copies=are_copies,
+            run_names=runs.at(firsts),
+            run_numbers=run_numbers,
+            statistic=cells.bounds.statistic if cells.bounds else "",
+            roundings=series.printed_step / 2 * cells.metrics.scales[firsts],
+            trial_counts=self._numbers_in(Role.TRIAL_COUNT),
+            tolerances=self._numbers_in(Role.TOLERANCE),
+            unread={each.name: self.layout.row_numbers(each) for each in self.unread_columns},
+            counters=mean_counters(self.layout, series, rows, groups),
+        )
+        return MeasurementArray(arrays, shapes.columns(firsts), builder.build)
 
     def _rows_of(self, series: SeriesSchema, cells: Cells, impls: Coded[str]) -> Index:
         """The rows that hold this series."""
@@ -261,27 +270,6 @@ class _Interpreter:
         column = self.layout.schema.first(role)
         return self.layout.row_numbers(column) if column else None
 
-    def _trial_counts(self, rows: Index) -> list[int]:
-        """0 where there is none, or the cell holds no believable count."""
-        counts = self._numbers_in(Role.TRIAL_COUNT)
-        if counts is None:
-            return [0] * len(rows)
-        return [int(count) if 0 < count < 1e15 else 0 for count in counts[rows].tolist()]
-
-    def _unread_numbers(self, rows: Index) -> list[tuple[tuple[str, float], ...]]:
-        """For each row, what the columns that were left out say, in case that changes."""
-        if not self.unread_columns:
-            return [()] * len(rows)
-        names = [column.name for column in self.unread_columns]
-        numbers = [self.layout.row_numbers(each)[rows].tolist() for each in self.unread_columns]
-        return [tuple(zip(names, row, strict=True)) for row in zip(*numbers, strict=True)]
-
-    def _tolerances(self, rows: Index) -> list[float | None]:
-        limits = self._numbers_in(Role.TOLERANCE)
-        if limits is None:
-            return [None] * len(rows)
-        return [limit if 0 <= limit < math.inf else None for limit in limits[rows].tolist()]
-
 
 def _split_by_run(cases: Factors, runs: Coded[str], rows: Index) -> tuple[Factors, Coded[str]]:
     if len(runs.labels) == 1:
@@ -294,18 +282,3 @@ def _split_by_run(cases: Factors, runs: Coded[str], rows: Index) -> tuple[Factor
     if has_one_row_a_run and has_repeats:
         return cases, Coded([SEPARATE_RUNS], np.zeros_like(runs.codes))
     return by_run, runs
-
-
-def _labels_at(rows: Index, coded: Coded[Meaning]) -> list[Meaning]:
-    return [coded.labels[code] for code in coded.codes[rows].tolist()]
-
-
-def _as_error(measurement: Measurement) -> Measurement:
-    """A numerical error is the largest of its samples, and NaN where its run failed.
-
-    What went wrong with the run is said once, by the timing beside it.
-    """
-    (run,) = measurement.runs
-    worst = float(np.abs(run.samples).max()) if len(run.samples) else math.nan
-    runs = (run._replace(samples=np.array([worst])),)
-    return measurement._replace(value=worst, runs=runs, failure="", warning="", failed_check="")

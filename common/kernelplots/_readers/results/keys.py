@@ -1,15 +1,17 @@
 """What each row of a table is a measurement of: its shape, its implementation and its run."""
 
+from collections.abc import Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from ..._collections import unique
 from ..._model.dim_kinds import Dim
+from ..._model.measurement_array import Index, Objects, objects
 from ..._model.names import UNNAMED, unique_name
 from ..._model.shape import Shape, Value
 from ..schema import ColumnSchema, Role, SeriesSchema
-from ..text.column import Column, Index, factorize
+from ..text.column import Column, factorize
 from ..text.numbers import dimension_values
 from .cells import Cells
 from .layout import Layout
@@ -20,8 +22,35 @@ Meaning = TypeVar("Meaning")
 class Coded(NamedTuple, Generic[Meaning]):
     """Row i has `labels[codes[i]]`."""
 
-    labels: list[Meaning]
+    labels: Sequence[Meaning]
     codes: Index
+
+    def at(self, rows: Index) -> Objects:
+        return objects(self.labels)[self.codes[rows]]
+
+
+class RowShapes:
+    """The shape of each row. Rows of one shape share its object, which is made on first use."""
+
+    def __init__(self, dims: Mapping[str, Coded[Value | None]], rows: int) -> None:
+        self._values = {name: objects(coded.labels) for name, coded in dims.items()}
+        self._value_codes = {name: coded.codes for name, coded in dims.items()}
+        self.codes, self._first_rows = factorize(list(self._value_codes.values()), rows)
+        self._shapes: dict[int, Shape] = {}
+
+    def columns(self, rows: Index) -> dict[str, Objects]:
+        return {dim: own[self._value_codes[dim][rows]] for dim, own in self._values.items()}
+
+    def at(self, rows: Index) -> list[Shape]:
+        codes = self.codes[rows].tolist()
+        new = list(set(codes).difference(self._shapes))
+        shapes: list[dict[str, Value]] = [{} for _ in new]
+        for dim, values in self.columns(self._first_rows[new]).items():
+            for shape, value in zip(shapes, values.tolist(), strict=True):
+                if value is not None:
+                    shape[dim] = value
+        self._shapes.update(zip(new, map(Shape, shapes), strict=True))
+        return [self._shapes[code] for code in codes]
 
 
 class RowKeys:
@@ -38,7 +67,7 @@ class RowKeys:
             cells = layout.cells(dim)
             self._values[dim] = _recode(cells, dimension_values(cells, layout.schema.decimal_mark))
 
-        self._known_shapes: dict[tuple[ColumnSchema, ...], Coded[Shape]] = {}
+        self._known_shapes: dict[tuple[ColumnSchema, ...], RowShapes] = {}
 
     def impls(self, series: SeriesSchema) -> Coded[str]:
         return self._names_in(Role.IMPL, default=series.impl or "")
@@ -46,7 +75,7 @@ class RowKeys:
     def runs(self) -> Coded[str]:
         return self._names_in(Role.RUN, default="")
 
-    def shapes(self, series: SeriesSchema, cells: Cells) -> Coded[Shape]:
+    def shapes(self, series: SeriesSchema, cells: Cells) -> RowShapes:
         """A baseline copied into each of another kernel's tuning rows lacks its settings."""
         own_dims = tuple(dim for dim in self._names if dim.owner in (None, series.impl))
         if len(own_dims) < len(self._names):
@@ -55,17 +84,11 @@ class RowKeys:
                 return shapes
         return self._shapes_over(tuple(self._names))
 
-    def _shapes_over(self, dims: tuple[ColumnSchema, ...]) -> Coded[Shape]:
+    def _shapes_over(self, dims: tuple[ColumnSchema, ...]) -> RowShapes:
         # Series share their Shape objects, which saves memory and lets matching skip work.
         if dims not in self._known_shapes:
-            groups = factorize([self._values[dim].codes for dim in dims], self._rows)
-            shapes: list[dict[str, Value]] = [{} for _ in range(groups.group_count)]
-            for dim in dims:
-                name, (values, codes) = self._names[dim], self._values[dim]
-                for shape, code in zip(shapes, codes[groups.first_row].tolist(), strict=True):
-                    if (value := values[code]) is not None:
-                        shape[name] = value
-            self._known_shapes[dims] = Coded(list(map(Shape, shapes)), groups.group_of_row)
+            values = {self._names[dim]: self._values[dim] for dim in dims}
+            self._known_shapes[dims] = RowShapes(values, self._rows)
         return self._known_shapes[dims]
 
     def _names_in(self, role: Role, default: str) -> Coded[str]:
@@ -90,8 +113,8 @@ def _recode(column: Column, meanings: list[Meaning]) -> Coded[Meaning]:
     return Coded(list(code_of), new_codes[column.codes])
 
 
-def _has_one_value_each(shapes: Coded[Shape], cells: Cells) -> bool:
+def _has_one_value_each(shapes: RowShapes, cells: Cells) -> bool:
     codes, values = shapes.codes[cells.present], cells.values[cells.present]
-    value_of_shape = np.zeros(len(shapes.labels))
+    value_of_shape = np.zeros(len(shapes.codes))
     value_of_shape[codes] = values
     return np.array_equal(value_of_shape[codes], values, equal_nan=True)

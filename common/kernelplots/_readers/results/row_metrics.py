@@ -7,6 +7,7 @@ import numpy as np
 
 from ..._collections import unique
 from ..._model.measurement import Floats
+from ..._model.measurement_array import Index, Mask
 from ..._model.metric import Metric, metric_for
 from ..._model.names import split_words
 from ..._model.units import ERROR_UNIT, SCORE_UNITS, Unit, named_unit
@@ -14,7 +15,7 @@ from ..._wording.notes import Note
 from ..._wording.notes.reading import UNKNOWN_UNIT_FIX, UnknownUnitsLeftOut
 from ..._wording.text import listing, quote
 from ..schema import NoMeasurements, Role, SeriesSchema
-from ..text.column import Column, Index, Mask, factorize
+from ..text.column import Column, factorize
 from ..text.headers import Header, parse_header
 from .layout import Layout
 

@@ -1,25 +1,12 @@
 """Collect the rows of each case into samples, for all cases at once."""
 
-import math
-from typing import NamedTuple
-
 import numpy as np
 
 from ..._model.measurement import Floats
+from ..._model.measurement_array import Index
 from ..._wording.text import plural
-from ..text.column import Column, Factors, Index, factorize, take_rows
+from ..text.column import Column, Factors, factorize, take_rows
 from .cells import Bounds, Cells, Remarks
-
-
-class GroupSamples(NamedTuple):
-    """What one group of rows comes to."""
-
-    #: The valid ones, in trial order. None are kept after a failure.
-    samples: Floats
-    #: Of the valid ones. NaN where there is none.
-    median: float
-    failure: str
-    warning: str
 
 
 class SampleGroups:
@@ -27,15 +14,12 @@ class SampleGroups:
 
     def __init__(self, cells: Cells, rows: Index, groups: Factors, trials: Floats | None) -> None:
         """`groups` numbers the `rows` that are to be read. `trials` is for all the table's rows."""
-        self._failures = _first_remarks(cells.failures, rows, groups.group_of_row)
-        self._warnings = _first_remarks(cells.warnings, rows, groups.group_of_row)
+        self.failures = _first_remarks(cells.failures, rows, groups.group_of_row)
+        self.warnings = _first_remarks(cells.warnings, rows, groups.group_of_row)
         self.failed_checks = _first_remarks(cells.failed_checks, rows, groups.group_of_row)
 
         has_failed = take_rows(cells.failures.codes, rows) > 0
         valid = np.flatnonzero(~has_failed)
-        self._failed_counts = np.bincount(
-            groups.group_of_row[has_failed], minlength=groups.group_count
-        )
         self._rows = take_rows(rows, valid)
         self._group = take_rows(groups.group_of_row, valid)
 
@@ -49,28 +33,45 @@ class SampleGroups:
         sizes = np.bincount(self._group, minlength=groups.group_count)
         ends = sizes.cumsum()
         starts = ends - sizes
-        self._starts, self._ends = starts.tolist(), ends.tolist()
+        self._ends = ends
 
         # The NaN at the end gives an empty last group something to index.
         ranked = np.append(_sort_each(self._samples, sizes), np.nan)
         lower_middle, upper_middle = starts + (sizes - 1) // 2, starts + sizes // 2
-        self._medians = ((ranked[lower_middle] + ranked[upper_middle]) / 2).tolist()
+        #: Of the valid values. NaN where there is none.
+        self.medians = np.where(
+            sizes > 0, (ranked[lower_middle] + ranked[upper_middle]) / 2, np.nan
+        )
 
         self.has_repeats = bool((sizes > 1).any())
         self.repeats_are_identical = bool((ranked[starts] == ranked[ends - 1])[sizes > 1].all())
-        self.spreads = self._widest_bounds(cells.bounds, groups.group_count) if cells.bounds else {}
+        self._bounds = cells.bounds and self._widest_bounds(cells.bounds, groups.group_count)
 
-    def __getitem__(self, group: int) -> GroupSamples:
-        samples = self._samples[self._starts[group] : self._ends[group]]
-        failure = self._failures.get(group)
-        if not failure:
-            return GroupSamples(samples, self._medians[group], "", self._warnings.get(group, ""))
-        if not len(samples):
-            return GroupSamples(samples, math.nan, failure, "")
+        # A group that failed in any row keeps no samples and no warning.
+        failed_counts = np.bincount(groups.group_of_row[has_failed])
+        for group, failure in self.failures.items():
+            if sizes[group]:
+                self.failures[group] = f"{plural(failed_counts[group], 'sample')} failed: {failure}"
+            self.warnings.pop(group, None)
+        self.sizes = sizes
+        self.sizes[list(self.failures)] = 0
 
-        failed_count = int(self._failed_counts[group])
-        remark = f"{plural(failed_count, 'sample')} failed: {failure}"
-        return GroupSamples(samples[:0], self._medians[group], failure=remark, warning="")
+    def samples(self, groups: Index, limit: int | None = None) -> list[Floats]:
+        """In trial order."""
+        ends = self._ends[groups]
+        starts = ends - self.sizes[groups]
+        if limit:
+            ends = np.minimum(ends, starts + limit)
+        return [self._samples[span] for span in map(slice, starts.tolist(), ends.tolist())]
+
+    def spreads(self, groups: Index) -> list[tuple[float, float] | None]:
+        if not self._bounds:
+            return [None] * len(groups)
+        lows, highs = (ends[groups].tolist() for ends in self._bounds)
+        return [
+            (low, high) if low > 0 and high < 1e60 else None
+            for low, high in zip(lows, highs, strict=True)
+        ]
 
     def in_sample_order(self, numbers: Floats) -> list[Floats]:
         """For each group, the entries of its samples' rows. `numbers` must be the `trials`."""
@@ -87,12 +88,11 @@ class SampleGroups:
         _, firsts = np.unique(self._group, return_index=True)
         return np.delete(self._rows, firsts)
 
-    def _widest_bounds(self, bounds: Bounds, groups: int) -> dict[int, tuple[float, float]]:
+    def _widest_bounds(self, bounds: Bounds, groups: int) -> tuple[Floats, Floats]:
         low, high = np.full((2, groups), np.nan)
         np.fmin.at(low, self._group, bounds.low[self._rows])
         np.fmax.at(high, self._group, bounds.high[self._rows])
-        usable = np.flatnonzero((low > 0) & (high < 1e60)).tolist()
-        return {group: (float(low[group]), float(high[group])) for group in usable}
+        return low, high
 
 
 def _first_remarks(remarks: Remarks, rows: Index, group: Index) -> dict[int, str]:

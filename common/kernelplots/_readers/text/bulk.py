@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .column import Column, Index, NumberColumn, factorize
+from ..._model.measurement_array import Index
+from .column import Column, NumberColumn, factorize
 
 _MIN_BYTES = 2**18
 _SAMPLE_BYTES = 2**14

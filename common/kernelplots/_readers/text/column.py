@@ -7,8 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-Index = NDArray[np.intp]
-Mask = NDArray[np.bool_]
+from ..._model.measurement_array import Index, Mask
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,13 +13,14 @@ from itertools import islice
 import numpy as np
 
 from ..._errors import InputError, bad_file
+from ..._model.measurement_array import Index
 from ..._model.names import name_key
 from ..._model.tally import LeftOut
 from ..._wording.notes import GraveRemark
 from ..._wording.notes.reading import SkippedText, SummaryRowsLeftOut
 from ..._wording.text import plural
 from .bulk import regular_columns
-from .column import Column, ColumnBuilder, Index
+from .column import Column, ColumnBuilder
 from .document import Document
 from .header_row import HeaderRow, find_header_row
 from .non_data_rows import drop_non_data_rows, is_comment, merge_second_header, merge_unit_row

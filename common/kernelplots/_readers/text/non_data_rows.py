@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..._model.measurement_array import Mask
 from ..._model.names import name_key
 from ..._model.units import parse_unit
-from .column import Mask
 from .headers import parse_header
 from .numbers import looks_numeric, stands_for_a_number
 from .table import Table

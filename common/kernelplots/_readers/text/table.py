@@ -10,11 +10,12 @@ import numpy as np
 
 from ..._collections import unique
 from ..._errors import InputError, bad_file
+from ..._model.measurement_array import Index, Mask
 from ..._model.names import name_key, unique_name
 from ..._model.tally import LeftOut, Omission, Tally
 from ..._wording.notes import Note, Remark
 from ..._wording.text import listing, quote
-from .column import Column, Index, Mask, column_of, factorize
+from .column import Column, column_of, factorize
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from kernelplots._git import Repository, web_address
+from kernelplots._git.remotes import web_address
+from kernelplots._git.repository import Repository
 from support.building import git
 
 

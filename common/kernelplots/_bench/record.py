@@ -16,7 +16,7 @@ from .._arguments import command_text
 from .._collections import unique
 from .._errors import InputError
 from .._files import META_VERSION, meta_path, write_files
-from .._git import Repository
+from .._git.repository import Repository
 from .staging import staged_path
 
 

@@ -8,7 +8,7 @@ import click
 
 from .._collections import group_by, unique
 from .._errors import InputError, bad_file
-from .._git import SHALLOW_ADVICE
+from .._git.repository import SHALLOW_ADVICE
 from .._roles import Roles
 from .._wording.notes import Doubt
 from .._wording.text import plural

@@ -7,7 +7,7 @@ import click
 
 from .._collections import unique
 from .._files import FIGURE_FORMAT
-from .._git import SHALLOW_ADVICE, Repository
+from .._git.repository import SHALLOW_ADVICE, Repository
 from .._style import set_style
 from .._wording.text import plural, printable
 from .look import Look, look_options

@@ -8,7 +8,7 @@ from .._api.patterns import fixed_prefix, match_files
 from .._api.sources import FileSource
 from .._errors import InputError
 from .._files import meta_path
-from .._git import Repository
+from .._git.repository import Repository
 
 
 def source_at_commit(

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from .._git import ignored_files
+from .._git.repository import ignored_files
 
 SCRIPT = "plot.py"
 

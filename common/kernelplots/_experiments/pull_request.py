@@ -12,7 +12,8 @@ from .._analysis.gate import Gate
 from .._collections import unique
 from .._errors import InputError, bad_file
 from .._files import figure_file
-from .._git import Repository, web_address
+from .._git.remotes import web_address
+from .._git.repository import Repository
 from .._report.blocks import Block, Caption, Heading, Image, Links, Paragraph, StoredMarkdown
 from .._report.markdown import without_repeats
 from .._style import current_style

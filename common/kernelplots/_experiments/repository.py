@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .._errors import bad_file
 from .._files import as_unicode, write_files
-from .._git import Repository, ignored_files
+from .._git.repository import Repository, ignored_files
 from .._report.markdown import templates
 from .._wording.text import listing
 from .gallery import README, has_gallery, missing_gallery_advice

@@ -10,7 +10,7 @@ from .._analysis.compare import compare
 from .._api.sources import FileSource
 from .._charts.plotted import Data, Plotted
 from .._errors import InputError
-from .._git import Entry, Repository, ignored_files
+from .._git.repository import Entry, Repository, ignored_files
 from .._model.results import Results
 from .._readers.read import read_results
 from .._report.blocks import Block, Heading, Paragraph

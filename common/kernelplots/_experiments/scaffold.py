@@ -12,7 +12,7 @@ from .._charts.spec import FigureSpec
 from .._collections import group_by, unique
 from .._errors import InputError, bad_file
 from .._files import meta_path, write_files
-from .._git import ignored_files
+from .._git.repository import ignored_files
 from .._model.breakdown import Breakdown
 from .._model.merging import merge, with_constant_dims
 from .._model.names import unique_name

@@ -50,7 +50,7 @@ def suggest_for_files(parts: Sequence[Results], over: str) -> list[FigureSpec]:
 
 def _figures(history: History, over: str) -> list[FigureSpec]:
     """Empty unless most cases are in most runs, which is what makes them a history."""
-    lengths = sorted(len(series.measurements) for series in history.rows)
+    lengths = sorted(len(series.rows) for series in history.rows)
     if 2 * lengths[len(lengths) // 2] <= len(history.runs):
         return []
 

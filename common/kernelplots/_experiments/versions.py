@@ -10,7 +10,7 @@ from typing import NamedTuple
 from .._analysis.history.run import HistoryRun, described_run
 from .._errors import InputError, bad_file
 from .._files import meta_path
-from .._git import Commit, Repository
+from .._git.repository import Commit, Repository
 from .._model.names import unique_name
 from .._model.results import Results
 from .._readers.read import StoredFile

@@ -40,7 +40,7 @@ def history_headline(history: History) -> str:
             sentences.append(f'That commit is "{shorten(subject, 80)}".')
         if first.speedup < 1:
             sentences.append(f"The loss {_standing(first)}.")
-    elif any(len(row.levels) >= 2 * MIN_LEVEL_RUNS for row in history.rows):
+    elif any(len(row.fitted) >= 2 * MIN_LEVEL_RUNS for row in history.rows):
         sentences = [f"No step in {extent}."]
     else:
         sentences = [f"Too few runs to find a step in {extent}."]
@@ -221,8 +221,8 @@ def _drifts_table(history: History, drifts: Sequence[Drift]) -> TableBlock:
 def series_table(history: History) -> TableBlock:
     rows: list[list[Cell]] = []
     for series in sorted(history.rows, key=lambda series: series.urgency, reverse=True):
-        row: list[Cell] = [case_label(history, series.shape), len(series.levels)]
-        if levels := list(series.levels.values()):
+        row: list[Cell] = [case_label(history, series.shape), len(series.fitted)]
+        if levels := series.fitted.tolist():
             ends = (AmountCell(level, history.metric.unit) for level in (levels[0], levels[-1]))
             row += [*ends, ShareCell(series.noise) if len(levels) >= MIN_LEVEL_RUNS else ""]
         else:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from .._analysis.case import Case
 from .._analysis.comparison import Comparison
 from .._errors import InputError
-from .._git import Commit
+from .._git.repository import Commit
 from .._model.enums import CHANGED
 from .._model.shape import Shape
 from .._wording.text import ratio, shape_label, shorten

@@ -11,7 +11,7 @@ from .._analysis.comparison import Comparison
 from .._collections import unique
 from .._errors import InputError
 from .._files import write_files
-from .._git import Repository
+from .._git.repository import Repository
 from .._model.tally import LeftOut, Tally
 from .._wording.text import plural, rough_time
 from .harness import Harness

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .._files import digest
-from .._git import Repository
 from .._git.copies import check_out, copy_working_tree
+from .._git.repository import Repository
 
 #: So many copies of commits are kept for each repository.
 _KEPT_COPIES = 8

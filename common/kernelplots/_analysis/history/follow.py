@@ -6,9 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
 
+import numpy as np
+
 from ..._collections import unique
 from ..._errors import InputError
 from ..._model.accuracy import mark_errors_since, mark_unusual_errors
+from ..._model.measurement_array import MeasurementArray
 from ..._model.merging import merge, respell_dims
 from ..._model.metric import Metric, choose_metric
 from ..._model.names import find_name, require_name
@@ -67,7 +70,7 @@ def follow(
     lines, notes = line_up(measured, over, source)
     notes += setup_changes(measured)
     notes += _unread_changes(lines, parts[-1].tally)
-    if all(len(line.measurements) < 2 for line in lines):
+    if all(len(line.rows) < 2 for line in lines):
         raise InputError(
             f"{source}: no case was measured on one device in more than one run. If a column "
             "changes with every run without naming another case, leave it out with --ignore."
@@ -118,11 +121,13 @@ def _lines_of(
 ) -> list[Line]:
     """Over the same runs as the main metric, though it may lack some."""
     if history.over:
-        by_name = rows_by_run(parts[0], parts[0].rows_of(metric), history.over)
-        own = [MeasuredRun(run, by_name.get(run.name, [])) for run in history.runs]
+        by_name = rows_by_run(parts[0], parts[0].array.of_metric(metric), history.over)
+        own = [
+            MeasuredRun(run, by_name.get(run.name, MeasurementArray.of([]))) for run in history.runs
+        ]
     else:
         own = [
-            MeasuredRun(run, part.rows_of(metric))
+            MeasuredRun(run, part.array.of_metric(metric))
             for (run, _), part in zip(measured, parts, strict=True)
         ]
     if not any(rows for _, rows in own):
@@ -135,32 +140,31 @@ def _repeats(line: Line, metric: Metric, history: History) -> bool:
     main = history.by_shape.get(frozenset(line.shape.items()))
     if not (main and metric.is_speed and history.metric.is_speed):
         return False
-    valid = {at: row.value for at, row in line.measurements.items() if row.ok}
-    main_values = {at: row.value for at, row in main.measurements.items() if row.ok}
-    if valid.keys() != main_values.keys() or not valid:
-        return not valid
+    ok, main_ok = line.rows.ok, main.rows.ok
+    if not ok.any() or not np.array_equal(line.positions[ok], main.positions[main_ok]):
+        return not ok.any()
+
     power = 1 if metric.higher_is_better == history.metric.higher_is_better else -1
-    ratios = [value / main_values[at] ** power for at, value in valid.items()]
-    return max(ratios) <= _REPEAT_FACTOR * min(ratios)
+    ratios = line.rows.values[ok] / main.rows.values[main_ok] ** power
+    return bool(ratios.max() <= _REPEAT_FACTOR * ratios.min())
 
 
 def _measured_runs(
     parts: Sequence[Results], runs: Sequence[HistoryRun], over: str | None, metric: Metric
 ) -> list[MeasuredRun]:
     if over:
-        return runs_over(parts[0], parts[0].rows_of(metric), over)
+        return runs_over(parts[0], parts[0].array.of_metric(metric), over)
     if len(parts) < 2:
         raise refusals.runs_not_named(parts[0].source, (*unread_columns(parts[0]), *parts[0].dims))
     return [
-        MeasuredRun(run, part.rows_of(metric))
+        MeasuredRun(run, part.array.of_metric(metric))
         for run, part in zip(runs or runs_of_parts(parts), parts, strict=True)
     ]
 
 
 def _unread_changes(lines: Sequence[Line], tally: Tally) -> list[Note]:
     """A change of method matters at any run, and a doubt only at the newest, which is gated."""
-    watched = [[*line.measurements.values()] for line in lines]
-    watched = [rows for rows in watched if rows[-1].unread]
+    watched = [line.rows for line in lines if line.rows.at(-1).unread]
     anywhere = unread_changes(chain.from_iterable(map(pairwise, watched)), tally)
     newest = unread_changes([(rows[-2], rows[-1]) for rows in watched if len(rows) > 1], tally)
     notes = [note for note in anywhere if not isinstance(note, Doubt)]
@@ -207,20 +211,16 @@ def _analyse(
         if valid_track.line.impl != control_name and (beside := control.beside(valid_track)):
             valid_track.cancel_noise(beside[0])
     places = place_cuts(valid_tracks, len(runs))
-    newest_cases = sum(len(runs) - 1 in line.measurements for line in lines)
+    newest_cases = sum(int(line.positions[-1]) == len(runs) - 1 for line in lines)
 
     rows = []
     for line, track in zip(lines, tracks, strict=True):
-        series = Series(
-            impl=line.impl, shape=line.shape, device=line.device, measurements=line.measurements
-        )
+        series = Series(**line._asdict())
         if track:
             outcome, regression = judge_newest(track, runs, control, threshold, newest_cases)
             series = replace(
                 series,
-                levels=dict(
-                    zip(track.positions.tolist(), track.fitted_values.tolist(), strict=True)
-                ),
+                fitted=track.fitted_values,
                 noise=track.fit.noise,
                 steps=tuple(steps_of(track, places.get(track, []), runs, control, threshold)),
                 drifts=tuple(drifts_of(track, runs, control, threshold)),
@@ -228,7 +228,7 @@ def _analyse(
                 regression=regression,
                 is_copied=track.is_copied,
             )
-        elif len(runs) - 1 in line.measurements:
+        elif line.positions[-1] == len(runs) - 1:
             series = replace(series, outcome=Outcome.STILL_FAILING)
         rows.append(series)
     return rows

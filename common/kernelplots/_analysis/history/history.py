@@ -8,9 +8,12 @@ from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple, Self
 
+import numpy as np
+
 from ..._collections import group_by
 from ..._model.dataset import Dataset, Record
-from ..._model.measurement import Measurement
+from ..._model.measurement import Floats, Measurement
+from ..._model.measurement_array import Index, MeasurementArray
 from ..._model.metric import Metric
 from ..._model.row import Origin
 from ..._model.shape import Shape, Value
@@ -39,9 +42,11 @@ class Series:
     impl: str
     shape: Shape
     device: str = ""
-    #: Both by the position of their run. Only valid measurements have a level.
-    measurements: dict[int, Measurement] = field(repr=False)
-    levels: dict[int, float] = field(default_factory=dict, repr=False)
+    #: The positions of its runs, ascending, and its measurement in each.
+    positions: Index = field(repr=False)
+    rows: MeasurementArray = field(repr=False)
+    #: The level at each valid measurement.
+    fitted: Floats = field(default_factory=lambda: np.zeros(0), repr=False)
     #: One run's standard deviation about its level, as a fraction.
     noise: float = math.nan
     #: In the order of the runs, with those that the control shares.
@@ -51,9 +56,19 @@ class Series:
     regression: Regression | None = None
     is_copied: bool = False
 
-    @property
+    @cached_property
+    def measurements(self) -> dict[int, Measurement]:
+        """By the position of their run."""
+        return dict(zip(self.positions.tolist(), self.rows, strict=True))
+
+    @cached_property
+    def levels(self) -> dict[int, float]:
+        """By the position of their run. Only valid measurements have one."""
+        return dict(zip(self.positions[self.rows.ok].tolist(), self.fitted.tolist(), strict=True))
+
+    @cached_property
     def newest(self) -> Measurement:
-        return next(reversed(self.measurements.values()))
+        return self.rows.at(-1)
 
     @property
     def origins(self) -> tuple[Origin, ...]:
@@ -140,7 +155,7 @@ class History(Dataset[Series]):
                 speedup = row.regression.speedup
                 fault = Fault.WORSE if speedup else Fault.BROKEN
             elif row.outcome is Outcome.SUSPECT:
-                level = list(row.levels.values())[-2]
+                level = float(row.fitted[-2])
                 speedup = min(level / row.newest.value, row.newest.value / level)
                 fault = Fault.SUSPECT
             elif row.outcome is Outcome.STILL_FAILING:
@@ -222,7 +237,7 @@ class History(Dataset[Series]):
     def caveats(self) -> tuple[Note, ...]:
         notes = [*self.uncleared, *self.input_notes]
         needed = 2 * MIN_LEVEL_RUNS
-        if short := sum(len(row.levels) < needed for row in self.rows):
+        if short := sum(len(row.fitted) < needed for row in self.rows):
             notes.append(TooFewRunsForSteps(short, len(self.rows), needed))
         if new := self.count(Outcome.TOO_NEW):
             notes.append(
@@ -231,7 +246,7 @@ class History(Dataset[Series]):
                     f"{MIN_LEVEL_RUNS} earlier runs on its device."
                 )
             )
-        if broken := [row for row in self.rows if len(row.levels) < len(row.measurements)]:
+        if broken := [row for row in self.rows if len(row.fitted) < len(row.rows)]:
             shapes = self._labels(broken)
             notes.append(
                 Remark(
@@ -253,9 +268,9 @@ class History(Dataset[Series]):
         newest = len(self.runs) - 1
         missing = []
         for rows in group_by(self.rows, attrgetter("device")).values():
-            latest = sorted({at for row in rows for at in list(row.measurements)[-2:]})[-2:]
+            latest = sorted({at for row in rows for at in row.positions[-2:].tolist()})[-2:]
             if len(latest) == 2 and latest[1] == newest:
-                missing += [row for row in rows if max(row.measurements) == latest[0]]
+                missing += [row for row in rows if row.positions[-1] == latest[0]]
         return missing
 
     def _labels(self, rows: Sequence[Series]) -> tuple[str, ...]:

@@ -1,17 +1,20 @@
 """Find each case's measurement in every run."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
+
+import numpy as np
 
 from ..._collections import group_by, unique
 from ..._errors import InputError
 from ..._model.dim_kinds import describes_problem, is_device, names_commit, names_date
 from ..._model.dimension import split_settings
 from ..._model.measurement import Measurement, pool_repeats
+from ..._model.measurement_array import Index, MeasurementArray, positions_by
 from ..._model.names import unique_name
-from ..._model.row import dims_of, origins_of
+from ..._model.row import group_by_dims
 from ..._model.shape import Shape, Value
 from ..._wording.notes import Doubt, Note
 from ..._wording.notes.history import FollowedWithout, SeveralDevices
@@ -19,7 +22,7 @@ from ..._wording.text import listing
 from ..matching import annotation_doubts, find_annotations
 from .runs import MeasuredRun
 
-_Runs = Sequence[Sequence[Measurement]]
+_Runs = Sequence[MeasurementArray]
 
 
 class Line(NamedTuple):
@@ -29,56 +32,55 @@ class Line(NamedTuple):
     #: With `impl` where there are several, and `device` where only the metadata tells them apart.
     shape: Shape
     device: str
-    #: By the position of their run, ascending.
-    measurements: dict[int, Measurement]
+    #: The positions of its runs, ascending, and its measurement in each.
+    positions: Index
+    rows: MeasurementArray
 
 
 def line_up(
     measured: Sequence[MeasuredRun], over: str | None, source: str
 ) -> tuple[list[Line], list[Note]]:
     runs = [each.rows for each in measured]
-    all_rows = list(chain.from_iterable(runs))
-    dims = [dim for dim in dims_of(all_rows) if dim != over and not names_date(dim)]
-
+    all_rows = MeasurementArray.join(runs)
+    dims = [dim for dim in all_rows.dims if dim != over and not names_date(dim)]
     # Settings that were split are matched as the whole that the file has. A name such as `H` may
     # be a setting in one run's file and swept in another's, so each run has its own.
-    parts = [set(chain.from_iterable(split_settings(rows).values())) for rows in runs]
-    swept = [set(dims_of(rows)) - own for rows, own in zip(runs, parts, strict=True) if own]
+    splits = [split_settings([rows.at(0)] if rows else []) for rows in runs]
+    parts = [set(chain.from_iterable(each.values())) for each in splits]
+    swept = [set(rows.dims) - own for rows, own in zip(runs, parts, strict=True) if own]
     only_parts = set().union(*parts) - set().union(*swept)
     key_dims = [dim for dim in dims if dim not in only_parts]
     left_out, doubts = _dims_that_name_no_case(runs, key_dims)
     key_dims = [dim for dim in key_dims if dim not in left_out]
 
-    recorded_devices = unique(origin.device for origin in origins_of(all_rows) if origin.device)
-    splits_devices = len(recorded_devices) > 1
-    spellings = {impl.casefold(): impl for impl in unique([row.impl for row in all_rows])}
-
+    splits_devices = len({origin.device for origin in all_rows.origins} - {""}) > 1
+    spellings = {impl.casefold(): impl for impl in unique(all_rows.impls)}
     respelled = _respelled_values(runs, key_dims)
 
-    found: dict[object, dict[int, Measurement]] = {}
-    for position, rows in enumerate(runs):
-        own_dims = ["" if dim in parts[position] else dim for dim in key_dims]
-        for row in rows:
-            device = row.runs[0].origin.device if splits_devices else ""
-            key = row.impl.casefold(), device, *map(row.shape.get, own_dims)
-            if respelled:
-                key = key[0], device, *(respelled.get(each, each) for each in key[2:])
-            measurements = found.setdefault(key, {})
-            earlier = measurements.get(position)
-            # Two runs under one name would be averaged, and a loss in the second be lost.
-            if earlier and earlier.shape.only(left_out) != row.shape.only(left_out):
-                raise InputError(
-                    f"{source}: {measured[position].run!s} holds a case twice, with another "
-                    f"{listing(left_out)}, so it is two runs. Name the column that tells all runs "
-                    "apart with --over, or select with --where."
-                )
-            measurements[position] = pool_repeats([earlier, row]) if earlier else row
+    def keys_of(position: int) -> list[object]:
+        rows = runs[position]
+        columns = [rows.column("" if dim in parts[position] else dim) for dim in key_dims]
+        if respelled:
+            columns = [[respelled.get(each, each) for each in column] for column in columns]
+        devices = rows.devices if splits_devices else [""] * len(rows)
+        return list(zip(map(str.casefold, rows.impls), devices, *columns, strict=True))
+
+    def every_key() -> Iterator[object]:
+        for position, (run, rows) in enumerate(measured):
+            keys = keys_of(position)
+            if len(set(keys)) < len(keys):
+                runs[position] = _pooled(rows, keys, left_out, f"{source}: {run!s}")
+            yield from unique(keys)
+
+    by_key = positions_by(every_key())
+    all_rows = MeasurementArray.join(runs)
+    run_of_row = np.repeat(np.arange(len(runs)), list(map(len, runs)))
 
     shown_dims = [dim for dim in dims if dim not in left_out]
     device_dim = next(filter(is_device, key_dims), "")
     lines = []
-    for measurements in found.values():
-        newest = measurements[max(measurements)]
+    for own in by_key.values():
+        newest = all_rows.at(own[-1])
         impl = spellings[newest.impl.casefold()]
         shape: dict[str, Value] = {"impl": impl} if len(spellings) > 1 else {}
         shape |= newest.shape.only(shown_dims)
@@ -86,7 +88,7 @@ def line_up(
         if device and device != shape.get(device_dim):
             shape[unique_name("device", dims)] = device
         device = device or str(shape.get(device_dim, ""))
-        lines.append(Line(impl, Shape(shape), device, measurements))
+        lines.append(Line(impl, Shape(shape), device, run_of_row[own], all_rows.take(own)))
 
     notes: list[Note] = [FollowedWithout(tuple(left_out))] if left_out else []
     notes += doubts
@@ -95,11 +97,27 @@ def line_up(
     return lines, notes
 
 
+def _pooled(
+    rows: MeasurementArray, keys: list[object], left_out: list[str], place: str
+) -> MeasurementArray:
+    """One measurement for each key."""
+    pooled = []
+    for repeats in rows.group_by(keys).values():
+        # Two runs under one name would be averaged, and a loss in the second be lost.
+        if len(group_by_dims(repeats, left_out)) > 1:
+            raise InputError(
+                f"{place} holds a case twice, with another {listing(left_out)}, so it is two runs. "
+                "Name the column that tells all runs apart with --over, or select with --where."
+            )
+        pooled.append(pool_repeats(repeats))
+    return MeasurementArray.of(pooled)
+
+
 def _respelled_values(runs: _Runs, dims: list[str]) -> dict[Value | None, Value]:
     """`FP16` in one run is `fp16` in another, unless some run has both."""
     respelled: dict[Value | None, Value] = {}
     for dim in dims:
-        by_run = [{row.shape.get(dim) for row in rows} for rows in runs]
+        by_run = [set(rows.column(dim)) for rows in runs]
         texts = sorted(value for value in set().union(*by_run) if isinstance(value, str))
         for first, *others in group_by(texts, str.casefold).values():
             if others and all(len(values & {first, *others}) < 2 for values in by_run):
@@ -116,9 +134,9 @@ def _dims_that_name_no_case(runs: _Runs, dims: list[str]) -> tuple[list[str], li
     ]
 
     # Where cases vanish just as others appear, a column may describe them, as it may in `compare`.
-    def cases_of(rows: Sequence[Measurement]) -> set[object]:
+    def cases_of(rows: MeasurementArray) -> set[object]:
         kept = [dim for dim in dims if dim not in left_out]
-        return {(row.impl, *map(row.shape.get, kept)) for row in rows}
+        return set(zip(rows.impls, *map(rows.column, kept), strict=True))
 
     doubts: list[Doubt] = []
     measured = [rows for rows in runs if rows]
@@ -142,8 +160,8 @@ def _describes_runs(runs: _Runs, dim: str) -> bool:
     """Whether it has one value in each run, and is either new in most or missing from some."""
     values: Counter[Value | None] = Counter()
     for rows in filter(None, runs):
-        value = rows[0].shape.get(dim)
-        if any(row.shape.get(dim) != value for row in rows):
+        value, *others = set(rows.column(dim))
+        if others:
             return False
         values[value] += 1
     was_added = None in values and len(values) == 2

@@ -60,10 +60,9 @@ def judge_newest(
     track: Track, runs: Sequence[HistoryRun], control: Control, threshold: float | None, cases: int
 ) -> tuple[Outcome, Regression | None]:
     """The more `cases` are judged together, the further one must stand out."""
-    newest = track.line.measurements.get(len(runs) - 1)
-    if newest is None or track.line.impl == control.name:
+    if track.line.positions[-1] < len(runs) - 1 or track.line.impl == control.name:
         return Outcome.EXEMPT, None
-    if not newest.ok:
+    if not track.line.rows.ok[-1]:
         breakage = _breakage(track, runs)
         return Outcome.REGRESSED if breakage else Outcome.STILL_FAILING, breakage
     if len(track.costs) <= MIN_LEVEL_RUNS:
@@ -80,16 +79,18 @@ def judge_newest(
 def _without_reruns(track: Track, runs: Sequence[HistoryRun]) -> Track:
     """Measuring a slow commit again must not make it the level that it is judged against."""
     commit = runs[-1].commit
-    kept = dict(track.line.measurements)
-    for position in reversed(list(kept)[:-1]):
-        if not commit or runs[position].commit != commit:
-            break
-        del kept[position]
-
-    are_enough = sum(row.ok for row in kept.values()) > MIN_LEVEL_RUNS
-    if len(kept) == len(track.line.measurements) or not are_enough:
+    line = track.line
+    end = len(line.positions) - 1
+    while commit and end and runs[line.positions[end - 1]].commit == commit:
+        end -= 1
+    if end == len(line.positions) - 1:
         return track
-    return Track.of(track.line._replace(measurements=kept), track.metric) or track
+
+    kept = [*range(end), -1]
+    line = line._replace(positions=line.positions[kept], rows=line.rows.take(kept))
+    if line.rows.ok.sum() <= MIN_LEVEL_RUNS:
+        return track
+    return Track.of(line, track.metric) or track
 
 
 def _creeping_loss(
@@ -121,7 +122,6 @@ def _creeping_loss(
 def _judge_last_run(
     track: Track, runs: Sequence[HistoryRun], control: Control, threshold: float | None, cases: int
 ) -> tuple[Outcome, Regression | None]:
-    newest = track.line.measurements[len(runs) - 1]
 
     # Most cases are near their best ever, which spares finding their level.
     least = track.least_change(threshold, THRESHOLD_ACROSS_RUNS)
@@ -139,7 +139,7 @@ def _judge_last_run(
         return Outcome.REGRESSED, Regression(
             shape=track.line.shape,
             before=track.value_at(level.last),
-            after=newest.value,
+            after=float(track.line.rows.values[-1]),
             speedup=math.exp(-loss),
             since=runs[track.positions[usual[-1] + 1]].name,
         )
@@ -176,9 +176,8 @@ def _fit_before(costs: Floats) -> Fit:
 
 def _breakage(track: Track, runs: Sequence[HistoryRun]) -> Regression | None:
     """A failure counts until it has lasted as long as a level does, and a wrong output always."""
-    last_valid = int(track.positions[-1])
-    broken = [at for at in track.line.measurements if at > last_valid]
-    newest = track.line.measurements[broken[-1]]
+    broken = track.line.positions[track.line.positions > track.positions[-1]]
+    newest = track.line.rows.at(-1)
     if len(broken) > MIN_LEVEL_RUNS and not newest.wrong:
         return None
     return Regression(

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
-from ..._collections import group_by, unique
+from ..._collections import unique
 from ..._errors import InputError
 from ..._files import data_stem
 from ..._model.dim_kinds import names_commit, names_date
 from ..._model.measurement import Measurement, median_of
+from ..._model.measurement_array import MeasurementArray
 from ..._model.names import find_name, require_name, unique_name
 from ..._model.results import Results
-from ..._model.row import origins_of, values_of
-from ..._model.shape import Value, as_value
+from ..._model.row import origins_of
+from ..._model.shape import Value, as_value, distinct_values
 from ..._model.tally import LeftOut
 from .order import in_order
 from .run import HistoryRun, described_run, parse_date
@@ -20,7 +21,7 @@ from .run import HistoryRun, described_run, parse_date
 
 class MeasuredRun(NamedTuple):
     run: HistoryRun
-    rows: Sequence[Measurement]
+    rows: MeasurementArray
 
 
 def runs_of_parts(parts: Sequence[Results]) -> list[HistoryRun]:
@@ -35,8 +36,8 @@ def runs_of_parts(parts: Sequence[Results]) -> list[HistoryRun]:
 
 
 def rows_by_run(
-    results: Results, rows: Sequence[Measurement], over: str
-) -> dict[Value | None, list[Measurement]]:
+    results: Results, rows: MeasurementArray, over: str
+) -> dict[Value | None, MeasurementArray]:
     if find_name(over, results.dims) is None and over.casefold() == "run":
         return _split_pooled_runs(rows)
 
@@ -45,10 +46,10 @@ def rows_by_run(
         raise InputError(
             f"{results.source}: {over} was taken for bookkeeping. Read it with dims=[{over!r}]."
         )
-    return group_by(rows, lambda row: row.shape.get(over))
+    return rows.group_by(rows.column(over))
 
 
-def runs_over(results: Results, rows: Sequence[Measurement], over: str) -> list[MeasuredRun]:
+def runs_over(results: Results, rows: MeasurementArray, over: str) -> list[MeasuredRun]:
     by_name = rows_by_run(results, rows, over)
     over = find_name(over, results.dims) or over
     if None in by_name:
@@ -80,13 +81,15 @@ def unread_columns(results: Results) -> tuple[str, ...]:
     )
 
 
-def _with_columns(run: HistoryRun, rows: Sequence[Measurement], dims: Sequence[str]) -> HistoryRun:
+def _with_columns(run: HistoryRun, rows: MeasurementArray, dims: Sequence[str]) -> HistoryRun:
     """With the commit and the date that its rows give."""
     for dim in filter(names_commit, dims):
-        if len(commits := values_of(rows, dim)) == 1:
+        if len(commits := distinct_values(rows.column(dim))) == 1:
             run = run._replace(commit=str(commits[0]))
     for dim in filter(names_date, dims):
-        dates = filter(None, (parse_date(str(value)) for value in values_of(rows, dim)))
+        dates = filter(
+            None, (parse_date(str(value)) for value in distinct_values(rows.column(dim)))
+        )
         if not run.is_named_by_date:
             run = run._replace(date=min(dates, default=run.date))
     return run
@@ -105,7 +108,7 @@ def _default_names(parts: Sequence[Results]) -> list[str]:
     return list(map(str, paths))
 
 
-def _split_pooled_runs(rows: Sequence[Measurement]) -> dict[Value | None, list[Measurement]]:
+def _split_pooled_runs(rows: Sequence[Measurement]) -> dict[Value | None, MeasurementArray]:
     """Reading pools the values of a `run` column, but keeps their samples apart."""
     by_name: dict[Value | None, list[Measurement]] = {}
     for row in rows:
@@ -113,4 +116,4 @@ def _split_pooled_runs(rows: Sequence[Measurement]) -> dict[Value | None, list[M
             value = median_of(run.samples) if len(run.samples) else row.value
             own = row._replace(value=value, runs=(run,))
             by_name.setdefault(as_value(run.name) if run.name else None, []).append(own)
-    return by_name
+    return {name: MeasurementArray.of(own) for name, own in by_name.items()}

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._model.measurement import Floats
+from ..._model.measurement_array import MeasurementArray
 from ..._model.metric import Metric
 from ..verdicts import THRESHOLD_ACROSS_RUNS
 from .levels import MIN_LEVEL_RUNS, Fit, fit_stretches, noise_between_runs
@@ -41,14 +43,14 @@ class Track:
     @classmethod
     def of(cls, line: Line, metric: Metric) -> Self | None:
         """None where no measurement is valid."""
-        valid = {at: row.value for at, row in line.measurements.items() if row.ok}
-        if not valid:
+        ok = line.rows.ok
+        if not ok.any():
             return None
-        costs = _sign(metric) * np.log(list(valid.values()))
-        track = cls(line, np.array(list(valid)), costs, fit_stretches(costs), costs, metric)
+        costs = _sign(metric) * np.log(line.rows.values[ok])
+        track = cls(line, line.positions[ok], costs, fit_stretches(costs), costs, metric)
 
         # The best samples may show a step that the medians are too noisy to find or to place.
-        if any(len(row.samples) > 1 for row in line.measurements.values()):
+        if line.rows.has_samples:
             steady_costs = track.steady_costs()
             steady = fit_stretches(steady_costs)
             if _shows_more(steady, track.fit):
@@ -86,9 +88,16 @@ class Track:
         """As a cost. A last printed digit may turn for no reason, so it is more than that."""
         if threshold is None:
             threshold = max(default, THRESHOLD_ACROSS_RUNS) if self.is_copied else default
-        first, last = (self.line.measurements[at] for at in self.positions[[0, -1]].tolist())
-        last_digit = 2 * max(first.rounding, last.rounding) / min(first.value, last.value)
-        return math.log1p(max(threshold, last_digit)) + 1e-9
+        return math.log1p(max(threshold, self._last_digit)) + 1e-9
+
+    @cached_property
+    def _last_digit(self) -> float:
+        first, last = self._valid_rows.take([0, -1])
+        return 2 * max(first.rounding, last.rounding) / min(first.value, last.value)
+
+    @cached_property
+    def _valid_rows(self) -> MeasurementArray:
+        return self.line.rows.take(self.line.rows.ok)
 
     def best_costs(self) -> Floats:
         """Of each run's best samples. A busy host slows some samples, and a slower kernel all."""
@@ -108,6 +117,8 @@ class Track:
         A sample counts as no further from the run's best than is usual, so stalls are left out.
         Where most samples stall, the best alone are steadier still.
         """
+        if not self.line.rows.has_samples:
+            return self.costs
         halves = [samples[: len(samples) // 2 + 1] for samples in self._sample_costs()]
         reach = _REACH * float(np.median([half[-1] - half[0] for half in halves]))
         means = np.array([_mean_up_to(half, half[len(half) // 5] + reach) for half in halves])
@@ -117,9 +128,10 @@ class Track:
 
     def _sample_costs(self) -> Iterator[list[float]]:
         """From the best."""
-        for at in self.positions.tolist():
-            samples = self.line.measurements[at].samples
-            yield sorted((_sign(self.metric) * np.log(samples)).tolist())
+        if not self.line.rows.has_samples:
+            return ([cost] for cost in self.costs.tolist())
+        sign = _sign(self.metric)
+        return (sorted((sign * np.log(row.samples)).tolist()) for row in self._valid_rows)
 
     def by_run(self, runs: int) -> Floats:
         """Its costs, with NaN for the runs that it lacks."""

@@ -15,18 +15,9 @@ from .._model.measurement import exclusions, flag_measurements
 from .._model.metric import Metric
 from .._model.names import is_processor
 from .._model.row import details_of, devices_of, group_by_dims, origins_of, timers_of
-from .._wording.notes import GraveRemark, Note, Remark
-from .._wording.notes.comparison import (
-    ComparedInOtherMetrics,
-    DifferentSetups,
-    FlatRuntime,
-    NoiseNotMeasured,
-    OtherMetricChanged,
-    OtherMetricLost,
-    SingleRun,
-    UnmatchedCases,
-)
-from .._wording.text import plural, ratio, ratio_at, shape_label
+from .._wording.labels import label
+from .._wording.notes import GraveNote, Note, single_run
+from .._wording.text import duration, listing, plural, ratio, ratio_at, shape_label
 from .case import Case, baselines_of, candidates_of
 from .contests import merit
 from .stats import samples_needed
@@ -77,7 +68,9 @@ def other_metric_caveats(
 ) -> Iterator[Note]:
     stand_ins = [case.metric.name for case in cases if case.metric.name != metric.name]
     if stand_ins:
-        yield ComparedInOtherMetrics(len(stand_ins), metric.name, unique(stand_ins))
+        count = plural(len(stand_ins), "case")
+        text = f"Compared in {listing(unique(stand_ins))}, for want of {metric.name}: {count}."
+        yield GraveNote(text, f"{count} compared in another metric.")
 
     for name, own in group_by(other_findings, attrgetter("metric.label")).items():
         dims = varying_dims([*cases, *own]) if any(case.verdict in CHANGED for case in own) else []
@@ -85,9 +78,12 @@ def other_metric_caveats(
             if changed := [case for case in own if case.verdict is verdict]:
                 extreme = max(changed, key=lambda case: abs(math.log(case.speedup)))
                 at = ratio_at(extreme.speedup, extreme.shape, dims)
-                yield OtherMetricChanged(name, direction, len(changed), at)
+                finding = f"{direction} in {plural(len(changed), 'case')}"
+                text = f"The candidate's {name} is {finding}, as far as {at}."
+                yield Note(text, f"In {name}: {finding}.")
         if lost := [case for case in own if case.is_broken or case.candidate is None]:
-            yield OtherMetricLost(name, len(lost))
+            text = f"The candidate has no valid {name} in {plural(len(lost), 'case')}."
+            yield Note(text, text)
 
 
 def _different_setups(cases: list[Case], baseline: str, candidate: str) -> Iterator[Note]:
@@ -103,7 +99,9 @@ def _different_setups(cases: list[Case], baseline: str, candidate: str) -> Itera
     differing = {}
     for what, (old, new) in setups.items():
         if old and new and set(old) != set(new):
-            differing[what] = DifferentSetups(what, baseline, old, candidate, new)
+            finding = f"The sides come from different {what}"
+            each = f"{listing(old)} ({label(baseline)}) and {listing(new)} ({label(candidate)})"
+            differing[what] = GraveNote(f"{finding}: {each}.", f"{finding}.")
     # That another model is another card goes without saying.
     if "devices" in differing:
         differing.pop("cards", None)
@@ -114,9 +112,12 @@ def _unmatched(cases: Sequence[Case]) -> Iterator[Note]:
     missing = [case for case in cases if case.is_one_sided]
     if missing:
         dims = varying_dims(cases)
-        yield UnmatchedCases(
-            tuple((shape_label(case.shape, dims), case.reason) for case in missing)
+        count = plural(len(missing), "case")
+        examples = [f"{shape_label(case.shape, dims)} ({case.reason})" for case in missing]
+        text = (
+            f"Left out as unmatched: {count} that only one side has: {listing(examples, 3, '; ')}."
         )
+        yield GraveNote(text, f"{count} unmatched.")
 
 
 def _medians_disagree(cases: list[Case]) -> Iterator[Note]:
@@ -127,7 +128,7 @@ def _medians_disagree(cases: list[Case]) -> Iterator[Note]:
             of_medians = merit(case.candidate) / merit(case.baseline)
             differing += abs(math.log(case.speedup / of_medians)) > _VISIBLE
     if differing:
-        yield Remark(
+        yield Note(
             f"In {plural(differing, 'case')} the speedup is not the ratio of the two medians. "
             "It is the mean of the ratios within each run, and the machine's speed varied."
         )
@@ -139,7 +140,7 @@ def _unequal_totals(cases: list[Case]) -> Iterator[Note]:
         return
     pairs = zip(baselines, candidates_of(cases), strict=True)
     if any(baseline.trials != candidate.trials for baseline, candidate in pairs):
-        yield GraveRemark(
+        yield GraveNote(
             "The times are totals over different numbers of iterations, so these ratios are not "
             "speedups.",
             "Totals over unequal iterations: not speedups.",
@@ -147,12 +148,17 @@ def _unequal_totals(cases: list[Case]) -> Iterator[Note]:
 
 
 def _weak_evidence(cases: list[Case]) -> Iterator[Note]:
-    without_noise = [case for case in cases if case.low is None]
-    if without_noise:
-        yield NoiseNotMeasured(len(without_noise), len(cases), without_noise[0].threshold)
+    def extent(count: int) -> str:
+        return "" if count == len(cases) else f" in {plural(count, 'case')}"
+
+    if without_noise := [case for case in cases if case.low is None]:
+        yield Note(
+            f"Noise was not measured{extent(len(without_noise))}, "
+            f"so verdicts rest on the {without_noise[0].threshold * 100:g}% threshold alone."
+        )
 
     if coarse := [case for case in cases if case.is_too_coarse]:
-        yield Remark(
+        yield Note(
             f"Values are rounded too coarsely for a verdict in {plural(len(coarse), 'case')}: "
             "print them with more digits.",
             "Values are rounded coarsely.",
@@ -160,14 +166,14 @@ def _weak_evidence(cases: list[Case]) -> Iterator[Note]:
 
     undersampled = [case for case in cases if case.has_too_few_samples(len(cases))]
     if undersampled:
-        yield Remark(
+        yield Note(
             f"Too few samples for a verdict in {plural(len(undersampled), 'case')}: "
             f"it takes {samples_needed(len(cases))} a side at least.",
             "Too few samples for a verdict.",
         )
 
     if single := sum(map(_rests_on_one_run, cases)):
-        yield SingleRun(single, len(cases))
+        yield single_run(extent(single))
 
 
 def _rests_on_one_run(case: Case) -> bool:
@@ -199,7 +205,7 @@ def _drift_within_runs(cases: list[Case]) -> Iterator[Note]:
 
     if len(drifts) >= max(_DRIFT_SHARE * len(cases), 1):
         largest = max(drifts.values(), key=abs)
-        yield Remark(
+        yield Note(
             f"Samples drift within a run in {plural(len(drifts), 'case')}, by up to "
             f"{largest:+.0%}, as when a card heats up. Warm it up for longer.",
             "Samples drift within a run.",
@@ -217,7 +223,7 @@ def _dominant_case(cases: list[Case]) -> Iterator[Note]:
 
     if abs(log_mean_without - log_mean) > math.log(_DOMINANT_FACTOR):
         shape = shape_label(furthest.shape, varying_dims(cases))
-        yield Remark(
+        yield Note(
             f"One case moves the geomean by more than 10%: without {shape} "
             f"({ratio(furthest.speedup)}) it is {ratio(math.exp(log_mean_without))}."
         )
@@ -248,7 +254,12 @@ def _flat_runtime(cases: list[Case]) -> Iterator[Note]:
 
     if len(flat_cases) >= _FLAT_SHARE * len(cases):
         fastest = min(row.value for row in baselines_of(flat_cases) + candidates_of(flat_cases))
-        yield FlatRuntime(unique(flat_dims), len(flat_cases), len(cases), fastest)
+        yield Note(
+            f"Runtime is flat across {' and '.join(map(label, unique(flat_dims)))} in "
+            f"{len(flat_cases):,} of {plural(len(cases), 'case')} (from {duration(fastest)}), "
+            "so launch overhead is probably what was measured there.",
+            "The time hardly grows with the size, so it may be launch overhead.",
+        )
 
 
 def _is_flat(line: list[Case]) -> bool:

@@ -20,7 +20,7 @@ from .._model.shape import Shape, Value
 from .._model.workload import Calls
 from .._style import in_asked_order
 from .._wording.measurements import qualified
-from .._wording.notes import GraveRemark, Note, Remark
+from .._wording.notes import GraveNote, Note
 from .._wording.text import listing, percent, plural, ratio_at, ratio_with_interval, shape_label
 from .case import Case
 from .caveats import find_caveats, other_metric_caveats
@@ -221,7 +221,7 @@ class Comparison(Dataset[Case]):
         shapes = tuple(shape_label(each.shape) for each in unmeasured)
         share = lacking / (lacking + counted)
         return [
-            GraveRemark(
+            GraveNote(
                 f"Not measured, and so in neither total: {plural(len(shapes), 'shape')} with "
                 f"{percent(share)} of the calls: {listing(shapes, 5, '; ')}.",
                 f"{percent(share)} of the calls were not measured.",
@@ -242,7 +242,7 @@ class Comparison(Dataset[Case]):
         if not noisy:
             return []
         text = f"Too noisy for a verdict in {plural(len(noisy), 'case')}: {self.advice_on_runs}."
-        return [Remark(text)]
+        return [Note(text)]
 
     @property
     def advice_on_runs(self) -> str:

@@ -4,7 +4,7 @@ from .._collections import group_by, unique
 from .._errors import InputError
 from .._model.measurement import Measurement
 from .._model.names import require_name
-from .._wording.notes import GraveRemark
+from .._wording.notes import GraveNote
 from .._wording.text import ratio
 from .sides import Side, Sides
 from .stats import geomean_of
@@ -49,7 +49,7 @@ def without_drift(sides: Sides, name: str, source: str) -> Sides:
             corrected.append(_scaled(row, 1 / drift))
 
     metric, drift = next(iter(typical.items()))
-    note = GraveRemark(
+    note = GraveNote(
         f"The {metric} of {control}, the control, changed by {ratio(drift)}. That is the machine's "
         f"doing, and is divided out of the values of {candidate.name}.",
         f"Corrected by {control}.",

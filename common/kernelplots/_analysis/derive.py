@@ -10,7 +10,7 @@ from .._model.metric import Metric
 from .._model.names import find_name
 from .._model.results import Results
 from .._model.shape import Shape
-from .._wording.notes import Remark
+from .._wording.notes import Note
 from .formulas import Formula, formula_of
 from .roofline import BANDWIDTH, COMPUTE, as_rate
 
@@ -29,7 +29,7 @@ def derive(results: Results, formulas: Mapping[str, object]) -> Results:
         dim = Dim.of(name, DimKind.COMPUTED)
         rows = [row._replace(shape=_with_value(row.shape, dim, formula)) for row in results.rows]
         results = results.with_rows(rows, (*results.dims, dim))
-        results = results.with_notes(Remark(f"{name} is computed as {formula.text}."))
+        results = results.with_notes(Note(f"{name} is computed as {formula.text}."))
         if name in _RATES:
             results = _with_rate(results, dim, *_RATES[name])
     return results

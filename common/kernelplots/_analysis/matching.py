@@ -18,8 +18,8 @@ from .._model.dimension import split_settings, varying_dims
 from .._model.measurement import Measurement
 from .._model.row import dims_of, group_by_dims, values_of
 from .._model.shape import Key, Shape, Value, all_numbers
+from .._wording.labels import Compound
 from .._wording.notes import Doubt, Note
-from .._wording.notes.comparison import MatchedWithout, OneSidedDimension
 from .._wording.text import listing
 
 _Rows = Sequence[Measurement]
@@ -60,7 +60,8 @@ def match_cases(
     # benchmark, a dimension on only one side is a surprise.
     notes: list[Note] = []
     if separate_files:
-        notes += map(OneSidedDimension, baseline_only + candidate_only)
+        text = "Only one side has {}, so each of its values is set against the same measurement."
+        notes += [Note(Compound(text, dim)) for dim in baseline_only + candidate_only]
 
     matches = _join(baseline, candidate, shared_dims)
     if all(match.baseline and match.candidate for match in matches):
@@ -69,9 +70,10 @@ def match_cases(
     # Cases may have missed each other over a column that describes a side. Try without those.
     annotations = find_annotations(baseline, candidate, shared_dims, separate_files)
     for dim in annotations:
-        baseline_values = tuple(values_of(baseline, dim))
-        candidate_values = tuple(values_of(candidate, dim))
-        notes.append(MatchedWithout(dim, baseline_values, candidate_values))
+        old, new = listing(values_of(baseline, dim), 3), listing(values_of(candidate, dim), 3)
+        template = "Cases were matched without {}, which differs between the sides: {}."
+        text = Compound(template, dim, f"{old} against {new}")
+        notes.append(Note(text, Compound("Matched without {}.", dim), dim))
     notes += annotation_doubts(baseline, candidate, annotations, shared_dims)
     key_dims = [dim for dim in shared_dims if dim not in annotations]
     return _join(baseline, candidate, key_dims, dropped_dims=annotations), notes

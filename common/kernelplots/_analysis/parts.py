@@ -12,8 +12,9 @@ from .._model.results import Results
 from .._model.row import dims_of, group_by_dims
 from .._readers.any_table import takes_frames
 from .._wording import refusals
-from .._wording.notes.profiles import IncompleteCases, PartsExceedTotal
-from .._wording.text import shape_label
+from .._wording.labels import label
+from .._wording.notes import GraveNote, Note
+from .._wording.text import plural, shape_label
 
 #: Sums that differ by less than this factor differ by rounding alone.
 ROUNDING_FACTOR = 1 + 1e-9
@@ -55,10 +56,14 @@ def parts(results: Results, *names: str, total: str | None = None) -> Breakdown:
 
     notes = [*results.input_notes, *flag_measurements(rows)]
     if len(profiles) < len(cases):
-        notes.append(IncompleteCases(len(cases) - len(profiles)))
+        text = (
+            f"Left out for a failed or missing time: {plural(len(cases) - len(profiles), 'case')}."
+        )
+        notes.append(GraveNote(text, text))
     exceeding = sum(map(_parts_exceed_total, profiles))
     if total and exceeding:
-        notes.append(PartsExceedTotal(exceeding, total))
+        text = f"In {plural(exceeding, 'case')} the parts add up to more than {label(total)}"
+        notes.append(Note(f"{text}, which was measured apart."))
 
     return Breakdown(
         rows=tuple(profiles),

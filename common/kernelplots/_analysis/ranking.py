@@ -27,12 +27,8 @@ from .._model.results import Results
 from .._model.row import dims_of, group_by_dims
 from .._model.shape import Shape
 from .._wording import refusals
-from .._wording.notes import Doubt, GraveRemark, Note, Remark
-from .._wording.notes.comparison import MatchedWithout, SingleRun
-from .._wording.notes.contests import (
-    PartialImplementations,
-)
-from .._wording.notes.results import Reduced
+from .._wording.labels import label
+from .._wording.notes import Doubt, GraveNote, Note, picked_after_measuring, single_run
 from .._wording.text import duration, listing, plural, quote
 from .contests import Contest, find_winners, merit
 from .matching import match_cases
@@ -75,9 +71,9 @@ class Contests(Dataset[Contest]):
     def noise_notes(self) -> list[Note]:
         valid = [row for row in self.measurements if row.ok]
         if any(row.spread is None and not row.has_samples for row in valid):
-            return [Remark("Noise was not measured, so ties rest on the threshold alone.")]
+            return [Note("Noise was not measured, so ties rest on the threshold alone.")]
         if any(row.is_from_one_run and row.has_samples for row in valid):
-            return [SingleRun(len(self.cases), len(self.cases))]
+            return [single_run()]
         return []
 
 
@@ -135,11 +131,18 @@ class Ranking(Contests):
     def caveats(self) -> tuple[Note, ...]:
         notes = [*self.input_notes, *flag_measurements(self.measurements)]
         total = len(self.cases)
-        if partial := tuple((each.name, each.cases) for each in self.impls if each.cases < total):
-            notes.append(PartialImplementations(partial, total))
+        partial = [
+            f"{label(each.name)} has {each.cases:,}" for each in self.impls if each.cases < total
+        ]
+        if partial:
+            text = (
+                f"Of the {plural(total, 'case')}, {listing(partial, 5)}. A missing or failed size "
+                "counts as the lowest share that anyone has."
+            )
+            notes.append(GraveNote(text, "A missing case counts as the lowest share."))
         if alone := sum(not case.is_contested for case in self.cases):
             notes.append(
-                Remark(
+                Note(
                     f"No win is counted where only one implementation ran: {plural(alone, 'case')}."
                 )
             )
@@ -214,7 +217,7 @@ def rank(
             if row.ok and (not rival.ok or merit(row) > merit(rival)):
                 measurements[row.impl] = row
     if picked:
-        notes.append(Reduced("best", unique(picked)))
+        notes.append(picked_after_measuring("best", unique(picked)))
 
     contests = find_winners(list(entries.values()), None if threshold is None else threshold / 100)
     if not any(contest.is_contested for contest in contests):
@@ -266,7 +269,7 @@ def _common_shapes(rows: Sequence[Measurement], source: str) -> tuple[list[Shape
     for other in others:
         with suppress(InputError):
             notes += match_cases(first, other, source, separate_files=False)[1]
-    annotations = {note.dim: note for note in notes if isinstance(note, MatchedWithout)}
+    annotations = {note.column: note for note in notes if not isinstance(note, Doubt)}
 
     # Rows of one implementation with the same dimensions lose the same ones.
     families = group_by(rows, lambda row: (row.impl, frozenset(row.shape).difference(annotations)))
@@ -299,7 +302,7 @@ def mixed_setups(contests: Sequence[Contest]) -> list[Note]:
         devices = unique(origin.device for origin in contest.origins if origin.device)
         if len(devices) > 1:
             return [
-                GraveRemark(
+                GraveNote(
                     f"One case has measurements from different devices: {listing(devices)}.",
                     "Measured on different devices.",
                 )

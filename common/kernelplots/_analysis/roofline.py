@@ -1,6 +1,7 @@
 """How near each measurement comes to what its device can do."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,9 +22,9 @@ from .._model.row import Origin, details_of, devices_of
 from .._model.shape import Shape, Value
 from .._model.units import Unit
 from .._wording import refusals
-from .._wording.notes import Note
-from .._wording.notes.roofline import AboveTheRoof, PeakUnknown, WorkFormulas
-from .._wording.text import listing, quote, shape_label
+from .._wording.labels import label
+from .._wording.notes import GraveNote, Note
+from .._wording.text import listing, plural, quote, shape_label
 from .formulas import dtype_named, formula_of
 from .ranking import ready_to_judge
 
@@ -135,23 +136,34 @@ class Roofline(Dataset[Point]):
 
     @property
     def formulas(self) -> Note:
-        return WorkFormulas(self.flops_formula, self.bytes_formula)
+        # Without spaces, Markdown sets each as one piece of code, and no line breaks within it.
+        flops, moved = (
+            re.sub(r"\s*([-+*/%,])\s*", r"\1", text)
+            for text in (self.flops_formula, self.bytes_formula)
+        )
+        text = f"FLOPs = {flops}; bytes = {moved}."
+        return Note(text, text)
 
     @cached_property
     def caveats(self) -> tuple[Note, ...]:
         notes = [*self.input_notes, self.formulas]
         for roof in unique(point.roof for point in self.rows):
-            lacking = [
-                name for name, peak in (("tflops", roof.tflops), ("gbs", roof.gbs)) if not peak
-            ]
-            if lacking:
-                notes.append(PeakUnknown(roof.name, tuple(lacking)))
+            peaks = {"--peak-tflops": roof.tflops, "--peak-gbs": roof.gbs}
+            if flags := [flag for flag, peak in peaks.items() if not peak]:
+                extent = "no share" if len(flags) > 1 else "only half"
+                device, fix = roof.name or "this device", f"Give {' and '.join(flags)}."
+                notes.append(Note(f"For {device} {extent} of the roof is known. {fix}"))
 
         above = [point for point in self.rows if (point.share_of_roof or 0) > _ABOVE_THE_ROOF]
         if above:
             top = max(above, key=lambda point: point.share_of_roof or 0)
-            place = shape_label(top.shape, self.varying_dims)
-            notes.append(AboveTheRoof(len(above), top.impl, place, top.share_of_roof or 0))
+            place = f"{label(top.impl)} at {shape_label(top.shape, self.varying_dims)}"
+            text = (
+                f"Above the roof in {plural(len(above), 'case')}, as far as "
+                f"{top.share_of_roof:.0%} ({place.removesuffix(' at ')}): a count or a peak is "
+                "wrong, or the data was in cache."
+            )
+            notes.append(GraveNote(text, "Above the roof: a wrong count, or data in cache."))
         return tuple(notes)
 
     def as_results(self) -> Results:

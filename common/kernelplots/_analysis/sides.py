@@ -18,8 +18,7 @@ from .._readers.text.headers import parse_header
 from .._wording import refusals
 from .._wording.labels import Compound
 from .._wording.measurements import best_of, qualified
-from .._wording.notes import Doubt, Note
-from .._wording.notes.comparison import BestBaselinePicked
+from .._wording.notes import Doubt, GraveNote, Note
 from .._wording.text import listing
 from .name_parts import with_sides_cut_out, with_sides_from_metrics
 
@@ -73,7 +72,9 @@ def choose_sides(
     if after is None and "label" in dims_of(pairs[0][1].rows) and "label" not in results.dims:
         notes += _label_doubts(results, baselines[0], pairs[0][1])
     if len(baselines) > 1:
-        notes.append(BestBaselinePicked(tuple(side.name for side in baselines)))
+        best = best_of([side.name for side in baselines])
+        text = Compound("Each case is set against {}, picked after measuring.", best)
+        notes.append(GraveNote(text, "The baseline was picked after measuring."))
     return Sides(baselines, pairs[0][1], notes)
 
 

@@ -21,9 +21,9 @@ from .._model.names import require_name
 from .._model.results import Results
 from .._model.row import dims_of, group_by_dims, values_of
 from .._model.shape import Key, Shape, all_numbers, distinct_values, find_value, key_of
+from .._wording.labels import Compound
 from .._wording.notes import Doubt, Note
-from .._wording.notes.contests import KnobsAssumed
-from .._wording.text import listing, quote
+from .._wording.text import listing, name_listing, quote
 from .contests import find_winners
 from .ranking import ready_to_judge
 from .tuning import Tuning
@@ -109,7 +109,8 @@ def tune(
 
 
 def _guesses(knobs: list[str], rows: Sequence[Measurement], shape_dims: list[str]) -> list[Note]:
-    notes: list[Note] = [KnobsAssumed(tuple(knobs))]
+    text = "The knobs were taken to be {}. --knob chooses others."
+    notes = [Note(Compound(text, name_listing(knobs)))]
     for dim in varying_dims(rows):
         if dim in shape_dims and not kind_of(dim):
             guess = f"{dim} was taken for a part of the shape"

@@ -14,10 +14,7 @@ from .._model.enums import Verdict
 from .._model.measurement import Floats, Measurement
 from .._model.row import dims_of, group_by_dims
 from .._model.shape import Shape, Value, key_of
-from .._wording.notes import GraveRemark, Note, Remark
-from .._wording.notes.contests import (
-    DefaultMissing,
-)
+from .._wording.notes import GraveNote, Note
 from .._wording.text import listing, plural, shape_label
 from .contests import merit
 from .cover import NO_SHARE, best_cover
@@ -154,7 +151,7 @@ class Tuning(Contests):
         tied_cases = sum(bool(case.tied) for case in self.cases)
         notes = [
             *self.input_notes,
-            GraveRemark(
+            GraveNote(
                 "The winners were picked after measuring, which flatters them. Others tie with "
                 f"them in {tied_cases:,} of {plural(len(self.cases), 'case')}.",
                 "Winners were picked after measuring.",
@@ -163,19 +160,20 @@ class Tuning(Contests):
         if self.failed:
             reasons = unique(row.failure or row.wrong for row in self.measurements if not row.ok)
             count = f"{self.failed:,} of {len(self.measurements):,} runs of a configuration failed"
-            notes.append(GraveRemark(f"{count}: {listing(reasons, 3, '; ')}.", f"{count}."))
+            notes.append(GraveNote(f"{count}: {listing(reasons, 3, '; ')}.", f"{count}."))
         if hopeless := [case for case in self.rows if case.winner is None]:
             shapes = tuple(shape_label(case.shape) for case in hopeless)
-            notes.append(Remark(f"No configuration works at {listing(shapes, 3, '; ')}."))
+            notes.append(Note(f"No configuration works at {listing(shapes, 3, '; ')}."))
         if self.given_default is None:
             notes.append(
-                Remark(
+                Note(
                     "No default was named, so the best single configuration stands in: "
                     f"{shape_label(self.default)}. --default chooses another."
                 )
             )
         if lacking := sum(case.speedup is None for case in self.winners):
-            notes.append(DefaultMissing(lacking))
+            text = f"The default has no valid measurement in {plural(lacking, 'case')}"
+            notes.append(Note(f"{text}, which the geomean leaves out."))
         return (*notes, *mixed_setups(self.rows), *self.noise_notes)
 
     @cached_property

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from .._model.dim_kinds import is_resource
 from .._model.measurement import Measurement
 from .._model.tally import LeftOut, Tally
-from .._wording.notes import Doubt, GraveRemark, Note
+from .._wording.notes import Doubt, GraveNote, Note
 
 #: A smaller change may be noise.
 _CHANGE = math.log(1.1)
@@ -31,7 +31,7 @@ def unread_changes(
             if name in methods:
                 noted.add(name)
                 text = f"The warm-up or the length of the timing changed: {change}."
-                yield GraveRemark(text, f"{name} changed.")
+                yield GraveNote(text, f"{name} changed.")
             elif _is_unexplained(old, new, after.value / before.value):
                 noted.add(name)
                 fix = (

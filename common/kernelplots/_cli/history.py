@@ -10,7 +10,7 @@ from .._collections import group_by, unique
 from .._errors import InputError, bad_file
 from .._git.repository import SHALLOW_ADVICE
 from .._roles import Roles
-from .._wording.notes import Doubt
+from .._wording.notes import SHALLOW_CLONE, Doubt
 from .._wording.text import plural
 from . import options
 from .output import Output, gate_status
@@ -63,14 +63,13 @@ def history(
     from .._analysis.history.order import newer_than_last
     from .._report.reports import history_report
     from .._wording import refusals
-    from .._wording.notes.history import ShallowClone
 
     # A folder's `*` also gives the metadata, which is read with its data.
     data_files = [file for file in files if not file.endswith(".meta.json")] or files
     labelled = unique(options.labelled_files(data_files))
     versions = _read_runs(labelled, over, options.roles_from(roles))
     parts, runs, notes = _selected(versions, options.selection_from(where), over)
-    if ShallowClone() in notes and len(runs) <= (MIN_LEVEL_RUNS if is_gated else 1):
+    if SHALLOW_CLONE in notes and len(runs) <= (MIN_LEVEL_RUNS if is_gated else 1):
         cause = f"git has only {plural(len(runs), 'version')} of it"
         raise bad_file(files[0], None, cause, SHALLOW_ADVICE)
     output.look.apply(*parts)

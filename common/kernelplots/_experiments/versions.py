@@ -14,8 +14,7 @@ from .._git.repository import Commit, Repository
 from .._model.names import unique_name
 from .._model.results import Results
 from .._readers.read import StoredFile
-from .._wording.notes import Note, Remark
-from .._wording.notes.history import ShallowClone
+from .._wording.notes import SHALLOW_CLONE, Note
 from .._wording.text import listing, plural
 
 WORKING_TREE = "this change"
@@ -88,13 +87,13 @@ def _log_notes(repository: Repository, faults: dict[str, str]) -> list[Note]:
     notes: list[Note] = []
     if faults:
         notes.append(
-            Remark(
+            Note(
                 f"Left out: {plural(len(faults), 'version')} that cannot be read "
                 f"({listing(faults, 5)}). {[*faults.values()][-1]}"
             )
         )
     if repository.is_shallow():
-        notes.append(ShallowClone())
+        notes.append(SHALLOW_CLONE)
     return notes
 
 

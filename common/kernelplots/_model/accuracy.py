@@ -8,9 +8,8 @@ from collections.abc import Callable, Sequence
 from .._collections import group_by, unique
 from .._errors import InputError
 from .._wording.measurements import error_beyond_tolerance
-from .._wording.notes import Note
-from .._wording.notes.results import UncheckedOutputs, UnjudgedErrors
-from .._wording.text import listing
+from .._wording.notes import GraveNote, Note, unchecked_outputs
+from .._wording.text import label_listing, listing, plural
 from .enums import MetricKind
 from .measurement import Measurement
 from .metric import Metric, choose_metric
@@ -102,7 +101,7 @@ def mark_wrong(
 
     marked = results.with_rows(rows)
     if unchecked:
-        return marked.with_notes(UncheckedOutputs(tuple(sorted(set(unchecked)))))
+        return marked.with_notes(unchecked_outputs(unchecked))
     return marked
 
 
@@ -230,7 +229,9 @@ def flag_unjudged_errors(results: Results) -> list[Note]:
     if not hopeless:
         return []
     impls = unique(row.impl for row in hopeless)
-    return [UnjudgedErrors(hopeless[0].metric.name, len(hopeless), impls)]
+    finding = f"{hopeless[0].metric.name} is NaN or infinite in {plural(len(hopeless), 'case')}"
+    text = f"{finding} of {label_listing(impls)}. Give --tolerance to check the outputs."
+    return [GraveNote(text, f"{finding}.")]
 
 
 def timings_of(results: Results, metric: str | None) -> list[Measurement]:

@@ -10,9 +10,8 @@ from typing import NamedTuple, Self
 
 from .._errors import InputError
 from .._wording.labels import declared_label, label
-from .._wording.notes import Note, Remark
-from .._wording.notes.profiles import UngroupedKernels
-from .._wording.text import quote
+from .._wording.notes import Note
+from .._wording.text import listing, plural, quote
 from .dataset import Record
 from .kernel_names import short_names
 from .profile import REMAINDER, Profile
@@ -70,11 +69,12 @@ class Breakdown(SideBySide[Profile]):
             for kernel in filter(regex.search, self.short_names):
                 group_of.setdefault(kernel, name)
             if name not in group_of.values():
-                notes.append(Remark(f"Group {name} ({pattern}) matched no kernel."))
+                notes.append(Note(f"Group {name} ({pattern}) matched no kernel."))
 
         ungrouped = tuple(kernel for kernel in self.short_names if kernel not in group_of)
         if ungrouped:
-            notes.append(UngroupedKernels(tuple(self.short_names[name] for name in ungrouped)))
+            names = listing((self.short_names[name] for name in ungrouped), 5)
+            notes.append(Note(f"{plural(len(ungrouped), 'kernel')} matched no group: {names}."))
 
         grouped = self.with_rows(profile.with_groups(group_of) for profile in self.rows)
         return replace(grouped, ungrouped=ungrouped).with_notes(*notes)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from .._collections import unique
-from .._wording.notes import Note
-from .._wording.notes.results import LanesPooled
+from .._wording.labels import Compound
+from .._wording.notes import GraveNote, Note
+from .._wording.text import name_listing
 from .dataset import Dataset, Record
 from .row import Origin, dims_of, group_by_dims, origins_of
 from .shape import Shape
@@ -68,7 +69,8 @@ class MaskUsage(Dataset[Lanes]):
         groups = group_by_dims(self.rows, remaining).values()
         pooled = self.with_rows([sum_lanes(group, remaining) for group in groups], remaining)
         if removed:
-            return pooled.with_notes(LanesPooled(removed))
+            text = Compound("Lanes are pooled over {}.", name_listing(removed, separator=" and "))
+            return pooled.with_notes(GraveNote(text, text))
         return pooled
 
     def by_op(self) -> dict[str, Self]:

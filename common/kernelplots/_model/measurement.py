@@ -11,14 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._collections import group_by, unique
+from .._wording.labels import label
 from .._wording.measurements import (
     LONE_NUMBER_STATISTIC,
     sampled_statistic,
     summary_statistic,
 )
-from .._wording.notes import GraveRemark, Note
-from .._wording.notes.results import FailedMeasurements, WarnedMeasurements, WrongOutputs
-from .._wording.text import listing, plural, shape_label
+from .._wording.notes import GraveNote, Note
+from .._wording.text import label_listing, listing, plural, quote, shape_label, shorten
 from .dimension import varying_dims
 from .metric import Metric
 from .row import Origin
@@ -222,18 +222,24 @@ def flag_measurements(rows: Sequence[Measurement]) -> list[Note]:
 
     dims = varying_dims(rows)
     notes: list[Note] = []
-    for note_type, reason_of in (
-        (FailedMeasurements, attrgetter("failure")),
-        (WrongOutputs, attrgetter("wrong")),
-        (WarnedMeasurements, attrgetter("warning")),
+    for outcome, reason_of in (
+        ("failed", attrgetter("failure")),
+        ("gave a wrong output", attrgetter("wrong")),
+        ("had a warning", attrgetter("warning")),
     ):
         # The metrics of one run share its fate, and are counted once.
         reasons = {}
         for row in filter(reason_of, flagged):
-            reasons[row.impl, shape_label(row.shape, dims)] = reason_of(row)
-        if reasons:
-            entries = tuple((impl, shape, reason) for (impl, shape), reason in reasons.items())
-            notes.append(note_type(entries))
+            reasons[row.impl, shape_label(row.shape, dims) or "its only shape"] = reason_of(row)
+        if not reasons:
+            continue
+
+        finding = f"{plural(len(reasons), 'measurement')} {outcome}"
+        examples = [f"{label(impl)} at {shape} ({why})" for (impl, shape), why in reasons.items()]
+        brief = f"{finding} ({label_listing(unique(impl for impl, _ in reasons), 2)})."
+        if outcome == "had a warning":
+            brief = f"Warnings such as: {quote(shorten(next(iter(reasons.values())), 40))}."
+        notes.append(GraveNote(f"{finding}: {listing(examples, 3, '; ')}.", brief))
     return notes
 
 
@@ -247,7 +253,7 @@ def exclusions(rows: Sequence[Measurement]) -> list[Note]:
         why = reason.rstrip(".")
         brief = places[0] if len(places) == 1 else plural(len(places), "case")
         notes.append(
-            GraveRemark(
+            GraveNote(
                 f"Excluded by the author: {listing(places, 5, '; ')}. Reason: {why}.",
                 f"Excluded: {brief} ({why}).",
             )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from .._collections import unique
 from .._errors import InputError
-from .._wording.notes import Note, Remark
+from .._wording.notes import Note
 from .measurement import Measurement, pool_repeats
 from .names import find_name
 from .results import Results
@@ -52,7 +52,7 @@ def merge(parts: Sequence[Results]) -> Results:
     merged = gather(rows, notes, tally, parts[0].suggested_baseline)
     if len(merged.rows) < len(rows):
         return merged.with_notes(
-            Remark(
+            Note(
                 "Cases that occur in several files or tables are pooled as repeats.",
                 "Pooled across files.",
             )

@@ -11,8 +11,7 @@ from .._collections import group_by, unique
 from .._errors import InputError
 from .._wording.labels import Compound
 from .._wording.measurements import qualified
-from .._wording.notes import Note
-from .._wording.notes.results import Reduced
+from .._wording.notes import Note, picked_after_measuring
 from .._wording.text import shape_label, speaks_for_itself
 from .dataset import Dataset
 from .dimension import Dimension, linked_dims
@@ -140,7 +139,7 @@ class Results(Dataset[Measurement]):
             for row in self.rows
             if self.case_key(row) in winners
         ]
-        notes = Reduced(keep, removed), *exclusions(self.rows)
+        notes = picked_after_measuring(keep, removed), *exclusions(self.rows)
         return self.with_rows(rows, remaining).with_notes(*notes)
 
     def exclude(self, reason: str, /, **selection: object) -> Self:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from .._collections import unique
 from .._wording.notes import Note
-from .._wording.notes.reading import ColumnNotRead
+from .._wording.omissions import REASONS
+from .._wording.text import quote
 
 
 class LeftOut(StrEnum):
@@ -76,7 +77,8 @@ class Tally(NamedTuple):
         notes = [omission.note for omission in self.omissions if omission.note]
         for reason, file, _, column, _ in self.omissions:
             if column and reason in _UNREAD_COLUMNS:
-                notes.append(ColumnNotRead(file, column, reason))
+                text = f"{file}: the column {quote(column)} was left out: {REASONS[reason]}."
+                notes.append(Note(text))
         return unique(notes)
 
 

@@ -9,8 +9,7 @@ from .._errors import InputError, bad_file
 from .._model.results import Results
 from .._model.row import Origin
 from .._roles import Roles
-from .._wording.notes import Doubt, GraveRemark
-from .._wording.notes.reading import CarriedByFrame
+from .._wording.notes import Doubt, GraveNote, Note
 from .._wording.text import plural, quote
 from .formats.detect import adapt_to_format
 from .read import read_tables, refuse_overruled_roles
@@ -55,7 +54,7 @@ def read_frame(frame: pd.DataFrame, roles: Roles, origin: Origin | None = None) 
         file=origin.file,
         columns=[_column(str(name), cells) for name, cells in frame.items()],
         lines=np.arange(1, len(frame) + 1),
-        notes=tuple(map(CarriedByFrame, context.get("notes", ()))),
+        notes=tuple(map(_carried_note, context.get("notes", ()))),
         dims=frozenset(context.get("dims", ())),
         bookkeeping=frozenset(context.get("remarks", ())),
     )
@@ -74,7 +73,7 @@ def read_frame(frame: pd.DataFrame, roles: Roles, origin: Origin | None = None) 
     results = reading.results
     dropped = context.get("cases", 0) - len(set(map(results.case_key, results.rows)))
     if dropped > 0:
-        note = GraveRemark(
+        note = GraveNote(
             f"The frame lacks {plural(dropped, 'measurement')} of those that were read. To leave "
             "a case out with a reason, use exclude().",
             f"{plural(dropped, 'measurement')} dropped in pandas.",
@@ -109,3 +108,8 @@ def _check_bounds(series: SeriesSchema, layout: Layout) -> None:
 def _column(name: str, cells: "pd.Series[Any]") -> Column:
     pairs = zip(cells, cells.isna(), strict=True)
     return column_of(name, ["" if is_blank else str(cell) for cell, is_blank in pairs])
+
+
+def _carried_note(text: str) -> Note:
+    """A note of the Results that the frame was made from."""
+    return Note(text, text.partition(". ")[0].removesuffix(".") + ".")

@@ -18,7 +18,7 @@ from .._model.row import Origin
 from .._model.tally import LeftOut, Omission, Tally, sum_tallies
 from .._roles import NOT_COLUMNS, Roles, check_roles, named_columns
 from .._saved_roles import SavedRoles, overriding, saved_roles, without_columns
-from .._wording.notes import Remark
+from .._wording.notes import Note
 from .._wording.text import listing, quote
 from .formats import logs
 from .formats.detect import detect
@@ -184,7 +184,7 @@ def _second_readings(
     """For a file in whose tables nothing could be read."""
     if "unit" not in roles and (stated := stated_unit(document)):
         unit, line = stated
-        note = Remark(
+        note = Note(
             f"{tables[0].short_name}: the unit {unit} was taken from the text on line "
             f"{line.number}."
         )
@@ -246,7 +246,7 @@ def _rejected_rows(table: Table, error: NoMeasurements) -> Omission:
     if not error.is_notable:
         return Omission(LeftOut.TEXT, table.short_name, table.row_count)
     refusal = str(error).replace(table.file, table.short_name)
-    note = Remark(f"A table was left out. {refusal}", "A table was left out.")
+    note = Note(f"A table was left out. {refusal}", "A table was left out.")
     return Omission(LeftOut.UNREAD_TABLE, table.short_name, table.row_count, note=note)
 
 

@@ -12,7 +12,7 @@ from .._errors import bad_file
 from .._model.masks import Lanes
 from .._model.row import Origin
 from .._model.shape import Shape, Value
-from .._wording.notes import Note, Remark
+from .._wording.notes import Note
 from .text.document import Document
 
 _TITLE = re.compile(r"Mask (?:Ratio|Usage) Statistics")
@@ -52,7 +52,7 @@ def read_lanes(document: Document, origin: Origin) -> tuple[list[Lanes], list[No
     kernels = _last_block_of_each_kernel(blocks)
 
     notes: list[Note] = [
-        Remark(
+        Note(
             "triton-viz counts one block of the grid unless PROFILER_ENABLE_BLOCK_SAMPLING=0 was "
             "set.",
             "Perhaps of one block of the grid.",
@@ -61,7 +61,7 @@ def read_lanes(document: Document, origin: Origin) -> tuple[list[Lanes], list[No
     names_sites = any(site for _, site in chain.from_iterable(kernels))
     if len(kernels) < len(blocks) and not names_sites:
         notes.append(
-            Remark(
+            Note(
                 "The output names no source lines, so rising counts were taken as launches of "
                 "one kernel."
             )

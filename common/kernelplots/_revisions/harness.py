@@ -19,7 +19,7 @@ from .._model.merging import merge, with_constant_dims
 from .._model.results import Results
 from .._readers.read import StoredFile, examine_file
 from .._roles import Roles
-from .._wording.notes import GraveRemark
+from .._wording.notes import GraveNote
 from .isolation import loaded_files, require_own_code, side_environment, with_own_paths
 from .sides import Side
 
@@ -90,7 +90,7 @@ class Harness:
                 f"{self.script.name} imports nothing from the repository, and is the same on "
                 "both sides. A kernel that is defined in it is therefore compared with itself."
             )
-            return results.with_notes(GraveRemark(text))
+            return results.with_notes(GraveNote(text))
         return results
 
     def _command_for(self, side: Side, cleanup: ExitStack) -> str:

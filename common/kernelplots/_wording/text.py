@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from .labels import declared_value_label, label
+from .labels import Compound, declared_value_label, label
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
 #: Each unit's size in microseconds, from the largest.
@@ -53,6 +53,13 @@ def and_list(names: Sequence[str]) -> str:
 
 def label_listing(names: Iterable[object], limit: int = 12) -> str:
     return listing(map(label, names), limit)
+
+
+def name_listing(names: Sequence[object], limit: int = 12, separator: str = ", ") -> str:
+    """As `label_listing`, with the labels looked up only when it is shown."""
+    shown = names[:limit]
+    rest = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return Compound(separator.join(["{}"] * len(shown)) + rest, *shown)
 
 
 def number(value: float) -> str:

@@ -1,6 +1,5 @@
 """From the results of many runs to their `History`."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,7 +18,7 @@ from ..._model.results import Results
 from ..._model.row import dims_of, origins_of
 from ..._model.tally import Tally, sum_tallies
 from ..._wording import refusals
-from ..._wording.notes import Doubt, Note, Remark
+from ..._wording.notes import Doubt, Note
 from ..._wording.text import listing, quote
 from ..policy import Policy
 from ..ranking import checked
@@ -185,16 +184,9 @@ def _input_notes(parts: Sequence[Results]) -> list[Note]:
         return list(parts[0].recorded_notes)
     notes = list(parts[-1].recorded_notes)
     for part in reversed(parts):
-        kinds = set(map(_kind_of, notes))
-        notes += [note for note in part.recorded_notes if _kind_of(note) not in kinds]
+        kinds = {note.kind for note in notes}
+        notes += [note for note in part.recorded_notes if note.kind not in kinds]
     return notes
-
-
-def _kind_of(note: Note) -> object:
-    """Remarks that differ only in their file and their numbers are of one kind."""
-    if isinstance(note, Remark):
-        return re.sub(r"^\S+:? |[\d,]+", "", note.text)[:30]
-    return note.column if isinstance(note, Doubt) else type(note)
 
 
 def _analyse(

@@ -17,14 +17,7 @@ from ..._model.measurement_array import Index, MeasurementArray
 from ..._model.metric import Metric
 from ..._model.row import Origin
 from ..._model.shape import Shape, Value
-from ..._wording.notes import Note, Remark
-from ..._wording.notes.history import (
-    MissingFromNewest,
-    NothingJudged,
-    StillFailing,
-    SuspectCases,
-    TooFewRunsForSteps,
-)
+from ..._wording.notes import Note
 from ..._wording.text import listing, plural
 from ..gate import Fault, Finding, Gate, apply_rules
 from ..policy import Policy
@@ -33,6 +26,8 @@ from .changes import Drift, Step
 from .levels import MIN_LEVEL_RUNS
 from .newest import Outcome, Regression
 from .run import HistoryRun
+
+_NOTHING_JUDGED = "No case of the newest run could be set against a level."
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -133,7 +128,7 @@ class History(Dataset[Series]):
     @cached_property
     def gate(self) -> Gate:
         findings = [finding for each in (self, *self.others) for finding in each._findings()]
-        failures = [] if self.judged else [str(NothingJudged())]
+        failures = [] if self.judged else [_NOTHING_JUDGED]
         if self.unread_rows:
             failures.append(f"{plural(self.unread_rows, 'row')} of the input could not be read.")
         return apply_rules(findings, self.policy.rules, failures, self.doubts)
@@ -223,14 +218,22 @@ class History(Dataset[Series]):
     @cached_property
     def uncleared(self) -> tuple[Note, ...]:
         """What the gate fails on, besides the regressions. New cases pass."""
-        notes: list[Note] = [] if self.judged else [NothingJudged()]
-        for note_type, rows in (
-            (SuspectCases, [row for row in self.rows if row.outcome is Outcome.SUSPECT]),
-            (StillFailing, [row for row in self.rows if row.outcome is Outcome.STILL_FAILING]),
-            (MissingFromNewest, self._missing_from_newest()),
+        notes = [] if self.judged else [Note(_NOTHING_JUDGED)]
+        by_outcome = group_by(self.rows, attrgetter("outcome"))
+        for template, rows in (
+            (
+                "Over 10% worse in the newest run, but too noisy to tell: {} ({}).",
+                by_outcome.get(Outcome.SUSPECT),
+            ),
+            (
+                "Failing in the newest run, as in the runs before it: {} ({}).",
+                by_outcome.get(Outcome.STILL_FAILING),
+            ),
+            ("The newest run lacks {} that the one before had: {}.", self._missing_from_newest()),
         ):
             if rows:
-                notes.append(note_type(self._labels(rows)))
+                examples = listing(self._labels(rows), 3, "; ")
+                notes.append(Note(template.format(plural(len(rows), "case"), examples)))
         return tuple(notes)
 
     @cached_property
@@ -238,10 +241,11 @@ class History(Dataset[Series]):
         notes = [*self.uncleared, *self.input_notes]
         needed = 2 * MIN_LEVEL_RUNS
         if short := sum(len(row.fitted) < needed for row in self.rows):
-            notes.append(TooFewRunsForSteps(short, len(self.rows), needed))
+            which = "no series has" if short == len(self.rows) else f"{short:,} series lack"
+            notes.append(Note(f"Finding a step takes {needed} runs, which {which}."))
         if new := self.count(Outcome.TOO_NEW):
             notes.append(
-                Remark(
+                Note(
                     f"Not judged in the newest run: {plural(new, 'case')} with fewer than "
                     f"{MIN_LEVEL_RUNS} earlier runs on its device."
                 )
@@ -249,14 +253,14 @@ class History(Dataset[Series]):
         if broken := [row for row in self.rows if len(row.fitted) < len(row.rows)]:
             shapes = self._labels(broken)
             notes.append(
-                Remark(
+                Note(
                     f"Runs that failed or gave a wrong output are left out of {len(shapes):,} "
                     f"series: {listing(shapes, 3, '; ')}."
                 )
             )
         if copied := sum(row.is_copied for row in self.rows):
             notes.append(
-                Remark(
+                Note(
                     f"In {copied:,} series, most values are exactly the one before: copied or "
                     "coarse. Noise is then not known, and steps rest on the threshold alone."
                 )

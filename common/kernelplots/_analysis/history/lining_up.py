@@ -16,9 +16,9 @@ from ..._model.measurement_array import Index, MeasurementArray, positions_by
 from ..._model.names import unique_name
 from ..._model.row import group_by_dims
 from ..._model.shape import Shape, Value
+from ..._wording.labels import Compound
 from ..._wording.notes import Doubt, Note
-from ..._wording.notes.history import FollowedWithout, SeveralDevices
-from ..._wording.text import listing
+from ..._wording.text import listing, name_listing
 from ..matching import annotation_doubts, find_annotations
 from .runs import MeasuredRun
 
@@ -90,10 +90,14 @@ def line_up(
         device = device or str(shape.get(device_dim, ""))
         lines.append(Line(impl, Shape(shape), device, run_of_row[own], all_rows.take(own)))
 
-    notes: list[Note] = [FollowedWithout(tuple(left_out))] if left_out else []
+    notes = []
+    if left_out:
+        text = "Cases were followed without {}, which changes between runs."
+        notes.append(Note(Compound(text, name_listing(left_out))))
     notes += doubts
     if len(devices := unique(line.device for line in lines)) > 1:
-        notes.append(SeveralDevices(devices))
+        names = listing(device or "one that was not recorded" for device in devices)
+        notes.append(Note(f"Each device has series of its own: {names}."))
     return lines, notes
 
 

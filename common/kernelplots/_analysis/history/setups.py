@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..._model.row import Origin, origins_of
-from ..._wording.notes import Note, Remark
+from ..._wording.notes import Note
 from ..._wording.text import listing
 from ..caveats import SETUP_ENTRIES
 from .runs import MeasuredRun
@@ -22,7 +22,7 @@ def setup_changes(measured: Sequence[MeasuredRun]) -> Iterator[Note]:
                     changes.setdefault(entry, []).append(str(run))
     for entry, runs in changes.items():
         what = entry.replace("_", " ")
-        yield Remark(
+        yield Note(
             f"The {what} changed at {listing(runs, 5)}.",
             f"The {what} changed at {listing(runs, 1)}.",
         )

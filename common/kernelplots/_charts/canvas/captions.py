@@ -6,6 +6,7 @@ There is often more to say than fits, so each sentence has a rank. The report ha
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..._analysis.comparison import Comparison
@@ -35,9 +36,6 @@ from ..._model.results import Results
 from ..._model.row import Row, devices_of, timers_of
 from ..._style import current_style
 from ..._wording.labels import declared_value_label, label
-from ..._wording.notes import Note
-from ..._wording.notes.comparison import DifferentSetups
-from ..._wording.notes.results import Reduced
 from ..._wording.text import (
     and_list,
     duration,
@@ -205,10 +203,12 @@ def _footer(
 ) -> str:
     notes = unique(chain.from_iterable(data.caveats for data in datasets))
     # Panels repeat each other's notes with other counts, so the first of a kind speaks for it.
-    grave_kinds = group_by((note for note in notes if note.is_grave), _kind_of).values()
+    grave_kinds = group_by((note for note in notes if note.is_grave), attrgetter("kind")).values()
     grave = [alike[0].brief for alike in grave_kinds]
     # Of several comparisons, a lesser note that differs would not say which it is about.
-    briefs = group_by((note for note in notes if note.brief and not note.is_grave), type).values()
+    briefs = group_by(
+        (note for note in notes if note.brief and not note.is_grave), attrgetter("kind")
+    ).values()
     lesser = [alike[0].brief for alike in briefs if len({note.brief for note in alike}) == 1]
 
     sentences = [*grave, *key]
@@ -230,10 +230,6 @@ def _footer(
         if fits(f"{footer} {sentence}{ending}"):
             footer += f" {sentence}"
     return footer + ending
-
-
-def _kind_of(note: Note) -> object:
-    return note if isinstance(note, DifferentSetups | Reduced) else type(note)
 
 
 def _setup(datasets: list[Data]) -> str:

@@ -7,8 +7,6 @@ from typing import Any, NamedTuple
 
 from ..._errors import bad_file
 from ..._model.names import split_words
-from ..._model.tally import LeftOut
-from ..._wording.notes.reading import CasesSkipped
 from ..text.captions import is_rule, with_captions
 from ..text.document import Document
 from ..text.json_text import expecting
@@ -143,10 +141,7 @@ def _table(file: str, entries: Sequence[_Entry]) -> Table:
     for name, by_kind in benchmarks.items():
         records += _records(name, by_kind)
     table = table_of_records(file, records)
-    if skipped := sum(_is_skipped(entry.fields) for entry in entries):
-        table = table.with_omission(
-            LeftOut.NOT_RUN, skipped, CasesSkipped(table.short_name, skipped)
-        )
+    table = table.with_skipped_cases(sum(_is_skipped(entry.fields) for entry in entries))
 
     # Dimensions come first, and `options` last of them, however late an argument first appears.
     columns = sorted(

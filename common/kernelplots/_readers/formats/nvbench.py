@@ -7,8 +7,6 @@ from dataclasses import replace
 from typing import Any
 
 from ..._model.names import name_key, unique_name
-from ..._model.tally import LeftOut
-from ..._wording.notes.reading import CasesSkipped
 from ..text.column import Column, column_of
 from ..text.document import Document
 from ..text.json_text import expecting
@@ -43,7 +41,7 @@ def tables(document: Document) -> list[Table]:
                 else:
                     records.append(_record(benchmark["name"], state, devices))
 
-    return [_with_skipped(table_of_records(document.name, records), skipped)]
+    return [table_of_records(document.name, records).with_skipped_cases(skipped)]
 
 
 def adapt(table: Table) -> Table | None:
@@ -71,7 +69,7 @@ def adapt(table: Table) -> Table | None:
     columns = [*axes, column_of("mean_time_s", means), replace(noise, texts=percentages)]
     dims = frozenset(column.name for column in axes)
     adapted = replace(table, columns=columns, dims=dims).only(was_run)
-    return _with_skipped(adapted, int((~was_run).sum())) if adapted.row_count else None
+    return adapted.with_skipped_cases(int((~was_run).sum())) if adapted.row_count else None
 
 
 def _is_summary(column: Column) -> bool:
@@ -79,12 +77,6 @@ def _is_summary(column: Column) -> bool:
     if _CSV_SUMMARY.search(column.name):
         return True
     return any(is_measured(text) for text in column.texts)
-
-
-def _with_skipped(table: Table, skipped: int) -> Table:
-    if not skipped:
-        return table
-    return table.with_omission(LeftOut.NOT_RUN, skipped, CasesSkipped(table.short_name, skipped))
 
 
 def _exception_in(state: Mapping[str, Any]) -> str:

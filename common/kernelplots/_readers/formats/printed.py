@@ -12,7 +12,7 @@ from ..._errors import bad_file
 from ..._model.dim_kinds import is_size
 from ..._model.tally import LeftOut
 from ..._model.units import parse_unit
-from ..._wording.notes.reading import SkippedText
+from ..._wording.notes import skipped_text
 from ..text import printed_cells as split
 from ..text.captions import is_caption, is_rule, with_captions
 from ..text.delimited import noting_a_cut
@@ -348,7 +348,7 @@ def _table(document: Document, printed: _Printed) -> Table:
     table = table_of_rows(document.name, names, printed.rows, printed.header.number)
     unit = next(filter(None, map(unit_in_title, reversed(printed.caption[-2:]))), "")
     if printed.skipped_lines:
-        note = SkippedText(table.short_name, tuple(printed.skipped_lines))
+        note = skipped_text(table.short_name, printed.skipped_lines)
         table = table.with_omission(LeftOut.TEXT, len(printed.skipped_lines), note)
     table = table.with_unread_lines(LeftOut.UNREAD_TABLE, printed.doubtful_lines)
     return noting_a_cut(document, replace(table, unit=unit))

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..._errors import InputError, bad_file
 from ..._model.breakdown import Breakdown
 from ..._model.profile import Profile
-from ..._wording.notes import Note, Remark
+from ..._wording.notes import Note
 from ..._wording.text import listing
 from ..meta import read_origin
 from ..text.delimited import plainly_delimited_by, read_delimited
@@ -59,7 +59,7 @@ def read_labelled(
     )
     if _calls_differ(profiles) and not all(profile.steps for profile in profiles):
         notes.append(
-            Remark(
+            Note(
                 "Kernels are called a different number of times in each profile, and the ratios "
                 "are of sums.",
                 "Call counts differ.",

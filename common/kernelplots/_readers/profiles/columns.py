@@ -11,8 +11,8 @@ from ..._model.measurement_array import Index
 from ..._model.names import name_key
 from ..._model.profile import LAUNCH, NO_STEP
 from ..._model.units import parse_unit
-from ..._wording.notes.profiles import SeveralDevices, UntimedRows
-from ..._wording.text import quote
+from ..._wording.notes import Note, several_devices
+from ..._wording.text import plural, quote
 from ..text.column import Column
 from ..text.decimal_mark import decimal_mark
 from ..text.headers import parse_header
@@ -90,10 +90,11 @@ def recording_of(
     is_untimed = np.isnan(times)
     notes = table.caveats
     if is_untimed.any():
-        notes.append(UntimedRows(int(is_untimed.sum())))
+        text = f"Left out for having no duration: {plural(int(is_untimed.sum()), 'row')}."
+        notes.append(Note(text, text))
     devices = table.column("device", "deviceid", "agentid", "gpuid")
     if devices and (count := len(set(devices.cells()) - {""})) > 1:
-        notes.append(SeveralDevices(count))
+        notes.append(several_devices(count))
     names = [(text, activity_of(text)) for text in name.texts]
     lanes = [f"stream {text}" for text in lane.texts] if lane else []
     return Recording(names, [launches[~is_untimed]], step_numbers, notes=notes, lanes=lanes)

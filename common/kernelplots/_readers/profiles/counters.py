@@ -8,7 +8,7 @@ from statistics import fmean
 from ..._collections import group_by, unique
 from ..._errors import InputError, bad_file
 from ..._model.counters import CounterProfile, Counters, KernelCounters, is_percentage
-from ..._wording.notes import Note, Remark
+from ..._wording.notes import Note
 from ..._wording.text import duration, shorten
 from ..meta import read_origin
 from ..text.delimited import plainly_delimited_by, read_delimited
@@ -136,7 +136,7 @@ def _unlike_launches(kernels: Sequence[Sequence[KernelCounters]]) -> Iterator[No
     for launches in kernels:
         times = [launch.time_us for launch in launches if launch.time_us]
         if times and max(times) > _MAX_ALIKE * min(times):
-            yield Remark(
+            yield Note(
                 f"The launches of {shorten(launches[0].name, 60)} take {duration(min(times))} to "
                 f"{duration(max(times))}, so its means may mix different problem sizes.",
                 "Means may mix problem sizes.",

@@ -12,8 +12,7 @@ from ..._files import data_stem
 from ..._model.names import unique_name
 from ..._model.row import devices_of
 from ..._model.side_by_side import LabelledT
-from ..._wording.notes import GraveRemark, Note
-from ..._wording.notes.profiles import AboutProfile
+from ..._wording.notes import GraveNote, Note
 from ..text.decoding import encoding_of
 from ..text.document import name_of, open_binary
 from .json_stream import refuse_if_too_large
@@ -79,12 +78,13 @@ def read_side_by_side(
         row: Any
         row, own_notes = read_one(path)
         rows.append(replace(row, label=label))
-        notes += [AboutProfile(label, note) if len(paths) > 1 else note for note in own_notes]
+        for note in own_notes:
+            notes.append(Note(f"{label}: {note}", note.short) if len(paths) > 1 else note)
 
     devices = devices_of(rows)
     if len(devices) > 1:
         notes.append(
-            GraveRemark(
+            GraveNote(
                 f"The profiles come from different devices: {', '.join(devices)}.",
                 "The profiles come from different devices.",
             )

@@ -11,7 +11,7 @@ from ..._model.dim_kinds import is_plainly_a_size
 from ..._model.enums import MetricKind
 from ..._model.measurement import Floats
 from ..._model.names import name_key, split_words
-from ..._wording.notes import Remark
+from ..._wording.notes import Note
 from ..formats.detect import detect
 from ..text.aligned import ruled_tables
 from ..text.column import Column
@@ -91,7 +91,7 @@ def _torch_recording(document: Document) -> Recording | None:
     kept = is_kernel if is_kernel.any() else on_device > 0
 
     table = table.only(kept)
-    note = Remark("The profiler prints only its longest rows, so the total may lack some kernels.")
+    note = Note("The profiler prints only its longest rows, so the total may lack some kernels.")
     table = replace(table, notes=(note,))
     return recording_of(
         table,

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ..._errors import bad_file
-from ..._wording.notes import GraveRemark
+from ..._wording.notes import GraveNote
 from ..text.column import Column, column_of
 from ..text.table import Table
 from .columns import EXPORT_AGAIN, microseconds, recording_of, time_column
@@ -82,7 +82,7 @@ def _from_statistics(table: Table, name: Column, total: Column) -> Recording:
     return kernels._replace(
         notes=[
             *kernels.notes,
-            GraveRemark(
+            GraveNote(
                 "No name looks like a kernel's. If these are rocprof's marker statistics they "
                 "are host time: use the file that ends in kernel_stats.csv.",
                 "These may be host times.",

@@ -17,7 +17,7 @@ from ..._model.names import require_name
 from ..._model.row import Origin
 from ..._model.spans import NO_SPANS, union
 from ..._model.timeline import Lane, Timeline
-from ..._wording.notes import Note, Remark
+from ..._wording.notes import Note
 from ..._wording.text import plural
 from ..text.json_text import expecting
 from .events import Event
@@ -145,7 +145,7 @@ class _Trace:
         lone = self._lone_ends + sum(map(len, self._begun.values()))
         if not lone:
             return []
-        return [Remark(f"Left out: {plural(lone, 'event')} with only a beginning or an end.")]
+        return [Note(f"Left out: {plural(lone, 'event')} with only a beginning or an end.")]
 
     def _checked(self, spans: Floats) -> Floats:
         if not (np.isfinite(spans).all() and (spans[:, 1] >= spans[:, 0]).all()):

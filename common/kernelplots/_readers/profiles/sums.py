@@ -11,7 +11,7 @@ from ..._errors import bad_file
 from ..._model.measurement_array import Index
 from ..._model.profile import LAUNCH, NO_STEP, Kernel, Profile, Step, longest_first
 from ..._model.row import Origin
-from ..._wording.notes import Note, Remark
+from ..._wording.notes import Note
 from ..._wording.text import duration, percent, plural
 from .recording import Activity, Recording
 
@@ -128,7 +128,7 @@ def sum_launches(
     notes = [*recording.notes, *_notes_on(profile)]
     if builder.listed_steps < len(recording.steps):
         notes.append(
-            Remark(f"Only the first {plural(builder.listed_steps, 'step')} list their kernels.")
+            Note(f"Only the first {plural(builder.listed_steps, 'step')} list their kernels.")
         )
     return profile, notes
 
@@ -143,7 +143,7 @@ def _notes_on(profile: Profile) -> Iterator[Note]:
         library = communication[0].name[:4]
         calls = sum(kernel.calls or 0 for kernel in communication)
         share = sum(kernel.time_us for kernel in communication) / profile.total_us
-        yield Remark(
+        yield Note(
             f"Communication ({library}) is counted: {plural(calls, 'call')}, {percent(share)} of "
             "the total, waiting included.",
             f"Communication ({library}) is counted.",
@@ -151,7 +151,7 @@ def _notes_on(profile: Profile) -> Iterator[Note]:
 
     outside_us = profile.total_us - math.fsum(step.total_us for step in profile.steps)
     if profile.steps and outside_us > 1e-6 * profile.total_us:
-        yield Remark(
+        yield Note(
             f"{duration(outside_us)} of kernel time is outside every step: it is in the sums, but "
             "in no step."
         )

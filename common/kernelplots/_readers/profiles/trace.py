@@ -23,7 +23,7 @@ from ..._errors import bad_file
 from ..._model.measurement import Floats
 from ..._model.measurement_array import Index, Mask
 from ..._model.profile import LAUNCH, NO_STEP
-from ..._wording.notes.profiles import SeveralDevices
+from ..._wording.notes import several_devices
 from ..text.json_text import expecting
 from .devices import device_names
 from .events import Event
@@ -111,7 +111,7 @@ class _Trace:
         blocks = self._launch_blocks(step_times, on_device)
 
         devices = {device for device, process in self.devices if self._is_device(process)}
-        notes = [SeveralDevices(len(devices))] if len(devices) > 1 else []
+        notes = [several_devices(len(devices))] if len(devices) > 1 else []
         device = device_names(head, devices)
         return Recording(
             names, blocks, steps, device, "PyTorch profiler", notes, self._lane_names()

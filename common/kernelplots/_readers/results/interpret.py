@@ -18,10 +18,8 @@ from ..._model.merging import gather
 from ..._model.results import Results
 from ..._model.row import Origin
 from ..._model.tally import WATCHED, LeftOut, Omission, Tally
-from ..._wording.notes import Note
-from ..._wording.notes.reading import RowsBecameSamples
-from ..._wording.notes.results import UncheckedOutputs
-from ..._wording.text import quote
+from ..._wording.notes import GraveNote, Note, unchecked_outputs
+from ..._wording.text import listing, plural, quote
 from ..schema import Role, SeriesSchema
 from ..text.column import Factors, factorize, take_rows
 from .builder import Builder
@@ -31,6 +29,7 @@ from .keys import Coded, RowKeys
 from .layout import Layout
 from .samples import SampleGroups
 
+_POOLED = "Repeated rows became samples."
 _ONLY_NO_VALUE = re.compile(r"(?i)has no value|value is '([-–—+\d.e]*|n/?a|nan|-?inf|none|null)'")
 
 
@@ -42,7 +41,7 @@ def interpret(layout: Layout, origin: Origin) -> Results:
     if not parts:
         raise layout.table.bad_header("every measurement is empty", "Run the benchmark again.")
     if interpreter.unchecked_impls:
-        interpreter.notes.append(UncheckedOutputs(tuple(sorted(set(interpreter.unchecked_impls)))))
+        interpreter.notes.append(unchecked_outputs(interpreter.unchecked_impls))
 
     baseline = layout.schema.baseline
     if not _are_independent(parts, layout):
@@ -257,14 +256,21 @@ class _Interpreter:
             return
         numbering = self.layout.schema.having(Role.TRIAL, Role.RUN)
         is_declared = any(each.is_declared or each.name in ("trial", "run") for each in numbering)
-        if is_declared or any(isinstance(note, RowsBecameSamples) for note in self.notes):
+        if is_declared or any(note.short == _POOLED for note in self.notes):
             return
 
         others = numbering + self.layout.schema.having(Role.IGNORED, Role.COUNTER)
         differing = [each.name for each in others if groups.differ_in(self.layout.cells(each))]
         table = self.layout.table
         lines = table.lines[groups.repeated_rows()].tolist()
-        self.notes.append(RowsBecameSamples(table.short_name, tuple(lines), tuple(differing)))
+        text = (
+            f"{table.short_name}: {plural(len(lines), 'row')} repeating a case "
+            f"(line {listing(lines, 3)}) became samples of it."
+        )
+        if differing:
+            names = listing(map(quote, differing), 4)
+            text += f" They differ only in {names}; give --dim if that is a dimension."
+        self.notes.append(GraveNote(text, _POOLED))
 
     def _numbers_in(self, role: Role) -> Floats | None:
         column = self.layout.schema.first(role)

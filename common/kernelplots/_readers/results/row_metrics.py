@@ -11,13 +11,17 @@ from ..._model.measurement_array import Index, Mask
 from ..._model.metric import Metric, metric_for
 from ..._model.names import split_words
 from ..._model.units import ERROR_UNIT, SCORE_UNITS, Unit, named_unit
-from ..._wording.notes import Note
-from ..._wording.notes.reading import UNKNOWN_UNIT_FIX, UnknownUnitsLeftOut
+from ..._wording.notes import GraveNote, Note
 from ..._wording.text import listing, quote
 from ..schema import NoMeasurements, Role, SeriesSchema
 from ..text.column import Column, factorize
 from ..text.headers import Header, parse_header
 from .layout import Layout
+
+_UNKNOWN_UNIT_FIX = (
+    "Give --better higher or --better lower, or --unit where there is none "
+    "(better= or unit= in a Source)."
+)
 
 
 class RowMetrics(NamedTuple):
@@ -170,5 +174,9 @@ def _leave_out_or_refuse(
     units = tuple(unit_cells.texts[code] for code in codes)
     if not others_are_known or "" in units:
         cause = f"{listing(map(quote, units))} is not a known unit"
-        raise NoMeasurements(table.bad_row(first, cause, UNKNOWN_UNIT_FIX))
-    return UnknownUnitsLeftOut(table.short_name, units)
+        raise NoMeasurements(table.bad_row(first, cause, _UNKNOWN_UNIT_FIX))
+    return GraveNote(
+        f"{table.short_name}: rows in {listing(map(quote, units))} were left out, "
+        f"as that is not a known unit. {_UNKNOWN_UNIT_FIX}",
+        "Rows in an unknown unit were left out.",
+    )

@@ -16,8 +16,7 @@ from ..._errors import InputError, bad_file
 from ..._model.measurement_array import Index
 from ..._model.names import name_key
 from ..._model.tally import LeftOut
-from ..._wording.notes import GraveRemark
-from ..._wording.notes.reading import SkippedText, SummaryRowsLeftOut
+from ..._wording.notes import GraveNote, skipped_text, summary_left_out
 from ..._wording.text import plural
 from .bulk import regular_columns
 from .column import Column, ColumnBuilder
@@ -151,10 +150,10 @@ class _BodyReader:
         table = _table(self.document, self.header, columns, np.concatenate(line_blocks))
         table, text_lines = drop_non_data_rows(table, self.preamble)
         if skipped := sorted(self.skipped_lines + text_lines):
-            note = SkippedText(table.short_name, tuple(skipped))
+            note = skipped_text(table.short_name, skipped)
             table = table.with_omission(LeftOut.TEXT, len(skipped), note)
         if self.summary_lines:
-            summary = SummaryRowsLeftOut(table.short_name, tuple(self.summary_lines))
+            summary = summary_left_out(table.short_name, tuple(self.summary_lines))
             table = table.with_omission(LeftOut.SUMMARY, len(self.summary_lines), summary)
         return merge_second_header(merge_unit_row(table))
 
@@ -283,7 +282,7 @@ def noting_a_cut(document: Document, table: Table) -> Table:
     if _last_value_looks_cut(document, table):
         line = table.line(-1)
         return table.with_notes(
-            GraveRemark(
+            GraveNote(
                 f"{table.short_name} ends without a line break in a short value on line {line}; it "
                 "may be truncated.",
                 "The file may be truncated.",

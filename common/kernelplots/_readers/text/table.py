@@ -13,8 +13,8 @@ from ..._errors import InputError, bad_file
 from ..._model.measurement_array import Index, Mask
 from ..._model.names import name_key, unique_name
 from ..._model.tally import LeftOut, Omission, Tally
-from ..._wording.notes import Note, Remark
-from ..._wording.text import listing, quote
+from ..._wording.notes import Note
+from ..._wording.text import listing, plural, quote
 from .column import Column, column_of, factorize
 
 
@@ -107,10 +107,17 @@ class Table:
         omission = Omission(reason, self.short_name, rows, note=note)
         return replace(self, omissions=(*self.omissions, omission))
 
+    def with_skipped_cases(self, count: int) -> Self:
+        if not count:
+            return self
+        cases = plural(count, "case")
+        note = Note(f"{self.short_name}: the benchmark skipped {cases}.", f"{cases} skipped.")
+        return self.with_omission(LeftOut.NOT_RUN, count, note)
+
     def with_unread_lines(self, reason: LeftOut, lines: Sequence[int]) -> Self:
         if not lines:
             return self
-        note = Remark(
+        note = Note(
             f"{self.short_name}: numbers in another form than the results were not read, at line "
             f"{listing(tuple(sorted(lines)), 5)}. Give them as a file of their own, or use "
             "--pattern."

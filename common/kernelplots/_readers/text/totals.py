@@ -4,7 +4,7 @@ import numpy as np
 
 from ..._model import vocabulary
 from ..._model.tally import LeftOut
-from ..._wording.notes.reading import SummaryRowsLeftOut
+from ..._wording.notes import summary_left_out
 from .column import Column
 from .numbers import looks_numeric
 from .table import Table
@@ -30,7 +30,7 @@ def without_totals(table: Table) -> Table:
     if keep.all():
         return table
     lines = tuple(table.lines[~keep].tolist())
-    note = SummaryRowsLeftOut(table.short_name, lines)
+    note = summary_left_out(table.short_name, lines)
     return table.only(keep).with_omission(LeftOut.SUMMARY, len(lines), note)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from .._collections import group_by
 from .._model.enums import Verdict
 from .._model.measurement import Measurement
-from .._wording.measurements import only_side, side_failed, side_is_wrong
+from .._wording.labels import label
 from .._wording.notes import Note
 from .case import Case
 from .matching import Match, match_cases
@@ -107,9 +107,9 @@ def _unmatched_case(match: Match, pairing: Pairing) -> Case:
     # What happened to the candidate matters most, so it is looked at first.
     for side in filter(None, (match.candidate, match.baseline)):
         if side.wrong:
-            return case(verdict=Verdict.WRONG, reason=side_is_wrong(side.impl, side.wrong))
+            return case(verdict=Verdict.WRONG, reason=f"{label(side.impl)} is wrong: {side.wrong}")
         if side.failure:
-            return case(verdict=Verdict.FAILED, reason=side_failed(side.impl, side.failure))
+            return case(verdict=Verdict.FAILED, reason=f"{label(side.impl)} failed: {side.failure}")
 
     present = match.baseline.impl if match.baseline else pairing.candidate_name
-    return case(verdict=Verdict.MISSING, reason=only_side(present))
+    return case(verdict=Verdict.MISSING, reason=f"only {label(present)} has it")

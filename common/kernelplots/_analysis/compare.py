@@ -26,7 +26,7 @@ from .._model.workload import Calls, Workload
 from .._style import Style, using_style
 from .._wording import refusals
 from .._wording.notes import Doubt, Note
-from .._wording.text import shape_label
+from .._wording.text import listing, quote, shape_label
 from .case import Case, baselines_of, candidates_of
 from .cases import Pairing, judge_cases, unpaired_cases
 from .comparison import Comparison
@@ -202,11 +202,11 @@ def _shared_metric(sides: Sides, name: str | None, source: str) -> Metric:
     candidate_metrics = {row.metric.name: row.metric for row in sides.candidate.rows}
     shared = [metric for metric in baseline_metrics.values() if metric.name in candidate_metrics]
     if not shared:
-        by_side = [
-            (sides.baseline_name, baseline_metrics),
-            (sides.candidate.name, candidate_metrics),
-        ]
-        raise refusals.no_shared_metric(source, by_side)
+        raise InputError(
+            f"{source}: {sides.baseline_name} has {listing(baseline_metrics)} but "
+            f"{sides.candidate.name} has {listing(candidate_metrics)}. "
+            "Compare sides that measure the same thing."
+        )
 
     comparable = [metric for metric in shared if not metric.is_error]
     return choose_metric(comparable, name, source)
@@ -280,8 +280,9 @@ def _nothing_compared(cases: Sequence[Case], pairing: Pairing) -> InputError:
                 f"{pairing.source}: no case is valid on both sides (at "
                 f"{shape or 'its only shape'}, {case.reason}). Measure again."
             )
-    examples = [
-        (pairing.baseline_name, shape_label(baselines_of(cases)[0].shape)),
-        (pairing.candidate_name, shape_label(candidates_of(cases)[0].shape)),
-    ]
-    return refusals.no_shared_case(pairing.source, examples)
+    old, new = (quote(shape_label(rows(cases)[0].shape)) for rows in (baselines_of, candidates_of))
+    return InputError(
+        f"{pairing.source}: no case has a valid measurement on both sides (for example, "
+        f"{pairing.baseline_name} has {old} and {pairing.candidate_name} has {new}). Measure the "
+        "same shapes, or drop a column that differs with --ignore (ignore= in a Source)."
+    )

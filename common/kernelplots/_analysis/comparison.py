@@ -19,9 +19,16 @@ from .._model.row import dims_of, group_by_dims
 from .._model.shape import Shape, Value
 from .._model.workload import Calls
 from .._style import in_asked_order
-from .._wording.measurements import qualified
 from .._wording.notes import GraveNote, Note
-from .._wording.text import listing, percent, plural, ratio_at, ratio_with_interval, shape_label
+from .._wording.text import (
+    listing,
+    percent,
+    plural,
+    qualified,
+    ratio_at,
+    ratio_with_interval,
+    shape_label,
+)
 from .case import Case
 from .caveats import find_caveats, other_metric_caveats
 from .coverage import (

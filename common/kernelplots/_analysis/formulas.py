@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 from .._errors import InputError
 from .._model.names import find_name, name_key
 from .._model.shape import Shape
-from .._wording import refusals
 from .._wording.text import listing, quote
 
 _OPERATORS: dict[type, Callable[..., float]] = {
@@ -55,12 +54,17 @@ class Formula(NamedTuple):
             raise
         except (ArithmeticError, ValueError, TypeError, LookupError, RecursionError) as error:
             cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)
-            raise refusals.formula_fails(self.quantity, self.text, dict(shape), cause) from None
+            raise self._failure(shape, cause) from None
         if not 0 <= value < math.inf or (value == 0 and self.quantity == "bytes"):
-            raise refusals.formula_fails(
-                self.quantity, self.text, dict(shape), f"it gives {value:g}"
-            )
+            raise self._failure(shape, f"it gives {value:g}")
         return value
+
+    def _failure(self, shape: Shape, cause: str) -> InputError:
+        place = listing(f"{dim}={value}" for dim, value in shape.items()) or "the only shape"
+        return InputError(
+            f"The formula for {self.quantity}, {quote(self.text)}, fails at {place}: {cause}. "
+            "Correct it, or leave that case out with --where (where() in Python)."
+        )
 
 
 def formula_of(quantity: str, given: object, dims: Sequence[str]) -> Formula:

@@ -10,7 +10,7 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from .._collections import group_by, unique
-from .._errors import InputError
+from .._errors import InputError, bad_file
 from .._model.dataset import Dataset, Record
 from .._model.dimension import Dimension
 from .._model.enums import MetricKind
@@ -250,7 +250,8 @@ def _counter(
         # A copy has a bandwidth, and zero or nothing for its TFLOP/s.
         if kind is MetricKind.COMPUTE and rates:
             return 0.0
-        raise refusals.no_formula(results.source, quantity)
+        fix = f"Give a formula with --{quantity.lower()} ({quantity.lower()}= in Python)."
+        raise bad_file(results.source, None, f"the {quantity} of a call are not known", fix)
 
     return f"the recorded {kind} × time", from_rate
 

@@ -17,9 +17,8 @@ from .._model.vocabulary import REVISION_COLUMN
 from .._readers.text.headers import parse_header
 from .._wording import refusals
 from .._wording.labels import Compound
-from .._wording.measurements import best_of, qualified
 from .._wording.notes import Doubt, GraveNote, Note
-from .._wording.text import listing
+from .._wording.text import best_of, listing, qualified, quote
 from .name_parts import with_sides_cut_out, with_sides_from_metrics
 
 
@@ -135,7 +134,11 @@ def _sides_within(
     if candidate is not None:
         candidate = _resolve_value(results, dim, candidate)
     if len(values) < 2:
-        raise refusals.only_one_side(results.source, values[0])
+        raise InputError(
+            f"{results.source}: there is only one implementation, {quote(values[0])}. Give a "
+            "second file, or name two values of a column with --baseline and --candidate "
+            "(baseline= and candidate= in Python)."
+        )
 
     if baseline is None:
         baseline = _implied_baseline(results, dim, candidate)
@@ -281,7 +284,9 @@ def _resolve_value(results: Results, dim: str, name: Value) -> Value:
     values = results.values(dim)
     value = _find_side(name, values)
     if value is None:
-        raise refusals.unknown_side(results.source, dim, name, values)
+        what = "implementation" if dim == "impl" else dim
+        refusal = refusals.unknown_name(results.source, what, name, values)
+        raise InputError(f"{refusal} `kernelplots inspect` shows how the file was understood.")
     return value
 
 

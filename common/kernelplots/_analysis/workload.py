@@ -9,7 +9,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from .._collections import unique
-from .._errors import InputError
+from .._errors import InputError, bad_file
 from .._model.dim_kinds import is_plainly_a_size
 from .._model.dimension import independent_dims
 from .._model.enums import Verdict
@@ -94,7 +94,9 @@ def with_calls_from_column(cases: Sequence[Case], column: str, source: str) -> l
     for case in cases:
         calls = case.shape.get(dim)
         if (calls is None and case.is_compared) or isinstance(calls, str) or (calls or 0) < 0:
-            raise refusals.bad_calls(source, dim, calls, shape_label(case.shape.without([dim])))
+            place = shape_label(case.shape.without([dim])) or "its only shape"
+            cause = f"{dim} is {'blank' if calls is None else quote(calls)} at {place}"
+            raise bad_file(source, None, cause, "Give a number of calls, zero or more.")
         weighed.append(
             replace(case, calls=calls, shape=case.shape if is_needed else case.shape.without([dim]))
         )

@@ -62,7 +62,6 @@ def history(
     from .._analysis.history.levels import MIN_LEVEL_RUNS
     from .._analysis.history.order import newer_than_last
     from .._report.reports import history_report
-    from .._wording import refusals
 
     # A folder's `*` also gives the metadata, which is read with its data.
     data_files = [file for file in files if not file.endswith(".meta.json")] or files
@@ -84,7 +83,11 @@ def history(
     ).with_notes(*notes)
     # A gate must never pass for want of runs.
     if is_gated and len(found.runs) <= MIN_LEVEL_RUNS:
-        raise refusals.too_few_runs_to_judge(found.source, len(found.runs), MIN_LEVEL_RUNS + 1)
+        needed = MIN_LEVEL_RUNS + 1
+        cause = f"judging the newest run takes {needed} runs, and there are {len(found.runs)}"
+        raise bad_file(
+            found.source, None, cause, "Until there are more, use `kernelplots compare`."
+        )
     # Nor by judging an old run, where a shell's sorting has put that last.
     paths = [file.path for file in labelled if not file.label]
     if len(paths) > 1 and not over and (newer := newer_than_last(found.runs)):

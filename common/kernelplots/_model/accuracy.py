@@ -7,9 +7,8 @@ from collections.abc import Callable, Sequence
 
 from .._collections import group_by, unique
 from .._errors import InputError
-from .._wording.measurements import error_beyond_tolerance
 from .._wording.notes import GraveNote, Note, unchecked_outputs
-from .._wording.text import label_listing, listing, plural
+from .._wording.text import exact_number, label_listing, listing, number, plural
 from .enums import MetricKind
 from .measurement import Measurement
 from .metric import Metric, choose_metric
@@ -94,7 +93,8 @@ def mark_wrong(
             if error is None:
                 unchecked.append(row.impl)
             elif not passes(error):
-                mark = error_beyond_tolerance(error.metric.name, error.value, error.tolerance)
+                limit = exact_number(error.tolerance)
+                mark = f"{error.metric.name} {number(error.value)}, tolerance {limit}"
         if mark != row.beyond_tolerance:
             row = row._replace(beyond_tolerance=mark)
         rows.append(row)

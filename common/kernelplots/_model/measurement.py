@@ -12,11 +12,6 @@ from numpy.typing import NDArray
 
 from .._collections import group_by, unique
 from .._wording.labels import label
-from .._wording.measurements import (
-    LONE_NUMBER_STATISTIC,
-    sampled_statistic,
-    summary_statistic,
-)
 from .._wording.notes import GraveNote, Note
 from .._wording.text import label_listing, listing, plural, quote, shape_label, shorten
 from .dimension import varying_dims
@@ -204,14 +199,21 @@ def describe_statistic(measurements: Sequence[Measurement]) -> str:
     phrases = []
     if sample_counts:
         run_counts = [len(row.runs) for row in valid if row.has_samples]
-        phrases.append(sampled_statistic(sample_counts, run_counts))
-    for statistic in unique(row.statistic for row in summaries):
-        phrases.append(summary_statistic(statistic, trial_counts))
+        runs = f" from {_count_range(run_counts)} runs" if max(run_counts) > 1 else ""
+        phrases.append(f"median of {_count_range(sample_counts)} samples{runs}")
+    trials = f" over {_count_range(trial_counts)} trials" if trial_counts else ""
+    phrases += unique(row.statistic + trials for row in summaries)
     if len(sample_counts) + len(summaries) < len(valid):
-        phrases.append(LONE_NUMBER_STATISTIC)
+        phrases.append("one number a case, noise not measured")
     if len(phrases) > 1:
         return "by case, " + " or ".join(phrases)
     return "".join(phrases)
+
+
+def _count_range(counts: Sequence[int]) -> str:
+    if min(counts) == max(counts):
+        return f"{min(counts):,}"
+    return f"{min(counts):,} to {max(counts):,}"
 
 
 def flag_measurements(rows: Sequence[Measurement]) -> list[Note]:

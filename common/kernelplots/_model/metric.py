@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from .._wording import refusals
+from .._errors import bad_file
 from .._wording.labels import declared_label
+from .._wording.text import listing, quote
 from .enums import MetricKind
 from .names import UNNAMED, names_the_whole
 from .units import Unit, parse_unit
@@ -142,10 +143,13 @@ def choose_metric(metrics: Sequence[Metric], name: str | None, source: str) -> M
     if len(candidates) == 1:
         return candidates[0]
 
-    choices = [metric.name for metric in candidates or metrics]
+    cause = "it is not clear which metric to use"
     if name and not candidates:
-        raise refusals.unknown_metric(source, name, choices)
-    raise refusals.ambiguous_metric(source, choices)
+        cause = f"there is no metric {quote(name)}"
+    choices = listing(metric.name for metric in candidates or metrics)
+    raise bad_file(
+        source, None, cause, f"Choose with --metric (metric= in Python) from: {choices}."
+    )
 
 
 def _most_quoted(metrics: list[Metric]) -> list[Metric]:

@@ -10,9 +10,8 @@ from typing import Literal, Self
 from .._collections import group_by, unique
 from .._errors import InputError
 from .._wording.labels import Compound
-from .._wording.measurements import qualified
 from .._wording.notes import Note, picked_after_measuring
-from .._wording.text import shape_label, speaks_for_itself
+from .._wording.text import qualified, shape_label, speaks_for_itself
 from .dataset import Dataset
 from .dimension import Dimension, linked_dims
 from .measurement import Measurement, exclusions, flag_measurements

@@ -1,46 +1,45 @@
 """The account of an input: each of its rows and columns was read, or left out for a reason."""
 
 from collections.abc import Sequence
-from enum import StrEnum, auto
+from enum import Enum
 from itertools import chain
 from typing import NamedTuple
 
 from .._collections import unique
 from .._wording.notes import Note
-from .._wording.omissions import REASONS
 from .._wording.text import quote
 
 
-class LeftOut(StrEnum):
-    """Why. `_wording/omissions.py` has the words for each."""
+class LeftOut(Enum):
+    """Why, in words. JSON has the name, in lower case."""
 
     # Rows
-    SUMMARY = auto()
-    TEXT = auto()
-    NOT_RUN = auto()
-    UNKNOWN_UNIT = auto()
-    UNREAD_TABLE = auto()
+    SUMMARY = "a summary of other rows"
+    TEXT = "text that is not a row"
+    NOT_RUN = "skipped, or with no value"
+    UNKNOWN_UNIT = "not in a known unit"
+    UNREAD_TABLE = "in a table that could not be read"
 
     # Columns
-    AS_ASKED = auto()
-    BOOKKEEPING = auto()
-    METHOD = auto()
-    EMPTY = auto()
-    ROW_INDEX = auto()
-    STORED_RATIO = auto()
-    STORED_SHARE = auto()
-    RANK = auto()
-    DERIVED = auto()
-    REFERENCE = auto()
-    WORK_COUNT = auto()
-    QUANTITY_WITHOUT_UNIT = auto()
-    NUMBERS_WITHOUT_UNIT = auto()
-    NOT_CHOSEN = auto()
-    CHOSEN_ELSEWHERE = auto()
-    OTHER_ERROR_CHOSEN = auto()
-    LONE_SPREAD = auto()
-    SPARE_STATISTIC = auto()
-    NO_IMPLEMENTATION = auto()
+    AS_ASKED = "as asked"
+    BOOKKEEPING = "bookkeeping"
+    METHOD = "it says how the benchmark was run"
+    EMPTY = "empty"
+    ROW_INDEX = "a row index"
+    STORED_RATIO = "a stored ratio or difference; speedups are recomputed"
+    STORED_SHARE = "a stored ratio or share"
+    RANK = "a rank, which follows from the measurements"
+    DERIVED = "it follows from the other columns"
+    REFERENCE = "it copies the value of another row"
+    WORK_COUNT = "a count of work, and no rate"
+    QUANTITY_WITHOUT_UNIT = "it has no unit; give --unit to read it"
+    NUMBERS_WITHOUT_UNIT = "numbers without a unit; give --dim if it is a dimension"
+    NOT_CHOSEN = "not among the chosen values"
+    CHOSEN_ELSEWHERE = "the chosen values are in another table"
+    OTHER_ERROR_CHOSEN = "another error was chosen"
+    LONE_SPREAD = "a spread with no value beside it"
+    SPARE_STATISTIC = "a statistic that is not needed"
+    NO_IMPLEMENTATION = "its header names no implementation"
 
 
 #: Rows that hold measurements which nobody has looked at.
@@ -77,7 +76,7 @@ class Tally(NamedTuple):
         notes = [omission.note for omission in self.omissions if omission.note]
         for reason, file, _, column, _ in self.omissions:
             if column and reason in _UNREAD_COLUMNS:
-                text = f"{file}: the column {quote(column)} was left out: {REASONS[reason]}."
+                text = f"{file}: the column {quote(column)} was left out: {reason.value}."
                 notes.append(Note(text))
         return unique(notes)
 

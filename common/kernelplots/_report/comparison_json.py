@@ -44,7 +44,7 @@ def comparison_json(comparison: Comparison) -> dict[str, object]:
 
 def _coverage_json(comparison: Comparison) -> dict[str, object]:
     omissions = [
-        {"file": file, "reason": reason, "rows": rows, "column": column}
+        {"file": file, "reason": reason.name.lower(), "rows": rows, "column": column}
         for reason, file, rows, column, _ in comparison.tally.omissions
     ]
     counts = comparison.coverage._asdict()

@@ -11,7 +11,6 @@ from .._model.row import devices_of, group_by_dims
 from .._model.tally import Tally
 from .._readers.read import Reading
 from .._readers.schema import ColumnSchema, Role, Schema
-from .._wording.omissions import REASONS
 from .._wording.text import listing, plural
 from .blocks import (
     Block,
@@ -109,7 +108,7 @@ def _facts(reading: Reading) -> Bullets:
 def _row_counts(tally: Tally) -> str:
     left_out: Counter[str] = Counter()
     for omission in tally.omissions:
-        left_out[REASONS[omission.reason]] += omission.rows
+        left_out[omission.reason.value] += omission.rows
     counts = [f"{rows:,} left out ({reason})" for reason, rows in left_out.items() if rows]
     return ", ".join([f"{tally.rows_read:,} read", *counts])
 

@@ -192,3 +192,14 @@ def are_names(values: Sequence[object]) -> bool:
 
 def speaks_for_itself(value: object) -> bool:
     return isinstance(value, str) and len(value) > 2 and value.lower() not in _FLAG_VALUES
+
+
+def best_of(names: Sequence[str]) -> str:
+    if len(names) == 1:
+        return names[0]
+    return Compound(f"the best of {and_list(['{}'] * len(names))}", *names)
+
+
+def qualified(name: object, qualifier: object) -> str:
+    """`fused (before)`."""
+    return Compound("{} ({})", name, qualifier)

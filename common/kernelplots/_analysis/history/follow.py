@@ -154,7 +154,13 @@ def _measured_runs(
     if over:
         return runs_over(parts[0], parts[0].array.of_metric(metric), over)
     if len(parts) < 2:
-        raise refusals.runs_not_named(parts[0].source, (*unread_columns(parts[0]), *parts[0].dims))
+        columns = (*unread_columns(parts[0]), *parts[0].dims)
+        choices = f" It has: {listing(columns, 20)}." if columns else ""
+        fix = (
+            "Give a file for each run, or name the column that tells them apart with --over "
+            f"(in Python, over=).{choices}"
+        )
+        raise bad_file(parts[0].source, None, "a history needs several runs, and this is one", fix)
     return [
         MeasuredRun(run, part.array.of_metric(metric))
         for run, part in zip(runs or runs_of_parts(parts), parts, strict=True)

@@ -12,8 +12,7 @@ from ..._analysis.roofline import Point, Roof, Roofline
 from ..._collections import group_by, unique
 from ..._style import in_asked_order
 from ..._wording.labels import label
-from ..._wording.measurements import qualified
-from ..._wording.text import amount
+from ..._wording.text import amount, qualified
 from ..canvas.lines import keep_with
 from ..canvas.placing import require_type
 from ..canvas.scales import amount_scale

@@ -15,8 +15,7 @@ from ..._model.dimension import fixed_dims
 from ..._model.enums import CHANGED
 from ..._model.shape import Key, key_of
 from ..._wording.labels import Compound, label
-from ..._wording.measurements import qualified
-from ..._wording.text import shape_label
+from ..._wording.text import qualified, shape_label
 from ..canvas.bar_series import Bar, BarSeries, lay_out_bars
 from ..canvas.dim_axis import DimAxis
 from ..canvas.groups import Groups, groups_by

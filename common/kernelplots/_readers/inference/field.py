@@ -11,7 +11,6 @@ from ..._model.measurement import Floats
 from ..._model.names import split_words
 from ..._model.tally import LeftOut
 from ..._model.units import Unit
-from ..._wording.omissions import REASONS
 from ..schema import Role
 from ..text.column import Column
 from ..text.headers import Header
@@ -134,7 +133,7 @@ class Field:
         self.ignore_reason = None
 
     def ignore(self, reason: LeftOut) -> None:
-        self.settle(Role.IGNORED, REASONS[reason])
+        self.settle(Role.IGNORED, reason.value)
         self.ignore_reason = reason
 
     def _finite_numbers(self) -> Floats:

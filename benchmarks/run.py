@@ -2,6 +2,7 @@
 target is missed.
 """
 
+import compileall
 import os
 import shutil
 import statistics
@@ -179,6 +180,9 @@ def profiling(scratch: Path) -> Iterator[Row]:
 
 
 def main() -> int:
+    # An installed package has its bytecode, whatever PYTHONDONTWRITEBYTECODE says.
+    compileall.compile_dir(HERE.parent / "common", quiet=1)
+
     every_part = (building, starting, comparing, tuning, naming, following, profiling, simulating)
     parts = {part.__name__: part for part in every_part}
     print("| Work | Ours | Baseline | Ratio | Memory | Target | Met |")

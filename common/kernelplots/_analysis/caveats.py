@@ -49,11 +49,12 @@ SETUP_ENTRIES = {
 
 def find_caveats(all_cases: Sequence[Case], baseline: str, candidate: str) -> list[Note]:
     compared = [case for case in all_cases if case.is_compared]
+    measurements = baselines_of(all_cases) + candidates_of(all_cases)
     return [
         *_different_setups(compared, baseline, candidate),
         *_unmatched(all_cases),
-        *flag_measurements(baselines_of(all_cases) + candidates_of(all_cases)),
-        *exclusions(baselines_of(all_cases) + candidates_of(all_cases)),
+        *flag_measurements(measurements),
+        *exclusions(measurements),
         *_unequal_totals(compared),
         *_weak_evidence(compared),
         *_drift_within_runs(compared),
@@ -233,6 +234,10 @@ def _flat_runtime(cases: list[Case]) -> Iterator[Note]:
     """Where more work takes no more time, the time is probably the launch's."""
     baselines = baselines_of(cases)
     if not baselines or baselines[0].metric.kind is not MetricKind.TIME:
+        return
+    # Most sweeps are far too slow to be launches, which spares grouping their cases.
+    short = sum(row.value <= _FLAT_RUNTIME_FACTOR * _MAX_LAUNCH_US for row in baselines)
+    if short < _FLAT_SHARE * len(cases):
         return
     # A processor launches nothing.
     devices = devices_of(baselines)

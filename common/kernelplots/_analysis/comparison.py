@@ -273,7 +273,7 @@ class Comparison(Dataset[Case]):
         """Both sides of each case."""
         return list(filter(None, chain.from_iterable(case.sides for case in self.rows)))
 
-    @property
+    @cached_property
     def may_hide_a_change(self) -> bool:
         """Whether "no change" would say too much, even where no case is faster or slower."""
         if self.geomean is None or any(map(is_suspect, self.cases)):

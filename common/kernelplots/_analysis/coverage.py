@@ -117,12 +117,13 @@ def is_loss(case: Case) -> bool:
 
 def is_suspect(case: Case) -> bool:
     speedup = case.speedup
-    # A baseline that failed in some trials must not excuse a loss.
-    if case.only_baseline_broke and case.baseline and case.candidate:
+    if case.is_compared:
+        if case.verdict is not Verdict.INCONCLUSIVE or speedup >= 1:
+            return False
+    elif case.only_baseline_broke and case.baseline and case.candidate:
+        # A baseline that failed in some trials must not excuse a loss.
         ratio = case.baseline.surviving_value / case.candidate.value
         speedup = 1 / ratio if case.metric.higher_is_better else ratio
-    elif case.verdict is not Verdict.INCONCLUSIVE:
-        return False
     factor = 1 + 2 * THRESHOLD_HOST if case.metric.name == "host time" else SUSPECT_FACTOR
     return speedup < 1 / factor
 

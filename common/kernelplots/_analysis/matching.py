@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator, Sequence
 from itertools import chain, product
+from operator import is_
 from typing import NamedTuple
 
 from .._errors import InputError
@@ -40,6 +41,11 @@ def match_cases(
     If only one side varies a setting such as a block size, each of its values is paired with the
     other side's one measurement.
     """
+    # The sides of one table usually share their Shape objects, and then need no matching.
+    shapes = [row.shape for row in baseline]
+    if len(baseline) == len(candidate) and all(map(is_, shapes, (row.shape for row in candidate))):
+        return list(map(Match, shapes, baseline, candidate)), []
+
     # Settings that were split are matched as the whole that the file has.
     parts = set(chain.from_iterable(split_settings(baseline).values()))
     if split_settings(baseline).keys() != split_settings(candidate).keys():

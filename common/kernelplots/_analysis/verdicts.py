@@ -81,13 +81,13 @@ def judge(
             applied = threshold
         elif index in paired:
             applied = THRESHOLD_PAIRED
+            evidence = evidence._replace(sets_threshold=True)
         elif evidence.has_noise and not separate_runs and _share_their_runs(numerator, denominator):
             applied = THRESHOLD_WITHIN_RUN
         else:
             applied = THRESHOLD_ACROSS_RUNS
 
         speedup = evidence.speedup or numerator.value / denominator.value
-        evidence = evidence._replace(sets_threshold=threshold is None and index in paired)
         judgement = _decide(speedup, evidence, applied)
         if judgement.verdict is Verdict.INCONCLUSIVE and (
             plain := _plain_change(numerator, denominator)
@@ -279,7 +279,7 @@ def _intervals_between_runs(
     fractions: Sequence[Pair], indices: Sequence[int]
 ) -> dict[int, tuple[float, float]]:
     """The interval of the runs' medians, for each of these fractions that has several runs."""
-    batches = group_by(indices, lambda index: tuple(len(side.runs) for side in fractions[index]))
+    batches = group_by(indices, lambda at: (len(fractions[at][0].runs), len(fractions[at][1].runs)))
     batches.pop((1, 1), None)
 
     intervals: dict[int, tuple[float, float]] = {}
@@ -297,7 +297,7 @@ def _run_medians(measurements: Sequence[Measurement]) -> Floats:
 
 def _share_their_runs(first: Measurement, second: Measurement) -> bool:
     """Whether every process that measured one side measured the other too."""
-    origin, name, *_ = first.runs[0]
+    origin, name, _, _ = first.runs[0]
     if name == SEPARATE_RUNS:
         return False
     other_runs = first.runs[1:] + second.runs

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 import numpy as np
 
 from ..._collections import unique
-from ..._errors import InputError
+from ..._errors import InputError, bad_file
 from ..._model.accuracy import mark_errors_since, mark_unusual_errors
 from ..._model.measurement_array import MeasurementArray
 from ..._model.merging import merge, respell_dims

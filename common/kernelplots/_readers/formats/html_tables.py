@@ -16,7 +16,7 @@ class _Cell(NamedTuple):
 
 
 def as_markdown(document: Document) -> Document:
-    if "<t" not in document.text and "<T" not in document.text:
+    if "<" not in document.text:
         return document
     if not re.search(r"(?i)<tr\b", document.text) or document.text.lstrip()[0] in "{[":
         return document

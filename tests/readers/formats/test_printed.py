@@ -136,3 +136,28 @@ Dot.slow       1024  thrpt    5 2000.000 ±  5.005  ops/ms
 def test_rows_above_the_first_header_are_said_to_be_unread(write):
     text = "64     1.25     2.75\n\nN      a_us     b_us\n128    3.25     4.75\n"
     assert "not read, at line 1" in " ".join(kp.read(write(text)).notes)
+
+
+FORWARD = """\
+FORWARD
+N       torch      mine
+128     2.51ms     1.21ms
+256     4.52ms     2.22ms
+"""
+
+
+def test_a_name_between_two_columns_goes_to_the_one_without_a_name(write):
+    backward = """
+BACKWARD
+N     h_v #seq    torch      mine
+128     32    1   8.51ms     9.21ms
+256     32    2   9.52ms     9.92ms
+"""
+    comparison = kp.compare(kp.read(write(FORWARD + backward, "log.txt")))
+    assert comparison.counts["faster"] == 2 and len(comparison.cases) == 4
+
+
+def test_rows_under_no_readable_header_fail_the_gate(write):
+    stray = "\nAnd now (again):\n7  64  x  y  8.51ms  9.21ms\n9  64  x  y  9.52ms  9.92ms\n"
+    comparison = kp.compare(kp.read(write(FORWARD + stray, "log.txt")))
+    assert comparison.coverage.unread_rows == 2 and not comparison.passes()

@@ -48,8 +48,11 @@ class _Printed:
 
 
 def tables(document: Document) -> list[Table]:
-    found = _Scanner(document).scan()
-    return with_captions([([_table(document, each)], each.caption) for each in found])
+    scanner = _Scanner(document)
+    found = with_captions([([_table(document, each)], each.caption) for each in scanner.scan()])
+    if found:
+        found[0] = found[0].with_unread_lines(LeftOut.UNREAD_TABLE, scanner.stray_rows())
+    return found
 
 
 class _Scanner:
@@ -76,6 +79,16 @@ class _Scanner:
                 self._take_text(line)
                 index += 1
         return [each for each in self.found if each.rows]
+
+    def stray_rows(self) -> list[int]:
+        """The lines of a table that was not recognised: neighbours with figures in columns."""
+        placed = {table.header.number for table in self.found}
+        for table in self.found:
+            placed.update(table.doubtful_lines, (number for number, _ in table.rows))
+        rows = {
+            number for number, text in self.lines if number not in placed and _has_columns(text)
+        }
+        return [number for number in sorted(rows) if {number - 1, number + 1} & rows]
 
     def _take_row(self, line: Line) -> bool:
         if not self.found or line.text.split() == self.found[-1].header.text.split():
@@ -158,6 +171,11 @@ class _Scanner:
         cause = f"the row is cut short, or does not fit the header on line {table.header.number}"
         fix = "Complete or delete it, or describe the rows with --pattern."
         return bad_file(self.document.name, line.number, cause, fix)
+
+
+def _has_columns(text: str) -> bool:
+    cells = [cell.text for cell in split.at_gaps(text)]
+    return len(cells) > 2 and not re.search("[:=]", text) and any(map(is_measured, cells))
 
 
 def _header_cells(text: str) -> list[Cell]:

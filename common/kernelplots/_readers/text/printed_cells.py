@@ -114,8 +114,8 @@ def names_over(header: str, row: Sequence[Cell]) -> list[Cell] | None:
     """Each word of the header goes to the cell that it is nearest to. The first may get none."""
     words: list[list[Cell]] = [[] for _ in row]
     for word in at_spaces(header):
-        nearest = max(range(len(row)), key=lambda index: _overlap(word, row[index]))
-        # Words a single space apart are one name, unless each has a cell right under it.
+        # Between two cells that are equally near, it goes to the one that has no word yet.
+        nearest = max(range(len(row)), key=lambda at: (_overlap(word, row[at]), not words[at]))
         words[nearest].append(word)
 
     names = []

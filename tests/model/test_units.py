@@ -1,6 +1,7 @@
 import pytest
 
 import kernelplots as kp
+from kernelplots._model.units import parse_unit
 
 # The direction of units
 
@@ -46,3 +47,8 @@ def test_a_lower_error_is_better(write):
     directions = {metric.name: metric.higher_is_better for metric in results.metrics}
 
     assert directions == {"time": False, "error": False}
+
+
+def test_a_time_may_be_for_one_of_anything_but_another_unit():
+    assert parse_unit("ns/MAC") == parse_unit("ns") and parse_unit("ms/token") == parse_unit("ms")
+    assert parse_unit("ms/sec") is None

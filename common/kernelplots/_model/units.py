@@ -31,7 +31,8 @@ _PREFIXES |= {"ki": 2.0**10, "mi": 2.0**20, "gi": 2.0**30, "ti": 2.0**40}
 _PER_SECOND = r"(?:/|per)(?:s|sec|second)"
 _TIME = re.compile(
     r"(?:(p|n|u|m|)s|(n|nano|u|micro|m|milli|)sec(?:ond)?s?|(nano|micro|milli)s)"
-    r"(?:(?:/|per)(?:op|iter|it|call|step|run|loop|launch|fwd|forward))?"
+    # It may be for one of anything, such as `ns/op`, but not for one of another unit.
+    r"(?:per(?:op|iter|it|call|step|run|loop|launch|fwd|forward)|/(?P<item>[a-z]{2,12}))?"
 )
 _BANDWIDTH = re.compile(rf"([kmgt]i?)b(?:s|ps)|([kmgt]i?|)b(?:ytes?)?{_PER_SECOND}")
 _COMPUTE = re.compile(rf"([kmgtp]|)(?:ega|iga|era|eta)?flop(?:s|s?{_PER_SECOND})")
@@ -54,8 +55,9 @@ def parse_unit(text: str) -> Unit | None:
         return Unit(MetricKind.BANDWIDTH, "GB/s", scale, higher_is_better=True)
 
     text = text.casefold().replace("μ", "u")
-    if found := _TIME.fullmatch(text):
-        return Unit(MetricKind.TIME, "µs", _MICROSECONDS[_prefix(found)], higher_is_better=False)
+    if (found := _TIME.fullmatch(text)) and not parse_unit(found["item"] or ""):
+        scale = _MICROSECONDS[found[1] or found[2] or found[3] or ""]
+        return Unit(MetricKind.TIME, "µs", scale, higher_is_better=False)
     if found := _BANDWIDTH.fullmatch(text):
         scale = _PREFIXES[_prefix(found)] / 1e9
         return Unit(MetricKind.BANDWIDTH, "GB/s", scale, higher_is_better=True)
@@ -68,7 +70,7 @@ def parse_unit(text: str) -> Unit | None:
     if found := _RATE.fullmatch(text):
         item = "token" if found[1] == "tok" else found[1]
         return rate_unit(f"{item}s/s")._replace(scale=1e6 / _MICROSECONDS[found[2] or ""])
-    if text in ("tops", "gops", "fps", "qps"):
+    if text in ("tops", "gops", "mops", "fps", "qps"):
         return rate_unit(text.upper())
     if text == "cycles":
         return Unit(MetricKind.CYCLES, "cycles", 1.0, higher_is_better=False)

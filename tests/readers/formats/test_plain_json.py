@@ -34,3 +34,12 @@ def test_a_cut_line_is_refused_by_its_number(write):
 def test_a_record_that_lost_its_start_is_refused(write, after):
     with pytest.raises(kp.InputError, match="line 2: it holds part of a JSON record"):
         kp.read(write('{"N": 1, "time_us": 2.5}\n2, "time_us": 55.5}\n' + after))
+
+
+def test_a_speedup_and_counts_beside_nested_results_are_no_table_of_their_own(write):
+    def case(size):
+        sides = {"torch": {"time_ms": 2.25 * size}, "mine": {"time_ms": 1.25 * size}}
+        return {"size": size, "logical_flops": 2000 * size, **sides, "speedup": 1.81}
+
+    results = kp.read(write(json.dumps({"results": [case(1), case(2)]}), "results.json"))
+    assert results.impls == ("torch", "mine") and not results.tally.unread_rows

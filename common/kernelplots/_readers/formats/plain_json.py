@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from ..._collections import group_by
 from ..._model import vocabulary
 from ..._model.dim_kinds import describes_problem
-from ..._model.names import customary_baseline, name_key, unique_name
+from ..._model.enums import MetricKind
+from ..._model.names import customary_baseline, name_key, split_words, unique_name
 from ..text.document import Document
 from ..text.headers import parse_header
 from ..text.numbers import is_measured, looks_numeric
@@ -47,6 +48,8 @@ def _records_in(value: Any, outer: Record, depth: int) -> Iterator[_Found]:
 
     fields, children = _split(value)
     measured = {key: own for key, own in fields.items() if _is_measurement(key, own)}
+    if children:
+        measured = {key: own for key, own in measured.items() if not _is_about_children(key, own)}
     # At the top, a lone total beside the results says how long the whole run took.
     if not children or (measured and depth):
         for row in _sample_rows(fields):
@@ -66,6 +69,13 @@ def _records_in(value: Any, outer: Record, depth: int) -> Iterator[_Found]:
         elif key in names:
             inner = inner._replace(dims={**outer.dims, dim: key})
         yield from _records_in(child, inner, depth + 1)
+
+
+def _is_about_children(key: str, value: Any) -> bool:
+    """Beside nested results, a speedup or a count of bytes or FLOPs is no result of its own."""
+    unit = parse_header(key).unit
+    is_amount = isinstance(value, int) and not (unit and unit.kind is MetricKind.TIME)
+    return is_amount or not vocabulary.RATIO_WORDS.isdisjoint(split_words(key))
 
 
 def _rows_as_objects(items: list[Any]) -> list[Any]:

@@ -75,12 +75,14 @@ def match_cases(
 
     # Cases may have missed each other over a column that describes a side. Try without those.
     annotations = find_annotations(baseline, candidate, shared_dims, separate_files)
+    doubts = list(annotation_doubts(baseline, candidate, annotations, shared_dims))
+    notes += doubts
     for dim in annotations:
-        old, new = listing(values_of(baseline, dim), 3), listing(values_of(candidate, dim), 3)
-        template = "Cases were matched without {}, which differs between the sides: {}."
-        text = Compound(template, dim, f"{old} against {new}")
-        notes.append(Note(text, Compound("Matched without {}.", dim), dim))
-    notes += annotation_doubts(baseline, candidate, annotations, shared_dims)
+        if all(doubt.column != dim for doubt in doubts):
+            old, new = listing(values_of(baseline, dim), 3), listing(values_of(candidate, dim), 3)
+            template = "Cases were matched without {}, which differs between the sides: {}."
+            text = Compound(template, dim, f"{old} against {new}")
+            notes.append(Note(text, Compound("Matched without {}.", dim), dim))
     key_dims = [dim for dim in shared_dims if dim not in annotations]
     return _join(baseline, candidate, key_dims, dropped_dims=annotations), notes
 

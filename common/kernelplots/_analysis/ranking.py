@@ -28,7 +28,7 @@ from .._model.row import dims_of, group_by_dims
 from .._model.shape import Shape
 from .._wording import refusals
 from .._wording.labels import label
-from .._wording.notes import Doubt, GraveNote, Note, picked_after_measuring, single_run
+from .._wording.notes import GraveNote, Note, picked_after_measuring, single_run
 from .._wording.text import duration, listing, plural, quote
 from .contests import Contest, find_winners, merit
 from .matching import match_cases
@@ -269,7 +269,7 @@ def _common_shapes(rows: Sequence[Measurement], source: str) -> tuple[list[Shape
     for other in others:
         with suppress(InputError):
             notes += match_cases(first, other, source, separate_files=False)[1]
-    annotations = {note.column: note for note in notes if not isinstance(note, Doubt)}
+    annotations = {note.column: note for note in notes}
 
     # Rows of one implementation with the same dimensions lose the same ones.
     families = group_by(rows, lambda row: (row.impl, frozenset(row.shape).difference(annotations)))
@@ -292,8 +292,7 @@ def _common_shapes(rows: Sequence[Measurement], source: str) -> tuple[list[Shape
         row.shape.without(own_dims[row.impl, frozenset(row.shape).difference(annotations)])
         for row in rows
     ]
-    doubts = {note.column: note for note in notes if isinstance(note, Doubt)}
-    return shapes, [*doubts.values(), *annotations.values()]
+    return shapes, list(annotations.values())
 
 
 def mixed_setups(contests: Sequence[Contest]) -> list[Note]:

@@ -11,7 +11,7 @@ from .._model.measurement import Measurement
 from .._model.merging import respell_dims
 from .._model.names import UNNAMED, are_parts, customary_baseline, find_name, is_surely_the_baseline
 from .._model.results import Results
-from .._model.row import dims_of, values_of
+from .._model.row import dims_of, group_by_dims, values_of
 from .._model.shape import Shape, Value, find_value
 from .._model.vocabulary import REVISION_COLUMN
 from .._readers.text.headers import parse_header
@@ -91,6 +91,10 @@ def _label_doubts(results: Results, baseline: Side, candidate: Side) -> list[Not
     labels = [value for value in values_of(candidate.rows, "label") if isinstance(value, str)]
     are_headers = results.suggested_baseline is not None and candidate.name not in results.impls
     if not are_headers or len(labels) < 2 or any(re.search(r"\d", text) for text in labels):
+        return []
+    # Two clocks would both have timed some shape.
+    shapes = group_by_dims(candidate.rows, results.dims).values()
+    if all(len(values_of(rows, "label")) == 1 for rows in shapes):
         return []
     guess = f"{listing(labels, 4)} were taken for cases of {baseline.name} and {candidate.name}"
     return [

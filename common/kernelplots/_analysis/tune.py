@@ -12,7 +12,7 @@ from .._model.dim_kinds import (
     is_device,
     is_plainly_a_size,
     is_setting,
-    kind_of,
+    is_unknown,
     names_kernel,
 )
 from .._model.dimension import varying_dims
@@ -112,7 +112,7 @@ def _guesses(knobs: list[str], rows: Sequence[Measurement], shape_dims: list[str
     text = "The knobs were taken to be {}. --knob chooses others."
     notes = [Note(Compound(text, name_listing(knobs)))]
     for dim in varying_dims(rows):
-        if dim in shape_dims and not kind_of(dim):
+        if dim in shape_dims and is_unknown(dim):
             guess = f"{dim} was taken for a part of the shape"
             fix = f"Give --dim {dim} if it is, or else name every knob with --knob"
             notes.append(Doubt(guess, fix, dim))
@@ -140,7 +140,7 @@ def likely_knobs(results: Results) -> list[str]:
 
 def _completing_knobs(results: Results, knobs: list[str]) -> list[str]:
     """Those without which each shape would have been run with only a few configurations."""
-    unknown = [dim for dim in results.varying_dims if dim not in knobs and not kind_of(dim)]
+    unknown = [dim for dim in results.varying_dims if dim not in knobs and is_unknown(dim)]
     if not knobs or not unknown:
         return []
     fuller = _fill(results.rows, [*knobs, *unknown]) - _fill(results.rows, knobs)

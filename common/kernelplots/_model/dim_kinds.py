@@ -31,6 +31,8 @@ class DimKind(Flag):
     DECLARED = auto()
     #: It follows from other dimensions by the user's formula.
     COMPUTED = auto()
+    #: Its table has only one value of it, so nobody selected that.
+    CONSTANT = auto()
 
 
 class Dim(str):
@@ -144,3 +146,8 @@ def names_history_run(dim: str) -> bool:
 
 def is_computed(dim: str) -> bool:
     return DimKind.COMPUTED in kind_of(dim)
+
+
+def is_unknown(dim: str) -> bool:
+    """Whether neither its name nor the user says what it describes."""
+    return not kind_of(dim) & ~DimKind.CONSTANT

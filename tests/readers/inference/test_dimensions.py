@@ -95,3 +95,13 @@ def test_a_parameter_with_a_statistics_name_is_known_by_its_place_in_the_grid(wr
     rows = [f"{n},{low},{n * (1 + low) + 0.37}" for n in (64, 128, 256) for low in (3, 1)]
     results = kp.read(write("\n".join(["N,min_us,time_us", *rows])))
     assert (results.dims, len(results.rows)) == (("N", "min_us"), 6)
+
+
+def test_what_follows_the_measurements_and_was_not_chosen_keeps_no_case_apart(write):
+    rows = ["N,impl,time_us,% of peak,power_samples,cuda_runtime,Idea"]
+    for size in range(1, 5):
+        rows.append(f"{size},base,{4.5 * size},40%,{149 + size % 2},12080,One thread a row")
+        rows.append(f"{size},new,{2.5 * size},72%,150,12080,Tiles in shared memory")
+    comparison = kp.compare(kp.read(write("\n".join(rows) + "\n")))
+    assert len(comparison.cases) == 4 and not comparison.doubts
+    assert not any("cuda_runtime" in note for note in comparison.notes)

@@ -5,3 +5,8 @@ def test_times_beside_a_serving_latency_are_metrics_too(write):
     results = kp.read(write("method,restore_ms,ttft_ms\nfull,1.5,80.5\npacked,9.5,20.5\n"))
     assert results.impls == ("full", "packed")
     assert [metric.name for metric in results.metrics] == ["restore time", "ttft time"]
+
+
+def test_a_column_that_names_every_row_wins_over_an_impl_with_blanks(write):
+    text = "N,backend,time_us,impl\n1,torch,4.5,\n1,fused,2.5,ptx\n2,torch,8.5,\n2,fused,4.5,ptx\n"
+    assert kp.read(write(text)).impls == ("torch", "fused")

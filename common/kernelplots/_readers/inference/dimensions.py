@@ -149,11 +149,14 @@ def _names_the_winner(field: Field, fields: list[Field]) -> bool:
 def _why_no_dimension(field: Field) -> LeftOut | None:
     if not field.examples:
         return LeftOut.EMPTY
-    if field.is_numeric and field.header.names_a_quantity:
+    # A number that is the same in every row, such as `cuda_runtime`, was not measured.
+    is_constant = len(field.column.texts) == 1 and len(field.column.codes) > 2
+    if field.is_numeric and field.header.names_a_quantity and not is_constant:
         return LeftOut.QUANTITY_WITHOUT_UNIT
-    if field.is_named_as_share:
+    if field.is_named_as_share or ("%" in field.name and field.holds_percentages):
         return LeftOut.STORED_SHARE
-    return LeftOut.NUMBERS_WITHOUT_UNIT if field.is_fractional else None
+    is_number = field.is_fractional or (field.is_numeric and field.header.names_a_quantity)
+    return LeftOut.NUMBERS_WITHOUT_UNIT if is_number else None
 
 
 def _settle_indexes(fields: list[Field]) -> None:

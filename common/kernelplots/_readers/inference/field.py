@@ -110,6 +110,9 @@ class Field:
         values = set(self._finite_numbers()[:200].tolist())
         if len(values) >= 50 or 2 * len(values) > len(self.column.codes):
             return False
+        # Nobody sweeps 149, 150 and 151, whereas a count that was measured scatters so.
+        if len(values) > 1 and 0 < max(values) < 1.1 * min(values):
+            return False
         return all(float(f"{value:.2g}") == value or value % 0.125 == 0 for value in values)
 
     @property

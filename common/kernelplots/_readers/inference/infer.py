@@ -8,7 +8,7 @@ from ..._roles import Roles
 from ..schema import ColumnSchema, Role, Schema, SeriesSchema
 from ..text.table import Table
 from .doubts import find_doubts
-from .field import Field
+from .field import Field, with_role
 from .layout import Draft, lay_out
 from .outcomes import outcome_of
 
@@ -45,10 +45,6 @@ def infer(table: Table, roles: Roles) -> Schema:
 
 def _column_schema(field: Field, position: int, draft: Draft) -> ColumnSchema:
     assert field.role, "Inference leaves no role open."
-    kind = DimKind(0)
-    if field.role is Role.DIMENSION:
-        kind = kind_by_name(field.name) | (DimKind.DECLARED if field.is_explicit else DimKind(0))
-
     outcomes = {}
     if field.role in (Role.STATUS, Role.FAILURE_REASON):
         outcomes = {text: outcome_of(text, field) for text in field.column.texts}
@@ -68,12 +64,26 @@ def _column_schema(field: Field, position: int, draft: Draft) -> ColumnSchema:
         statistic=field.header.statistic,
         is_percentage=is_percentage
         or bool(is_noise and re.search("(?i)pct|percent|%", field.name)),
-        kind=kind,
+        kind=_kind_of(field, position, draft) if field.role is Role.DIMENSION else DimKind(0),
         owner=draft.owner(field)
         if outcomes or field.role in (Role.DIMENSION, Role.COUNTER)
         else None,
         outcomes=outcomes,
     )
+
+
+def _kind_of(dim: Field, position: int, draft: Draft) -> DimKind:
+    kind = kind_by_name(dim.name)
+    if dim.is_explicit:
+        return kind | DimKind.DECLARED
+    if len(dim.column.texts) == 1:
+        kind |= DimKind.CONSTANT
+
+    # Sentences after the measurements are the author's remarks on each row.
+    is_last = not with_role(draft.fields[position:], Role.MEASUREMENT)
+    if is_last and not kind and any(len(text.split()) > 2 for text in dim.examples):
+        kind |= DimKind.SETTING
+    return kind
 
 
 def _suggest_baseline(draft: Draft) -> str | None:

@@ -137,10 +137,17 @@ def _find_impl_column(draft: Draft, header_names: set[str]) -> Field | None:
         return given[0]
 
     dims = [field for field in draft.having(Role.DIMENSION) if not field.is_explicit]
-    for dim in dims:
-        if name_key(dim.name) in vocabulary.IMPL_COLUMNS:
-            return dim
+    named = [dim for dim in dims if name_key(dim.name) in vocabulary.IMPL_COLUMNS]
+    if named and "" not in named[0].column.texts:
+        return named[0]
+    # A column that leaves some rows without a name gives way to one that names them all.
+    others = [dim for dim in dims if not named or "" not in dim.column.texts]
+    return _likely_impl_column(others, draft, header_names, named) or next(iter(named), None)
 
+
+def _likely_impl_column(
+    dims: list[Field], draft: Draft, header_names: set[str], besides: list[Field]
+) -> Field | None:
     are_phases = all(set(split_words(name)) <= vocabulary.PHASE_WORDS for name in header_names)
     are_phases = are_phases or _are_latencies(header_names)
     if len(header_names) > 1 and "" not in header_names and not are_phases:
@@ -150,12 +157,12 @@ def _find_impl_column(draft: Draft, header_names: set[str]) -> Field | None:
         holds_shapes = 2 * sum(bool(_SHAPE.match(text)) for text in dim.examples) > len(
             dim.examples
         )
-        if not holds_shapes and _has_rivals(dim, draft):
+        if not holds_shapes and _has_rivals(dim, draft, besides):
             return dim
     return None
 
 
-def _has_rivals(column: Field, draft: Draft) -> bool:
+def _has_rivals(column: Field, draft: Draft, besides: list[Field]) -> bool:
     """Whether some shape has several of its values. With one each, it is what a tuner chose."""
     # Text after the measurements is a remark, which may differ in every row.
     last = max((draft.fields.index(series.value) for series in draft.series), default=0)
@@ -167,7 +174,7 @@ def _has_rivals(column: Field, draft: Draft) -> bool:
     shape = [
         dim.column.codes
         for dim in draft.having(Role.DIMENSION)
-        if dim is not column and dim not in remarks and not is_setting(dim.name)
+        if dim not in (column, *remarks, *besides) and not is_setting(dim.name)
     ]
     rows = draft.table.row_count
     with_column = factorize([*shape, column.column.codes], rows)

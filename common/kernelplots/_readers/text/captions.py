@@ -9,7 +9,8 @@ from .numbers import is_measured
 from .table import Table
 
 _PAIR = re.compile(
-    r"(?<![\w.])(?P<key>[^\W\d][\w.]*+) ?= *+"
+    # A compiler's option, such as `-std=c++17`, is no setting of the benchmark.
+    r"(?<![\w.])(?<!\s-)(?P<key>[^\W\d][\w.]*+) ?= *+"
     r"(?P<value>\[[^\[\]]*+\]|\([^()]*+\)|[^\s,;:()\[\]=|]++(?: ?(?:[nuµm]s|sec)\b)?)"
 )
 _COLON_PAIR = re.compile(r"(?<![\w.])([^\W\d]\w*+) ?: *+(?=\d)")

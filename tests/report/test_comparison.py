@@ -1,5 +1,6 @@
 from PIL import Image
 
+import kernelplots as kp
 from support.pages import Page, report
 from support.samples import RESULTS, grid
 
@@ -30,3 +31,31 @@ def test_geomeans_by_dtype(cli, write):
     )
     table = page.text(inside="td", outside="details").split()
     assert "".join(table).startswith("torch.float164.00×8.00×2.00×20torch.float322.00×")
+
+
+PAGE = """\
+Measured on an RTX 4090.
+
+| N | numel | impl | time_us | time_p50_us |
+| --- | --- | --- | --- | --- |
+| 16 | 256 | base | 2.5 | 2.4 |
+| 16 | 256 | new | 5.5 | 5.4 |
+| 16 | 256 | tiled | 3.5 | 3.4 |
+| 32 | 1024 | base | 4.5 | 4.4 |
+| 32 | 1024 | new | 8.5 | 8.4 |
+"""
+
+
+def test_a_report_says_what_it_read_and_what_it_left_aside(write):
+    comparison = kp.compare(kp.read(write(PAGE, "page.md")), baseline="base", candidate="new")
+    text = kp.to_markdown(comparison)
+    assert "in both cases" in text and "worst 0.45× at N=16.**" in text
+    assert "Not compared here: tiled." in text
+    assert "from 'time_us'" in text
+    assert "Device: the file mentions RTX 4090." in text
+    assert text.count("| 32 | 1024 |") == 1
+
+
+def test_of_two_devices_in_the_text_neither_is_given(write):
+    results = kp.read(write(PAGE + "\nAn A100 is slower.\n", "page.md"))
+    assert "mentions" not in kp.to_markdown(kp.compare(results, baseline="base", candidate="new"))

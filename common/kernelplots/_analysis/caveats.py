@@ -9,7 +9,7 @@ import numpy as np
 
 from .._collections import group_by, unique
 from .._model.dim_kinds import is_setting
-from .._model.dimension import independent_dims, varying_dims
+from .._model.dimension import independent_dims, naming_dims
 from .._model.enums import CHANGED, MetricKind, Verdict
 from .._model.measurement import exclusions, flag_measurements
 from .._model.metric import Metric
@@ -24,6 +24,8 @@ from .stats import samples_needed
 
 #: A case dominates if leaving it out moves the geomean by more than this factor.
 _DOMINANT_FACTOR = 1.10
+#: Among a few cases each one does, so it must also lie this far from the others.
+_OUTLYING_FACTOR = 2
 #: Runtime is flat if it stays within one factor while a size grows by at least another.
 _FLAT_RUNTIME_FACTOR = 1.25
 _FLAT_SIZE_FACTOR = 8
@@ -74,7 +76,7 @@ def other_metric_caveats(
         yield GraveNote(text, f"{count} compared in another metric.")
 
     for name, own in group_by(other_findings, attrgetter("metric.label")).items():
-        dims = varying_dims([*cases, *own]) if any(case.verdict in CHANGED for case in own) else []
+        dims = naming_dims([*cases, *own]) if any(case.verdict in CHANGED for case in own) else []
         for verdict, direction in ((Verdict.SLOWER, "worse"), (Verdict.FASTER, "better")):
             if changed := [case for case in own if case.verdict is verdict]:
                 extreme = max(changed, key=lambda case: abs(math.log(case.speedup)))
@@ -112,7 +114,7 @@ def _different_setups(cases: list[Case], baseline: str, candidate: str) -> Itera
 def _unmatched(cases: Sequence[Case]) -> Iterator[Note]:
     missing = [case for case in cases if case.is_one_sided]
     if missing:
-        dims = varying_dims(cases)
+        dims = naming_dims(cases)
         count = plural(len(missing), "case")
         examples = [f"{shape_label(case.shape, dims)} ({case.reason})" for case in missing]
         text = (
@@ -214,7 +216,7 @@ def _drift_within_runs(cases: list[Case]) -> Iterator[Note]:
 
 
 def _dominant_case(cases: list[Case]) -> Iterator[Note]:
-    if len(cases) < 2:
+    if len(cases) < 3:
         return
     # The geomean is the mean of the logarithms, and the case furthest from it moves it most.
     log_sum = math.fsum(math.log(case.speedup) for case in cases)
@@ -222,8 +224,9 @@ def _dominant_case(cases: list[Case]) -> Iterator[Note]:
     furthest = max(cases, key=lambda case: abs(math.log(case.speedup) - log_mean))
     log_mean_without = (log_sum - math.log(furthest.speedup)) / (len(cases) - 1)
 
-    if abs(log_mean_without - log_mean) > math.log(_DOMINANT_FACTOR):
-        shape = shape_label(furthest.shape, varying_dims(cases))
+    is_outlying = abs(math.log(furthest.speedup) - log_mean_without) > math.log(_OUTLYING_FACTOR)
+    if is_outlying and abs(log_mean_without - log_mean) > math.log(_DOMINANT_FACTOR):
+        shape = shape_label(furthest.shape, naming_dims(cases))
         yield Note(
             f"One case moves the geomean by more than 10%: without {shape} "
             f"({ratio(furthest.speedup)}) it is {ratio(math.exp(log_mean_without))}."

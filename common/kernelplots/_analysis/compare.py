@@ -18,6 +18,7 @@ from .._model.accuracy import (
 from .._model.enums import MetricKind, Verdict
 from .._model.measurement import Measurement
 from .._model.metric import Metric, choose_metric
+from .._model.names import UNNAMED
 from .._model.results import Results
 from .._model.row import dims_of, origins_of
 from .._model.shape import Value
@@ -111,6 +112,7 @@ def compare(
         candidate_impl=inputs[-1].impls[0]
         if len(inputs[-1].impls) == 1
         else str(candidate or pairing.candidate_name),
+        other_impls=_other_impls(results, sides) if after is None else (),
         has_several_baselines=len(sides.baselines) > 1,
     )
     if not comparison.cases and not comparison.regressions:
@@ -123,6 +125,13 @@ def compare(
     if group is not None:
         comparison = replace(comparison, group=comparison.resolve_dim(group))
     return comparison
+
+
+def _other_impls(results: Results, sides: Sides) -> tuple[str, ...]:
+    names = [side.name for side in (*sides.baselines, sides.candidate)]
+    if not set(names) <= set(results.impls):
+        return ()
+    return tuple(impl for impl in results.impls if impl not in (*names, UNNAMED))
 
 
 def _with_calls(

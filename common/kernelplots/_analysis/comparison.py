@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
@@ -11,7 +11,6 @@ from typing import Self
 
 from .._collections import group_by, unique
 from .._model.dataset import Dataset
-from .._model.dimension import independent_dims
 from .._model.enums import CHANGED, COMPARED, Verdict
 from .._model.measurement import Measurement
 from .._model.metric import Metric
@@ -46,7 +45,6 @@ from .stats import geomean_of
 from .workload import Weighted, weigh
 
 _MOST_RUNS_ADVISED = 100
-_MAX_NAMING_DIMS = 4
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -63,6 +61,8 @@ class Comparison(Dataset[Case]):
     policy: Policy = field(default=Policy(), repr=False)
     #: The implementation under test, where the side is called something else, such as `after`.
     candidate_impl: str = field(default="", repr=False)
+    #: Those of the input that are on neither side.
+    other_impls: tuple[str, ...] = field(default=(), repr=False)
     has_several_baselines: bool = field(default=False, repr=False)
     #: The dimension that names a suite's operators, if one was given.
     group: str | None = field(default=None, repr=False)
@@ -191,7 +191,7 @@ class Comparison(Dataset[Case]):
 
     def _finding(self, fault: Fault, case: Case) -> Finding:
         shape = Shape({"impl": self.candidate_impl, **case.shape})
-        place = shape_label(case.shape, self.varying_dims) or shape_label(case.shape)
+        place = shape_label(case.shape, self.naming_dims) or shape_label(case.shape)
         return Finding(fault, shape, place, case.metric, case.speedup if case.is_compared else None)
 
     def passes(self, *, strict: bool = True) -> bool:
@@ -326,13 +326,6 @@ class Comparison(Dataset[Case]):
         if case is None:
             return "none"
         return ratio_at(case.speedup, case.shape, self.naming_dims)
-
-    @cached_property
-    def naming_dims(self) -> Sequence[str]:
-        """Those that vary, or where they are many, only enough to tell the cases apart."""
-        if len(self.varying_dims) <= _MAX_NAMING_DIMS:
-            return self.varying_dims
-        return independent_dims(self.rows)
 
 
 def worst_first(cases: Iterable[Case]) -> list[Case]:

@@ -1,5 +1,6 @@
 """Split a comparison by the dimensions that name a kind of case, such as a dtype or an operator."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -46,6 +47,8 @@ def _names_kinds(comparison: Comparison, dim: str) -> bool:
         return True
     values = comparison.values(dim)
     if "shape" in dim.casefold() or not all(isinstance(value, str) for value in values):
+        return False
+    if all(re.fullmatch(r"[\W\dx]+", str(value)) for value in values):  # Such as `64x128`.
         return False
     # With a value for each case, it names the cases themselves.
     return len(values) <= _MAX_GROUPS and len(values) < len(comparison.rows)

@@ -9,7 +9,7 @@ from .._collections import unique
 from .._errors import InputError
 from .._wording.notes import Doubt, Note
 from .._wording.text import listing, quote
-from .dimension import Dimension, varying_dims
+from .dimension import Dimension, naming_dims, varying_dims
 from .names import require_name, unique_name
 from .row import RowT, origins_of, values_of
 from .shape import Shape, Value, find_value
@@ -110,6 +110,10 @@ class Dataset(Generic[RowT]):
     @cached_property
     def varying_dims(self) -> tuple[str, ...]:
         return tuple(varying_dims(self.rows))
+
+    @cached_property
+    def naming_dims(self) -> tuple[str, ...]:
+        return tuple(naming_dims(self.rows))
 
     def resolve_dim(self, name: str) -> str:
         """The dimension that a user means, as the data spells it."""

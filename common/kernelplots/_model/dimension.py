@@ -5,8 +5,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from .._collections import group_by, unique
+from .dim_kinds import is_plainly_a_size
 from .row import Row, dims_of, values_of
 from .shape import SplitSettings, Value, all_numbers
+
+_MAX_NAMING_DIMS = 4
 
 
 class Dimension(NamedTuple):
@@ -81,3 +84,13 @@ def independent_dims(rows: Sequence[Row]) -> list[str]:
 
 def independent_dimensions(rows: Sequence[Row]) -> list[Dimension]:
     return [Dimension(dim, values_of(rows, dim)) for dim in independent_dims(rows)]
+
+
+def naming_dims(rows: Sequence[Row]) -> list[str]:
+    """Enough to tell the cases apart, and where that is few, the plain sizes that go with them."""
+    varying = varying_dims(rows)
+    if len(varying) < 2:
+        return varying
+    independent = independent_dims(rows)
+    with_sizes = [dim for dim in varying if dim in independent or is_plainly_a_size(dim)]
+    return with_sizes if len(with_sizes) <= _MAX_NAMING_DIMS else independent

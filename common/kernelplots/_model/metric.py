@@ -50,6 +50,8 @@ class Metric:
     kind: MetricKind
     #: The names that select it, in lower case, such as the header of its column.
     aliases: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
+    #: The header of its column, where the table has another column that it could be taken for.
+    column: str = field(default="", compare=False, repr=False)
 
     @property
     def is_error(self) -> bool:

@@ -8,6 +8,9 @@ from .._collections import unique
 from .dim_kinds import is_device
 from .shape import Key, Shape, Value, distinct_values
 
+#: The detail for a device that the text of the file names.
+MENTIONED_DEVICE = "the file mentions"
+
 
 class Origin(NamedTuple):
     """Where numbers came from."""

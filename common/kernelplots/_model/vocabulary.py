@@ -148,6 +148,13 @@ SENSED = {"clock", "clk", "temp", "temperature", "power"}
 SENSOR_UNITS = {"mhz", "ghz", "c", "w", "watts"}
 LABEL_NAME = re.compile(r"(?i)version|release|commit|(?<![a-z])(ver|sha|hash|rev|tag)(?![a-z])")
 
+#: The models of GPUs and NPUs, as a text names them.
+ACCELERATOR = re.compile(
+    r"(?<![\w-])(?:(?:RTX|GTX|RX) ?A?\d{3,4}(?: ?(?:Ti|SUPER|Super|XTX?|Ada|Laptop))*"
+    r"|(?:[AHBV]|G[HB])[1-8]00|(?:Tesla|NVIDIA) [A-Z]\d{1,2}[A-Z]?|MI\d{3}[AX]?"
+    r"|Ascend ?\d{3}[A-Z]?\d?|Apple M\d(?: (?:Pro|Max|Ultra))?)(?!\w)"
+)
+
 # Implementations and the parts of an operation
 
 DATE_COLUMNS = ("date", "datetime", "timestamp")

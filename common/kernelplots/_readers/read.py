@@ -10,11 +10,13 @@ from typing import NamedTuple, cast
 
 from .._collections import unique
 from .._errors import InputError
+from .._model import vocabulary
 from .._model.accuracy import apply_stated_tolerance
+from .._model.dim_kinds import is_device
 from .._model.merging import merge
-from .._model.names import UNNAMED, find_name
+from .._model.names import UNNAMED, find_name, name_key
 from .._model.results import Results
-from .._model.row import Origin
+from .._model.row import MENTIONED_DEVICE, Origin
 from .._model.tally import LeftOut, Omission, Tally, sum_tallies
 from .._roles import NOT_COLUMNS, Roles, check_roles, named_columns
 from .._saved_roles import SavedRoles, overriding, saved_roles, without_columns
@@ -137,11 +139,23 @@ def examine_document(
     format_name, tables = detect(document, flags.get("pattern") or saved.roles.get("pattern"))
     columns = unique(chain.from_iterable(table.names for table in tables))
     roles = overriding(_fitting_roles(saved, columns, document.name), flags)
+    origin = _with_mentioned_device(origin, document, tables)
     reading = _read_detected(document, format_name, tables, origin, roles, dims)
 
     # A saved unit may be for other versions of the file, so only a flag must have an effect.
     overruled = {role: refusal for role, refusal in reading.overruled.items() if role in flags}
     return reading._replace(overruled=overruled)
+
+
+def _with_mentioned_device(origin: Origin, document: Document, tables: list[Table]) -> Origin:
+    """It may not be the device that measured, so only the report's set-up repeats it."""
+    is_known = origin.device or any(
+        each.device or any(map(is_device, each.names)) for each in tables
+    )
+    names = unique(vocabulary.ACCELERATOR.findall(document.text[: 2**16]))
+    if is_known or len(set(map(name_key, names))) != 1:
+        return origin
+    return origin._replace(details=(*origin.details, (MENTIONED_DEVICE, names[0])))
 
 
 def _fitting_roles(saved: SavedRoles, columns: Sequence[str], file: str) -> Roles:

@@ -5,20 +5,37 @@ from operator import attrgetter
 from pathlib import PurePath
 from typing import NamedTuple
 
+from .._analysis.history.run import short_hashes
 from .._collections import group_by, unique
+from .._model.dim_kinds import is_device
 from .._model.dimension import fixed_dims
-from .._model.row import Origin, Row, origins_of
-from .._wording.text import listing, shape_label
+from .._model.row import MENTIONED_DEVICE, Origin, Row, origins_of
+from .._wording.labels import label
+from .._wording.text import (
+    listing,
+    looks_like_a_path,
+    setting_label,
+    speaks_for_itself,
+)
 from .blocks import Block, Bullets, Heading, caveat_blocks
 
 #: Under which heading each field of a `.meta.json` stands.
 _TOPICS = {
-    "Device": ("card", "driver", "power_limit", "clock", "throttling", "peak_gbs", "peak_tflops"),
+    "Device": (
+        MENTIONED_DEVICE,
+        "card",
+        "driver",
+        "power_limit",
+        "clock",
+        "throttling",
+        "peak_gbs",
+        "peak_tflops",
+    ),
     "Method": ("cache", "warmup", "runs"),
     "Software": ("software",),
 }
 _MAX_FILES = 6
-_MAX_SETTING_LENGTH = 80
+_MAX_SETTING_LENGTH = 60
 
 
 class _Fact(NamedTuple):
@@ -28,13 +45,26 @@ class _Fact(NamedTuple):
 
 def closing_blocks(rows: Sequence[Row], method: Sequence[str], notes: Sequence[str]) -> list[Block]:
     facts = list(method)
-    fixed = fixed_dims(rows)
-    # A long text, such as a whole command line, is no setting that a reader looks for.
-    dims = [dim for dim, value in fixed.items() if len(str(value)) <= _MAX_SETTING_LENGTH]
-    if dims:
-        facts.append(f"Fixed: {shape_label(fixed, dims)}.")
+    by_topic = group_by(fixed_dims(rows).items(), lambda item: _topic_of(*item))
+    by_topic.pop("", None)
+    for topic, own in sorted(by_topic.items(), reverse=True):
+        texts = [
+            label(value) if topic in ("Section", "Device") else setting_label(dim, value)
+            for dim, value in own
+        ]
+        facts.append(f"{topic}: {short_hashes(listing(texts))}.")
     facts += _describe_origins(origins_of(rows))
     return [Heading("Set-up"), Bullets(facts), *caveat_blocks(notes)]
+
+
+def _topic_of(dim: str, value: object) -> str:
+    """Empty for a command line, a path or a sentence, which is no setting that anyone looks for."""
+    text = str(value)
+    if is_device(dim) and speaks_for_itself(value):
+        return "Device"
+    if len(text) > _MAX_SETTING_LENGTH or looks_like_a_path(text):
+        return ""
+    return "Section" if dim == "table" else "Fixed"
 
 
 def _describe_origins(origins: Sequence[Origin]) -> list[str]:

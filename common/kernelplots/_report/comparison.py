@@ -7,15 +7,24 @@ from operator import attrgetter
 from .._analysis.case import Case
 from .._analysis.comparison import Comparison
 from .._analysis.groups import split_by_kind
-from .._collections import group_by
+from .._collections import group_by, unique
 from .._model.dimension import varying_dims
 from .._model.enums import Verdict
 from .._model.measurement import Measurement, describe_statistic
 from .._model.metric import NEUTRAL_WORDS, RatioWords
 from .._wording.labels import label
-from .._wording.text import plural, shape_label
-from .blocks import Block, Bullets, Heading, Paragraph, TableBlock, left_columns, right_columns
-from .cells import AmountCell, Cell, IntervalCell, RatioAtCell, RatioCell, shape_cells, value_cell
+from .._wording.text import label_listing, listing, plural, quote, shape_label
+from .blocks import (
+    Block,
+    Bullets,
+    Heading,
+    Paragraph,
+    TableBlock,
+    left_columns,
+    right_columns,
+    shape_columns_of,
+)
+from .cells import AmountCell, Cell, IntervalCell, RatioAtCell, RatioCell, value_cell
 from .closing import closing_blocks
 from .headline import comparison_headline
 from .workload import workload_blocks
@@ -23,6 +32,7 @@ from .workload import workload_blocks
 #: With more dimensions than this, a shape is one column.
 _MAX_SHAPE_COLUMNS = 6
 _MAX_METRIC_TABLES = 8
+_MAX_OPEN_GROUPS = 8
 #: These counts are shown only where they are not zero.
 _RARE_OUTCOMES = ("within noise", "under the threshold", "inconclusive", "left out")
 
@@ -50,7 +60,11 @@ def comparison_answer(comparison: Comparison) -> list[Block]:
         for dim, groups in split_by_kind(part).items():
             for value, group in groups.items():
                 rows_by_dim[label(dim)].append((f"{prefix}{value_cell(dim, value)}", group))
-    blocks += [summary_table(rows, dim, with_shapes=False) for dim, rows in rows_by_dim.items()]
+    for dim, rows in rows_by_dim.items():
+        table = summary_table(rows, dim, with_shapes=False)
+        # A long table would push the figure off the first screen.
+        is_long = len(rows) > _MAX_OPEN_GROUPS and dim != label(comparison.group)
+        blocks.append(table._replace(fold=f"By {dim}") if is_long else table)
     return blocks
 
 
@@ -63,8 +77,9 @@ def comparison_details(comparison: Comparison) -> list[Block]:
     other_losses = group_by(comparison.uncleared.other_losses, attrgetter("metric.label"))
     for metric, losses in other_losses.items():
         blocks += [Heading(f"Worse in {metric} ({len(losses):,})"), case_table(comparison, losses)]
-    fold = f"All {plural(len(comparison.rows), 'case')}"
-    blocks.append(case_table(comparison, comparison.rows, fold))
+    if len(comparison.rows) > len(regressions):
+        fold = f"All {len(comparison.rows):,} cases" if len(comparison.rows) > 1 else ""
+        blocks.append(case_table(comparison, comparison.rows, fold))
     for other in list(comparison.by_metric.values())[1:_MAX_METRIC_TABLES]:
         fold = f"All {plural(len(other.rows), 'case')} in {other.metric.label}"
         blocks.append(case_table(other, other.rows, fold))
@@ -89,13 +104,17 @@ def _method(comparison: Comparison) -> list[str]:
         f"{metric.words.name} is the ratio of {metric.label} ({metric.better} is better); "
         f"above 1× favours {label(comparison.candidate)}."
     )
-    values = f"Values: {describe_statistic(comparison.measurements)}."
+    columns = unique(row.metric.column for row in comparison.measurements)
+    source = f", from {listing(map(quote, columns), 4)}" if all(columns) else ""
+    values = f"Values: {describe_statistic(comparison.measurements)}{source}."
     if thresholds := sorted({case.threshold for case in comparison.cases}):
         percentages = " or ".join(f"{threshold * 100:g}%" for threshold in thresholds)
         by_case = ", depending on how a case was measured" if len(thresholds) > 1 else ""
         values += f" A change must exceed {percentages}{by_case}."
     if any(case.paired_runs for case in comparison.cases):
         values += " Ratios are taken within each run, and a change must exceed their noise too."
+    if comparison.other_impls:
+        return [speedup, values, f"Not compared here: {label_listing(comparison.other_impls, 8)}."]
     return [speedup, values]
 
 
@@ -171,15 +190,12 @@ def case_table(comparison: Comparison, cases: Sequence[Case], fold: str = "") ->
         dims = tuple(varying_dims([*comparison.rows, *cases]))
     elif len(dims) > _MAX_SHAPE_COLUMNS:
         dims = tuple(comparison.naming_dims)
-    has_dim_columns = 0 < len(dims) <= _MAX_SHAPE_COLUMNS
+    shape_columns, cells_of = shape_columns_of(dims)
     has_intervals = any(case.low for case in cases)
 
     rows = []
     for case in cases:
-        if has_dim_columns:
-            row = shape_cells(case.shape, dims)
-        else:
-            row = [shape_label(case.shape, dims or None)]
+        row = cells_of(case.shape)
         if comparison.has_several_baselines:
             row.append(label(case.against or ""))
         row += [measurement_cell(case.baseline), measurement_cell(case.candidate)]
@@ -189,7 +205,7 @@ def case_table(comparison: Comparison, cases: Sequence[Case], fold: str = "") ->
         row.append(_verdict_cell(case))
         rows.append(row)
 
-    columns = left_columns(*map(label, dims)) if has_dim_columns else left_columns("Shape")
+    columns = shape_columns
     if comparison.has_several_baselines:
         columns += left_columns("Against")
     words = (cases[0].metric if cases else comparison.metric).words

@@ -82,7 +82,7 @@ def _finding(comparison: Comparison) -> str:
         claim = _no_change(comparison, extent)
 
     if len(comparison.cases) == 1:
-        return f"{claim}: {geomean}"
+        return f"{claim}: {geomean if is_partial else comparison.describe_geomean()}"
     return f"{claim}: {geomean}, worst {comparison.describe_case(comparison.worst)}"
 
 
@@ -153,8 +153,8 @@ def _change(comparison: Comparison) -> str:
 
     total = len(comparison.cases)
     extent = f"{count:,} of {plural(total, 'case')}"
-    if count == total > 2 and total == comparison.coverage.cases:
-        extent = f"all {total:,} cases"
+    if count == total == comparison.coverage.cases:
+        extent = {1: "the only case", 2: "both cases"}.get(total, f"all {total:,} cases")
 
     baseline, candidate = label(comparison.baseline), label(comparison.candidate)
     claim = f"{candidate} is {direction} than {baseline} in {extent}"

@@ -105,7 +105,7 @@ def _cell(cell: Cell) -> str:
 
 def _alt_text(text: str) -> str:
     """An image's description cannot hold code spans, so what would need one is dropped."""
-    text = text.replace(": ", ", ")
+    text = text.replace(": ", ", ").replace("[", "(").replace("]", ")")
     return re.sub(r"[^\w ,.()='/;%+×-]+|(?<!\w)_+|_+(?!\w)", " ", text).strip()
 
 

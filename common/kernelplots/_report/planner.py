@@ -38,6 +38,7 @@ from .._charts.spec import FigureSpec
 from .._model.breakdown import Breakdown
 from .._model.counters import Counters
 from .._model.dataset import Dataset
+from .._model.enums import Verdict
 from .._model.masks import MaskUsage
 from .._model.profile import Profile
 from .._model.results import Results
@@ -92,7 +93,8 @@ def comparison_figures(comparison: Comparison) -> list[FigureSpec]:
     # One case has all its metrics on the main figure.
     if len(comparison.rows) > 1:
         for name, other in list(comparison.by_metric.items())[1:_MAX_FIGURES]:
-            figures.append(_figure(name, other, choose_for_comparison(other)))
+            if other.regressions or other.counts[Verdict.FASTER]:
+                figures.append(_figure(name, other, choose_for_comparison(other)))
     return figures + counter_column_figures(comparison)
 
 

@@ -203,3 +203,7 @@ def best_of(names: Sequence[str]) -> str:
 def qualified(name: object, qualifier: object) -> str:
     """`fused (before)`."""
     return Compound("{} ({})", name, qualifier)
+
+
+def looks_like_a_path(text: str) -> bool:
+    return bool(re.search(r"(^|\s)[.~]*/\w|[a-z]/[a-z]+/[a-z]", text))

@@ -79,7 +79,7 @@ def test_charts_on_the_users_subplots_share_their_text(results):
         kp.sweep(results.where(batch=batch), x="N", ax=ax)
     assert [ax.get_title() for ax in figure.axes] == ["batch=1", "batch=8"]
     assert legend_texts(figure) == ["base", "new"]
-    assert words(figure).count("median of 20 samples") == 1
+    assert words(figure).count("Median of 20 samples") == 1
 
 
 @pytest.mark.parametrize(

@@ -182,7 +182,7 @@ def draw_bars(
                 sheet.hint(ax, x, y, bar.subject or f"{name}: {_on_one_line(bar.label)}")
             # A gap is always explained, however many bars there are.
             if layout.is_labelled or place not in valid:
-                _label_bar(ax, place, bar, layout, lift=5 if as_dots else 2)
+                _label_bar(sheet, ax, place, bar, layout, lift=5 if as_dots else 2)
 
 
 def _draw_rectangles(
@@ -228,7 +228,9 @@ def _draw_spreads(sheet: Sheet, ax: Axes, bars: dict[float, Bar], layout: BarLay
         draw(list(spreads), lows, highs, color=sheet.theme.ink, linewidth=0.9, zorder=4)
 
 
-def _label_bar(ax: Axes, place: float, bar: Bar, layout: BarLayout, lift: int) -> None:
+def _label_bar(
+    sheet: Sheet, ax: Axes, place: float, bar: Bar, layout: BarLayout, lift: int
+) -> None:
     """Beyond the bar's end and its spread. Without a bar, at the foot of the axis."""
     is_absent = math.isnan(bar.value)
     end = 0 if is_absent else max(bar.value, *(bar.spread or ()), 0)
@@ -254,5 +256,7 @@ def _label_bar(ax: Axes, place: float, bar: Bar, layout: BarLayout, lift: int) -
         rotation=90 if layout.is_turned else 0,
         color=bar.label_colour,
         annotation_clip=False,
+        # The line at 1× would run through it.
+        bbox={"facecolor": sheet.theme.background, "linewidth": 0, "pad": 0.4},
         **style,
     )

@@ -41,6 +41,7 @@ from ..._wording.text import (
     duration,
     label_listing,
     listing,
+    looks_like_a_path,
     plural,
     ratio,
     setting_label,
@@ -57,6 +58,8 @@ from .titles import Title, case_labels, kernel_dim, kernel_name
 _SEPARATOR = "  ·  "
 _FOOTER_LINES = 2
 _MAX_FACT_LENGTH = 100
+_MAX_VALUE_LENGTH = 60
+_MAX_RECORDED = 2
 #: A longer text that only some implementations have is a remark on them, such as a kernel's name.
 _MAX_SETTING_LENGTH = 10
 _IDENTIFIER = re.compile(r"(?i)version=|=v?\d+\.\d+\.\d|=[/~]|[0-9a-f]{12}")
@@ -169,7 +172,11 @@ def _lead_of_the_best(results: Results) -> str:
 def _fixed_dim_facts(rows: Sequence[Row], placed_dims: set[str]) -> Iterator[str]:
     # Where there is no room for all, the problem's sizes matter more than a library's version.
     fixed = sorted(fixed_dims(rows).items(), key=lambda item: not describes_problem(item[0]))
+    # A file that records many facts about its run has them in the report's set-up.
+    recorded = [dim for dim, _ in fixed if _only_records_the_run(dim)]
     for dim, value in fixed:
+        if len(recorded) > _MAX_RECORDED and dim in recorded:
+            continue
         is_in_footer = is_device(dim) and value in devices_of(rows)
         if dim in placed_dims or is_in_footer or _is_bookkeeping(dim, value):
             continue
@@ -190,9 +197,17 @@ def _fixed_dim_facts(rows: Sequence[Row], placed_dims: set[str]) -> Iterator[str
         yield fact
 
 
+def _only_records_the_run(dim: str) -> bool:
+    return DimKind.CONSTANT in kind_of(dim) and not describes_problem(dim) and not is_device(dim)
+
+
 def _is_bookkeeping(dim: str, value: object) -> bool:
     """A commit, a date, a version, a path or a long identifier belongs in the report's set-up."""
-    if declared_value_label(dim, value) or describes_problem(dim):
+    if declared_value_label(dim, value):
+        return False
+    if looks_like_a_path(str(value)) or len(str(value)) > _MAX_VALUE_LENGTH:
+        return DimKind.CONSTANT in kind_of(dim)
+    if describes_problem(dim):
         return False
     is_about_the_run = kind_of(dim) & (DimKind.COMMIT | DimKind.DATE | DimKind.COMPUTED)
     return bool(is_about_the_run or _IDENTIFIER.search(f"{dim}={value}"))
@@ -252,4 +267,5 @@ def _setup(datasets: list[Data]) -> str:
         *unique(statistics),
     ]
     # A fact is given whole or not at all.
-    return _SEPARATOR.join(fact for fact in facts if 0 < len(fact) <= _MAX_FACT_LENGTH)
+    text = _SEPARATOR.join(fact for fact in facts if 0 < len(fact) <= _MAX_FACT_LENGTH)
+    return text if facts[0] or facts[1] else text[:1].upper() + text[1:]

@@ -184,7 +184,9 @@ def _amount_speller(unit: str, values: Sequence[float]) -> TickFormat:
 
     def label_of(tick: float) -> str:
         if unit == "µs" and tick:
-            return f"{short_number(tick / size)} {symbol}"
+            # Over many decades, `1e-4 s` would be harder to read than `100 µs`.
+            own_size, own_symbol = (size, symbol) if abs(tick) >= size / 100 else time_unit(tick)
+            return f"{short_number(tick / own_size)} {own_symbol}"
         if unit == "%":
             return f"{short_number(tick)}%"
         # Errors, which have no unit, are all written as powers of ten if some must be.

@@ -114,7 +114,7 @@ def _sorted_speedups(comparison: Comparison, ax: Axes | None) -> Axes:
         else:
             # A panel may hold only cases that one side lacks, and then lists some of those.
             cases = broken + ranked or list(comparison.unmatched[:MAX_NAMED_CASES])
-            labels = case_labels(cases, comparison.varying_dims)
+            labels = case_labels(cases, comparison.naming_dims)
             if len(comparison.rows) == 1:
                 labels = side_labels(comparison)[:1]
             _draw_bars(sheet, ax, cases, labels, label_listing(comparison.naming_dims))

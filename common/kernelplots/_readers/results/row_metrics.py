@@ -1,6 +1,7 @@
 """Each row's metric. The unit may stand in the cell, in a column of its own or in the header."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from ..._model.measurement import Floats
 from ..._model.measurement_array import Index, Mask
 from ..._model.metric import Metric, metric_for
 from ..._model.names import split_words
+from ..._model.tally import LeftOut
 from ..._model.units import ERROR_UNIT, SCORE_UNITS, Unit, named_unit
 from ..._wording.notes import GraveNote, Note
 from ..._wording.text import listing, quote
@@ -67,11 +69,13 @@ def read_row_metrics(series: SeriesSchema, layout: Layout) -> RowMetrics:
 
     # A cell such as `OOM` has no unit. It is a failure in the metric of the other cells.
     fallback = units[0] if units and not series.unit_column else None
+    spare = [each for each in layout.schema.columns if each.left_out is LeftOut.SPARE_STATISTIC]
+    header = series.value.name if spare and not series.statistic else ""
     metrics: list[Metric | None] = []
     scales = []
     for unit, qualifier, alias in spellings:
         unit = unit or fallback
-        metrics.append(metric_for(unit, qualifier, alias) if unit else None)
+        metrics.append(replace(metric_for(unit, qualifier, alias), column=header) if unit else None)
         scales.append(unit.scale if unit else 1.0)
 
     # `ms` and `us` are two spellings of one metric, and get one code.

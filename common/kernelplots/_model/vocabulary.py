@@ -252,7 +252,7 @@ JSON_WRAPPER = re.compile(
     r"(benchmark|bench|test|runtime|timing|perf|eval)?"
     r"(results?|data|records|rows|entries|items|cases|details|runs|measurements|benchmarks|tests"
     r"|stat(istic)?s|metrics?|summary|config(uration)?s?|param(eter)?s|args|settings|shape"
-    r"|meta(data)?|info|env(ironment)?|context)"
+    r"|meta(data)?|info|env(ironment)?|context|hardware|machine|system)"
 )
 SAMPLES_KEY = re.compile(
     r"(?i)(?<![a-z])(?:raw_?|all_?)?(?:samples|times|timings|latencies|durations|values|data|runs)"

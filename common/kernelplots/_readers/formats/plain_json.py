@@ -204,8 +204,10 @@ def _text(value: Any) -> str | None:
 
 
 def _split_unlike(records: list[Record]) -> list[list[Record]]:
-    """Records that share no field with the commonest kind stand apart."""
+    """Records that share no field of their own with the commonest kind stand apart."""
     kinds = group_by(records, lambda record: frozenset(record.fields) - {"status"})
     commonest = max(kinds, key=lambda kind: len(kinds[kind]) if kind else 0)
-    alike = group_by(records, lambda each: bool({"status", *commonest} & each.fields.keys()))
-    return list(alike.values())
+    shared = set.intersection(*(set(record.fields) for record in records))
+    # What every record has comes from the objects around them.
+    usual = {"status", *(commonest - shared or commonest)}
+    return list(group_by(records, lambda each: bool(usual & each.fields.keys())).values())

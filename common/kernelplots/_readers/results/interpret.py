@@ -20,7 +20,7 @@ from ..._model.row import Origin
 from ..._model.tally import WATCHED, LeftOut, Omission, Tally
 from ..._wording.notes import GraveNote, Note, unchecked_outputs
 from ..._wording.text import listing, plural, quote
-from ..schema import Role, SeriesSchema
+from ..schema import ColumnSchema, Role, SeriesSchema
 from ..text.column import Factors, factorize, take_rows
 from .builder import Builder
 from .cells import Cells, read_cells
@@ -29,6 +29,7 @@ from .keys import Coded, RowKeys
 from .layout import Layout
 from .samples import SampleGroups
 
+_MANY_TRIALS = 10
 _POOLED = "Repeated rows became samples."
 _ONLY_NO_VALUE = re.compile(r"(?i)has no value|value is '([-–—+\d.e]*|n/?a|nan|-?inf|none|null)'")
 
@@ -255,8 +256,9 @@ class _Interpreter:
         if not groups.has_repeats or series.value.role is Role.ERROR:
             return
         numbering = self.layout.schema.having(Role.TRIAL, Role.RUN)
-        is_declared = any(each.is_declared or each.name in ("trial", "run") for each in numbering)
-        if is_declared or any(note.short == _POOLED for note in self.notes):
+        if any(map(self._plainly_numbers_samples, numbering)) or any(
+            note.short == _POOLED for note in self.notes
+        ):
             return
 
         others = numbering + self.layout.schema.having(Role.IGNORED, Role.COUNTER)
@@ -271,6 +273,10 @@ class _Interpreter:
             names = listing(map(quote, differing), 4)
             text += f" They differ only in {names}; give --dim if that is a dimension."
         self.notes.append(GraveNote(text, _POOLED))
+
+    def _plainly_numbers_samples(self, column: ColumnSchema) -> bool:
+        is_long = column.role is Role.TRIAL and len(self.layout.cells(column).texts) >= _MANY_TRIALS
+        return column.is_declared or column.name in ("trial", "run") or is_long
 
     def _numbers_in(self, role: Role) -> Floats | None:
         column = self.layout.schema.first(role)

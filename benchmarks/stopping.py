@@ -12,8 +12,7 @@ from collections.abc import Callable
 import numpy as np
 
 import kernelplots as kp
-from kernelplots._analysis.case import Case
-from kernelplots._analysis.cases import Pairing, judge_cases
+from kernelplots._analysis.case import Case, Pairing, judge_cases
 from kernelplots._analysis.paired import run_medians
 from kernelplots._model.enums import CHANGED, MetricKind
 from kernelplots._model.measurement import SEPARATE_RUNS, Floats, Measurement, Run

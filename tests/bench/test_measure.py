@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import kernelplots as kp
-from kernelplots._charts.canvas.cell_labels import CellLabels
+from kernelplots._charts.canvas.grid import CellLabels
 from support.measuring import CountingTimer, measured
 
 

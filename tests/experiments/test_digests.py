@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import kernelplots as kp
+from support.building import changed
 from support.samples import grid
 from support.timings import RUNTIME_SCRIPT, TWO_TIMES
 
@@ -58,3 +59,17 @@ def test_renaming_a_matched_folder_makes_a_figure_stale(cli, write):
     Path("exp/data/int8").rename("exp/data/int16")
     assert "Drew 1 of 1" in cli("build").out
     assert "int16" in Path("exp/README.md").read_text()
+
+
+def test_other_drawing_code_redraws_and_rewrites_nothing(cli, built, monkeypatch):
+    monkeypatch.setattr("kernelplots._experiments.digests.renderer_digest", lambda: "another")
+    assert cli("build", "--check", "--jobs", "1").status == 0
+    assert cli("build", "--jobs", "1").out.startswith("Drew 2 of 2")
+    assert cli("build").out.startswith("Drew 0 of 2")
+    assert not changed(built)
+
+
+def test_without_a_usable_cache_everything_is_drawn(cli, built, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", "README.md")
+    for _ in range(2):
+        assert cli("build", "--jobs", "1").out == "Drew 2 of 2 figures.\n"

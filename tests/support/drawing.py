@@ -6,7 +6,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import QuadMesh
 from matplotlib.text import Text
 
-from kernelplots._charts.canvas.cell_labels import CellLabels
+from kernelplots._charts.canvas.grid import CellLabels
 
 
 def drawn(chart):

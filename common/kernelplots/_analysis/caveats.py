@@ -1,25 +1,34 @@
 """What a reviewer should know before trusting a comparison."""
 
 import math
-from collections.abc import Iterator, Sequence
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from operator import attrgetter
 
 import numpy as np
 
 from .._collections import group_by, unique
-from .._model.dim_kinds import is_setting
-from .._model.dimension import independent_dims, naming_dims
+from .._model.dim_kinds import is_resource, is_setting
 from .._model.enums import CHANGED, MetricKind, Verdict
-from .._model.measurement import exclusions, flag_measurements
+from .._model.measurement import Measurement, exclusions, flag_measurements
 from .._model.metric import Metric
 from .._model.names import is_processor
-from .._model.row import details_of, devices_of, group_by_dims, origins_of, timers_of
+from .._model.row import (
+    details_of,
+    devices_of,
+    group_by_dims,
+    independent_dims,
+    naming_dims,
+    origins_of,
+    timers_of,
+)
+from .._model.tally import LeftOut, Tally
 from .._wording.labels import label
-from .._wording.notes import GraveNote, Note, single_run
+from .._wording.notes import Doubt, GraveNote, Note, single_run
 from .._wording.text import duration, listing, plural, ratio, ratio_at, shape_label
 from .case import Case, baselines_of, candidates_of
-from .contests import merit
+from .ranking import merit
 from .stats import samples_needed
 
 #: A case dominates if leaving it out moves the geomean by more than this factor.
@@ -293,3 +302,43 @@ def _work_grows(line: list[Case], dim: str) -> bool:
         if are_sizes and not is_setting(other) and float(at_largest or 0) < float(at_smallest):
             return False
     return True
+
+
+#: A smaller change may be noise.
+_CHANGE = math.log(1.1)
+
+
+def unread_changes(
+    pairs: Iterable[tuple[Measurement, Measurement]], tally: Tally
+) -> Iterator[Note]:
+    """`pairs` are the earlier and the later measurement of each case. One note a column."""
+    methods = {each.column for each in tally.omissions if each.reason is LeftOut.METHOD}
+    noted = set()
+    for before, after in pairs:
+        if not (before.unread and before.ok and after.ok) or before.unread == after.unread:
+            continue
+        earlier = dict(before.unread)
+        for name, new in after.unread:
+            old = earlier.get(name, math.nan)
+            if name in noted or old == new or math.isnan(old + new) or is_resource(name):
+                continue
+            change = f"{name} went from {old:g} to {new:g}"
+            if name in methods:
+                noted.add(name)
+                text = f"The warm-up or the length of the timing changed: {change}."
+                yield GraveNote(text, f"{name} changed.")
+            elif _is_unexplained(old, new, after.value / before.value):
+                noted.add(name)
+                fix = (
+                    "Put its unit in its header to compare it, or give "
+                    f"--dim {shlex.quote(name)} or --ignore {shlex.quote(name)}"
+                )
+                yield Doubt(f"A column that was not read has changed: {change}", fix, name)
+
+
+def _is_unexplained(old: float, new: float, measured_ratio: float) -> bool:
+    """A column that moves with the measurement, or inversely, says nothing more than it does."""
+    if not 0 < old * new < math.inf:
+        return True
+    change, measured = abs(math.log(new / old)), abs(math.log(measured_ratio))
+    return change > _CHANGE and abs(change - measured) > _CHANGE

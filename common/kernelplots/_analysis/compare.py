@@ -28,14 +28,13 @@ from .._style import Style, using_style
 from .._wording import refusals
 from .._wording.notes import Doubt, Note
 from .._wording.text import listing, quote, shape_label
-from .case import Case, baselines_of, candidates_of
-from .cases import Pairing, judge_cases, unpaired_cases
+from .case import Case, Pairing, baselines_of, candidates_of, judge_cases, unpaired_cases
+from .caveats import unread_changes
 from .comparison import Comparison
 from .control import without_drift
 from .coverage import shape_of, shapes_covered_by
-from .policy import Policy
+from .gate import Policy
 from .sides import Side, Sides, choose_sides
-from .unread import unread_changes
 from .verdicts import THRESHOLD_HOST
 from .workload import with_calls_from_column, with_calls_from_workload
 

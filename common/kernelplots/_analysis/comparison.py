@@ -38,9 +38,8 @@ from .coverage import (
     is_suspect,
     without_repeats,
 )
-from .gate import Fault, Finding, Gate, apply_rules
+from .gate import Fault, Finding, Gate, Policy, apply_rules
 from .paired import MIN_PAIRED_RUNS
-from .policy import Policy
 from .stats import geomean_of
 from .workload import Weighted, weigh
 

@@ -8,9 +8,8 @@ import numpy as np
 
 from .._collections import unique
 from .._model.dim_kinds import names_kernel
-from .._model.dimension import varying_dims
 from .._model.enums import Verdict
-from .._model.row import group_by_dims
+from .._model.row import group_by_dims, varying_dims
 from .._model.shape import Value
 from .case import Case
 from .comparison import Comparison

@@ -15,9 +15,8 @@ from .._model.dim_kinds import (
     is_setting,
     names_kernel,
 )
-from .._model.dimension import split_settings, varying_dims
 from .._model.measurement import Measurement
-from .._model.row import dims_of, group_by_dims, values_of
+from .._model.row import dims_of, group_by_dims, split_settings, values_of, varying_dims
 from .._model.shape import Key, Shape, Value, all_numbers
 from .._wording.labels import Compound
 from .._wording.notes import Doubt, Note

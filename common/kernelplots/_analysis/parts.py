@@ -3,13 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from .._model.breakdown import Breakdown
-from .._model.dimension import varying_dims
+from .._model.breakdown import REMAINDER, Breakdown, Kernel, Profile, longest_first
 from .._model.measurement import Measurement, describe_statistic, flag_measurements
 from .._model.names import require_name
-from .._model.profile import REMAINDER, Kernel, Profile, longest_first
 from .._model.results import Results
-from .._model.row import dims_of, group_by_dims
+from .._model.row import dims_of, group_by_dims, varying_dims
 from .._readers.any_table import takes_frames
 from .._wording import refusals
 from .._wording.labels import label

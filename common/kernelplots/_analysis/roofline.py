@@ -12,15 +12,13 @@ from typing import Literal, NamedTuple
 from .._collections import group_by, unique
 from .._errors import InputError, bad_file
 from .._model.dataset import Dataset, Record
-from .._model.dimension import Dimension
 from .._model.enums import MetricKind
 from .._model.measurement import Measurement, flag_measurements
-from .._model.metric import Metric, metric_for
+from .._model.metric import Metric, Unit, metric_for
 from .._model.names import find_name
 from .._model.results import Results
-from .._model.row import Origin, details_of, devices_of
+from .._model.row import Dimension, Origin, details_of, devices_of
 from .._model.shape import Shape, Value
-from .._model.units import Unit
 from .._wording import refusals
 from .._wording.labels import label
 from .._wording.notes import GraveNote, Note

@@ -15,17 +15,15 @@ from .._model.dim_kinds import (
     is_unknown,
     names_kernel,
 )
-from .._model.dimension import varying_dims
 from .._model.measurement import Measurement
 from .._model.names import require_name
 from .._model.results import Results
-from .._model.row import dims_of, group_by_dims, values_of
+from .._model.row import dims_of, group_by_dims, values_of, varying_dims
 from .._model.shape import Key, Shape, all_numbers, distinct_values, find_value, key_of
 from .._wording.labels import Compound
 from .._wording.notes import Doubt, Note
 from .._wording.text import listing, name_listing, quote
-from .contests import find_winners
-from .ranking import ready_to_judge
+from .ranking import find_winners, ready_to_judge
 from .tuning import Tuning
 
 #: As a share of the grid of configurations and shapes.

@@ -16,9 +16,8 @@ from .._model.row import dims_of, group_by_dims
 from .._model.shape import Shape, Value, key_of
 from .._wording.notes import GraveNote, Note
 from .._wording.text import listing, plural, shape_label
-from .contests import merit
 from .cover import NO_SHARE, best_cover
-from .ranking import Contests, mixed_setups
+from .ranking import Contests, merit, mixed_setups
 from .stats import geomean_of
 from .verdicts import judge
 

@@ -11,10 +11,9 @@ from typing import NamedTuple
 from .._collections import unique
 from .._errors import InputError, bad_file
 from .._model.dim_kinds import is_plainly_a_size
-from .._model.dimension import independent_dims
 from .._model.enums import Verdict
 from .._model.names import find_name
-from .._model.row import dims_of, group_by_dims, values_of
+from .._model.row import dims_of, group_by_dims, independent_dims, values_of
 from .._model.shape import Key, Shape, Value, find_value
 from .._model.workload import Calls, Workload
 from .._wording import refusals

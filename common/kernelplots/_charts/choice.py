@@ -11,11 +11,17 @@ from .._collections import group_by
 from .._errors import InputError
 from .._model.dataset import Dataset
 from .._model.dim_kinds import is_device, is_plainly_a_size, is_setting, is_size, names_kernel
-from .._model.dimension import Dimension, independent_dimensions, varying_dims
 from .._model.masks import MaskUsage
 from .._model.names import name_key
 from .._model.results import Results
-from .._model.row import Row, group_by_dims, values_of
+from .._model.row import (
+    Dimension,
+    Row,
+    group_by_dims,
+    independent_dimensions,
+    values_of,
+    varying_dims,
+)
 from .canvas.export import render_figure
 from .canvas.scales import wants_log
 from .kinds.bars import bars
@@ -24,8 +30,7 @@ from .kinds.heatmap import heatmap
 from .kinds.masks import mask_usage
 from .kinds.metric_bars import metric_bars
 from .kinds.speedups import speedups
-from .kinds.sweep import sweep
-from .kinds.sweep_speedup import sweep_speedup
+from .kinds.sweep import sweep, sweep_speedup
 from .kinds.winner_map import winner_map
 from .limits import MAX_CELLS, MAX_NAMED_BARS, MAX_PANELS
 
@@ -284,3 +289,21 @@ def _can_sweep(rows: Sequence[Row], x: Dimension) -> bool:
         if sizes not in (sorted(sizes), sorted(sizes, reverse=True)):
             return False
     return True
+
+
+class FigureSpec(NamedTuple):
+    name: str
+    caption: str
+    #: The expression that gives the chart's data in a plot script.
+    code: str
+    choice: Choice
+    #: The parameters of its function there.
+    arguments: str = "results"
+    #: The implementation that it sets others against.
+    baseline: str = ""
+    #: None for a figure that is only written out.
+    data: Dataset[Any] | None = None
+
+    def draw(self) -> object:
+        assert self.data is not None, "Only a figure with data is drawn."
+        return self.choice.draw(self.data)

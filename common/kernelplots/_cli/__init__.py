@@ -15,24 +15,13 @@ import click
 
 from .._errors import InputError, describe_failure
 from .._wording.text import printable
-from .accuracy import accuracy
-from .bench import bench
-from .bisect import bisect
-from .breakdown import breakdown
-from .build import build
+from .analyses import accuracy, masks, rank, roofline, tune
 from .compare import compare
-from .counters import counters
+from .experiments import build, init, new, report, site
 from .history import history
-from .init import init
 from .inspect import inspect
-from .masks import masks
-from .new import new
-from .rank import rank
-from .report import report
-from .roofline import roofline
-from .site import site
-from .timeline import timeline
-from .tune import tune
+from .measuring import bench, bisect
+from .profiles import breakdown, counters, timeline
 
 
 @click.group(

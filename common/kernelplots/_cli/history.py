@@ -60,7 +60,7 @@ def history(
     """
     from .._analysis.history.follow import follow
     from .._analysis.history.levels import MIN_LEVEL_RUNS
-    from .._analysis.history.order import newer_than_last
+    from .._analysis.history.runs import newer_than_last
     from .._report.reports import history_report
 
     # A folder's `*` also gives the metadata, which is read with its data.

@@ -115,8 +115,8 @@ def _parse_label(text: str, known: Sequence[str]) -> tuple[str, str]:
 
 def _names_in(data: "Dataset[Any]") -> Iterator[str]:
     from .._model.breakdown import Breakdown
+    from .._model.dataset import SideBySide
     from .._model.results import Results
-    from .._model.side_by_side import SideBySide
 
     if isinstance(data, Results):
         yield from data.impls

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .._analysis.coverage import shape_of
-from .._analysis.history.run import short_hashes
+from .._analysis.history.runs import short_hashes
 from .._collections import unique
 from .._errors import InputError, bad_file
 from .._experiments.versions import WORKING_TREE, file_at_revision

@@ -9,8 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from .._model.enums import Verdict
-from .._report.blocks import Block, Bullets, Heading, Paragraph, TableBlock
-from .._report.cells import Cell
+from .._report.blocks import Block, Bullets, Cell, Heading, Paragraph, TableBlock
 from .._wording.text import printable, shorten
 
 _CELL_STYLES: dict[object, str] = {

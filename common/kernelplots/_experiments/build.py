@@ -12,12 +12,12 @@ from .._errors import InputError, describe_failure
 from .._files import FIGURE_FORMAT, as_bytes
 from .._outputs import update_outputs
 from .._style import current_style
+from .digests import add_stamp
 from .experiment import find_experiments
 from .folders import SCRIPT
 from .gallery import README, experiment_readme, has_gallery, missing_gallery_advice, top_readme
 from .manifest import image_path, manifest_path, manifest_text, recorded_digests
 from .plan import Plan
-from .stamps import add_stamp
 
 if TYPE_CHECKING:
     from .drawing import Drawn

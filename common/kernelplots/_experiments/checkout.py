@@ -4,8 +4,7 @@ import os
 import posixpath
 from pathlib import Path
 
-from .._api.patterns import fixed_prefix, match_files
-from .._api.sources import FileSource
+from .._api.sources import FileSource, fixed_prefix, match_files
 from .._errors import InputError
 from .._files import meta_path
 from .._git.repository import Repository

@@ -1,14 +1,20 @@
-"""Short hashes of what a figure depends on. Staleness is judged by content, never by time."""
+"""Short hashes of what a figure depends on. Staleness is judged by content, never by time.
+
+Which code drew a picture is a stamp: an empty file in the user's cache. Without one a figure is
+drawn again, so the cache can be deleted at any time.
+"""
 
 import hashlib
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from .._api.sources import FileSource
 from .._files import DIGEST_LENGTH, digest, meta_path
 from .._saved_roles import saved_roles
+from .manifest import FigureEntry
 
 _DRAWING_LAYERS = ("_wording", "_model", "_readers", "_analysis", "_charts", "_report")
 _CHUNK = 2**20
@@ -55,3 +61,25 @@ def files_digest(paths: Iterable[Path]) -> str:
             while chunk := file.read(_CHUNK) + file.readline(_CHUNK):
                 hashed.update(chunk.replace(b"\r\n", b"\n"))
     return hashed.hexdigest()[:DIGEST_LENGTH]
+
+
+_NO_CACHE = (OSError, RuntimeError)
+
+
+def has_stamp(entry: FigureEntry) -> bool:
+    with suppress(*_NO_CACHE):
+        return _stamp_path(entry).exists()
+    return False
+
+
+def add_stamp(entry: FigureEntry) -> None:
+    with suppress(*_NO_CACHE):
+        path = _stamp_path(entry)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+
+
+def _stamp_path(entry: FigureEntry) -> Path:
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    name = digest(renderer_digest(), entry["inputs"], entry["png"], entry["text"])
+    return cache / "kernelplots" / "drawn" / name

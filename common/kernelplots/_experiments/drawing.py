@@ -18,11 +18,11 @@ from .._charts.canvas.export import render_figure
 from .._charts.plotted import merge_panels, rows_in
 from .._errors import InputError
 from .._model.row import devices_of
-from .._report.every_case import every_case_tables
 from .._report.history import history_headline
 from .._report.html import render_html
 from .._report.markdown import render_markdown
 from .._report.summary import finding_of, summary_blocks
+from .._report.values import every_case_tables
 from .._report.web_figure import WebFigure, draw_for_web
 from .._style import Style, using_style
 from .experiment import Experiment

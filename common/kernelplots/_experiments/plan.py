@@ -12,7 +12,7 @@ from .._collections import unique
 from .._errors import InputError
 from .._files import FIGURE_FORMAT, digest
 from .._style import Style, current_style, in_asked_order
-from .digests import files_digest, image_digest, source_digest
+from .digests import files_digest, has_stamp, image_digest, source_digest
 from .experiment import Experiment
 from .manifest import (
     DamagedManifest,
@@ -22,7 +22,6 @@ from .manifest import (
     image_path,
     read_manifest,
 )
-from .stamps import has_stamp
 
 if TYPE_CHECKING:
     from .drawing import Drawn

@@ -7,8 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from .._charts.choice import is_one_case
-from .._charts.spec import FigureSpec
+from .._charts.choice import FigureSpec, is_one_case
 from .._collections import group_by, unique
 from .._errors import InputError, bad_file
 from .._files import meta_path, write_files
@@ -38,7 +37,7 @@ from .suggest import (
     suggest_for_results,
     suggest_for_two_files,
 )
-from .suggest_history import MIN_RUNS, column_of_runs, suggest_for_column, suggest_for_files
+from .suggest_analyses import MIN_RUNS, column_of_runs, suggest_for_column, suggest_for_files
 
 
 class Started(NamedTuple):

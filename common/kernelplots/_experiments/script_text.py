@@ -5,8 +5,7 @@ import keyword
 import re
 from collections.abc import Mapping, Sequence
 
-from .._charts.choice import Choice
-from .._charts.spec import FigureSpec
+from .._charts.choice import Choice, FigureSpec
 from .._collections import unique
 from .._model.names import customary_baselines, unique_name
 from .._report.markdown import templates

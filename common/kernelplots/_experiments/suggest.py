@@ -7,6 +7,7 @@ from .._analysis.compare import compare
 from .._analysis.parts import customary_parts, parts
 from .._charts.choice import (
     Choice,
+    FigureSpec,
     choose_for_comparison,
     choose_for_results,
     choose_value_heatmap,
@@ -17,7 +18,6 @@ from .._charts.kinds.breakdown import breakdown
 from .._charts.kinds.metric_bars import metric_bars
 from .._charts.kinds.speedups import speedups
 from .._charts.kinds.sweep import sweep
-from .._charts.spec import FigureSpec
 from .._collections import unique
 from .._errors import InputError
 from .._model.enums import MetricKind

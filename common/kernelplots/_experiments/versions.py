@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from .._analysis.history.run import HistoryRun, described_run
+from .._analysis.history.runs import HistoryRun, described_run
 from .._errors import InputError, bad_file
 from .._files import meta_path
 from .._git.repository import Commit, Repository

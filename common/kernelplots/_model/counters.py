@@ -6,11 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from .._collections import unique
-from .dataset import Record
+from .dataset import Record, SideBySide
 from .kernel_names import short_names
 from .row import Origin
 from .shape import Shape
-from .side_by_side import SideBySide
 
 
 class Counter(NamedTuple):

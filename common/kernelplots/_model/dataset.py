@@ -3,15 +3,25 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Generic, Self, cast
+from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar, cast
 
 from .._collections import unique
 from .._errors import InputError
+from .._wording.labels import label
 from .._wording.notes import Doubt, Note
-from .._wording.text import listing, quote
-from .dimension import Dimension, naming_dims, varying_dims
+from .._wording.text import listing, quote, shape_label
 from .names import require_name, unique_name
-from .row import RowT, origins_of, values_of
+from .row import (
+    Dimension,
+    Row,
+    RowT,
+    dims_of,
+    independent_dims,
+    naming_dims,
+    origins_of,
+    values_of,
+    varying_dims,
+)
 from .shape import Shape, Value, find_value
 from .tally import Tally
 
@@ -168,3 +178,35 @@ class Dataset(Generic[RowT]):
                 f"{listing(values, 30)}."
             )
         return found
+
+
+_MAX_LABEL_LENGTH = 48
+
+
+class LabelledRow(Row, Protocol):
+    @property
+    def label(self) -> str: ...
+
+
+LabelledT = TypeVar("LabelledT", bound=LabelledRow)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SideBySide(Dataset[LabelledT]):
+    def with_shapes(self, shapes: Sequence[Shape]) -> Self:
+        """With a shape for each row, such as the one that its file's name gives it."""
+        rows: Sequence[Any] = self.rows
+        shaped = [replace(row, shape=shape) for row, shape in zip(rows, shapes, strict=True)]
+        return self.with_rows(shaped, dims_of(shaped))
+
+    def label_of(self, row: LabelledT) -> str:
+        """What tells this row from the others."""
+        return shape_label(row.shape, self._label_dims) or label(row.label)
+
+    @cached_property
+    def _label_dims(self) -> Sequence[str]:
+        """A long label would be cut, so it keeps only what tells the rows apart."""
+        lengths = [len(shape_label(row.shape, self.varying_dims)) for row in self.rows]
+        if max(lengths, default=0) > _MAX_LABEL_LENGTH:
+            return independent_dims(self.rows)
+        return self.varying_dims

@@ -14,9 +14,8 @@ from .._collections import group_by, unique
 from .._wording.labels import label
 from .._wording.notes import GraveNote, Note
 from .._wording.text import label_listing, listing, plural, quote, shape_label, shorten
-from .dimension import varying_dims
 from .metric import Metric
-from .row import Origin
+from .row import Origin, varying_dims
 from .shape import Shape
 
 Floats = NDArray[np.float64]

@@ -13,11 +13,10 @@ from .._wording.labels import Compound
 from .._wording.notes import Note, picked_after_measuring
 from .._wording.text import qualified, shape_label, speaks_for_itself
 from .dataset import Dataset
-from .dimension import Dimension, linked_dims
 from .measurement import Measurement, exclusions, flag_measurements
 from .measurement_array import MeasurementArray
 from .metric import Metric, choose_metric
-from .row import dims_of
+from .row import Dimension, dims_of, linked_dims
 from .shape import Key, Shape, Value, key_of
 
 #: An implementation and a shape, which the metrics of one run have in common.

@@ -1,4 +1,7 @@
-"""When each pipe of a core, or each stream of a device, worked and waited."""
+"""When each pipe of a core, or each stream of a device, worked and waited.
+
+Spans of time are an array with a row of start and end for each.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,14 +12,40 @@ from numpy.typing import NDArray
 
 from .._errors import InputError
 from .._wording.text import listing
-from .breakdown import Breakdown
-from .dataset import Record
+from .breakdown import Breakdown, Profile
+from .dataset import Record, SideBySide
 from .measurement import Floats
-from .profile import Profile
 from .row import Origin
 from .shape import Shape
-from .side_by_side import SideBySide
-from .spans import NO_SPANS, length_of, union
+
+NO_SPANS: Floats = np.zeros((0, 2))
+
+
+def union(*parts: Floats) -> Floats:
+    """The same time as spans that are in order and do not overlap."""
+    spans = np.concatenate([NO_SPANS, *parts])
+    if not len(spans):
+        return spans
+    # Sorted apart, starts and ends still cover the same time, and a gap shows between neighbours.
+    starts, ends = np.sort(spans[:, 0]), np.sort(spans[:, 1])
+    is_gap = starts[1:] > ends[:-1]
+    return np.column_stack([starts[np.r_[True, is_gap]], ends[np.r_[is_gap, True]]])
+
+
+def length_of(spans: Floats) -> float:
+    """To a picosecond, so that spans which only touch leave no overlap from rounding."""
+    return round(float((spans[:, 1] - spans[:, 0]).sum()), 6)
+
+
+def covered_shares(spans: Floats, edges: Floats) -> Floats:
+    """How much of each bin is covered by spans that `union` gave."""
+    if not len(spans):
+        return np.zeros(len(edges) - 1)
+    lengths = spans[:, 1] - spans[:, 0]
+    so_far = np.cumsum(lengths)
+    covered = np.column_stack([so_far - lengths, so_far])
+    return np.diff(np.interp(edges, spans.ravel(), covered.ravel())) / np.diff(edges)
+
 
 #: The simulator draws misses of the instruction cache as a pipe, though they do no work.
 _CACHE_MISSES = "CACHEMISS"

@@ -13,8 +13,7 @@ from .._wording.notes import Doubt, GraveNote, Note
 from .._wording.text import plural, quote
 from .formats.detect import adapt_to_format
 from .read import read_tables, refuse_overruled_roles
-from .results.layout import Layout
-from .schema import SeriesSchema
+from .schema import Layout, SeriesSchema
 from .text.column import Column, column_of
 from .text.table import Table
 

@@ -16,9 +16,9 @@ from .meta import read_origin
 from .text.column import Column
 from .text.delimited import read_delimited
 from .text.document import load
+from .text.non_data_rows import without_totals
 from .text.numbers import dimension_values, parse_numbers
 from .text.table import Table
-from .text.totals import without_totals
 
 _OPS = {"load": "load", "loads": "load", "store": "store", "stores": "store"}
 

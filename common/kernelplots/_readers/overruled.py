@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from .._errors import InputError, bad_file
 from .._model.enums import MetricKind
+from .._model.metric import Unit, named_unit, parse_unit
 from .._model.results import Results
-from .._model.units import Unit, named_unit, parse_unit
 from .._roles import Roles
 from .._wording.text import quote
-from .results.layout import Layout
-from .schema import SeriesSchema
+from .schema import Layout, SeriesSchema
 from .text.headers import parse_header
 
 

@@ -29,13 +29,12 @@ from .inference.turned import upright
 from .meta import parse_origin, read_origin
 from .overruled import overruled_roles
 from .results.interpret import interpret
-from .results.layout import Layout
-from .schema import NoMeasurements, Role
+from .schema import Layout, NoMeasurements, Role
+from .text.captions import stated_unit
 from .text.document import Document, load, name_of
+from .text.non_data_rows import without_totals
 from .text.paired import split_paired_columns
-from .text.stated_unit import stated_unit
 from .text.table import Table
-from .text.totals import without_totals
 
 
 class Reading(NamedTuple):

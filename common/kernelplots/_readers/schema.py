@@ -1,15 +1,20 @@
 """How a table is read. `inference` proposes a Schema, and `results` follows it without guessing."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
+from typing import NamedTuple
 
 from .._errors import InputError
 from .._model.dim_kinds import DimKind
+from .._model.measurement import Floats
+from .._model.metric import Unit
 from .._model.tally import LeftOut
-from .._model.units import Unit
 from .._wording.notes import Doubt
+from .text.column import Column
+from .text.numbers import Numbers, parse_numbers
+from .text.table import Table
 
 
 class Role(Enum):
@@ -147,3 +152,23 @@ class Schema:
     def is_wide(self) -> bool:
         """Whether a row holds several implementations."""
         return len({series.impl for series in self.series}) > 1
+
+
+class Layout(NamedTuple):
+    table: Table
+    schema: Schema
+
+    def cells(self, column: ColumnSchema) -> Column:
+        return self.table.columns[column.position]
+
+    def numbers(self, column: ColumnSchema) -> Numbers:
+        """For each distinct text. A percentage becomes a fraction."""
+        cells = self.cells(column)
+        if not column.is_percentage:
+            return parse_numbers(cells, self.schema.decimal_mark)
+        bare = replace(cells, texts=[text.rstrip("% ") for text in cells.texts])
+        return Numbers(parse_numbers(bare, self.schema.decimal_mark).values / 100)
+
+    def row_numbers(self, column: ColumnSchema) -> Floats:
+        """Each row's number, or NaN."""
+        return self.cells(column).by_row(self.numbers(column).values)

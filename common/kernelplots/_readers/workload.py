@@ -10,11 +10,10 @@ from .._model.shape import Shape, Value
 from .._model.workload import Calls, Workload
 from .._wording.text import listing
 from .formats.detect import detect
-from .text.decimal_mark import decimal_mark
 from .text.document import load
-from .text.numbers import dimension_values, parse_numbers
+from .text.non_data_rows import without_totals
+from .text.numbers import decimal_mark, dimension_values, parse_numbers
 from .text.table import Table
-from .text.totals import without_totals
 
 
 def read_workload(path: str | Path) -> Workload:

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 
 from .._collections import unique
 from .._model.accuracy import passes
-from .._model.dimension import varying_dims
 from .._model.measurement import Measurement
-from .._model.row import dims_of, group_by_dims
+from .._model.row import dims_of, group_by_dims, varying_dims
 from .._model.shape import key_of
 from .._style import in_asked_order
 from .._wording.labels import label
 from .._wording.text import exact_number, number, plural, shape_label
-from .blocks import TableBlock, left_columns, right_columns
-from .cells import ExactCell, NumberCell, shape_cells
+from .blocks import ExactCell, NumberCell, TableBlock, left_columns, right_columns, shape_cells
 from .comparison import measurement_cell
 
 

@@ -3,11 +3,22 @@
 from collections.abc import Sequence
 from operator import itemgetter
 
-from .._model.breakdown import Breakdown, KernelTimes
-from .._model.profile import Kernel, Profile, Step
+from .._model.breakdown import Breakdown, Kernel, KernelTimes, Profile, Step
 from .._wording.text import duration, listing, percent, plural
-from .blocks import Block, Heading, Paragraph, TableBlock, left_columns, right_columns
-from .cells import AmountCell, Cell, CountCell, RatioCell, ShareCell, TimeAndShareCell
+from .blocks import (
+    AmountCell,
+    Block,
+    Cell,
+    CountCell,
+    Heading,
+    Paragraph,
+    RatioCell,
+    ShareCell,
+    TableBlock,
+    TimeAndShareCell,
+    left_columns,
+    right_columns,
+)
 
 _MAX_SIDE_BY_SIDE = 8
 _MAX_KERNEL_COLUMNS = 6

@@ -5,11 +5,10 @@ from operator import attrgetter
 from pathlib import PurePath
 from typing import NamedTuple
 
-from .._analysis.history.run import short_hashes
+from .._analysis.history.runs import short_hashes
 from .._collections import group_by, unique
 from .._model.dim_kinds import is_device
-from .._model.dimension import fixed_dims
-from .._model.row import MENTIONED_DEVICE, Origin, Row, origins_of
+from .._model.row import MENTIONED_DEVICE, Origin, Row, fixed_dims, origins_of
 from .._wording.labels import label
 from .._wording.text import (
     listing,

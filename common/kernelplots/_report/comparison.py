@@ -8,23 +8,28 @@ from .._analysis.case import Case
 from .._analysis.comparison import Comparison
 from .._analysis.groups import split_by_kind
 from .._collections import group_by, unique
-from .._model.dimension import varying_dims
 from .._model.enums import Verdict
 from .._model.measurement import Measurement, describe_statistic
 from .._model.metric import NEUTRAL_WORDS, RatioWords
+from .._model.row import varying_dims
 from .._wording.labels import label
 from .._wording.text import label_listing, listing, plural, quote, shape_label
 from .blocks import (
+    AmountCell,
     Block,
     Bullets,
+    Cell,
     Heading,
+    IntervalCell,
     Paragraph,
+    RatioAtCell,
+    RatioCell,
     TableBlock,
     left_columns,
     right_columns,
     shape_columns_of,
+    value_cell,
 )
-from .cells import AmountCell, Cell, IntervalCell, RatioAtCell, RatioCell, value_cell
 from .closing import closing_blocks
 from .headline import comparison_headline
 from .workload import workload_blocks

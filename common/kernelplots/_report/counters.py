@@ -5,8 +5,17 @@ from collections.abc import Iterator
 from .._collections import unique
 from .._model.counters import COUNTERS, Counters, KernelCounters, Lineup, is_percentage
 from .._wording.text import duration, listing, number, plural, rough_percent
-from .blocks import Block, Bullets, TableBlock, left_columns, right_columns
-from .cells import AmountCell, Cell, CountCell, ShareCell
+from .blocks import (
+    AmountCell,
+    Block,
+    Bullets,
+    Cell,
+    CountCell,
+    ShareCell,
+    TableBlock,
+    left_columns,
+    right_columns,
+)
 
 #: In percentage points. A smaller move is within what two replays of one kernel differ by.
 _MIN_MOVE = 5.0

@@ -14,12 +14,11 @@ from .._outputs import REPORT_RECORD, OutputFolder
 from .._style import current_style, using_style
 from .._wording.text import listing
 from .blocks import Block, Heading, Image, Links, Paragraph
-from .comment import fit_comment
 from .html import render_page
-from .markdown import render_markdown
+from .markdown import fit_comment, render_markdown
 
 if TYPE_CHECKING:
-    from .._charts.spec import FigureSpec
+    from .._charts.choice import FigureSpec
 
 REPORT_FILE = "report.md"
 FULL_REPORT_FILE = "report-full.md"

@@ -1,18 +1,29 @@
-"""A history in words and tables."""
+"""A history in words, tables and JSON."""
 
 from collections.abc import Sequence
 
-from .._analysis.history.changes import Drift, Step
+from .._analysis.history.changes import Change, Drift, Step
 from .._analysis.history.history import Event, History
 from .._analysis.history.levels import MIN_LEVEL_RUNS
 from .._analysis.history.newest import Outcome
-from .._analysis.history.run import short_hashes
+from .._analysis.history.runs import short_hashes
 from .._model.shape import Shape
 from .._wording.labels import label
 from .._wording.text import amount, listing, plural, ratio, shape_label, shorten
-from .blocks import Block, Heading, Paragraph, TableBlock, left_columns, right_columns
-from .cells import AmountCell, Cell, RatioCell, ShareCell
+from .blocks import (
+    AmountCell,
+    Block,
+    Cell,
+    Heading,
+    Paragraph,
+    RatioCell,
+    ShareCell,
+    TableBlock,
+    left_columns,
+    right_columns,
+)
 from .closing import closing_blocks
+from .comparison_json import metric_json
 
 #: So many of the weightiest runs have their steps in the open, and so many steps each.
 _OPEN_EVENTS = 5
@@ -244,3 +255,46 @@ def _level_cells(
 
 def _run_cell(name: Cell) -> Cell:
     return short_hashes(name) if isinstance(name, str) else name
+
+
+def history_json(history: History) -> dict[str, object]:
+    runs = [
+        {
+            "name": name,
+            "commit": commit or None,
+            "date": date and date.isoformat(),
+            "subject": subject or None,
+        }
+        for name, commit, date, subject in history.runs
+    ]
+    return {
+        "headline": history_headline(history),
+        "metric": metric_json(history.metric),
+        "runs": runs,
+        "series": len(history.rows),
+        "steps": list(map(_step_json, history.steps)),
+        "machine_steps": list(map(_step_json, history.machine_steps)),
+        "drifts": [
+            {**_change_json(drift), "start": drift.start, "end": drift.end}
+            for drift in history.drifts
+        ],
+        "regressions": len(history.regressions),
+        "judged": history.judged,
+        "uncleared": len(history.uncleared),
+        "regressed": list(map(vars, history.regressions)),
+        "other_metrics": list(map(history_json, history.other_findings)),
+        "notes": history.notes,
+    }
+
+
+def _step_json(step: Step) -> dict[str, object]:
+    return {**_change_json(step), "at": step.at, "range": step.range, "undone": step.is_undone}
+
+
+def _change_json(change: Change) -> dict[str, object]:
+    return {
+        "shape": change.shape,
+        "speedup": change.speedup,
+        "before": change.before,
+        "after": change.after,
+    }

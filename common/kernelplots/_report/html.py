@@ -15,8 +15,7 @@ from markupsafe import Markup, escape
 
 from .._files import CREATOR
 from .._wording.text import printable
-from .blocks import Block, Image
-from .cells import Cell, NumberCell
+from .blocks import Block, Cell, Image, NumberCell
 from .markdown import render_markdown
 
 _FOLDER = Path(__file__).with_name("templates") / "html"

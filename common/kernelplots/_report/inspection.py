@@ -4,10 +4,9 @@ from collections import Counter
 
 from .._collections import group_by, unique
 from .._model.dim_kinds import DimKind
-from .._model.dimension import independent_dims
 from .._model.measurement import describe_statistic
 from .._model.results import Results
-from .._model.row import devices_of, group_by_dims
+from .._model.row import devices_of, group_by_dims, independent_dims
 from .._model.tally import Tally
 from .._readers.read import Reading
 from .._readers.schema import ColumnSchema, Role, Schema
@@ -15,13 +14,13 @@ from .._wording.text import listing, plural
 from .blocks import (
     Block,
     Bullets,
+    Cell,
     TableBlock,
     caveat_blocks,
     doubt_blocks,
     left_columns,
     right_columns,
 )
-from .cells import Cell
 from .comparison_json import metric_json
 
 #: For the roles whose keyword does not explain itself.

@@ -5,8 +5,7 @@ from operator import attrgetter
 from .._model.masks import Lanes, MaskUsage, sum_lanes
 from .._wording.labels import label
 from .._wording.text import percent, plural, shape_label
-from .blocks import TableBlock, left_columns, right_columns
-from .cells import CountCell, ShareCell, shape_cells
+from .blocks import CountCell, ShareCell, TableBlock, left_columns, right_columns, shape_cells
 
 
 def masks_headline(masks: MaskUsage) -> str:

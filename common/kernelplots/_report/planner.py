@@ -16,6 +16,7 @@ from .._analysis.tuning import Tuning
 from .._charts.canvas.settings import current_settings, using_settings
 from .._charts.choice import (
     Choice,
+    FigureSpec,
     choose_for_comparison,
     choose_for_contenders,
     choose_for_masks,
@@ -34,13 +35,11 @@ from .._charts.kinds.trend import urgent_trends
 from .._charts.kinds.tuning import tuning_chart
 from .._charts.kinds.workload import workload_chart
 from .._charts.limits import TooLarge
-from .._charts.spec import FigureSpec
-from .._model.breakdown import Breakdown
+from .._model.breakdown import Breakdown, Profile
 from .._model.counters import Counters
 from .._model.dataset import Dataset
 from .._model.enums import Verdict
 from .._model.masks import MaskUsage
-from .._model.profile import Profile
 from .._model.results import Results
 from .._model.timeline import Timelines
 from .._wording.text import shape_label

@@ -4,8 +4,16 @@ from .._analysis.ranking import Ranking
 from .._model.measurement import describe_statistic
 from .._wording.labels import label
 from .._wording.text import label_listing, listing, percent, plural
-from .blocks import MAX_OPEN_ROWS, Block, TableBlock, left_columns, right_columns, shape_columns_of
-from .cells import Cell, ShareCell
+from .blocks import (
+    MAX_OPEN_ROWS,
+    Block,
+    Cell,
+    ShareCell,
+    TableBlock,
+    left_columns,
+    right_columns,
+    shape_columns_of,
+)
 from .closing import closing_blocks
 from .comparison import measurement_cell
 from .comparison_json import metric_json

@@ -11,7 +11,7 @@ from .blocks import Block, Bullets, Heading, caveat_blocks, doubt_blocks
 from .folder import Drawings, drawings_of, image_blocks
 
 if TYPE_CHECKING:
-    from .._charts.spec import FigureSpec
+    from .._charts.choice import FigureSpec
 
 #: Takes the `planner` module, which loads matplotlib and so is imported only for figures.
 Planning = Callable[[Any], Sequence["FigureSpec"]]

@@ -31,7 +31,7 @@ from . import (
 from .blocks import Block, Bullets, Heading, Paragraph, TableBlock
 from .closing import closing_blocks
 from .comparison_json import comparison_json
-from .history_json import history_json
+from .history import history_json
 from .report import Report
 
 #: The most rows of a table that a terminal shows.

@@ -10,8 +10,17 @@ from .._model.measurement import describe_statistic
 from .._style import in_asked_order
 from .._wording.labels import label
 from .._wording.text import amount, percent, plural, shape_label, shorten
-from .blocks import MAX_OPEN_ROWS, Block, TableBlock, left_columns, right_columns, shape_columns_of
-from .cells import Cell, NumberCell, ShareCell
+from .blocks import (
+    MAX_OPEN_ROWS,
+    Block,
+    Cell,
+    NumberCell,
+    ShareCell,
+    TableBlock,
+    left_columns,
+    right_columns,
+    shape_columns_of,
+)
 from .closing import closing_blocks
 from .comparison import measurement_cell
 

@@ -17,10 +17,10 @@ from .._errors import InputError
 from .._model.accuracy import errors_of, timings_of
 from .._model.breakdown import Breakdown
 from .._model.counters import Counters
-from .._model.dimension import fixed_dims
 from .._model.masks import MaskUsage
 from .._model.names import unique_name
 from .._model.results import Results
+from .._model.row import fixed_dims
 from .._model.timeline import Timelines
 from .._readers.any_table import takes_frames
 from .._wording.labels import label
@@ -29,7 +29,6 @@ from . import reports
 from .accuracy import accuracy_headline, accuracy_table
 from .blocks import Block, Bullets, Paragraph, TableBlock, left_columns
 from .breakdown import breakdown_headline, breakdown_overview
-from .comment import fit_comment
 from .comparison import (
     LabelledComparison,
     shared_words,
@@ -38,6 +37,7 @@ from .comparison import (
 from .counters import counters_headline, counters_table
 from .headline import comparison_headline
 from .history import history_headline, history_overview
+from .markdown import fit_comment
 from .masks import masks_headline, masks_table
 from .ranking import ranking_headline, standings_table
 from .roofline import roofline_headline, roofline_overview

@@ -2,8 +2,16 @@
 
 from .._model.timeline import Timeline, Timelines
 from .._wording.text import duration, plural, rough_percent
-from .blocks import Block, Bullets, TableBlock, left_columns, right_columns
-from .cells import AmountCell, Cell, ShareCell
+from .blocks import (
+    AmountCell,
+    Block,
+    Bullets,
+    Cell,
+    ShareCell,
+    TableBlock,
+    left_columns,
+    right_columns,
+)
 
 
 def timeline_headline(data: Timelines) -> str:

@@ -13,15 +13,19 @@ from .._wording.labels import label
 from .._wording.text import amount, percent, plural, ratio, ratio_at, shape_label
 from .blocks import (
     MAX_OPEN_ROWS,
+    AmountCell,
     Block,
     Bullets,
     Paragraph,
+    RatioCell,
+    ShareCell,
     TableBlock,
     left_columns,
     right_columns,
+    shape_cells,
     shape_columns_of,
+    value_cell,
 )
-from .cells import AmountCell, RatioCell, ShareCell, shape_cells, value_cell
 from .closing import closing_blocks
 from .comparison_json import metric_json
 

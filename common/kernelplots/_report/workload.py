@@ -4,8 +4,19 @@ from collections.abc import Sequence
 
 from .._analysis.workload import Weighted
 from .._wording.text import duration, plural, ratio_with_interval, shape_label
-from .blocks import Block, Heading, TableBlock, left_columns, right_columns, shape_columns_of
-from .cells import AmountCell, Cell, CountCell, NumberCell, ShareCell
+from .blocks import (
+    AmountCell,
+    Block,
+    Cell,
+    CountCell,
+    Heading,
+    NumberCell,
+    ShareCell,
+    TableBlock,
+    left_columns,
+    right_columns,
+    shape_columns_of,
+)
 
 _MAX_ROWS = 15
 

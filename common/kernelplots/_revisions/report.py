@@ -2,14 +2,22 @@
 
 from typing import TYPE_CHECKING
 
-from .._report.blocks import Block, Paragraph, TableBlock, left_columns, right_columns
-from .._report.cells import Cell, IntervalCell, RatioCell
+from .._report.blocks import (
+    Block,
+    Cell,
+    IntervalCell,
+    Paragraph,
+    RatioCell,
+    TableBlock,
+    left_columns,
+    right_columns,
+)
 from .._report.closing import closing_blocks
 from .._report.report import Report
 from .bisection import Bisection, BisectStep, steps_as_cases
 
 if TYPE_CHECKING:
-    from .._charts.spec import FigureSpec
+    from .._charts.choice import FigureSpec
 
 _METHOD = "Each commit took turns with the good end, and is bad if it has over half of the change."
 
@@ -22,9 +30,8 @@ def bisection_report(found: Bisection) -> Report:
         return [Paragraph(found.headline, is_strong=True)]
 
     def figures(_: object) -> list["FigureSpec"]:
-        from .._charts.choice import Choice
+        from .._charts.choice import Choice, FigureSpec
         from .._charts.kinds.speedups import speedups
-        from .._charts.spec import FigureSpec
 
         choice = Choice(speedups, {"x": "commit"})
         return [FigureSpec("commits", "", "", choice, data=measured)] if measured.cases else []

@@ -21,3 +21,8 @@ def test_a_header_in_two_rows_names_each_implementation(write, text):
 def test_a_first_row_of_failures_is_no_header(write):
     results = kp.read(write("op,a_us,a_us\nx,OOM,OOM\ny,1,2\n"))
     assert results.values("op") == ["x", "y"]
+
+
+def test_a_chinese_total_is_no_case(write):
+    results = kp.read(write("任务,old_ms,new_ms\n加法,4,2\n乘法,8,2\n两项合计,12,4\n"))
+    assert results.values("任务") == ["加法", "乘法"]

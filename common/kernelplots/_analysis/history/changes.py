@@ -9,11 +9,10 @@ import numpy as np
 
 from ..._model.shape import Shape, Value
 from ..verdicts import THRESHOLD_WITHIN_RUN
-from .control import Control, is_shared
 from .levels import Stretch
 from .placing import Place
-from .run import HistoryRun, commit_range
-from .track import Track
+from .runs import HistoryRun, commit_range
+from .track import Control, Track, is_shared
 
 #: The runs on each side of a step in which the control is looked at.
 _CONTROL_RUNS = 12

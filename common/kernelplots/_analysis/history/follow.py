@@ -20,19 +20,24 @@ from ..._model.tally import Tally, sum_tallies
 from ..._wording import refusals
 from ..._wording.notes import Doubt, Note
 from ..._wording.text import listing, quote
-from ..policy import Policy
+from ..caveats import unread_changes
+from ..gate import Policy
 from ..ranking import checked
-from ..unread import unread_changes
 from .changes import drifts_of, steps_of
-from .control import Control
 from .history import History, Series
 from .lining_up import Line, line_up
 from .newest import Outcome, judge_newest
 from .placing import place_cuts
-from .run import HistoryRun
-from .runs import MeasuredRun, rows_by_run, runs_of_parts, runs_over, unread_columns
-from .setups import setup_changes
-from .track import Track
+from .runs import (
+    HistoryRun,
+    MeasuredRun,
+    rows_by_run,
+    runs_of_parts,
+    runs_over,
+    setup_changes,
+    unread_columns,
+)
+from .track import Control, Track
 
 _REPEAT_FACTOR = 1.02
 

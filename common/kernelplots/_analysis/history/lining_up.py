@@ -10,11 +10,10 @@ import numpy as np
 from ..._collections import group_by, unique
 from ..._errors import InputError
 from ..._model.dim_kinds import describes_problem, is_device, names_commit, names_date
-from ..._model.dimension import split_settings
 from ..._model.measurement import Measurement, pool_repeats
 from ..._model.measurement_array import Index, MeasurementArray, positions_by
 from ..._model.names import unique_name
-from ..._model.row import group_by_dims
+from ..._model.row import group_by_dims, split_settings
 from ..._model.shape import Shape, Value
 from ..._wording.labels import Compound
 from ..._wording.notes import Doubt, Note

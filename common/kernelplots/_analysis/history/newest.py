@@ -10,10 +10,9 @@ import numpy as np
 from ..._model.measurement import Floats
 from ..._model.shape import Shape, Value
 from ..verdicts import THRESHOLD_ACROSS_RUNS
-from .control import Control
 from .levels import MIN_LEVEL_RUNS, Fit, Stretch, as_student, fit_stretches
-from .run import HistoryRun
-from .track import Track
+from .runs import HistoryRun
+from .track import Control, Track
 
 #: In deviations. Noise that is known from few runs must not let anything pass.
 _MAX_SCORE = 10.0

@@ -1,6 +1,9 @@
-"""Find the runs of a history: in its files, or in a column."""
+"""The runs of a history: where they are found, their order, and how their set-up changed."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -12,11 +15,62 @@ from ..._model.measurement import Measurement, median_of
 from ..._model.measurement_array import MeasurementArray
 from ..._model.names import find_name, require_name, unique_name
 from ..._model.results import Results
-from ..._model.row import origins_of
-from ..._model.shape import Value, as_value, distinct_values
+from ..._model.row import Origin, details_of, origins_of
+from ..._model.shape import Value, all_numbers, as_value, distinct_values, names_a_label
 from ..._model.tally import LeftOut
-from .order import in_order
-from .run import HistoryRun, described_run, parse_date
+from ..._wording.notes import Note
+from ..._wording.text import listing
+from ..caveats import SETUP_ENTRIES
+
+_DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d(?:[ T]\d\d:\d\d[\d:.+Z-]*)?")
+_LONG_HASH = re.compile(r"\b([0-9a-f]{7})[0-9a-f]{13,}\b")
+
+
+class HistoryRun(NamedTuple):
+    #: Its label, its value of the column that tells runs apart, or its file's name.
+    name: Value
+    #: Empty where it is not known.
+    commit: str = ""
+    date: datetime | None = None
+    #: The first line of its commit's message, where git has that.
+    subject: str = ""
+
+    def __str__(self) -> str:
+        return short_hashes(str(self.name))
+
+    @property
+    def is_named_by_date(self) -> bool:
+        return parse_date(str(self.name)) is not None
+
+
+def described_run(name: Value, rows: Sequence[Measurement]) -> HistoryRun:
+    """A date in its name is believed before that of its `.meta.json`."""
+    commit = next(iter(details_of(rows, "commit")), "")
+    dates = map(parse_date, [str(name), *details_of(rows, "date")])
+    return HistoryRun(name, commit, next(filter(None, dates), None))
+
+
+def short_hashes(text: str) -> str:
+    return _LONG_HASH.sub(r"\1", text)
+
+
+def commit_range(last_old: HistoryRun, first_new: HistoryRun) -> str:
+    """As git writes the commits that lie between two runs."""
+    if last_old.commit and first_new.commit and last_old.commit != first_new.commit:
+        return short_hashes(f"{last_old.commit}..{first_new.commit}")
+    return f"{last_old}..{first_new}"
+
+
+def parse_date(text: str) -> datetime | None:
+    """The first in the text. One without a time zone is taken to be in UTC."""
+    found = _DATE.search(text)
+    if not found:
+        return None
+    try:
+        date = datetime.fromisoformat(found[0].replace("/", "-"))
+    except ValueError:
+        return None
+    return date if date.tzinfo else date.replace(tzinfo=UTC)
 
 
 class MeasuredRun(NamedTuple):
@@ -117,3 +171,97 @@ def _split_pooled_runs(rows: Sequence[Measurement]) -> dict[Value | None, Measur
             own = row._replace(value=value, runs=(run,))
             by_name.setdefault(as_value(run.name) if run.name else None, []).append(own)
     return {name: MeasurementArray.of(own) for name, own in by_name.items()}
+
+
+_LOCAL_DATE = re.compile(r"(?<!\d)(\d\d?)[/._-](\d\d?)[/._-](\d{4})(?!\d)")
+
+
+def in_order(runs: Sequence[HistoryRun], over: str, source: str) -> list[HistoryRun]:
+    """Of a column's runs. Numbers come before dates, as an old commit may be measured late."""
+    names = [str(run.name) for run in runs]
+    if all(map(_LOCAL_DATE.fullmatch, names)):
+        return _by_local_dates(runs, over, source)
+    if not names_commit(over):
+        if all_numbers(run.name for run in runs) and not names_a_label(over):
+            return sorted(runs, key=lambda run: float(run.name))
+        if _are_numbered(names) and not all(run.is_named_by_date for run in runs):
+            return sorted(runs, key=_number_in_name)
+    return _by_dates(runs) or list(runs)
+
+
+def newer_than_last(runs: Sequence[HistoryRun]) -> HistoryRun | None:
+    """For runs in a given order: one that its number, or else its date, shows to be the newest."""
+    names = [str(run.name) for run in runs]
+    # A shell lists `run10` before `run2`.
+    if all(map(_LOCAL_DATE.search, names)):
+        lasts = [order[-1] for order in _orders_by_local_date(runs)] or [runs[-1]]
+        newest = runs[-1] if runs[-1] in lasts else lasts[0]
+    elif _are_numbered(names):
+        newest = max(runs, key=_number_in_name)
+    else:
+        newest = (_by_dates(runs) or runs)[-1]
+    return None if newest is runs[-1] else newest
+
+
+def _by_dates(runs: Sequence[HistoryRun]) -> list[HistoryRun]:
+    """Empty unless all have one."""
+    dated = [(run.date, position) for position, run in enumerate(runs) if run.date]
+    return [runs[position] for _, position in sorted(dated)] if len(dated) == len(runs) else []
+
+
+def _are_numbered(names: Sequence[str]) -> bool:
+    """Whether they differ only in their numbers, as `build-95` and `build-100` do."""
+    are_hashes = all(re.fullmatch(r"[0-9a-f]{7,40}", name) for name in names)
+    return len({re.sub(r"\d+", "0", name) for name in names}) == 1 and not are_hashes
+
+
+def _number_in_name(run: HistoryRun) -> list[int]:
+    return [int(digits) for digits in re.findall(r"\d{1,30}", str(run.name))]
+
+
+def _by_local_dates(runs: Sequence[HistoryRun], over: str, source: str) -> list[HistoryRun]:
+    """`01/08/2026` may have the day first or the month. Mostly only one is possible, or orderly."""
+    orders = _orders_by_local_date(runs)
+    if len(set(orders)) > 1:
+        orders = [order for order in orders if order in (tuple(runs), tuple(runs)[::-1])]
+    if len(set(orders)) != 1:
+        raise InputError(
+            f"{source}: the dates under {over}, such as {runs[0].name!s}, may have the day or "
+            "the month first. Write them as 2026-01-31."
+        )
+    return list(orders[0])
+
+
+def _orders_by_local_date(runs: Sequence[HistoryRun]) -> list[tuple[HistoryRun, ...]]:
+    """With the day first and with the month first, as far as each gives real dates."""
+    texts = {run: " ".join(_LOCAL_DATE.findall(str(run.name))[0]) for run in runs}
+    orders = []
+    for form in ("%d %m %Y", "%m %d %Y"):
+        with suppress(ValueError):
+            dates = {run: datetime.strptime(text, form) for run, text in texts.items()}
+            orders.append(tuple(sorted(runs, key=dates.__getitem__)))
+    return orders
+
+
+def setup_changes(measured: Sequence[MeasuredRun]) -> Iterator[Note]:
+    changes: dict[str, list[str]] = {}
+    latest: dict[tuple[str, str], str] = {}
+    for run, rows in measured:
+        # Each device has series of its own, and so a set-up of its own.
+        setups = {origin.device: _setup_of(origin) for origin in origins_of(rows)}
+        for device, setup in setups.items():
+            for entry, text in setup.items():
+                if latest.setdefault((device, entry), text) != text:
+                    latest[device, entry] = text
+                    changes.setdefault(entry, []).append(str(run))
+    for entry, runs in changes.items():
+        what = entry.replace("_", " ")
+        yield Note(
+            f"The {what} changed at {listing(runs, 5)}.",
+            f"The {what} changed at {listing(runs, 1)}.",
+        )
+
+
+def _setup_of(origin: Origin) -> dict[str, str]:
+    setup = {entry: origin.detail(entry) for entry in (*SETUP_ENTRIES, "software")}
+    return {entry: text for entry, text in (setup | {"timer": origin.timer}).items() if text}

@@ -10,9 +10,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ..._analysis.comparison import Comparison
-from ..._analysis.contests import merit
 from ..._analysis.history.history import History
-from ..._analysis.ranking import Contests
+from ..._analysis.ranking import Contests, merit
 from ..._analysis.rivals import compare_each, declared_baselines
 from ..._analysis.roofline import Roofline
 from ..._analysis.tuning import Tuning
@@ -28,12 +27,11 @@ from ..._model.dim_kinds import (
     is_size,
     kind_of,
 )
-from ..._model.dimension import fixed_dims, independent_dims, varying_dims
 from ..._model.enums import CHANGED
 from ..._model.measurement import Measurement, describe_statistic
 from ..._model.names import customary_baselines
 from ..._model.results import Results
-from ..._model.row import Row, devices_of, timers_of
+from ..._model.row import Row, devices_of, fixed_dims, independent_dims, timers_of, varying_dims
 from ..._style import current_style
 from ..._wording.labels import declared_value_label, label
 from ..._wording.text import (

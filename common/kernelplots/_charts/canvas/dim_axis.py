@@ -13,8 +13,7 @@ from ..._model.dim_kinds import (
     is_placeholder,
     is_setting,
 )
-from ..._model.dimension import Dimension, varying_dims
-from ..._model.row import Row
+from ..._model.row import Dimension, Row, varying_dims
 from ..._model.shape import Value, all_numbers
 from ..._style import in_asked_order
 from ..._wording.labels import declared_value_label, label

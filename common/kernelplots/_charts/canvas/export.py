@@ -1,24 +1,29 @@
 """Draw a figure to bytes that depend on nothing but the data and the code."""
 
 import io
+import logging
 import re
 import sys
-from collections.abc import Callable, Sequence
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
 import numpy as np
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import same_color
 from matplotlib.figure import Figure
+from matplotlib.ft2font import FT2Font
 from PIL import Image
 
 from ..._errors import InputError
 from ..._files import CREATOR, FIGURE_FORMAT
 from ..._style import current_style, set_style
+from ..._wording.text import listing
 from ..plotted import Plotted
-from .fonts import fonts_for, missing_font_warning, noting_missing_characters
 from .hints import Spot
 from .in_place import root_figure
 from .page_size import current_page
@@ -137,3 +142,72 @@ def _as_vectors(figure: Figure, file_format: str) -> bytes:
         return output.getvalue()
     # A browser without DejaVu Sans would fall back on a serif. Verdana is about as wide.
     return _SVG_FONT.sub(rb"\1, Verdana, sans-serif", output.getvalue())
+
+
+_FONT_LOG = logging.getLogger("matplotlib.font_manager")
+_MISSING_GLYPH = re.compile(r"Glyph (\d+) .* missing from")
+#: It has a box for every character.
+_PLACEHOLDER_FONT = "Last Resort"
+
+
+@contextmanager
+def noting_missing_characters() -> Iterator[set[str]]:
+    """Gathers what matplotlib would warn of. Its other warnings go their usual way."""
+    missing: set[str] = set()
+    with warnings.catch_warnings():
+        show = warnings.showwarning
+
+        def note(message: Warning | str, *details: Any, **named: Any) -> None:
+            if glyph := _MISSING_GLYPH.match(str(message)):
+                missing.add(chr(int(glyph[1])))
+            else:
+                show(message, *details, **named)
+
+        warnings.filterwarnings("always", _MISSING_GLYPH.pattern)
+        warnings.filterwarnings("ignore", "Matplotlib currently does not support .* natively")
+        warnings.showwarning = note
+        _FONT_LOG.addFilter(_is_not_about_weight)
+        try:
+            yield missing
+        finally:
+            _FONT_LOG.removeFilter(_is_not_about_weight)
+
+
+def _is_not_about_weight(record: logging.LogRecord) -> bool:
+    """A fallback font that has no bold will do."""
+    return "font weight" not in record.getMessage()
+
+
+def fonts_for(characters: set[str]) -> list[str]:
+    """Installed families that have them, as far as any does."""
+    families = []
+    wanted = set(characters)
+    # Matplotlib's own list is a cache, which lacks whatever was installed since.
+    paths = {
+        *font_manager.findSystemFonts(),
+        *(font.fname for font in font_manager.fontManager.ttflist),
+    }
+    for path in sorted(paths, key=_plainest_first):
+        with suppress(OSError, RuntimeError, NotImplementedError):
+            font = FT2Font(path)
+            found = {character for character in wanted if font.get_char_index(ord(character))}
+            if found and font.scalable and not font.family_name.startswith(_PLACEHOLDER_FONT):
+                families.append(font.family_name)
+                wanted -= found
+            # With its other weights, for the title.
+            if font.family_name in families:
+                font_manager.fontManager.addfont(path)
+    return families
+
+
+def _plainest_first(path: str) -> tuple[bool, bool, str]:
+    name = path.casefold()
+    return bool(re.search("bold|italic|oblique|light|thin|black", name)), "sans" not in name, name
+
+
+def missing_font_warning(characters: set[str]) -> str:
+    examples = listing(sorted(characters), 4, " ")
+    return (
+        f"No installed font has {examples}, so they are drawn as boxes. For Chinese, Japanese and "
+        "Korean install Noto Sans CJK (fonts-noto-cjk on Debian), or give the names labels."
+    )

@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 
 from ..._analysis.case import Case
 from ..._analysis.comparison import Comparison
-from ..._analysis.contests import Contest
 from ..._analysis.history.history import History, Series
-from ..._analysis.history.run import short_hashes
+from ..._analysis.history.runs import short_hashes
+from ..._analysis.ranking import Contest
 from ..._analysis.rivals import baselines_first, compare_each
 from ..._analysis.roofline import Point
 from ..._collections import unique

@@ -9,11 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..._collections import unique
+from .arrangement import Panel
 from .captions import write_captions
 from .legend import make_legend
 from .lettering import BOLD_WIDTH, literal_text, wrap_text
 from .page_size import FOOTER_SIZE, TEXT_SIZE, TITLE_SIZE, current_page, points
-from .panel import Panel
 from .theme import Theme
 from .ticks import fit_x_labels
 from .titles import Title, mixed_title, panel_name, what_sets_apart

@@ -17,22 +17,24 @@ from matplotlib.text import Text
 
 from ..._style import current_style, using_style
 from .arrangement import (
+    AXIS_LABEL,
     COLOUR_BAR_ROOM,
     GAP,
+    Panel,
     Slot,
+    have_same_axis,
     lined_up,
+    room_below,
     rows_of_mixed,
     rows_of_multiples,
     stacked,
 )
 from .captions import Captions
 from .edits import follow_edits
-from .legend import PageLegend, legend_overhang
+from .legend import PageLegend, label_line_ends, legend_overhang
 from .lettering import BOLD_WIDTH, fit_text, literal_lines, wrap_lines, wrap_text
-from .line_ends import label_line_ends
 from .names import distinct_labels
 from .page_size import FOOTER_SIZE, TEXT_SIZE, current_page, points
-from .panel import AXIS_LABEL, Panel, have_same_axis, room_below
 from .theme import Theme
 
 _MARGIN = 0.16

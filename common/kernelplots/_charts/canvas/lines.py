@@ -13,9 +13,9 @@ from matplotlib.lines import Line2D
 
 from ..._collections import unique
 from ..._errors import InputError
-from ..._model.dimension import Dimension
 from ..._model.measurement import Measurement
 from ..._model.names import UNNAMED, customary_baseline
+from ..._model.row import Dimension
 from ..._model.shape import Value, distinct_values
 from ..._wording.labels import declared_value_label, label
 from ..._wording.text import are_names, speaks_for_itself

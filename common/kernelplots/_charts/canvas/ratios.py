@@ -2,14 +2,18 @@
 
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from matplotlib.axes import Axes
 
 from ..._analysis.case import Case, is_share
+from ..._model.enums import CHANGED
 from ..._wording.labels import label
 from ..._wording.text import ratio, rough_percent
 from .bar_series import BarLayout, BarSeries, draw_bars
+from .lines import keep_with, marker_size
+from .marks import BASELINE_BROKE, explain_baseline_failure, interval_bounds, mark_failures
 from .scales import Scale, ratio_scale, share_scale
 from .sheet import Sheet
 
@@ -59,3 +63,74 @@ def draw_ratio_bars(
     title, scale = ratio_axis(cases, headroom, from_zero=not as_dots)
     extremes = [end for bar in bars for end in (bar.value, *(bar.spread or ()))]
     sheet.scale(ax, layout.value_axis, title, scale, extremes, kind=as_dots)
+
+
+def draw_speedup_line(
+    sheet: Sheet, ax: Axes, cases: Mapping[float, Case], candidate: str | None = None
+) -> None:
+    """One of several candidates has its own colour, and is hollow where there is no clear change.
+
+    A lone line is coloured by its verdicts.
+    """
+    theme = sheet.theme
+    # A case that one side lacks is no gap in the other cases' line.
+    cases = {x: case for x, case in cases.items() if not case.is_one_sided}
+    xs, ratios = list(cases), [case.speedup for case in cases.values()]
+    lows, highs = interval_bounds(list(cases.values()))
+    size = max(marker_size(sheet, len(xs)), 2)
+    for x, case in cases.items():
+        sheet.hint(ax, x, case.speedup, case)
+
+    if candidate is None:
+        colour = theme.ink
+        colours = [ratio_colour(sheet, case) for case in cases.values()]
+        ax.plot(xs, ratios, color=theme.grey, linewidth=0.9)
+        ax.vlines(xs, lows, highs, colors=colours, linewidth=1.2)
+        ax.scatter(xs, ratios, size**2, colours, zorder=3)
+    else:
+        style = sheet.palette.look(candidate).line_style
+        colour = style["color"]
+        (line,) = ax.plot(xs, ratios, label=label(candidate), markersize=size, **style)
+        sheet.add_to_legend(label(candidate), line)
+        unclear = {
+            x: case.speedup
+            for x, case in cases.items()
+            if case.is_compared and case.verdict not in CHANGED
+        }
+        hollow: dict[str, Any] = style | {
+            "linestyle": "",
+            "markerfacecolor": theme.background,
+            "zorder": 3,
+        }
+        marks = ax.plot(list(unclear), list(unclear.values()), markersize=size, **hollow)
+        keep_with(line, [*marks, ax.fill_between(xs, lows, highs, alpha=0.2, linewidth=0)])
+        if unclear:
+            sheet.explain("Hollow: no clear change.")
+
+    broken = {
+        x: case.fate
+        for x, case in cases.items()
+        if not case.is_compared and not case.only_baseline_broke
+    }
+    mark_failures(sheet, ax, broken, colour)
+    _mark_baseline_failures(
+        sheet, ax, {x: case for x, case in cases.items() if case.only_baseline_broke}
+    )
+
+    sheet.scale(ax, "y", *ratio_axis(list(cases.values())), ratios + lows + highs)
+    ax.grid(True)
+
+
+def _mark_baseline_failures(sheet: Sheet, ax: Axes, cases: Mapping[float, Case]) -> None:
+    for x, case in cases.items():
+        ax.text(x, 0.99, BASELINE_BROKE, transform=ax.get_xaxis_transform(), ha="center", va="top")
+        explain_baseline_failure(sheet, case)
+
+
+def draw_parity(sheet: Sheet, ax: Axes, cases: Sequence[Case]) -> None:
+    """The line at 1×, in the band of changes that are too small to count."""
+    ax.axhline(1, color=sheet.theme.grey, linewidth=0.8)
+    if not is_share(cases):
+        noise = 1 + max(case.threshold for case in cases)
+        ax.axhspan(1 / noise, noise, color=sheet.theme.faint, linewidth=0, zorder=0.4)
+        sheet.explain(f"Strip at 1×: changes under {100 * (noise - 1):.2g}%.")

@@ -7,7 +7,7 @@ from itertools import pairwise
 from matplotlib.axes import Axes
 
 from ..._analysis.history.history import History
-from ..._analysis.history.run import HistoryRun
+from ..._analysis.history.runs import HistoryRun
 from ..._wording.labels import label
 from .lettering import literal_text
 from .names import distinct_labels

@@ -25,6 +25,7 @@ from ..._style import in_asked_order
 from ..._wording.labels import label
 from ..limits import MAX_CELLS, MAX_PANELS, TooLarge, too_many_panels
 from ..plotted import Data, Plotted
+from .arrangement import Panel
 from .captions import write_captions
 from .dim_axis import DimAxis, dim_axis
 from .hints import Hint, Mark, Spot, Subject, locate, shape_of, write_hints
@@ -32,7 +33,6 @@ from .in_place import OwnChart, OwnCharts, root_figure, split_axes
 from .layout import Page
 from .page_size import current_page
 from .palette import Palette
-from .panel import Panel
 from .scales import Scale
 from .settings import applying_theme, current_settings, current_theme
 from .theme import DPI

@@ -11,11 +11,10 @@ from ..._analysis.rivals import baselines_first
 from ..._collections import unique
 from ..._files import data_stem
 from ..._model.dim_kinds import names_kernel
-from ..._model.dimension import fixed_dims, independent_dims
 from ..._model.metric import Metric
 from ..._model.names import UNNAMED
 from ..._model.results import Results
-from ..._model.row import Row, origins_of, values_of
+from ..._model.row import Row, fixed_dims, independent_dims, origins_of, values_of
 from ..._model.shape import Shape
 from ..._style import current_style, in_asked_order
 from ..._wording.labels import label

@@ -11,11 +11,10 @@ from matplotlib.transforms import Transform
 
 from ..._collections import group_by, unique
 from ..._model.accuracy import errors_of, mark_wrong, passes, timings_of
-from ..._model.dimension import varying_dims
 from ..._model.measurement import Measurement
 from ..._model.metric import Metric
 from ..._model.results import Results
-from ..._model.row import group_by_dims
+from ..._model.row import group_by_dims, varying_dims
 from ..._readers.any_table import takes_frames
 from ..._style import in_asked_order
 from ..._wording.labels import label

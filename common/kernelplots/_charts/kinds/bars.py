@@ -4,13 +4,16 @@ import math
 import statistics
 from collections.abc import Sequence
 from operator import attrgetter
+from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 
 from ..._analysis.case import Case
 from ..._analysis.comparison import Comparison
 from ..._analysis.ranking import Ranking
 from ..._analysis.rivals import baselines_first, compare_each
+from ..._collections import group_by
 from ..._errors import InputError
 from ..._model.dim_kinds import is_plainly_a_size
 from ..._model.enums import CHANGED, MetricKind
@@ -20,18 +23,16 @@ from ..._model.row import group_by_dims
 from ..._model.shape import key_of
 from ..._readers.any_table import takes_frames
 from ..._wording.labels import label
-from ..._wording.text import number, ratio, shape_label
-from ..canvas.bar_series import Bar, BarSeries, draw_bars, lay_out_bars
+from ..._wording.text import number, percent, plural, ratio, shape_label
+from ..canvas.bar_series import Bar, BarSeries, draw_bars, lay_bars_down, lay_out_bars
 from ..canvas.groups import Groups, covers, groups_by
 from ..canvas.marks import starred
 from ..canvas.palette import declared_colour
 from ..canvas.placing import grouping_dim, grouping_dims, index_by_position, select_metric
 from ..canvas.scales import amount_scale, common_unit, short_number
 from ..canvas.sheet import Sheet, drawing
-from ..canvas.titles import axis_label, results_title, side_labels
+from ..canvas.titles import Title, axis_label, results_title, side_labels
 from ..limits import MAX_NAMED_BARS, MAX_NAMED_CASES
-from .sorted_values import sorted_values
-from .standings import standings_bars
 
 #: Values that all lie above this share of the largest would give bars of one length.
 _CLOSE_RACE = 0.88
@@ -270,3 +271,58 @@ def _draw(
     )
     title = axis_label(metric) + (", log scale" if is_log else "")
     sheet.scale(ax, layout.value_axis, title, scale, extremes)
+
+
+def sorted_values(results: Results, ax: Axes | None) -> Axes:
+    """For results of one metric."""
+    metric = results.metrics[0]
+    valid = group_by((row for row in results.rows if row.ok), attrgetter("impl"))
+
+    with drawing(ax) as (sheet, ax):
+        sheet.record(ax, results, results_title(results, " in every case"), results.varying_dims)
+        sheet.reserve(ax, min_width=3)
+        for impl in filter(valid.__contains__, sheet.series(results)):
+            values = sorted((row.value for row in valid[impl]), reverse=not metric.higher_is_better)
+            shares = 100 * (np.arange(len(values)) + 0.5) / len(values)
+            style: dict[str, Any] = sheet.palette.look(impl).line_style | {"marker": ""}
+            (line,) = ax.plot(shares, values, label=label(impl), **style)
+            if len(valid) > 1:
+                sheet.add_to_legend(label(impl), line)
+
+        cases = plural(max(map(len, valid.values()), default=0), "case")
+        shares_scale = amount_scale("%", log=False, from_zero=True, headroom=0.01)
+        sheet.scale(ax, "x", f"Share of the {cases}, from worst to best", shares_scale, [100])
+        all_values = [row.value for row in results.rows if row.ok]
+        sheet.scale(ax, "y", axis_label(metric), amount_scale(metric.unit), all_values)
+        if len(valid) > 1:
+            sheet.explain("Each line is sorted on its own.")
+        ax.grid(True)
+    return ax
+
+
+def standings_bars(ranking: Ranking, ax: Axes | None) -> Axes:
+    with drawing(ax) as (sheet, ax):
+        names = [each.name for each in ranking.impls]
+        sheet.palette.introduce(names)
+        title = Title(
+            "Share of the best",
+            ending=f" in {ranking.metric.label}, over {plural(len(ranking.cases), 'case')}",
+        )
+        sheet.record(ax, ranking, title, ranking.varying_dims)
+
+        bars = []
+        for each in ranking.impls:
+            remark = plural(each.wins, "win")
+            if each.cases < len(ranking.cases):
+                remark += f", ran {each.cases:,}"
+            colour = sheet.palette.look(each.name).colour
+            text = f"{remark}\n{percent(each.share_of_best)}"
+            bars.append(Bar(100 * each.share_of_best, None, text, colour, sheet.theme.ink))
+
+        layout = lay_bars_down(
+            sheet, ax, list(map(label, names)), "", 1, [bar.label for bar in bars]
+        )
+        draw_bars(sheet, ax, [BarSeries("", sheet.theme.faster, bars)], layout)
+        scale = amount_scale("%", log=False, from_zero=True, headroom=0)
+        sheet.scale(ax, "x", "Geomean share of each case's winner", scale, [100])
+    return ax

@@ -7,8 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from ..._analysis.parts import ROUNDING_FACTOR
-from ..._model.breakdown import Breakdown, KernelTimes
-from ..._model.profile import REMAINDER
+from ..._model.breakdown import REMAINDER, Breakdown, KernelTimes
 from ..._wording.text import duration, percent, plural
 from ..canvas.marks import label_bar_end
 from ..canvas.page_size import TICK_SIZE, points

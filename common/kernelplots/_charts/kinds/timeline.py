@@ -7,8 +7,7 @@ from matplotlib.patches import Patch
 from ..._errors import InputError
 from ..._model.breakdown import Breakdown
 from ..._model.measurement import Floats
-from ..._model.spans import covered_shares, union
-from ..._model.timeline import Lane, Timeline, Timelines, timelines_of
+from ..._model.timeline import Lane, Timeline, Timelines, covered_shares, timelines_of, union
 from ..._wording.text import duration, percent, plural, shorten
 from ..canvas.lettering import literal_text
 from ..canvas.marks import label_row

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from ..._analysis.history.changes import Step
 from ..._analysis.history.history import History, Series
-from ..._analysis.history.run import short_hashes
+from ..._analysis.history.runs import short_hashes
 from ..._collections import group_by, unique
 from ..._model.names import UNNAMED
 from ..._wording.labels import label

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 
 from ..._errors import bad_file
 from ..._model.dim_kinds import is_size
+from ..._model.metric import parse_unit
 from ..._model.tally import LeftOut
-from ..._model.units import parse_unit
 from ..._wording.notes import skipped_text
 from ..text import printed_cells as split
 from ..text.captions import is_caption, is_rule, with_captions

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..._model.measurement import Floats
+from ..._model.metric import ERROR_UNIT
 from ..._model.tally import LeftOut
-from ..._model.units import ERROR_UNIT
 from ..._wording.notes import Doubt
 from ..._wording.text import listing, quote
 from ..schema import Outcome, Role

@@ -8,9 +8,9 @@ import numpy as np
 
 from ..._model import vocabulary
 from ..._model.measurement import Floats
+from ..._model.metric import Unit
 from ..._model.names import split_words
 from ..._model.tally import LeftOut
-from ..._model.units import Unit
 from ..schema import Role
 from ..text.column import Column
 from ..text.headers import Header

@@ -11,9 +11,9 @@ from ..._collections import group_by, unique
 from ..._model import vocabulary
 from ..._model.dim_kinds import describes_problem, is_setting
 from ..._model.enums import MetricKind
+from ..._model.metric import ERROR_UNIT, Unit
 from ..._model.names import UNNAMED, name_key, split_words
 from ..._model.tally import LeftOut
-from ..._model.units import ERROR_UNIT, Unit
 from ..._roles import Roles
 from ..._wording.text import listing
 from ..schema import NoMeasurements, Role

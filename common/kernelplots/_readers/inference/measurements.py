@@ -2,12 +2,13 @@
 
 import re
 
-from ..._collections import unique
+from ..._collections import group_by, unique
+from ..._model import vocabulary
 from ..._model.dim_kinds import is_setting, is_size
 from ..._model.enums import MetricKind
+from ..._model.metric import SCORE_UNITS, Unit, named_unit, parse_unit
 from ..._model.names import name_key, split_words
 from ..._model.tally import LeftOut
-from ..._model.units import Unit, named_unit, parse_unit
 from ..._roles import Roles
 from ..schema import Role
 from ..text.headers import contradicts, names_a_time, parse_header
@@ -194,3 +195,48 @@ def _bare_measurements(fields: list[Field], first: Field, are_the_only_ones: boo
         if is_size(field.name) or is_setting(field.name) or field.is_parameter:
             start = position + 1
     return numeric[start:]
+
+
+_PERCENT = re.compile(r"(?i)%|(?<![a-z])(pct|percent)(?![a-z])")
+#: Under `accuracy`, smaller numbers are errors against a reference, where lower is better.
+_LOWEST_ACCURACY = 0.1
+
+
+def find_scores(fields: list[Field]) -> None:
+    """Give each such column's header a unit, as a time's would have."""
+    accuracies = []
+    for field in with_role(fields, Role.MEASUREMENT, None):
+        found = vocabulary.SCORE.search(field.name)
+        if not found or field.header.unit or not field.is_numeric or field.numbers.units:
+            continue
+        header = parse_header(_PERCENT.sub("", vocabulary.SCORE.sub("", field.name)))
+        if header.statistic not in ("", "mean", "median") or _holds_scores(field, found):
+            field.header = header._replace(
+                unit=SCORE_UNITS["accuracy" if found["accuracy"] else "perplexity"]
+            )
+            if found["accuracy"]:
+                accuracies.append(field)
+
+    if any(_PERCENT.search(field.name) for field in accuracies):
+        for columns in group_by(accuracies, lambda field: field.header.name.casefold()).values():
+            _make_percentages(columns)
+
+
+def _make_percentages(columns: list[Field]) -> None:
+    """A value and its spread have one unit, though only one of their headers may say it."""
+    are_fractions = not any(
+        _PERCENT.search(field.name) or (field.numbers.values > 1).any() for field in columns
+    )
+    unit = SCORE_UNITS["accuracy"]._replace(symbol="%", scale=100.0 if are_fractions else 1.0)
+    for field in columns:
+        field.header = field.header._replace(unit=unit)
+
+
+def _holds_scores(field: Field, found: re.Match[str]) -> bool:
+    """Whole numbers under `acc` may be a flag, or the bits of an accumulator."""
+    if not field.is_fractional:
+        return False
+    values = field.numbers.values
+    if found["accuracy"]:
+        return not ((values < _LOWEST_ACCURACY) | (values > 100)).any()
+    return not (values < 1).any()

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from ..._collections import group_by
 from ..._errors import bad_file
 from ..._model.enums import MetricKind
+from ..._model.metric import Unit, named_unit
 from ..._model.names import UNNAMED
 from ..._model.tally import LeftOut
-from ..._model.units import Unit, named_unit
 from ..._roles import Roles
 from ..._wording.text import quote
 from ..schema import NoMeasurements, Role

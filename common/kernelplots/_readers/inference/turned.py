@@ -8,16 +8,16 @@ import numpy as np
 
 from ..._model import vocabulary
 from ..._model.dim_kinds import is_size
+from ..._model.metric import parse_unit
 from ..._model.names import customary_baseline, name_key, names_a_latency, unique_name
 from ..._model.tally import Omission
-from ..._model.units import parse_unit
 from ..._roles import Roles
 from ..schema import Role
 from ..text.column import Column, column_of
 from ..text.headers import parse_header, unit_in_title
 from ..text.numbers import looks_numeric
 from ..text.table import Table
-from .by_name import classify_by_name
+from .classify import classify_by_name
 from .field import Field
 
 _SIZE_HEADER = re.compile(r"(?:(?P<key>[^\W\d][\w ]*?) ?[=:] ?)?(?P<size>\d+[kKM]?(?:[x×]\d+)*)")

@@ -5,18 +5,16 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ..._errors import InputError, bad_file
-from ..._model.breakdown import Breakdown
-from ..._model.profile import Profile
+from ..._model.breakdown import Breakdown, Profile
 from ..._wording.notes import Note
 from ..._wording.text import listing
 from ..meta import read_origin
 from ..text.delimited import plainly_delimited_by, read_delimited
 from ..text.document import Document, finish_loading
-from ..text.totals import without_totals
+from ..text.non_data_rows import without_totals
 from . import msprof, named_times, ncu, nsys, rocprof, simulator, trace
 from .files import labelled_paths, opened, read_side_by_side
-from .recording import Recording
-from .sums import sum_launches
+from .sums import Recording, sum_launches
 
 _PROFILER_WORDS = re.compile("(?i)duration|timestamp|total.time")
 

@@ -5,20 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..._model.breakdown import LAUNCH, NO_STEP
 from ..._model.enums import MetricKind
 from ..._model.measurement import Floats
 from ..._model.measurement_array import Index
+from ..._model.metric import parse_unit
 from ..._model.names import name_key
-from ..._model.profile import LAUNCH, NO_STEP
-from ..._model.units import parse_unit
 from ..._wording.notes import Note, several_devices
 from ..._wording.text import plural, quote
 from ..text.column import Column
-from ..text.decimal_mark import decimal_mark
 from ..text.headers import parse_header
-from ..text.numbers import parse_numbers
+from ..text.numbers import decimal_mark, parse_numbers
 from ..text.table import Table
-from .recording import Activity, Recording
+from .sums import Activity, Recording
 
 EXPORT_AGAIN = "Export the profile again."
 _NO_VALUE = ("", "n/a", "na", "none", "nan", "no data")

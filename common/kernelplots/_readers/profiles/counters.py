@@ -13,8 +13,8 @@ from ..._wording.text import duration, shorten
 from ..meta import read_origin
 from ..text.delimited import plainly_delimited_by, read_delimited
 from ..text.document import Document, load
+from ..text.non_data_rows import without_totals
 from ..text.table import Table
-from ..text.totals import without_totals
 from . import msprof, ncu
 from .files import labelled_paths, read_side_by_side
 

@@ -9,9 +9,9 @@ from typing import IO, Any, NamedTuple
 
 from ..._errors import InputError
 from ..._files import data_stem
+from ..._model.dataset import LabelledT
 from ..._model.names import unique_name
 from ..._model.row import devices_of
-from ..._model.side_by_side import LabelledT
 from ..._wording.notes import GraveNote, Note
 from ..text.decoding import encoding_of
 from ..text.document import name_of, open_binary

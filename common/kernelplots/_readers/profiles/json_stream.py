@@ -1,6 +1,7 @@
 """Stream the events of a Chrome trace, within the limits on size and nesting."""
 
 import codecs
+import math
 import re
 from collections.abc import Iterator
 from itertools import chain
@@ -12,7 +13,26 @@ from numpy.typing import NDArray
 
 from ..._errors import bad_file, brief_reason
 from ..text.json_text import MAX_JSON_DEPTH, too_deep
-from .events import Event
+
+
+class Arguments(msgspec.Struct, gc=False):
+    correlation: Any = math.nan
+    device: Any = None
+    name: Any = None
+    task_type: Any = msgspec.field(default=None, name="Task Type")
+
+
+class Event(msgspec.Struct, gc=False):
+    ph: Any = None
+    cat: Any = None
+    name: Any = ""
+    ts: Any = None
+    dur: Any = math.nan
+    pid: Any = None
+    tid: Any = None
+    id: Any = None
+    args: Arguments | None = None
+
 
 MAX_TRACE_BYTES = 8 * 2**30
 _CHUNK = 2**16

@@ -10,7 +10,7 @@ from ..._model.names import name_key
 from ..text.column import Column, column_of
 from ..text.table import Table
 from .columns import EXPORT_AGAIN, column_numbers, microseconds, recording_of, time_column
-from .recording import Recording
+from .sums import Recording
 
 #: What stands under Op Type where there is none. OpBasicInfo.csv puts the kind of core there.
 _NOT_A_TYPE = ("", "n/a", "mix", "vector", "cube")

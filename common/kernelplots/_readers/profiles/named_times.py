@@ -13,16 +13,15 @@ from ..._model.measurement import Floats
 from ..._model.names import name_key, split_words
 from ..._wording.notes import Note
 from ..formats.detect import detect
-from ..text.aligned import ruled_tables
 from ..text.column import Column
-from ..text.decimal_mark import decimal_mark
 from ..text.document import Document
 from ..text.headers import parse_header
-from ..text.numbers import looks_numeric, parse_numbers
+from ..text.non_data_rows import without_totals
+from ..text.numbers import decimal_mark, looks_numeric, parse_numbers
+from ..text.printed_cells import ruled_tables
 from ..text.table import Table
-from ..text.totals import without_totals
 from .columns import recording_of
-from .recording import Activity, Recording
+from .sums import Activity, Recording
 
 _TORCH_DEVICE_TIMES = ("selfcuda", "selfxpu", "selfnpu", "selfdevice")
 _TORCH_TOTAL = re.compile(r"(?m)^Self (?:CUDA|XPU|NPU|device) time total")

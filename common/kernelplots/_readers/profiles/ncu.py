@@ -1,4 +1,4 @@
-"""Nsight Compute's reports: a row for each metric, or with --page raw a row for each launch."""
+"""Nsight Compute's reports: a row for each metric or for each launch, or its printed text."""
 
 import re
 from collections.abc import Mapping
@@ -6,20 +6,19 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..._collections import unique
-from ..._errors import InputError
+from ..._errors import InputError, bad_file
 from ..._model.counters import KernelCounters, is_percentage
 from ..._model.enums import MetricKind
 from ..._model.measurement import Floats
+from ..._model.metric import parse_unit
 from ..._model.names import name_key
-from ..._model.units import parse_unit
 from ..._wording.text import quote
 from ..text.column import Column
 from ..text.delimited import read_delimited
 from ..text.document import Document
-from ..text.table import Table
-from . import ncu_text
+from ..text.table import Table, table_of_rows
 from .columns import column_numbers, microseconds, recording_of, time_column
-from .recording import Recording
+from .sums import Recording
 
 _OF_PEAK = "throughput.avg.pct_of_peak_sustained_elapsed"
 _HEADER = re.compile(r"(?im)^(?=.*Kernel Name)(?=.*(?:Metric Name|Process ID|gpu__time)).*")
@@ -55,7 +54,7 @@ def report_table(document: Document) -> Table | None:
     head = document.text[: 2**22].lower()
     if "kernel name" in head and (header := _HEADER.search(document.text)):
         return read_delimited(document.part(header.start()), short_rows=True)
-    return ncu_text.table(document) if "section: " in head or "metric unit" in head else None
+    return _text_table(document) if "section: " in head or "metric unit" in head else None
 
 
 def recording(document: Document) -> Recording | None:
@@ -184,3 +183,52 @@ def _metric_times(table: Table) -> Floats:
 def _no_duration(table: Table) -> InputError:
     fix = "Run ncu with --metrics gpu__time_duration.sum."
     return table.bad_header("the report has no duration", fix)
+
+
+_TEXT_COLUMNS = ("ID", "Kernel Name", "Invocations", "Metric Name", "Metric Unit", "Metric Value")
+#: After a kernel's name come its grid and block, or in old versions a date, and then its place.
+_AFTER_NAME = re.compile(
+    r"(?: ?\(\d+, ?\d+, ?\d+\)x\(\d+, ?\d+, ?\d+\)|, \d{4}-\w+-\d+ [\d:]+)?"
+    r", (?:Context \d+, Stream \d+|(?:Device \d+, CC [\d.]+, )?Invocations (?P<calls>\d+))"
+)
+_RULE = re.compile(r"-{3,}( +-{3,})+")
+_NUMBER = re.compile(r"\d[\d.,]*")
+#: The words of a label start with a capital, and units in which a metric is read do not.
+_UNIT = re.compile(r"%|[a-z][a-z/]*")
+
+
+def _text_table(document: Document) -> Table | None:
+    rows: list[tuple[int, list[str]]] = []
+    launch: list[str] = []
+    is_in_table = False
+    for number, line in enumerate(document.text.split("\n"), 1):
+        text = line.strip()
+        if _RULE.fullmatch(text):
+            is_in_table = not is_in_table
+        elif text.startswith("Metric Name"):
+            # The header stands between two rules, and the second opens the table.
+            is_in_table = False
+        elif found := _AFTER_NAME.search(text):
+            launch = [str(number), text[: found.start()], found["calls"] or "1"]
+            is_in_table = False
+        elif is_in_table and launch and (metric := _metric(text)):
+            rows.append((number, [*launch, *metric]))
+
+    if not rows:
+        return None
+    if is_in_table:
+        cause = "the report ends in the middle of a table"
+        raise bad_file(document.name, rows[-1][0], cause, "Copy all of ncu's output.")
+    return table_of_rows(document.name, _TEXT_COLUMNS, rows)
+
+
+def _metric(text: str) -> list[str] | None:
+    """Its name, unit and value. A summary has a minimum and a maximum before its average."""
+    words = text.split()
+    numbers = []
+    while words and _NUMBER.fullmatch(words[-1]):
+        numbers.append(words.pop())
+    if not numbers or not words:
+        return None
+    unit = words.pop() if len(words) > 1 and _UNIT.fullmatch(words[-1]) else ""
+    return [" ".join(words), unit, numbers[0]]

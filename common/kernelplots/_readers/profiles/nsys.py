@@ -7,13 +7,13 @@ from itertools import pairwise
 
 from ..._collections import group_by
 from ..._errors import bad_file
-from ..text.aligned import ruled_tables
 from ..text.delimited import read_delimited
 from ..text.document import Document
+from ..text.non_data_rows import without_totals
+from ..text.printed_cells import ruled_tables
 from ..text.table import Table
-from ..text.totals import without_totals
 from .columns import microseconds, recording_of, time_column
-from .recording import Activity, Recording
+from .sums import Activity, Recording
 
 _HEADER = re.compile(
     r"(?im)^(?=.*(?:Time ?\(%\)|\bStart ?\(\w+\)))(?=.*(?:Total Time|Instances|CorrId)).*"

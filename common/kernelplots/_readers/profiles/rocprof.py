@@ -10,7 +10,7 @@ from ..._wording.notes import GraveNote
 from ..text.column import Column, column_of
 from ..text.table import Table
 from .columns import EXPORT_AGAIN, microseconds, recording_of, time_column
-from .recording import Activity, Recording
+from .sums import Activity, Recording
 
 #: A barrier waits on the device, and does no work there either.
 _API_CALL = re.compile(r"(?:__)?hip[A-Z]\w*|hsa_\w+|<barrier packet>|Marker")

@@ -15,13 +15,11 @@ from ..._errors import bad_file
 from ..._model.measurement import Floats
 from ..._model.names import require_name
 from ..._model.row import Origin
-from ..._model.spans import NO_SPANS, union
-from ..._model.timeline import Lane, Timeline
+from ..._model.timeline import NO_SPANS, Lane, Timeline, union
 from ..._wording.notes import Note
 from ..._wording.text import plural
 from ..text.json_text import expecting
-from .events import Event
-from .json_stream import stream_events
+from .json_stream import Event, stream_events
 
 #: In the order that data flows through a core.
 _PIPES = ("SCALAR", "FLOWCTRL", "MTE2", "MTE1", "CUBE", "VECTOR", "FIXP", "MTE3", "ALL")

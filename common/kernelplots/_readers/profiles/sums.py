@@ -1,19 +1,43 @@
 """Sum launches into a Profile, a block at a time, so that memory does not grow with the file."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum, auto
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._collections import unique
 from ..._errors import bad_file
+from ..._model.breakdown import LAUNCH, NO_STEP, Kernel, Profile, Step, longest_first
 from ..._model.measurement_array import Index
-from ..._model.profile import LAUNCH, NO_STEP, Kernel, Profile, Step, longest_first
 from ..._model.row import Origin
 from ..._wording.notes import Note
 from ..._wording.text import duration, percent, plural
-from .recording import Activity, Recording
+
+
+class Activity(StrEnum):
+    KERNEL = auto()
+    #: Reported apart from the kernels.
+    COPY = auto()
+    #: Never counted.
+    HOST = auto()
+
+
+class Recording(NamedTuple):
+    #: What the `name` of a launch indexes. A name may be listed twice.
+    names: Sequence[tuple[str, Activity]]
+    #: Arrays of `LAUNCH`. They may be produced one at a time, and only once.
+    blocks: Iterable[NDArray[np.void]]
+    #: What the `step` of a launch indexes: the profiler's own numbers.
+    steps: Sequence[int] = ()
+    device: str = ""
+    timer: str = ""
+    notes: Sequence[Note] = ()
+    #: What the `lane` of a launch indexes.
+    lanes: Sequence[str] = ()
+
 
 _MAX_LAUNCHES_KEPT = 200_000
 #: Of (step, kernel) pairs. Later steps get a total, but no list of their kernels.

@@ -5,8 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..._errors import InputError, bad_file
-from ..._model.breakdown import Breakdown
-from ..._model.profile import Profile
+from ..._model.breakdown import Breakdown, Profile
 from ..._model.timeline import Timeline, Timelines, stream_timeline
 from ..._wording.notes import Note
 from ..meta import read_origin

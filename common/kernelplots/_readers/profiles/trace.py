@@ -8,28 +8,50 @@ A key ties the two together: the correlation id on CUDA and ROCm, the kernel's s
 rise with time, so each step has a range of them, which is all that needs to be remembered.
 """
 
+import json
 import math
 import re
 import tempfile
+from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._collections import unique
 from ..._errors import bad_file
+from ..._model.breakdown import LAUNCH, NO_STEP
 from ..._model.measurement import Floats
 from ..._model.measurement_array import Index, Mask
-from ..._model.profile import LAUNCH, NO_STEP
 from ..._wording.notes import several_devices
 from ..text.json_text import expecting
-from .devices import device_names
-from .events import Event
-from .json_stream import stream_events
-from .recording import Activity, Recording
-from .spool import Spool
+from .json_stream import Event, stream_events
+from .sums import Activity, Recording
+
+_BLOCK = 2**15
+
+
+class Spool:
+    def __init__(self, file: IO[bytes], *columns: str) -> None:
+        self._file = file
+        self._dtype = np.dtype([(column, "f8") for column in columns])
+        self._pending = array("d")
+
+    def add(self, *row: float) -> None:
+        self._pending.extend(row)
+        if len(self._pending) >= _BLOCK:
+            self._file.write(self._pending)
+            del self._pending[:]
+
+    def blocks(self) -> Iterator[NDArray[np.void]]:
+        self._file.seek(0)
+        while data := self._file.read(self._dtype.itemsize * _BLOCK):
+            yield np.frombuffer(data, self._dtype)
+        yield np.frombuffer(self._pending.tobytes(), self._dtype)
+
 
 _ACTIVITY_BY_CATEGORY: dict[object, Activity] = {
     **dict.fromkeys(("kernel", "Kernel"), Activity.KERNEL),
@@ -205,3 +227,29 @@ def _span_containing(spans: Floats, points: Floats) -> Index:
     started = np.searchsorted(spans[by_start, 0], points, side="right")
     latest = by_start[started - 1]
     return np.where((started > 0) & (points <= spans[latest, 1]), latest, NO_STEP)
+
+
+_PROPERTIES = re.compile(r'"deviceProperties"\s*:\s*(?=\[)')
+
+
+def device_names(head: str, used_ids: Collection[object]) -> str:
+    """`head` is the start of the trace. Empty where that does not say."""
+    names = _names_by_id(head)
+    used = unique(name for device, name in names.items() if device in used_ids)
+    if used:
+        return ", ".join(used)
+
+    # Where no id is known, the name is certain only if all devices have it.
+    listed = unique(names.values())
+    return listed[0] if len(listed) == 1 else ""
+
+
+def _names_by_id(head: str) -> dict[object, str]:
+    found = _PROPERTIES.search(head)
+    if not found:
+        return {}
+    try:
+        devices, _ = json.JSONDecoder().raw_decode(head, found.end())
+        return {each.get("id", index): str(each["name"]) for index, each in enumerate(devices)}
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return {}

@@ -8,11 +8,10 @@ import numpy as np
 from ..._model.enums import MetricKind
 from ..._model.measurement import Floats
 from ..._model.measurement_array import Mask
-from ..._model.units import ERROR_UNIT
+from ..._model.metric import ERROR_UNIT
 from ..._wording.text import quote, shorten
-from ..schema import ColumnSchema, Outcome, SeriesSchema
+from ..schema import ColumnSchema, Layout, Outcome, SeriesSchema
 from ..text.column import Column
-from .layout import Layout
 from .row_metrics import RowMetrics, read_row_metrics
 
 #: Beyond these a value is no measurement, and ratios of it would overflow.

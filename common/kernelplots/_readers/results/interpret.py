@@ -20,13 +20,11 @@ from ..._model.row import Origin
 from ..._model.tally import WATCHED, LeftOut, Omission, Tally
 from ..._wording.notes import GraveNote, Note, unchecked_outputs
 from ..._wording.text import listing, plural, quote
-from ..schema import ColumnSchema, Role, SeriesSchema
+from ..schema import ColumnSchema, Layout, Role, SeriesSchema
 from ..text.column import Factors, factorize, take_rows
-from .builder import Builder
+from .builder import Builder, mean_counters
 from .cells import Cells, read_cells
-from .counters import mean_counters
 from .keys import Coded, RowKeys
-from .layout import Layout
 from .samples import SampleGroups
 
 _MANY_TRIALS = 10

@@ -10,11 +10,10 @@ from ..._model.dim_kinds import Dim
 from ..._model.measurement_array import Index, Objects, objects
 from ..._model.names import UNNAMED, unique_name
 from ..._model.shape import Shape, Value
-from ..schema import ColumnSchema, Role, SeriesSchema
+from ..schema import ColumnSchema, Layout, Role, SeriesSchema
 from ..text.column import Column, factorize
 from ..text.numbers import dimension_values
 from .cells import Cells
-from .layout import Layout
 
 Meaning = TypeVar("Meaning")
 

@@ -9,16 +9,14 @@ import numpy as np
 from ..._collections import unique
 from ..._model.measurement import Floats
 from ..._model.measurement_array import Index, Mask
-from ..._model.metric import Metric, metric_for
+from ..._model.metric import ERROR_UNIT, SCORE_UNITS, Metric, Unit, metric_for, named_unit
 from ..._model.names import split_words
 from ..._model.tally import LeftOut
-from ..._model.units import ERROR_UNIT, SCORE_UNITS, Unit, named_unit
 from ..._wording.notes import GraveNote, Note
 from ..._wording.text import listing, quote
-from ..schema import NoMeasurements, Role, SeriesSchema
+from ..schema import Layout, NoMeasurements, Role, SeriesSchema
 from ..text.column import Column, factorize
 from ..text.headers import Header, parse_header
-from .layout import Layout
 
 _UNKNOWN_UNIT_FIX = (
     "Give --better higher or --better lower, or --unit where there is none "

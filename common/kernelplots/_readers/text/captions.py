@@ -1,10 +1,13 @@
-"""The lines of text over a table, which give it its dimensions or its side."""
+"""The text around a table, which gives it its dimensions, its side or its unit."""
 
 import re
 from collections.abc import Sequence
 
 from ..._model.dim_kinds import is_size
+from ..._model.enums import MetricKind
+from ..._model.metric import Unit, parse_unit
 from ..._model.names import find_name, unique_name
+from .document import Document, Line
 from .numbers import is_measured
 from .table import Table
 
@@ -159,3 +162,24 @@ def _title_of_each(captions: Sequence[Sequence[str]]) -> list[str]:
         title = (sides or telling or [title])[-1]
         found.append(title)
     return found
+
+
+_STATEMENT = re.compile(
+    r"(?i)\b(?:(?:times?|timings?|results?|values?|numbers?|runtimes?|latenc(?:y|ies)|throughput"
+    r"|performance|measured|reported|given)\b(?:[^.|]|\.(?=\w)){0,120}? (?P<sentence>in)"
+    r"|units? ?(?:is|are|:)[^.|\d(]{0,12}?|单位 ?[:为是]?)"
+    r" ?[(*`]*(?P<unit>[a-zµμ][a-z/]+)"
+    r"(?=[)*`.,:;，。]|$| (?:to|and|per) |(?(sentence) (?:\(|on |for |with )|$))"
+)
+_MAX_LINES = 2000
+
+
+def stated_unit(document: Document) -> tuple[str, Line] | None:
+    """With the line that states it. None unless every such statement agrees."""
+    found: dict[Unit, tuple[str, Line]] = {}
+    for line in document.lines[:_MAX_LINES]:
+        for statement in _STATEMENT.finditer(line.text[:1000]):
+            unit = parse_unit(statement["unit"])
+            if unit and unit.kind is not MetricKind.MEMORY:
+                found.setdefault(unit, (statement["unit"], line))
+    return next(iter(found.values())) if len(found) == 1 else None

@@ -22,10 +22,15 @@ from .bulk import regular_columns
 from .column import Column, ColumnBuilder
 from .document import Document
 from .header_row import HeaderRow, find_header_row
-from .non_data_rows import drop_non_data_rows, is_comment, merge_second_header, merge_unit_row
+from .non_data_rows import (
+    drop_non_data_rows,
+    is_comment,
+    merge_second_header,
+    merge_unit_row,
+    opens_a_summary,
+)
 from .numbers import looks_numeric
 from .table import Table
-from .totals import opens_a_summary
 
 _LINES_TO_SNIFF = 300
 _ROWS_AT_ONCE = 2048

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ..._model import vocabulary
 from ..._model.dim_kinds import is_size
 from ..._model.enums import MetricKind
+from ..._model.metric import Unit, parse_unit, rate_unit
 from ..._model.names import split_words
-from ..._model.units import Unit, parse_unit, rate_unit
 
 #: A word of snake_case or CamelCase with any digits after it, a number, or a run of other letters.
 _TOKEN = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-zµμ]+\d*|\d+|[^\W\d_A-Za-z]+")

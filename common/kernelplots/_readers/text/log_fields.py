@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ..._model import vocabulary
 from ..._model.dim_kinds import is_setting, is_size
 from ..._model.enums import MetricKind
+from ..._model.metric import Unit, parse_unit
 from ..._model.names import names_a_latency, phase_of, split_words, unique_name
-from ..._model.units import Unit, parse_unit
 from .headers import parse_header
 from .numbers import looks_numeric, stands_for_a_number
 

@@ -1,13 +1,17 @@
-"""Rows that are as wide as the header but hold no data: blanks, comments, titles and units."""
+"""Rows that hold no data: blanks, comments, titles, units and totals."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from ..._model import vocabulary
 from ..._model.measurement_array import Mask
+from ..._model.metric import parse_unit
 from ..._model.names import name_key
-from ..._model.units import parse_unit
+from ..._model.tally import LeftOut
+from ..._wording.notes import summary_left_out
+from .column import Column
 from .headers import parse_header
 from .numbers import looks_numeric, stands_for_a_number
 from .table import Table
@@ -134,3 +138,51 @@ def fill_leading_blanks(cells: list[str], row_above: list[str]) -> None:
         if cells[position]:
             break
         cells[position] = above
+
+
+def without_totals(table: Table) -> Table:
+    """`Average` under a column of sizes is no case, whereas `mean` among other operators is one."""
+    column = _label_column(table)
+    labels = [text for text in column.texts if vocabulary.SUMMARY_LABEL.fullmatch(text)]
+    if not labels:
+        return table
+    others = [text for text in column.texts if text and text not in labels]
+    if not others:
+        return table
+
+    keep = np.ones(table.row_count, dtype=bool)
+    among_numbers = all(map(looks_numeric, others))
+    for label in labels:
+        row = column.first_row(label)
+        closes_table = row >= table.row_count - len(labels)
+        if among_numbers or (closes_table and _stands_out(table, row, label, others)):
+            keep &= column.codes != column.codes[row]
+    if keep.all():
+        return table
+    lines = tuple(table.lines[~keep].tolist())
+    note = summary_left_out(table.short_name, lines)
+    return table.only(keep).with_omission(LeftOut.SUMMARY, len(lines), note)
+
+
+def opens_a_summary(cell: str) -> bool:
+    return bool(vocabulary.SUMMARY_LABEL.match(cell.replace("_", " ")))
+
+
+def _label_column(table: Table) -> Column:
+    """The first of the file's own, after any that a reader put in front of it."""
+    for column in table.columns:
+        if column.name not in table.dims or len(column.texts) > 1:
+            return column
+    return table.columns[0]
+
+
+def _stands_out(table: Table, row: int, label: str, other_labels: list[str]) -> bool:
+    if label.lower().startswith(vocabulary.NEVER_AN_OPERATOR) or label.endswith(("合计", "总计")):
+        return True
+    if label[0].isupper() and not all(other[0].isupper() for other in other_labels):
+        return True
+    # A summary leaves blank the columns that cannot be summed.
+    for column in table.columns[1:]:
+        if not column.at(row) and all(map(column.at, range(min(row, 50)))):
+            return True
+    return False

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import chain
 
-from ..._model.units import parse_unit
+from ..._model.metric import parse_unit
 from .column import Column, column_of
 from .headers import parse_header
 from .numbers import digits_in, is_measured, looks_numeric, stands_for_a_number

@@ -1,11 +1,14 @@
-"""Split a printed line into cells: at bars, at wide gaps, or at single spaces."""
+"""Split printed lines into cells: at bars, at wide gaps, at single spaces, or under a rule."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from ..._model.units import parse_unit
+from ..._model.metric import parse_unit
+from .document import Document
 from .numbers import is_measured, is_ratio, looks_numeric, stands_for_a_number
+from .table import Table, table_of_rows
 
 BARS = "|│┃║"
 _BAR = re.compile(f"[{BARS}]")
@@ -132,3 +135,25 @@ def names_over(header: str, row: Sequence[Cell]) -> list[Cell] | None:
 def _overlap(one: Cell, other: Cell) -> int:
     """Negative for the distance between two that do not."""
     return min(one.end, other.end) - max(one.start, other.start)
+
+
+_RULE = re.compile(r" *-+( +-+)+ *")
+
+
+def ruled_tables(document: Document) -> Iterator[Table]:
+    """Each run of dashes in the rule marks a column. The last column takes the rest of its line."""
+    for header, rule in pairwise(document.lines):
+        if not _RULE.fullmatch(rule.text):
+            continue
+        starts = [dashes.start() for dashes in re.finditer("-+", rule.text)]
+        spans = [slice(start, end) for start, end in pairwise([*starts, None])]
+
+        rows = []
+        for line in document.lines[rule.number :]:
+            if not line.text.strip():
+                break
+            rows.append((line.number, [line.text[span] for span in spans]))
+        names = re.split(r"\s{2,}", header.text.strip())
+        if len(names) != len(spans):
+            names = [header.text[span] for span in spans]
+        yield table_of_rows(document.name, names, rows, header.number)

@@ -1,7 +1,7 @@
 import pytest
 
 import kernelplots as kp
-from kernelplots._model.units import parse_unit
+from kernelplots._model.metric import parse_unit
 
 # The direction of units
 

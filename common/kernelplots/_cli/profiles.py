@@ -1,4 +1,4 @@
-"""`kernelplots breakdown`."""
+"""`breakdown`, `timeline` and `counters`, which read the files of profilers."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -133,3 +133,63 @@ def _read_parts(
     for label, results in zip(paths, read_each(list(paths.values()), roles), strict=True):
         files.append(with_constant_dims(results, {"file": label}) if len(paths) > 1 else results)
     return parts(merge(files), *part_names, total=total)
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="[LABEL=]FILE...")
+@click.option(
+    "--core", metavar="NAME", help="The simulator's core to show. Default: the one that ends last."
+)
+@click.option(
+    "--step",
+    type=int,
+    metavar="N",
+    help="The step of a PyTorch trace. Default: the one of median kernel time.",
+)
+@options.encoding_option
+@options.output_options
+def timeline(
+    files: Sequence[str], core: str | None, step: int | None, encoding: str | None, output: Output
+) -> None:
+    """Show when each pipe or stream works and waits.
+
+    Reads traces of the Ascend simulator and of PyTorch's profiler. Several traces are drawn on
+    one time scale.
+
+    \b
+    Examples:
+      kernelplots timeline before=old/trace.json after=new/trace.json --out why
+      kernelplots timeline trace.json.gz --step 3
+    """
+    from .._readers.profiles.timelines import read_labelled_timelines
+    from .._report.reports import timeline_report
+
+    paths = options.paths_by_label(files)
+    timelines = read_labelled_timelines(paths, core, step, encoding)
+    output.look.apply(timelines)
+    output.deliver(timeline_report(timelines), list(paths.values()))
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="[LABEL=]FILE...")
+@options.encoding_option
+@options.output_options
+def counters(files: Sequence[str], encoding: str | None, output: Output) -> None:
+    """Show which hardware counters moved.
+
+    Reads what Nsight Compute prints or saves as CSV, and msprof's PipeUtilization, op_summary or
+    kernel_details table, or its whole output folder. Give the old profile first.
+
+    \b
+    Examples:
+      kernelplots counters before=old.csv after=new.csv --out why
+      kernelplots counters OPPROF_old OPPROF_new
+    """
+    from .._readers.profiles.counters import read_labelled_counters
+    from .._report.reports import counters_report
+
+    paths = options.paths_by_label(files)
+    found = read_labelled_counters(paths, encoding)
+    output.look.apply(found)
+    inputs = [origin.file for profile in found.profiles for origin in profile.origins]
+    output.deliver(counters_report(found), inputs)

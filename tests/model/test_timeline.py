@@ -2,8 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kernelplots._model.spans import covered_shares, length_of, union
-from kernelplots._model.timeline import Lane, Timeline
+from kernelplots._model.timeline import Lane, Timeline, covered_shares, length_of, union
 
 SPANS = st.lists(st.tuples(st.integers(0, 30), st.integers(0, 10)), max_size=8)
 

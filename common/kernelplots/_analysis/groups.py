@@ -49,15 +49,17 @@ def _names_kinds(comparison: Comparison, dim: str) -> bool:
         return False
     if all(re.fullmatch(r"[\W\dx]+", str(value)) for value in values):  # Such as `64x128`.
         return False
-    # With a value for each case, it names the cases themselves.
-    return len(values) <= _MAX_GROUPS and len(values) < len(comparison.rows)
+    # With a value for each case or two, it names the cases themselves.
+    cases_a_value = len(comparison.rows) / max(len(values), 1)
+    is_few = len(values) <= _MAX_CURVES or names_kernel(dim)
+    return len(values) <= _MAX_GROUPS and cases_a_value > (1 if is_few else 2)
 
 
 def likely_group(comparison: Comparison) -> str | None:
     """The dimension that names the operators, where there are too many cases to name each."""
     if len(comparison.cases) <= _MANY_CASES:
         return None
-    dims = filter(names_kernel, varying_dims(comparison.cases))
+    dims = [dim for dim in varying_dims(comparison.cases) if names_kernel(dim) or dim == "section"]
     return next((dim for dim in dims if _names_kinds(comparison, dim)), None)
 
 

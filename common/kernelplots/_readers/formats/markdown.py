@@ -73,7 +73,7 @@ def _find_tables(lines: list[Line]) -> Iterator[tuple[list[Line], _Title]]:
             headings = {outer: title for outer, title in headings.items() if outer < level}
             headings[level] = _plain_text(heading["title"]).rstrip("# ")
             caption = ""
-        elif text.strip():
+        elif text.strip() and not text.lstrip().startswith("<!--"):
             caption = _plain_text(text).strip("> :")
         start = end
 

@@ -3,12 +3,12 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from itertools import zip_longest
+from itertools import starmap, zip_longest
 from typing import Any, NamedTuple
 
 from ..._collections import group_by
 from ..._model import vocabulary
-from ..._model.dim_kinds import describes_problem
+from ..._model.dim_kinds import describes_problem, is_size
 from ..._model.enums import MetricKind
 from ..._model.names import customary_baseline, name_key, split_words, unique_name
 from ..text.document import Document
@@ -62,13 +62,20 @@ def _records_in(value: Any, outer: Record, depth: int) -> Iterator[_Found]:
     is_impl = customary_baseline(names) and "impl" not in outer.dims
     kind = "size" if all(map(_SIZE.fullmatch, children)) else "name"
     dim = "impl" if is_impl else unique_name(kind, [*outer.dims, *shared])
+    repeats_sizes = kind == "size" and all(starmap(_has_size, children.items()))
     for key, child in children.items():
         inner = Record(outer.line, outer.dims, {**outer.fields, **shared})
         if key in names and is_impl:
             inner = inner._replace(fields={dim: key, **inner.fields})
-        elif key in names:
+        elif key in names and not repeats_sizes:
             inner = inner._replace(dims={**outer.dims, dim: key})
         yield from _records_in(child, inner, depth + 1)
+
+
+def _has_size(size: str, child: Any) -> bool:
+    """As in `"1024": {"N": 1024}`."""
+    fields = child.items() if isinstance(child, dict) else ()
+    return any(is_size(key) and str(value) == size for key, value in fields)
 
 
 def _is_about_children(key: str, value: Any) -> bool:

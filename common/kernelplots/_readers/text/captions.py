@@ -7,6 +7,7 @@ from ..._model.dim_kinds import is_size
 from ..._model.enums import MetricKind
 from ..._model.metric import Unit, parse_unit
 from ..._model.names import find_name, unique_name
+from ..._model.shape import SplitSettings
 from .document import Document, Line
 from .numbers import is_measured
 from .table import Table
@@ -80,10 +81,23 @@ def with_names(tables: Sequence[Table], names: Sequence[str]) -> list[Table]:
     all_settings = list(map(pairs_in, names))
     shared = set.intersection(*map(set, all_settings))
     named = []
-    for table, name, settings in zip(tables, names, all_settings, strict=True):
+    for table, name, settings in zip(
+        tables, _without_shared_ending(names), all_settings, strict=True
+    ):
         own = {key: value for key, value in settings.items() if key in shared}
+        # A title of nothing but settings can be selected, and is not shown beside them.
+        is_only_settings = own and own == settings and not title_of(name).strip(" ,`")
+        if is_only_settings and set(own).isdisjoint(table.names):
+            name = SplitSettings(name)
+            name.parts = tuple(own)
         named.append(with_settings(table, own).with_dim("table", name))
     return named
+
+
+def _without_shared_ending(titles: Sequence[str]) -> Sequence[str]:
+    """As in `Add FP16 - mean of 10 runs`, where every table's title ends so."""
+    starts, _, endings = zip(*(title.rpartition(" - ") for title in titles), strict=True)
+    return starts if all(starts) and len(set(endings)) == 1 < len(set(starts)) else titles
 
 
 def with_captions(sections: Sequence[tuple[Sequence[Table], Sequence[str]]]) -> list[Table]:
@@ -94,20 +108,29 @@ def with_captions(sections: Sequence[tuple[Sequence[Table], Sequence[str]]]) -> 
     all_settings = _settings_of_each([lines[-_SETTING_LINES:] for _, lines in sections])
     # What is first said over a later table is other output, and would keep its cases unmatched.
     all_settings = [{key: each[key] for key in all_settings[0]} for each in all_settings]
-    captions = [_title_lines(lines) for _, lines in sections]
+    headings = _shared_headings([lines for _, lines in sections])
+    captions = [_title_lines(lines, has_own_headings=not headings) for _, lines in sections]
     titles = _nested_titles(captions) or _title_of_each(captions)
-    are_distinct = len({tuple(each.items()) for each in all_settings}) == len(sections)
+    titles = list(_without_shared_ending(titles)) if titles else titles
+    places = [
+        (heading, *each.items())
+        for heading, each in zip(headings or [""] * len(sections), all_settings, strict=True)
+    ]
+    are_distinct = len(set(places)) == len(sections)
     are_names = len(set(titles)) > 1 and all(0 < len(title.split()) <= 3 for title in titles)
     needs_titles = not are_distinct or are_names
 
     found = []
     taken: dict[object, list[str]] = {}
-    for (tables, _), settings, title in zip(sections, all_settings, titles, strict=True):
-        namesakes = taken.setdefault(tuple(settings.items()), [])
+    for (tables, _), settings, title, place in zip(
+        sections, all_settings, titles, places, strict=True
+    ):
+        namesakes = taken.setdefault(place, [])
         namesakes.append(unique_name(title or "table", namesakes))
         for table in tables:
             table = with_settings(table, settings)
-            found.append(table.with_dim("table", namesakes[-1]) if needs_titles else table)
+            table = table.with_dim("table", namesakes[-1]) if needs_titles else table
+            found.append(table.with_dim("section", str(place[0])) if headings else table)
     return found
 
 
@@ -122,13 +145,31 @@ def _settings_of_each(captions: Sequence[Sequence[str]]) -> list[dict[str, str]]
     return found
 
 
-def _title_lines(lines: Sequence[str]) -> Sequence[str]:
+def _title_lines(lines: Sequence[str], has_own_headings: bool) -> Sequence[str]:
     """A Markdown heading holds for all the output under it."""
     # A line with a result closes the section above, and would give each a title of its own.
     lines = [line for line in lines if not _CLOSING_RESULT.search(line)]
-    headings = [line for line in lines if re.match(r"#+ ", line) and title_of(line)]
+    headings = list(filter(_is_heading, lines))
+    if not has_own_headings:
+        # What stands over a heading closes the section above.
+        start = lines.index(headings[-1]) + 1 if headings else 0
+        return lines[start:][-_TITLE_LINES:]
     near = lines[-_TITLE_LINES:]
     return [*near, *headings[-1:]] if set(headings).isdisjoint(near) else near
+
+
+def _is_heading(line: str) -> bool:
+    return bool(re.match(r"#+ ", line) and title_of(line))
+
+
+def _shared_headings(captions: Sequence[Sequence[str]]) -> list[str]:
+    """The heading over each section, where there are several that each stand over several."""
+    headings = []
+    heading = ""
+    for lines in captions:
+        heading = title_of(next(filter(_is_heading, reversed(lines)), heading))
+        headings.append(heading)
+    return headings if all(headings) and 1 < len(set(headings)) <= len(headings) / 2 else []
 
 
 def _nested_titles(captions: Sequence[Sequence[str]]) -> list[str]:

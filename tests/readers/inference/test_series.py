@@ -33,3 +33,8 @@ def test_a_given_unit_of_time_is_not_put_on_a_table_of_memory(write, title, case
         cases,
         cases == 2,
     )
+
+
+def test_a_deviation_without_a_name_belongs_to_the_only_time(write):
+    (row, _) = kp.read(write("impl,media_ms,sd_ms\na,4.5,0.5\nb,2.5,0.25\n")).rows
+    assert row.spread == (4000, 5000)

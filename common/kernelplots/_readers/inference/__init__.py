@@ -5,7 +5,7 @@ implementation or a by-product. The steps below go from the surest evidence to t
 mostly look at the columns that have no role yet.
 
 1. `classify` applies what the format knows and what the user said.
-2. `by_name` settles the columns whose name gives them away: `trial`, `status`, `max_abs_error`.
+2. It then settles the columns whose name gives them away: `trial`, `status`, `max_abs_error`.
 3. `measurements` takes the columns that have a unit, whether in the header, in the cells or in a
    column beside them. Only where none has one are bare numbers taken, and the unit is asked for.
 4. `dimensions` sorts the rest by position and by name, and then lets the data overrule all that was

@@ -30,10 +30,8 @@ def is_stored_ratio(field: Field, measurements: Sequence[Field]) -> bool:
     with np.errstate(all="ignore"):
         for first, second in permutations(columns, 2):
             change = (first - second) / second
-            formulas = [first - second]
-            if not field.header.unit:
-                formulas += [first / second, 100 * first / second]
-                formulas += [change, -change, 100 * change, -100 * change]
+            formulas = [first - second, first / second, 100 * first / second]
+            formulas += [change, -change, 100 * change, -100 * change]
             if any(_agrees(stored, formula, field.printed_step) for formula in formulas):
                 return True
     return False

@@ -113,6 +113,13 @@ def _group_by_quantity(measurements: list[Field]) -> list[list[Field]]:
         if units:
             described = "µs" if "µs" in units else units[0]
             groups[name, described] += groups.pop((name, None))
+
+    # A plain `sd_ms` belongs to the only quantity in its unit.
+    for (name, unit), columns in list(groups.items()):
+        others = [key for key in groups if key[1] == unit and key[0]]
+        is_deviation = all(field.header.statistic == "std" for field in columns)
+        if not name and is_deviation and len(others) == 1:
+            groups[others[0]] += groups.pop((name, unit))
     return list(groups.values())
 
 

@@ -1,5 +1,3 @@
-from PIL import Image
-
 import kernelplots as kp
 from support.pages import Page, report
 from support.samples import RESULTS, grid
@@ -10,16 +8,17 @@ def test_the_report_leads_with_the_answer_and_shows_regressions(cli, write):
     assert text.startswith(
         "**new is faster than base in 8 of 9 cases and slower in 1: geomean 1.71×"
     )
+    assert Page(text).text(inside="td", outside="details").count("faster") == 8
+    assert text.index("speedup.png") < text.index("with 1 regression") < text.index("Set-up")
+
+
+def test_a_long_table_shows_its_regressions_and_folds_the_rest(cli, write):
+    rows = [f"{n},{10.5 * n},{21.5 * n if n == 3 else 5.5 * n}\n" for n in range(1, 21)]
+    text = report(cli, write("N,base_us,new_us\n" + "".join(rows)))
     page = Page(text)
-    assert "slower" in page.text(inside="td", outside="details")
-    assert page.text(inside="details").count("faster") == 8
-    assert (
-        text.index("speedup.png")
-        < text.index("Regressions")
-        < text.index("<details>")
-        < text.index("Set-up")
-    )
-    assert Image.open("out/speedup.png").width == 1600
+    assert page.text(inside="td", outside="details").count("slower") == 1
+    assert page.text(inside="details").count("faster") == 19
+    assert text.index("Regressions (1)") < text.index("<details>") < text.index("Set-up")
 
 
 def test_geomeans_by_dtype(cli, write):
@@ -52,10 +51,10 @@ def test_a_report_says_what_it_read_and_what_it_left_aside(write):
     assert "in both cases" in text and "worst 0.45× at N=16.**" in text
     assert "Not compared here: tiled." in text
     assert "from 'time_us'" in text
-    assert "Device: the file mentions RTX 4090." in text
+    assert "Device: RTX 4090, according to the file's text." in text
     assert text.count("| 32 | 1024 |") == 1
 
 
 def test_of_two_devices_in_the_text_neither_is_given(write):
     results = kp.read(write(PAGE + "\nAn A100 is slower.\n", "page.md"))
-    assert "mentions" not in kp.to_markdown(kp.compare(results, baseline="base", candidate="new"))
+    assert "Device" not in kp.to_markdown(kp.compare(results, baseline="base", candidate="new"))

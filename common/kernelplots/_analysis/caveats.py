@@ -219,7 +219,7 @@ def _drift_within_runs(cases: list[Case]) -> Iterator[Note]:
         largest = max(drifts.values(), key=abs)
         yield Note(
             f"Samples drift within a run in {plural(len(drifts), 'case')}, by up to "
-            f"{largest:+.0%}, as when a card heats up. Warm it up for longer.",
+            f"{largest:+.0%}, as when a device is still warming up. Warm it up for longer.",
             "Samples drift within a run.",
         )
 

@@ -130,7 +130,12 @@ def _other_impls(results: Results, sides: Sides) -> tuple[str, ...]:
     names = [side.name for side in (*sides.baselines, sides.candidate)]
     if not set(names) <= set(results.impls):
         return ()
-    return tuple(impl for impl in results.impls if impl not in (*names, UNNAMED))
+    if len(results.impls) == len(names):
+        return ()
+    # Another table of the file may be about something else.
+    shapes = set(map(shape_of, sides.candidate.rows))
+    rivals = unique(row.impl for row in results.rows if shape_of(row) in shapes)
+    return tuple(impl for impl in rivals if impl not in (*names, UNNAMED))
 
 
 def _with_calls(

@@ -4,6 +4,7 @@ import re
 from enum import Flag, auto
 from functools import lru_cache
 
+from .._wording.text import PLACEHOLDER
 from . import vocabulary
 from .names import name_key, split_words
 
@@ -86,7 +87,7 @@ def kind_by_name(name: str) -> DimKind:
         DimKind.DEVICE: key in vocabulary.DEVICE_NAMES,
         DimKind.COMMIT: has_word(vocabulary.COMMIT),
         DimKind.DATE: key in vocabulary.DATE_COLUMNS,
-        DimKind.PLACEHOLDER: bool(vocabulary.PLACEHOLDER.fullmatch(name)),
+        DimKind.PLACEHOLDER: bool(PLACEHOLDER.fullmatch(name)),
     }
     return DimKind(sum(kind.value for kind, is_true in holds.items() if is_true))
 

@@ -24,6 +24,9 @@ Floats = NDArray[np.float64]
 SEPARATE_RUNS = "*"
 #: The share of the samples that a band leaves out at each end.
 _BAND_TAIL = 0.1
+_ONLY_NO_VALUE = re.compile(
+    r"(?i)has no value|value is '([-–—+\d.e]*|(n/?a|nan|-?inf|none|null)( \(.*)?)'"
+)
 _OUT_OF_MEMORY = re.compile(r"(?i)\boom\b|out.?of.?memory")
 
 
@@ -86,6 +89,11 @@ class Measurement(NamedTuple):
     def ok(self) -> bool:
         """Whether the value counts."""
         return not (self.failure or self.beyond_tolerance or self.failed_check or self.excluded)
+
+    @property
+    def only_lacks_a_value(self) -> bool:
+        """Whether its failure is a blank, a zero or an `N/A`, and no reported crash."""
+        return bool(_ONLY_NO_VALUE.search(self.failure))
 
     @property
     def fate(self) -> str:

@@ -179,6 +179,8 @@ class Metric:
     @property
     def label(self) -> str:
         """Its name in a sentence."""
+        if self.kind is MetricKind.COMPUTE and not self._declared_label:
+            return self.name.removesuffix(self.kind) + _TITLE_NOUNS[self.kind]
         return self._declared_label or self.name
 
     @property

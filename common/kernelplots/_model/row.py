@@ -9,7 +9,7 @@ from .dim_kinds import is_device, is_plainly_a_size
 from .shape import Key, Shape, SplitSettings, Value, all_numbers, distinct_values
 
 #: The detail for a device that the text of the file names.
-MENTIONED_DEVICE = "the file mentions"
+MENTIONED_DEVICE = "mentioned_device"
 
 
 class Origin(NamedTuple):

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from enum import Enum
 from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
-from .._collections import unique
+from .._collections import group_by, unique
 from .._wording.notes import Note
-from .._wording.text import quote
+from .._wording.text import listing, quote
 
 
 class LeftOut(Enum):
@@ -32,7 +33,7 @@ class LeftOut(Enum):
     DERIVED = "it follows from the other columns"
     REFERENCE = "it copies the value of another row"
     WORK_COUNT = "a count of work, and no rate"
-    QUANTITY_WITHOUT_UNIT = "it has no unit; give --unit to read it"
+    QUANTITY_WITHOUT_UNIT = "it has no unit, which --unit would give"
     NUMBERS_WITHOUT_UNIT = "numbers without a unit; give --dim if it is a dimension"
     NOT_CHOSEN = "not among the chosen values"
     CHOSEN_ELSEWHERE = "the chosen values are in another table"
@@ -74,10 +75,11 @@ class Tally(NamedTuple):
     @property
     def caveats(self) -> tuple[Note, ...]:
         notes = [omission.note for omission in self.omissions if omission.note]
-        for reason, file, _, column, _ in self.omissions:
-            if column and reason in _UNREAD_COLUMNS:
-                text = f"{file}: the column {quote(column)} was left out: {reason.value}."
-                notes.append(Note(text))
+        unread = [each for each in self.omissions if each.column and each.reason in _UNREAD_COLUMNS]
+        for (file, reason), own in group_by(unread, attrgetter("file", "reason")).items():
+            first, *others = unique(quote(each.column) for each in own)
+            rest = f" The same goes for {listing(others, 5)}." if others else ""
+            notes.append(Note(f"{file}: the column {first} was left out: {reason.value}.{rest}"))
         return unique(notes)
 
 

@@ -123,7 +123,6 @@ PLAIN_SIZE = re.compile(r"[a-z]|size|shape|[a-z]*len|length|batch|seq|rows|cols|
 IDENTITY = re.compile(
     r"shape|case|name|benchmark|test|table|op|operator|dtype|impl|model|mode|pass|phase"
 )
-PLACEHOLDER = re.compile(r"(name|table|section|case|benchmark|test|arg)\d*(_\d+)*")
 COMMIT = re.compile(r"commit|sha|hash|rev|revision")
 KERNEL_NAMES = {"op", "opname", "operator", "kernel", "kernelname", "benchmark", "test"}
 DEVICE_NAMES = {"device", "devicename", "gpu", "gpuname", "npu", "hardware"}
@@ -151,7 +150,7 @@ LABEL_NAME = re.compile(r"(?i)version|release|commit|(?<![a-z])(ver|sha|hash|rev
 #: The models of GPUs and NPUs, as a text names them.
 ACCELERATOR = re.compile(
     r"(?<![\w-])(?:(?:RTX|GTX|RX) ?A?\d{3,4}(?: ?(?:Ti|SUPER|Super|XTX?|Ada|Laptop))*"
-    r"|(?:[AHBV]|G[HB])[1-8]00|(?:Tesla|NVIDIA) [A-Z]\d{1,2}[A-Z]?|MI\d{3}[AX]?"
+    r"|(?:[AHBV]|G[HB])[1-8]00|H20|L[24]0S?|(?:Tesla|NVIDIA) [A-Z]\d{1,2}[A-Z]?|MI\d{3}[AX]?"
     r"|Ascend ?\d{3}[A-Z]?\d?|Apple M\d(?: (?:Pro|Max|Ultra))?)(?!\w)"
 )
 

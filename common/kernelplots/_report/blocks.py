@@ -193,6 +193,8 @@ Block = Heading | Paragraph | Caption | Image | Links | Bullets | TableBlock | S
 MAX_OPEN_ROWS = 12
 #: With more dimensions than this, a shape is one column.
 _MAX_SHAPE_COLUMNS = 6
+#: Headings for the dimensions that a reader makes up.
+_READERS_NAMES = {"table": "Case", "label": "Variant", "section": "Section"}
 
 
 def shape_columns_of(
@@ -201,7 +203,8 @@ def shape_columns_of(
     """The columns that tell shapes apart, and what gives a shape's cells under them."""
     if len(dims) > _MAX_SHAPE_COLUMNS:
         return left_columns("Shape"), lambda shape: [shape_label(shape, dims)]
-    return left_columns(*map(label, dims)), lambda shape: shape_cells(shape, dims)
+    titles = [_READERS_NAMES.get(text, text) for text in map(label, dims)]
+    return left_columns(*titles), lambda shape: shape_cells(shape, dims)
 
 
 def left_columns(*titles: str) -> list[TableColumn]:

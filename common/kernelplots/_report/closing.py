@@ -88,7 +88,9 @@ def _facts_of(origin: Origin) -> list[_Fact]:
         facts.append(_Fact("Method", origin.timer))
     for name, text in origin.details:
         topic = next((topic for topic, names in _TOPICS.items() if name in names), "Recorded")
-        facts.append(
-            _Fact(topic, text if name == "software" else f"{name.replace('_', ' ')} {text}")
-        )
+        if name == MENTIONED_DEVICE:
+            text += ", according to the file's text"
+        elif name != "software":
+            text = f"{name.replace('_', ' ')} {text}"
+        facts.append(_Fact(topic, text))
     return facts

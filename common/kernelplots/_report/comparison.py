@@ -15,6 +15,7 @@ from .._model.row import varying_dims
 from .._wording.labels import label
 from .._wording.text import label_listing, listing, plural, quote, shape_label
 from .blocks import (
+    MAX_OPEN_ROWS,
     AmountCell,
     Block,
     Bullets,
@@ -76,15 +77,21 @@ def comparison_answer(comparison: Comparison) -> list[Block]:
 def comparison_details(comparison: Comparison) -> list[Block]:
     """Regressions in the open, then everything folded, then the set-up and caveats."""
     blocks: list[Block] = []
-    if regressions := comparison.regressions:
+    regressions, rows = comparison.regressions, comparison.rows
+    # A short table shows every case once, in the open.
+    is_short = len(rows) <= MAX_OPEN_ROWS
+    if is_short:
+        ending = f", with {plural(len(regressions), 'regression')}" if regressions else ""
+        blocks += [Heading(f"Cases{ending}"), case_table(comparison, rows)]
+    elif regressions:
         blocks.append(Heading(f"Regressions ({len(regressions):,})"))
         blocks.append(case_table(comparison, regressions))
+
     other_losses = group_by(comparison.uncleared.other_losses, attrgetter("metric.label"))
     for metric, losses in other_losses.items():
         blocks += [Heading(f"Worse in {metric} ({len(losses):,})"), case_table(comparison, losses)]
-    if len(comparison.rows) > len(regressions):
-        fold = f"All {len(comparison.rows):,} cases" if len(comparison.rows) > 1 else ""
-        blocks.append(case_table(comparison, comparison.rows, fold))
+    if not is_short and len(rows) > len(regressions):
+        blocks.append(case_table(comparison, rows, f"All {len(rows):,} cases"))
     for other in list(comparison.by_metric.values())[1:_MAX_METRIC_TABLES]:
         fold = f"All {plural(len(other.rows), 'case')} in {other.metric.label}"
         blocks.append(case_table(other, other.rows, fold))

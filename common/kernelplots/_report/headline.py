@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 
+from .._analysis.case import candidates_of
 from .._analysis.comparison import Comparison
 from .._model.enums import CHANGED, Verdict
 from .._wording.labels import label
@@ -45,7 +46,11 @@ def _clause(comparison: Comparison) -> str:
     broken = Counter(case.verdict for case in comparison.unmatched if case.is_broken)
     faults = []
     if failed := broken[Verdict.FAILED]:
-        faults.append(f"fails in {plural(failed, 'case')} where {label(comparison.baseline)} works")
+        failures = [row for row in candidates_of(comparison.regressions) if row.failure]
+        verb = "has no valid value" if all(row.only_lacks_a_value for row in failures) else "fails"
+        faults.append(
+            f"{verb} in {plural(failed, 'case')} where {label(comparison.baseline)} works"
+        )
     if wrong := broken[Verdict.WRONG]:
         faults.append(f"gives a wrong output in {plural(wrong, 'case')}")
 

@@ -9,6 +9,8 @@ from .labels import Compound, declared_value_label, label
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
 #: Each unit's size in microseconds, from the largest.
 _TIME_UNITS = ((1e6, "s"), (1e3, "ms"), (1.0, "µs"), (1e-3, "ns"))
+#: The names of dimensions that a reader made up, or that would fit any column of names.
+PLACEHOLDER = re.compile(r"(?i)(name|table|section|label|case|benchmark|test|arg)\d*(_\d+)*")
 _FLAG_VALUES = ("true", "false", "yes", "none", "off")
 
 
@@ -38,7 +40,7 @@ def plural(count: int, noun: str) -> str:
 
 def listing(items: Iterable[object], limit: int = 12, separator: str = ", ") -> str:
     """The first `limit` items, and a count of the rest."""
-    names = [shorten(printable(item), 100) for item in items]
+    names = [shorten(printable(item), 200) for item in items]
     text = separator.join(names[:limit])
     if len(names) > limit:
         text += f" and {len(names) - limit:,} more"
@@ -106,7 +108,7 @@ def ratio_with_interval(value: float | None, interval: tuple[float, float] | Non
 
 def ratio_at(value: float, shape: Mapping[str, object], dims: Iterable[str]) -> str:
     """`0.94× at batch=1, N=128`."""
-    place = shorten(shape_label(shape, dims), 130)
+    place = shorten(shape_label(shape, dims), 160)
     if not place:
         return ratio(value)
     return f"{ratio(value)} at {place}"
@@ -137,7 +139,7 @@ def time_unit(microseconds: float) -> tuple[float, str]:
 
 def compute_unit(tflops: float) -> tuple[float, str]:
     """The size in TFLOP/s and the name of the unit that suits this rate, such as a CPU's."""
-    return (1e-3, "GFLOP/s") if tflops < 0.5 else (1.0, "TFLOP/s")
+    return (1e-3, "GFLOP/s") if tflops < 0.1 else (1.0, "TFLOP/s")
 
 
 def amount(value: float, unit: str) -> str:
@@ -171,8 +173,12 @@ def shape_label(shape: Mapping[str, object], dims: Iterable[str] | None = None) 
 
 
 def setting_label(dim: str, value: object) -> str:
-    """`N=128`. A value that the author has named needs no dimension."""
-    return declared_value_label(dim, value) or f"{label(dim)}={value}"
+    """`N=128`. A value that the author has named needs no dimension, and nor does a case's name."""
+    if declared := declared_value_label(dim, value):
+        return declared
+    if speaks_for_itself(value) and PLACEHOLDER.fullmatch(label(dim)):
+        return str(value)
+    return f"{label(dim)}={value}"
 
 
 def value_label(dim: str, value: object, *, is_name: bool = False) -> str:

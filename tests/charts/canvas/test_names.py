@@ -41,3 +41,15 @@ def test_what_differs_survives_the_cut():
 )
 def test_sizes_are_short_and_exact(sizes, labels):
     assert value_labels("N", sizes) == labels
+
+
+def test_long_labels_keep_every_setting_that_differs():
+    names = [
+        f"Input: (2, 3, 345, 456) float32, {layout}, align_corners=True, mode={mode}"
+        for layout in ("contiguous_format", "channels_last")
+        for mode in ("bilinear", "nearest")
+    ]
+    assert distinct_labels(names, 28)[:2] == [
+        "contiguous_format, bilinear",
+        "contiguous_format, nearest",
+    ]

@@ -123,11 +123,12 @@ def _subtitle(datasets: list[Data], fixed: list[str]) -> tuple[str, list[str]]:
             geomean = f"geomean {comparison.describe_geomean()}"
             worst = comparison.worst
             assert worst, "There are cases."
-            place = case_labels([worst], independent_dims(comparison.rows))[0]
-            findings = [
-                f"{geomean}, worst {ratio(worst.speedup)} at {place}",
-                f"{geomean}, worst {ratio(worst.speedup)}",
-            ]
+            finding = f"{geomean}, worst {ratio(worst.speedup)}"
+            for dims in (independent_dims(comparison.rows), comparison.naming_dims):
+                findings.insert(0, f"{finding} at {case_labels([worst], dims)[0]}")
+            findings[-1] = finding
+        case [Comparison(cases=[case]) as comparison], [_] if case.metric.is_speed:
+            findings = [f"speedup {comparison.describe_geomean()}"]
         case _, [History() as history]:
             steps = plural(len(history.steps), "step") if history.steps else "no step"
             if history.drifts:

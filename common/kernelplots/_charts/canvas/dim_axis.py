@@ -3,6 +3,7 @@
 Where `cols` falls as `rows` grows, an axis of `rows` alone would show a cliff that is not there.
 """
 
+import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from ..._model.dim_kinds import (
     describes_problem,
     is_computed,
     is_placeholder,
+    is_plainly_a_size,
     is_setting,
 )
 from ..._model.row import Dimension, Row, varying_dims
@@ -20,6 +22,7 @@ from ..._wording.labels import declared_value_label, label
 from .names import value_labels
 
 _MAX_COMPANIONS = 2
+_MAX_SPACED_EVENLY = 6
 
 
 class DimAxis(NamedTuple):
@@ -58,12 +61,15 @@ def dim_axis(dimension: Dimension, rows: Sequence[Row], elsewhere: Collection[st
     are_numbers = dimension.is_numeric and all(all_numbers(companions[dim]) for dim in shown)
     separator = "×" if are_numbers else ", "
     is_named = any(declared_value_label(name, value) for value in values)
+    # On a number line, a few long labels would crowd each other out.
+    is_along_a_line = not shown or len(values) > _MAX_SPACED_EVENLY
+    is_along_a_line = is_along_a_line and all(_grows(companions[dim]) for dim in shown)
     return DimAxis(
         dims=[name, *equal, *shown],
         values=values,
         title=(" × " if are_numbers else ", ").join([title, *map(label, shown)]),
         labels=[separator.join(parts) for parts in zip(*columns, strict=True)],
-        is_numeric=are_numbers and not is_named and all(_grows(companions[dim]) for dim in shown),
+        is_numeric=are_numbers and not is_named and is_along_a_line,
         has_own_labels=bool(shown),
     )
 
@@ -94,9 +100,12 @@ def _matters(dim: str, own: dict[Value, Value]) -> bool:
     if not all_numbers(own):
         # A name says what its case is.
         return False
+    if all(str(key) in re.findall(r"\d+", str(value)) for key, value in own.items()):
+        return False  # Such as `[16, 8192]` beside M=16.
     values = [own[key] for key in sorted(own)]
     if describes_problem(dim) and not counts_bytes(dim):
-        return True
+        # A count such as `elements` that only grows along says nothing more.
+        return is_plainly_a_size(dim) or not _grows(values)
     goes_one_way = _grows(values) or _grows(values[::-1])
     return all_numbers(values) and not is_setting(dim) and not goes_one_way
 

@@ -206,7 +206,7 @@ class Grid:
         sheet.reserve(
             ax, min_width=max(cell_width * columns, 1.2), height=min(max(0.26 * rows, 1.5), 11.0)
         )
-        category_scale(ax, "y", down.labels, 44 if columns < 9 else 28)
+        category_scale(ax, "y", down.labels, 56 if columns < 5 else 44 if columns < 9 else 28)
         # Long names down the side leave less for those along the bottom.
         names_width = max(text_width(text, TICK_SIZE) for text in possible_tick_labels(ax.yaxis))
         width = sheet.likely_width - 1 - max(names_width - 0.6, 0)

@@ -10,13 +10,16 @@ from itertools import takewhile
 from ..._collections import group_by
 from ..._model.shape import Value
 from ..._wording.labels import declared_value_label
-from ..._wording.text import printable, shorten
+from ..._wording.text import printable, shorten, speaks_for_itself
 
 _MARKDOWN = re.compile(r"\*\*(.+?)\*\*|`([^`]+)`|\[([^\]]+)\]\(\S+?\)")
 _FOOTNOTE = re.compile(r"<sup>[\d*†]*</sup>")
 _HTML_STYLE = re.compile(r"<(b|i|em|strong|code|sub|sup)>(.*?)</\1>")
 _TORCH_SIZE = re.compile(r"torch\.Size\((\[[^\]]*\])\)")
 _TORCH_DTYPE = re.compile(r"\btorch\.(?=b?float|u?int\d|bool|complex)")
+#: Not one within brackets.
+_SETTINGS_COMMA = re.compile(r", (?![^()\[\]]*[)\]])")
+_KEYED_WORD = re.compile(r"\b\w+=([^\W\d]\w*)")
 _WORD = re.compile(r"[^\W_]+|[\W_]")
 #: Sizes up to this are short enough as they are.
 _PLAIN_SIZES = 9999
@@ -45,7 +48,7 @@ def _settings_text(text: str) -> str:
 def distinct_labels(names: Iterable[object], limit: int) -> list[str]:
     """Of about `limit` characters at most. What all the names share is the first to go."""
     texts = [plain_name(name) for name in names]
-    for trim in (_without_shared_settings, _without_shared_ends):
+    for trim in (_without_shared_settings, _without_needless_keys, _without_shared_ends):
         if len(texts) > 1 and max(map(len, texts)) > limit:
             texts = trim(texts)
 
@@ -60,10 +63,19 @@ def distinct_labels(names: Iterable[object], limit: int) -> list[str]:
 
 
 def _without_shared_settings(texts: list[str]) -> list[str]:
-    settings = [text.split(", ") for text in texts]
-    shared = {setting for setting in set(settings[0]).intersection(*settings) if "=" in setting}
+    settings = [_SETTINGS_COMMA.split(text) for text in texts]
+    shared = set(settings[0]).intersection(*settings)
+    shared = {setting for setting in shared if not setting.isdigit()}
     own = [", ".join(setting for setting in each if setting not in shared) for each in settings]
     return own if all(own) else texts
+
+
+def _without_needless_keys(texts: list[str]) -> list[str]:
+    """`mode=bilinear` is clear as `bilinear`, whereas a number or a flag needs its name."""
+    return [
+        _KEYED_WORD.sub(lambda found: found[1] if speaks_for_itself(found[1]) else found[0], text)
+        for text in texts
+    ]
 
 
 def _without_shared_ends(texts: list[str]) -> list[str]:

@@ -11,6 +11,7 @@ from ..._analysis.rivals import baselines_first
 from ..._collections import unique
 from ..._files import data_stem
 from ..._model.dim_kinds import names_kernel
+from ..._model.enums import MetricKind
 from ..._model.metric import Metric
 from ..._model.names import UNNAMED
 from ..._model.results import Results
@@ -77,9 +78,10 @@ def speedup_title(comparison: Comparison) -> Title:
     metric = comparison.metric
     if is_share(comparison.rows):
         return Title("", ending="{} as a share of {}'s speed".format(*side_labels(comparison)))
-    # `fwd time` must be told from `bwd time`.
+    # `fwd time` must be told from `bwd time`, and a gain in bandwidth from one in time.
     is_plain = metric.name in (metric.kind, metric.unit)
-    ending = "" if is_plain else f", in {metric.label}"
+    is_obvious = is_plain and (metric.kind is MetricKind.TIME or not metric.is_speed)
+    ending = "" if is_obvious else f", in {metric.label}"
     return Title(metric.words.name, " over ".join(side_labels(comparison)), ending)
 
 

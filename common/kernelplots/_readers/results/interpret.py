@@ -5,7 +5,6 @@ implementation. In a long table (`N, impl, time_us`) a column names the implemen
 """
 
 import math
-import re
 from itertools import chain, product
 
 import numpy as np
@@ -29,7 +28,6 @@ from .samples import SampleGroups
 
 _MANY_TRIALS = 10
 _POOLED = "Repeated rows became samples."
-_ONLY_NO_VALUE = re.compile(r"(?i)has no value|value is '([-–—+\d.e]*|n/?a|nan|-?inf|none|null)'")
 
 
 def interpret(layout: Layout, origin: Origin) -> Results:
@@ -86,7 +84,7 @@ def _with_shared_failures(rows: list[Measurement]) -> list[Measurement]:
     """
     faults = {}
     for row in rows:
-        if row.failed_check or (row.failure and not _ONLY_NO_VALUE.search(row.failure)):
+        if row.failed_check or (row.failure and not row.only_lacks_a_value):
             faults[row.impl, frozenset(row.shape.items())] = row
     if not faults:
         return rows

@@ -220,3 +220,8 @@ def test_new_starts_an_experiment_from_profiles(cli, write):
     cli("new", "why", write(ncu_text(), "old.txt"), write(ncu_text(hits=90), "new.txt"))
     assert cli("build", "why").status == 0
     assert "L2 hit rate 40% to 90%" in Path("why/README.md").read_text()
+
+
+@pytest.mark.parametrize("text", [DETAILS.rstrip("\n,"), RAW + "Total,,,80,12.5,30,40,0,64\n"])
+def test_an_edited_ncu_report_gives_the_same_counters(cli, write, text):
+    assert kernels(cli, write(text, "edited.csv")) == kernels(cli, write(DETAILS))

@@ -38,3 +38,9 @@ def test_any_table_of_names_and_times(write, text, kernels):
 def test_a_sum_that_could_be_wrong_is_refused(write, text, cause):
     with pytest.raises(kp.InputError, match=cause):
         kp.read_profiles(write(text))
+
+
+@pytest.mark.parametrize("cell", ["inf", "about 12.5", "-3.5"])
+def test_a_cell_that_is_no_time_is_refused(cli, write, cell):
+    result = cli("breakdown", write(f"name,total_us\nnorm,7.5\ngemm,{cell}\nadd,2.5\n"))
+    assert (result.status, "line 3" in result.err) == (2, True)

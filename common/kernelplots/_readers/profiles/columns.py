@@ -20,7 +20,7 @@ from ..text.table import Table
 from .sums import Activity, Recording
 
 EXPORT_AGAIN = "Export the profile again."
-_NO_VALUE = ("", "n/a", "na", "none", "nan", "no data")
+_NO_VALUE = ("", "-", "n/a", "na", "none", "nan", "no data")
 _LARGEST_EXACT = 2**53
 
 
@@ -43,7 +43,11 @@ def column_numbers(table: Table, column: Column, *, whole: bool = False) -> Floa
     if table.separator != ";":
         context = replace(table, columns=[column], separator="")
     values = parse_numbers(column, decimal_mark(context, [column], are_whole=whole)).values
+    return checked_by_row(table, column, values)
 
+
+def checked_by_row(table: Table, column: Column, values: Floats) -> Floats:
+    """`values` has a number for each of the column's distinct texts."""
     is_valid = (values >= 0) & (values < 1e30)
     for index in np.flatnonzero(~is_valid).tolist():
         text = column.texts[index]

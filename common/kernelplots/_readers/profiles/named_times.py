@@ -20,7 +20,7 @@ from ..text.non_data_rows import without_totals
 from ..text.numbers import decimal_mark, looks_numeric, parse_numbers
 from ..text.printed_cells import ruled_tables
 from ..text.table import Table
-from .columns import recording_of
+from .columns import checked_by_row, recording_of
 from .sums import Activity, Recording
 
 _TORCH_DEVICE_TIMES = ("selfcuda", "selfxpu", "selfnpu", "selfdevice")
@@ -120,4 +120,4 @@ def _microseconds(table: Table, column: Column) -> Floats | None:
     if not any(units) or any(unit and unit.kind is not MetricKind.TIME for unit in units):
         return None
     scales = np.array([unit.scale if unit else np.nan for unit in units])
-    return np.asarray(column.by_row(numbers.values * scales))
+    return checked_by_row(table, column, numbers.values * scales)

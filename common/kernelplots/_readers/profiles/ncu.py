@@ -16,6 +16,7 @@ from ..._wording.text import quote
 from ..text.column import Column
 from ..text.delimited import read_delimited
 from ..text.document import Document
+from ..text.non_data_rows import without_totals
 from ..text.table import Table, table_of_rows
 from .columns import column_numbers, microseconds, recording_of, time_column
 from .sums import Recording
@@ -53,7 +54,7 @@ def report_table(document: Document) -> Table | None:
     # The patterns are slow on a large file that is something else.
     head = document.text[: 2**22].lower()
     if "kernel name" in head and (header := _HEADER.search(document.text)):
-        return read_delimited(document.part(header.start()), short_rows=True)
+        return without_totals(read_delimited(document.part(header.start()), short_rows=True))
     return _text_table(document) if "section: " in head or "metric unit" in head else None
 
 
@@ -93,7 +94,7 @@ def counted_launches(table: Table) -> list[KernelCounters]:
     columns = {}
     for column in table.columns:
         # The row of units has become part of each header.
-        if counter := _counter_called(column.name.partition(" ")[0]):
+        if counter := _counter_called(column.name.partition(" (")[0]):
             columns[counter] = column_numbers(table, column, whole=not is_percentage(counter))
     return [
         _launch(kernel, times[row], {counter: values[row] for counter, values in columns.items()})

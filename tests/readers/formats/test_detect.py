@@ -110,3 +110,10 @@ def test_an_unread_code_block_fails_the_strict_gate(write):
     assert kp.compare(kp.read(write(page))).passes(strict=True)
     block = "```\nN  old (us)  new (us)\n2  10.5      55.5\n```\n"
     assert not kp.compare(kp.read(write(page + block))).passes(strict=True)
+
+
+@pytest.mark.parametrize("above", ["", "My report,,\n,,\n", "```csv\n"])
+def test_rows_without_a_header_are_all_read_under_a_title(write, above):
+    rows = "torch,128,1.25 ms\nmine,128,1.05 ms\n,,\ntorch,512,1250.5 ms\nmine,512,990.2 ms\n"
+    cases = kp.compare(kp.read(write(above + rows)), baseline="torch", candidate="mine").cases
+    assert [case.speedup for case in cases] == pytest.approx([1.25 / 1.05, 1250.5 / 990.2])

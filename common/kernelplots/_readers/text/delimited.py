@@ -225,7 +225,7 @@ class _BodyReader:
             return not "".join(row[self.header.width :]).strip()
         if not any(self.header.cells[len(row) :]):
             return True
-        is_whole_line = line != self.last_line or self.document.text.endswith("\n")
+        is_whole_line = line != self.last_line or self.document.text.endswith(("\n", '"', '",'))
         return self.short_rows and is_whole_line
 
     def _check_quotes(self, row: list[str], line: int) -> None:
@@ -268,13 +268,23 @@ def _joined_within_brackets(row: list[str], separator: str, width: int) -> list[
 
 def with_numbered_header(document: Document) -> Document | None:
     """Rows of numbers without a header get one: `column1`, `column2` and so on."""
-    head = [line for line in document.text[: 2**16].split("\n")[:_LINES_TO_SNIFF] if line.strip()]
+    head = document.text[: 2**16].split("\n")[:_LINES_TO_SNIFF]
     for separator in "\t;,":
         rows = list(csv.reader(head[:-1] or head, delimiter=separator, skipinitialspace=True))
-        widths = set(map(len, rows))
-        if len(widths) == 1 and (width := widths.pop()) > 1 and all(map(_is_bare_row, rows)):
-            names = separator.join(f"column{number}" for number in range(1, width + 1))
-            return Document(document.name, f"{names}\n{document.text}")
+        # A title, a fence or a note has fewer cells than the rows under it.
+        filled = [sum(map(bool, row)) for row in rows]
+        start = filled.index(max(filled))
+        while start and _is_bare_row(rows[start - 1]) and len(rows[start - 1]) == len(rows[start]):
+            start -= 1
+        body = [row for row in rows[start:] if name_key("".join(row))]
+        widths = set(map(len, body))
+        if len(widths) != 1 or (width := widths.pop()) < 2 or not all(map(_is_bare_row, body)):
+            continue
+        if start and (len(body) < max(start, 3) or max(filled[:start]) > 2):
+            continue
+        names = separator.join(f"column{number}" for number in range(1, width + 1))
+        *_, text = document.text.split("\n", start)
+        return Document(document.name, "\n" * start + f"{names}\n{text}")
     return None
 
 

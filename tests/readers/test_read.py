@@ -25,7 +25,7 @@ from support.samples import RESULTS
         (RESULTS["flaggems"][0].partition(", {'f'")[0], "line 6: the row is truncated"),
         (RESULTS["flaggems record"][0][:-30], "line 2: the JSON is broken"),
         (RESULTS["triton printed"][0][:-12], "line 5: the row is truncated"),
-        ('{"benchmarks": [1]}', "structure of Google Benchmark"),
+        ('{"context": {}, "benchmarks": [1]}', "structure of Google Benchmark"),
         ('{"benchmarks": ' + "[" * 201 + "]" * 201 + "}", "nested more than 200"),
         (b"PK\x03\x04", "Save the table as CSV"),
         (gzip.compress(b"n,a_us\n1,2\n")[:-6], "gzip"),

@@ -43,3 +43,8 @@ def test_a_speedup_and_counts_beside_nested_results_are_no_table_of_their_own(wr
 
     results = kp.read(write(json.dumps({"results": [case(1), case(2)]}), "results.json"))
     assert results.impls == ("torch", "mine") and not results.tally.unread_rows
+
+
+def test_the_key_benchmarks_is_not_only_google_benchmarks(write):
+    text = '{"benchmarks": [{"N": 8, "torch": {"time_ms": 3.0}, "mine": {"time_ms": 1.5}}]}'
+    assert kp.compare(kp.read(write(text))).geomean == pytest.approx(2)

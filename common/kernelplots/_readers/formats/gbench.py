@@ -46,7 +46,9 @@ class _Entry(NamedTuple):
 
 
 def tables(document: Document) -> list[Table]:
-    if "benchmarks" not in document.json:
+    # People give their own results the key `benchmarks` too.
+    is_own = "context" in document.json or '"real_time"' in document.text
+    if "benchmarks" not in document.json or not is_own:
         return []
     with expecting(_FORMAT, document.name):
         entries = [_Entry(0, fields) for fields in document.json["benchmarks"]]

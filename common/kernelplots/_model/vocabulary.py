@@ -240,6 +240,8 @@ LOGGED_FAILURE = re.compile(
     r"(?i)\b(fail(ed|ure)?|error|oom|out of memory|crash(ed)?|timed? ?out)\b"
 )
 #: A count that a run arrived at, and was not given.
+#: These number the repeats of a benchmark, wherever they stand.
+REPEAT_NUMBERS = ("run", "trial")
 RUN_OUTCOME = re.compile(r"(?i)total|successful|failed|completed|peak|generated|status|disposition")
 #: A time that says how long something will take, and not how long it took.
 PROGRESS = re.compile(

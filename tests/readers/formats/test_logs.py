@@ -128,3 +128,34 @@ def test_a_place_in_the_source_is_no_field_and_commas_make_no_csv(write):
 def test_a_latency_may_be_named_after_its_number(write):
     log = "qps = 1: 9.8 ms ITL, 0.49s e2e latency\nqps = 2: 9.7 ms ITL, 0.52s e2e latency\n"
     assert [metric.name for metric in kp.read(write(log)).metrics] == ["ITL time", "e2e time"]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "  old: ........   {old} us\n  new (v2): ......   {new} us\n",
+        "  old: {old} us\n  new (v2): {new} us (padded to 16)\n",
+        "Number of NaNs in out: 0\nold: {old} us\nnew (v2): {new} us\n",
+    ],
+)
+def test_text_beside_a_measurement_names_no_implementation(write, form):
+    text = "".join(f"N={n}\n" + form.format(old=n * 4.5, new=n * 1.5) for n in (8, 12, 20))
+    results = kp.read(write(text))
+    assert list(results.impls) == ["old", "new (v2)"]
+    assert [case.speedup for case in kp.compare(results).cases] == pytest.approx([3, 3, 3])
+
+
+@pytest.mark.parametrize(
+    "caption", ["RUN {0}\nStarted: 2026-09-28T11:38:5{0}+00:00\n", "trial {0}/3: starting...\n"]
+)
+def test_numbered_repeats_are_samples_of_one_case(write, caption):
+    lines = "N=1 old=10.{0} us new=5.{0} us\nN=2 old=80.{0} us new=10.{0} us\n"
+    text = "".join(f"{caption}== results ==\n{lines}".format(run) for run in (1, 2, 3))
+    cases = kp.compare(kp.read(write(text))).cases
+    assert [case.speedup for case in cases] == pytest.approx([10.2 / 5.2, 80.2 / 10.2])
+
+
+def test_numbered_runs_of_different_work_are_not_pooled(write):
+    titles = ["with the cache flushed each time", "with everything left in the cache"]
+    text = "".join(f"Run {run}: {title}\n{LINES}" for run, title in enumerate(titles, 1))
+    assert len(kp.compare(kp.read(write(text))).cases) == 4

@@ -18,6 +18,8 @@ from ..text.numbers import digits_in, is_measured
 from ..text.table import Record, Table, table_of_records
 
 _COUNT = re.compile(r"(?<![\w.,=:-])(?<![=:] )(\d++) ([a-z]++)\b(?! ?[=:])")
+_REPEAT = re.compile(r"(?i)\b(run|trial) #?(\d++)(?: ?(?:/|of) ?\d++)?(?![\w.]| \w)")
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d\S*+")
 
 
 class _Entry(NamedTuple):
@@ -150,6 +152,8 @@ def _failure_in(text: str, fields: list[LogField]) -> str:
 
 def _as_caption(text: str, fields: list[LogField]) -> str:
     """`Batch size: 32` is a setting. `Successful requests: 200` says nothing of what follows."""
+    text = _MOMENT.sub("", text)
+    text = _REPEAT.sub(lambda found: f"{found[1].lower()}={found[2]}", text)
     if "=" in text or not fields or any(each.name in (LABEL, "arg") for each in fields):
         # As in `Running with 1024 elements`.
         return _COUNT.sub(lambda found: _as_setting(*found.groups()), text.strip())

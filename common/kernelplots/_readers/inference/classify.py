@@ -65,7 +65,7 @@ def _find_counters(fields: list[Field]) -> None:
 
 def _apply_format(fields: list[Field], table: Table) -> None:
     for field in fields:
-        if field.name in table.dims:
+        if field.name in table.dims and field.name not in vocabulary.REPEAT_NUMBERS:
             field.settle(Role.DIMENSION, "the format says so")
         elif field.name in table.bookkeeping:
             field.ignore(LeftOut.BOOKKEEPING)

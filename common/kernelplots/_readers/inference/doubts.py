@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..._model import vocabulary
 from ..._model.measurement import Floats
 from ..._model.metric import ERROR_UNIT
 from ..._model.tally import LeftOut
@@ -87,7 +88,7 @@ def _is_declared(field: Field, numbering: list[Field]) -> bool:
     """By the user, or by the native CSV's names. Alone, a few values of `run` may be anything."""
     if field.is_explicit:
         return True
-    if field.name not in ("trial", "run") or not field.is_numeric:
+    if field.name not in vocabulary.REPEAT_NUMBERS or not field.is_numeric:
         return False
     return field.name == "trial" or len(numbering) > 1 or len(field.examples) >= _MANY_REPEATS
 

@@ -10,6 +10,7 @@ from itertools import chain, product
 import numpy as np
 
 from ..._collections import unique
+from ..._model import vocabulary
 from ..._model.enums import MetricKind
 from ..._model.measurement import SEPARATE_RUNS, Floats, Measurement, Run
 from ..._model.measurement_array import Arrays, Index, Mask, MeasurementArray, objects
@@ -272,7 +273,7 @@ class _Interpreter:
 
     def _plainly_numbers_samples(self, column: ColumnSchema) -> bool:
         is_long = column.role is Role.TRIAL and len(self.layout.cells(column).texts) >= _MANY_TRIALS
-        return column.is_declared or column.name in ("trial", "run") or is_long
+        return column.is_declared or column.name in vocabulary.REPEAT_NUMBERS or is_long
 
     def _numbers_in(self, role: Role) -> Floats | None:
         column = self.layout.schema.first(role)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ..._model import vocabulary
 from ..._model.dim_kinds import is_size
 from ..._model.enums import MetricKind
 from ..._model.metric import Unit, parse_unit
@@ -118,7 +119,11 @@ def with_captions(sections: Sequence[tuple[Sequence[Table], Sequence[str]]]) -> 
     ]
     are_distinct = len(set(places)) == len(sections)
     are_names = len(set(titles)) > 1 and all(0 < len(title.split()) <= 3 for title in titles)
-    needs_titles = not are_distinct or are_names
+    # Numbered repeats are pooled, so their numbers must not stand in for titles that differ.
+    are_repeats = (
+        not set(all_settings[0]).isdisjoint(vocabulary.REPEAT_NUMBERS) if titles else False
+    )
+    needs_titles = not are_distinct or are_names or (are_repeats and len(set(titles)) > 1)
 
     found = []
     taken: dict[object, list[str]] = {}

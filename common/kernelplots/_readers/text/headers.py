@@ -217,8 +217,8 @@ def _is_meant_as_unit(unit: Unit, before: str, spelled: str, after: str) -> bool
     if unit.kind is MetricKind.TIME and not vocabulary.RATE_WORDS.isdisjoint(last_words):
         return last_words == ("bw",)  # It is short for "backward" too.
 
-    # `SMs` and `GPUs` are plurals.
-    if re.fullmatch("[A-Z]s", spelled) and before[-1:].isupper():
+    # `SMs`, `GPUs` and `NaNs` are plurals.
+    if re.fullmatch("[A-Z]s", spelled) and (before[-1:].isupper() or before.endswith("Na")):
         return False
     # In `us_pa_ps` it is part of a name.
     if spelled.casefold() == "ps":

@@ -43,6 +43,8 @@ _CLOSING_RATIO = re.compile(r"(?<=s) ++\( *+\d++\.\d++ ?[x×]?\)$")
 _PADDED_NUMBER = re.compile(rf"(?<=[:=] )\( *+({_NUMBER})\)")
 #: A kernel's first few outputs, printed beside its time.
 _SOME_OUTPUTS = re.compile(r"\[[-+\d'e, ]*+\.[-+\d'e,. ]*+\]")
+#: A program prints these while it works, or to lead the eye to the value.
+_DOTS_AFTER_COLON = re.compile(r"(?<=:) *+\.{3,}")
 _PER_SECOND = re.compile(r" per sec(?:ond)?\b")
 _TIME_PER_ITEM = re.compile(rf"(?<![\d.])(?<![:=] )(?P<time>{_NUMBER} [num]?s) (?P<item>per \w+)")
 _PERCENTILE = re.compile(r"\b(\d\d)(?:p|th|%)(?= ?[=:])")
@@ -69,7 +71,7 @@ def fields_of(line: str) -> list[LogField]:
     text = _CLOSING_RATIO.sub("", _SOURCE_LINE.sub("", text) if ":" in text else text)
     text = _PADDED_NUMBER.sub(r"\1", _SOME_OUTPUTS.sub("", text))
     text = _PER_SECOND.sub("/s", _TIME_PER_ITEM.sub(r"\g<item> time: \g<time>", text))
-    text = _PERCENTILE.sub(r"p\1", text)
+    text = _PERCENTILE.sub(r"p\1", _DOTS_AFTER_COLON.sub("", text))
     text = _ITERATIONS.sub(r"iterations=\1", text)
     text = _BOUNDED.sub(r"time=\2, time_low=\1, time_high=\3", text)
 
@@ -82,8 +84,11 @@ def fields_of(line: str) -> list[LogField]:
         found = None if start["shape"] else read(text, start, phrase)
         if found:
             field, done, unused = found
-            words += [before, unused]
-            fields.append(field)
+            # In `1.2 ms (padded to 8)` the number belongs to a remark.
+            is_remark = field.name == "arg" and unused and any(each.is_measured for each in fields)
+            if not is_remark:
+                words += [before, unused]
+                fields.append(field)
         position = max(done, start.end(), start.start() + 1)
 
     # A closing word or two may be the outcome, or whose line it is.

@@ -19,7 +19,7 @@ from .._model.names import (
 from .._model.results import Results
 from .._model.row import dims_of, group_by_dims, linked_dims, values_of
 from .._model.shape import Shape, Value, as_value, find_value
-from .._model.vocabulary import REVISION_COLUMN
+from .._model.vocabulary import IMPL_COLUMNS, REVISION_COLUMN
 from .._readers.text.headers import parse_header
 from .._wording import refusals
 from .._wording.labels import Compound
@@ -132,8 +132,12 @@ def _sides_within(
     names = [name for name in (baseline, candidate) if name is not None]
     if len(set(names)) == 2 and by is None and not _is_named_whole(results, names):
         texts = list(map(str, names))
-        cut = with_sides_cut_out(results, texts) or with_sides_from_metrics(results, texts)
-        results = cut or results
+        results = (
+            with_sides_cut_out(results, texts)
+            or with_sides_from_metrics(results, texts)
+            or with_sides_cut_out(_without_modules(results), texts)
+            or results
+        )
     dim = _dim_holding(results, names, by)
     if not names and by is None and _tables_are_sides(results):
         dim = "table"
@@ -158,12 +162,28 @@ def _sides_within(
     return _side(results, dim, baseline), _side(results, dim, candidate)
 
 
+def _without_modules(results: Results) -> Results:
+    """Each side may have a module of its own, as in `naive::box3_old` and `simd::box3_new`."""
+    short = {impl: impl.rpartition("::")[2] for impl in results.impls}
+    if len(set(short.values())) < len(short):
+        return results
+    return results.with_rows([row._replace(impl=short[row.impl]) for row in results.rows])
+
+
 def _is_named_whole(results: Results, names: list[Value]) -> bool:
     """Whether one column has each name as a value. Numbers are never parts of a label."""
     if not all(re.search(r"[^\W\d]", str(name)) for name in names):
         return True
     columns = (results.values(dim) for dim in ("impl", *results.dims))
-    return any(all(find_value(name, values) is not None for name in names) for values in columns)
+    return any(all(_find_whole(name, values) is not None for name in names) for values in columns)
+
+
+def _find_whole(name: Value, values: Sequence[Value]) -> Value | None:
+    """`Triton` is the whole name of `Triton implementation`."""
+    for spelling in (name, *(f"{name} {word}" for word in IMPL_COLUMNS)):
+        if (value := find_value(spelling, values)) is not None:
+            return value
+    return None
 
 
 def _tables_are_sides(results: Results) -> bool:
@@ -301,7 +321,7 @@ def _resolve_value(results: Results, dim: str, name: Value) -> Value:
 
 def _find_side(name: Value, values: Sequence[Value]) -> Value | None:
     """A log's labels may be whole phrases, so words that only one of them has are enough."""
-    value = find_value(name, values)
+    value = _find_whole(name, values)
     if value is not None or not re.search(r"[^\W\d]", str(name)):
         return value
     # A column's whole header, such as `mine_us`, stands for the name in it.

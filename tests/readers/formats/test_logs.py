@@ -159,3 +159,24 @@ def test_numbered_runs_of_different_work_are_not_pooled(write):
     titles = ["with the cache flushed each time", "with everything left in the cache"]
     text = "".join(f"Run {run}: {title}\n{LINES}" for run, title in enumerate(titles, 1))
     assert len(kp.compare(kp.read(write(text))).cases) == 4
+
+
+def test_pasted_outputs_are_named_by_the_words_above_them(write):
+    block = "- `{}`\n\n```\nshape of out: [8, 64]\nold 2^20: {} ms\nnew 2^20: 1.5 ms\n```\n\n"
+    text = block.format("prefill.py", 3.0) + block.format("decode.py", 6.0)
+    cases = kp.compare(kp.read(write(text)), baseline="old", candidate="new").cases
+    assert {case.shape["table"]: case.speedup for case in cases} == {
+        "prefill.py": 2,
+        "decode.py": 4,
+    }
+
+
+def test_rust_benchmarks_are_matched_across_modules(write):
+    text = (
+        "test naive::box3_old  ... bench:   6,000 ns/iter (+/- 23)\n"
+        "test naive::box11_old ... bench:  80,000 ns/iter (+/- 40)\n"
+        "test simd::box3_new   ... bench:   2,000 ns/iter (+/- 16)\n"
+        "test simd::box11_new  ... bench:  20,000 ns/iter (+/- 26)\n"
+    )
+    cases = kp.compare(kp.read(write(text)), baseline="old", candidate="new").cases
+    assert sorted(case.speedup for case in cases) == pytest.approx([3, 4])

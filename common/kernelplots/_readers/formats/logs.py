@@ -1,7 +1,9 @@
 """Logs: lines of one repeated form, and blocks of `Name (unit): value`."""
 
 import re
+from bisect import bisect
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..._collections import group_by
@@ -9,7 +11,7 @@ from ..._model import vocabulary
 from ..._model.dim_kinds import describes_problem, is_setting, is_size
 from ..._model.names import split_words
 from ..._model.tally import LeftOut
-from ..text.captions import is_caption, is_rule, with_captions
+from ..text.captions import is_caption, is_rule, pairs_in, with_captions
 from ..text.delimited import noting_a_cut
 from ..text.document import MAX_LINE, Document, Line
 from ..text.headers import parse_header
@@ -38,6 +40,8 @@ class _Entry(NamedTuple):
 @dataclass
 class _Section:
     caption: list[str]
+    #: The caption without the text in code fences, of which only sizes and names are kept.
+    prose: list[str]
     entries: list[_Entry] = field(default_factory=list)
     #: Its lines of one `Name: value` each, by name.
     block: dict[str, _Entry] = field(default_factory=dict)
@@ -46,6 +50,10 @@ class _Section:
 def tables(document: Document) -> list[Table]:
     sections = _sections(document)
     forms = _result_forms(sections)
+
+    # Where people pasted each output under words of their own, those name it best.
+    has_prose = "```" in document.text and all(section.prose for section in sections)
+    has_prose = has_prose and all(old.prose != new.prose for old, new in pairwise(sections))
 
     found = []
     unread = []
@@ -60,7 +68,7 @@ def tables(document: Document) -> list[Table]:
         if section.block:
             own.append(_block_table(document.name, list(section.block.values())))
         if own:
-            found.append((own, section.caption))
+            found.append((own, section.prose if has_prose else section.caption))
 
     tables = with_captions(found)
     if tables:
@@ -76,6 +84,8 @@ def tables(document: Document) -> list[Table]:
 def _sections(document: Document) -> list[_Section]:
     sections: list[_Section] = []
     caption: list[str] = []
+    prose: list[str] = []
+    fences = [line.number for line in document.lines if line.text.lstrip().startswith("```")]
     lines = [
         (number, text, fields_of(text))
         for number, text in document.lines
@@ -88,6 +98,8 @@ def _sections(document: Document) -> list[_Section]:
         entry = None if vocabulary.PROGRESS.search(text) else _as_entry(number, text, fields)
         if entry is None:
             caption.append("" if vocabulary.PROGRESS.search(text) else _as_caption(text, fields))
+            is_fenced = bisect(fences, number) % 2
+            prose.append(_problem_in(caption[-1]) if is_fenced else caption[-1].removeprefix("- "))
             continue
 
         if sections and caption and _repeats_the_best(entry, caption[-1], sections[-1]):
@@ -96,8 +108,8 @@ def _sections(document: Document) -> list[_Section]:
 
         is_in_block = has_blocks and _is_block_line(entry.fields)
         if not sections or _ends_section(sections[-1], entry, caption, is_in_block):
-            sections.append(_Section(list(filter(None, caption))))
-        caption = []
+            sections.append(_Section(list(filter(None, caption)), list(filter(None, prose))))
+        caption, prose = [], []
 
         if is_in_block:
             sections[-1].block[fields[0].name] = entry
@@ -163,6 +175,12 @@ def _as_caption(text: str, fields: list[LogField]) -> str:
         if is_chosen and not vocabulary.RUN_OUTCOME.search(name):
             pairs.append(f"{re.sub(r'[^0-9A-Za-z]+', '_', name)}={value.replace(' ', '')}")
     return " ".join(pairs)
+
+
+def _problem_in(text: str) -> str:
+    """Only the settings that say what was measured."""
+    pairs = pairs_in(text).items()
+    return " ".join(f"{key}={value}" for key, value in pairs if describes_problem(key))
 
 
 def _as_setting(count: str, noun: str) -> str:

@@ -30,7 +30,7 @@ _KEY = r"(?P<key>[^\W\d][\w./-]*+(?: ?[(\[][^()\[\]=]{1,24}[)\]])?)"
 _BRACKETS = r"\[[^\[\]=]*+\]|\([\d, ]++\)"
 _START = re.compile(
     rf"(?<![\w.]){_KEY} ?(?P<sign>=|:(?!:))\s*+|(?P<shape>\[[\d, ]++\]|\([\d, ]++\))"
-    r"|(?<![\w./])(?<![\w]-)(?=\d)"
+    r"|(?<![\w./^])(?<![\w]-)(?=\d)"
 )
 _WORD = re.compile(rf"{_BRACKETS}|[^\s,;:()\[\]=|]++(?!\s?=)")
 _FIELD_END = re.compile(r"\s*+(?:[,;|]|$)|\s\s")
@@ -43,8 +43,8 @@ _CLOSING_RATIO = re.compile(r"(?<=s) ++\( *+\d++\.\d++ ?[x×]?\)$")
 _PADDED_NUMBER = re.compile(rf"(?<=[:=] )\( *+({_NUMBER})\)")
 #: A kernel's first few outputs, printed beside its time.
 _SOME_OUTPUTS = re.compile(r"\[[-+\d'e, ]*+\.[-+\d'e,. ]*+\]")
-#: A program prints these while it works, or to lead the eye to the value.
-_DOTS_AFTER_COLON = re.compile(r"(?<=:) *+\.{3,}")
+#: A program prints these while it works, or to lead the eye to the value as Rust's tests do.
+_LEADER_DOTS = re.compile(r"(?<=:) *+\.{3,}|(?<=\S) ++\.{3} bench(?=:)")
 _PER_SECOND = re.compile(r" per sec(?:ond)?\b")
 _TIME_PER_ITEM = re.compile(rf"(?<![\d.])(?<![:=] )(?P<time>{_NUMBER} [num]?s) (?P<item>per \w+)")
 _PERCENTILE = re.compile(r"\b(\d\d)(?:p|th|%)(?= ?[=:])")
@@ -71,7 +71,7 @@ def fields_of(line: str) -> list[LogField]:
     text = _CLOSING_RATIO.sub("", _SOURCE_LINE.sub("", text) if ":" in text else text)
     text = _PADDED_NUMBER.sub(r"\1", _SOME_OUTPUTS.sub("", text))
     text = _PER_SECOND.sub("/s", _TIME_PER_ITEM.sub(r"\g<item> time: \g<time>", text))
-    text = _PERCENTILE.sub(r"p\1", _DOTS_AFTER_COLON.sub("", text))
+    text = _PERCENTILE.sub(r"p\1", _LEADER_DOTS.sub("", text))
     text = _ITERATIONS.sub(r"iterations=\1", text)
     text = _BOUNDED.sub(r"time=\2, time_low=\1, time_high=\3", text)
 
@@ -176,7 +176,7 @@ def _read_bare(text: str, start: re.Match[str], phrase: str) -> tuple[LogField, 
 def _quantity_at(text: str, position: int) -> tuple[str, Unit | None, int]:
     """Its text with any unit and spread, the unit, and where it ends. Empty text for none."""
     found = _QUANTITY.match(text, position)
-    if not found:
+    if not found or text.startswith("^", found.end()):
         return "", None, position
     unit = parse_unit(found["unit"] or "")
     # These are a batch, a sequence length and a count of operations.

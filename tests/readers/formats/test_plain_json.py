@@ -48,3 +48,9 @@ def test_a_speedup_and_counts_beside_nested_results_are_no_table_of_their_own(wr
 def test_the_key_benchmarks_is_not_only_google_benchmarks(write):
     text = '{"benchmarks": [{"N": 8, "torch": {"time_ms": 3.0}, "mine": {"time_ms": 1.5}}]}'
     assert kp.compare(kp.read(write(text))).geomean == pytest.approx(2)
+
+
+def test_of_two_levels_of_names_the_inner_are_the_implementations(write):
+    sides = '{"pytorch": {"time_ms": %s}, "triton": {"time_ms": 1.5}}'
+    text = f'{{"single_step": {sides % 3.0}, "autoregressive": {sides % 6.0}}}'
+    assert [case.speedup for case in kp.compare(kp.read(write(text))).cases] == [2, 4]

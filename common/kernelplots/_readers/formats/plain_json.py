@@ -60,6 +60,7 @@ def _records_in(value: Any, outer: Record, depth: int) -> Iterator[_Found]:
     shared = {key: _text(own) for key, own in fields.items() if key not in measured}
     names = [key for key in children if not _is_wrapper(key) or len(children) > 1]
     is_impl = customary_baseline(names) and "impl" not in outer.dims
+    is_impl = is_impl and not any(map(_holds_a_baseline, children.values()))
     kind = "size" if all(map(_SIZE.fullmatch, children)) else "name"
     dim = "impl" if is_impl else unique_name(kind, [*outer.dims, *shared])
     repeats_sizes = kind == "size" and all(starmap(_has_size, children.items()))
@@ -70,6 +71,15 @@ def _records_in(value: Any, outer: Record, depth: int) -> Iterator[_Found]:
         elif key in names and not repeats_sizes:
             inner = inner._replace(dims={**outer.dims, dim: key})
         yield from _records_in(child, inner, depth + 1)
+
+
+def _holds_a_baseline(value: Any) -> bool:
+    """Where two levels could name the implementations, the inner one does."""
+    if not isinstance(value, dict):
+        return False
+    results = {key: own for key, own in value.items() if isinstance(own, dict) and _holds(own)}
+    has_sides = len(results) > 1 and customary_baseline(results)
+    return bool(has_sides) or any(map(_holds_a_baseline, results.values()))
 
 
 def _has_size(size: str, child: Any) -> bool:

@@ -36,6 +36,7 @@ from .limits import MAX_CELLS, MAX_NAMED_BARS, MAX_PANELS
 
 #: A heatmap with a smaller share of its cells filled is mostly dashes.
 _MIN_FILL = 0.6
+_MIN_PANEL_CELLS = 3.5
 _MAX_COLUMNS = 20
 _MAX_ROWS = 100
 #: Up to this many numbers can stand side by side under a heatmap.
@@ -134,7 +135,8 @@ def _choose_heatmap(cases: Sequence[Row], dims: list[Dimension]) -> Choice | Non
     if len(x.values) > _MAX_COLUMNS or len(y.values) > _MAX_ROWS or len(panels) > MAX_PANELS:
         return None
     cells = sum(len(values_of(panel, x.name)) * len(values_of(panel, y.name)) for panel in panels)
-    if cells > MAX_CELLS or len(cases) < _MIN_FILL * cells:
+    is_sparse = len(cases) < _MIN_FILL * cells or len(cases) < _MIN_PANEL_CELLS * len(panels)
+    if cells > MAX_CELLS or is_sparse:
         return None
     return Choice(heatmap, {"x": x.name, "y": y.name}, by)
 

@@ -53,3 +53,9 @@ def test_long_labels_keep_every_setting_that_differs():
         "contiguous_format, bilinear",
         "contiguous_format, nearest",
     ]
+
+
+def test_words_that_every_label_has_make_room_for_those_that_differ():
+    runs = [("Forward", "H200", "8K"), ("Forward", "H200", "16K"), ("Backward", "L20", "8K")]
+    names = [f"{part} Pass (on NVIDIA {gpu}, {size})" for part, gpu, size in runs]
+    assert distinct_labels(names, 24) == [f"{part} (on {gpu}, {size})" for part, gpu, size in runs]

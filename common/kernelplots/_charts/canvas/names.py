@@ -48,7 +48,7 @@ def _settings_text(text: str) -> str:
 def distinct_labels(names: Iterable[object], limit: int) -> list[str]:
     """Of about `limit` characters at most. What all the names share is the first to go."""
     texts = [plain_name(name) for name in names]
-    for trim in (_without_shared_settings, _without_needless_keys, _without_shared_ends):
+    for trim in _TRIMS:
         if len(texts) > 1 and max(map(len, texts)) > limit:
             texts = trim(texts)
 
@@ -90,6 +90,19 @@ def _without_shared_ends(texts: list[str]) -> list[str]:
 
     opening, closing = "…" if head else "", "…" if tail else ""
     return [opening + "".join(each[head : len(each) - tail]) + closing for each in words]
+
+
+def _without_shared_words(texts: list[str]) -> list[str]:
+    """Only those in the middle, since `_without_shared_ends` marks what it takes from the ends."""
+    words = [text.split() for text in texts]
+    shared = set.intersection(*(set(filter(str.isalpha, each[1:-1])) for each in words))
+    return [" ".join(word for word in each if word not in shared) for each in words]
+
+
+_TRIMS = (
+    *(_without_shared_settings, _without_needless_keys),
+    *(_without_shared_ends, _without_shared_words),
+)
 
 
 def _shared_length(sequences: list[list[str]]) -> int:

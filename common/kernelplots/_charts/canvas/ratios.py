@@ -53,6 +53,8 @@ def draw_ratio_bars(
     ratios = [bar.value for bar in bars if math.isfinite(bar.value)] or [1.0]
     is_close = all(1 / _CLOSE < each < _CLOSE for each in ratios)
     has_outlier = max(ratios) > _OUTLIER * statistics.median_low(ratios)
+    # The bar of a great loss would be too short to see.
+    has_outlier |= min(ratios) < max(ratios) / _OUTLIER**2
     as_dots = (is_close or has_outlier) and not is_share(cases)
 
     draw_bars(sheet, ax, all_series, layout, as_dots=as_dots)

@@ -224,7 +224,10 @@ def _ratios(sheet: Sheet, comparisons: list[Comparison]) -> dict[str, str]:
     texts = {}
     for comparison in comparisons:
         for case in comparison.cases:
-            sheet.explain(f"Changes are against {side_labels(comparison, 30)[1]}.")
+            what = (
+                "×: speedup over" if case.metric.words.name == "Speedup" else "Changes are against"
+            )
+            sheet.explain(f"{what} {side_labels(comparison, 30)[1]}.")
             texts[comparison.candidate] = _gain(case)
             if case.low and case.verdict not in CHANGED:
                 texts[comparison.candidate] = f"{_gain(case)} n.s."

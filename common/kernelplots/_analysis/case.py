@@ -4,14 +4,15 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
-from .._collections import group_by
+from .._collections import group_by, unique
 from .._model.enums import COMPARED, Verdict
 from .._model.measurement import Measurement
 from .._model.metric import Metric
 from .._model.names import names_a_limit
-from .._model.row import Origin
+from .._model.row import Origin, Row
 from .._model.shape import Shape
 from .._wording.labels import label
 from .._wording.notes import Note
@@ -85,7 +86,7 @@ class Case:
     @property
     def is_broken(self) -> bool:
         """Whether the candidate's output is wrong, or it fails where the baseline works."""
-        if self.candidate is None or self.excluded:
+        if self.candidate is None or self.excluded or self.candidate.uses_no_memory:
             return False
         if self.candidate.wrong:
             return True
@@ -148,6 +149,14 @@ def baselines_of(cases: Iterable[Case]) -> list[Measurement]:
 
 def candidates_of(cases: Iterable[Case]) -> list[Measurement]:
     return [case.candidate for case in cases if case.candidate]
+
+
+def owners_of(dim: str, rows: Iterable[Row]) -> tuple[str, ...]:
+    """The implementations that have this dimension. Empty if all of them do."""
+    sides = [(row.baseline, row.candidate) if isinstance(row, Case) else (row,) for row in rows]
+    measured = [row for row in chain.from_iterable(sides) if isinstance(row, Measurement)]
+    owners = unique(row.impl for row in measured if dim in row.shape)
+    return () if len(owners) == len({row.impl for row in measured}) else owners
 
 
 def is_share(cases: Sequence[Case]) -> bool:
@@ -256,7 +265,8 @@ def _unmatched_case(match: Match, pairing: Pairing) -> Case:
         if side.wrong:
             return case(verdict=Verdict.WRONG, reason=f"{label(side.impl)} is wrong: {side.wrong}")
         if side.failure:
-            return case(verdict=Verdict.FAILED, reason=f"{label(side.impl)} failed: {side.failure}")
+            what = "uses none" if side.uses_no_memory else f"failed: {side.failure}"
+            return case(verdict=Verdict.FAILED, reason=f"{label(side.impl)} {what}")
 
     present = match.baseline.impl if match.baseline else pairing.candidate_name
     return case(verdict=Verdict.MISSING, reason=f"only {label(present)} has it")

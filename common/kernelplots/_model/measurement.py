@@ -14,6 +14,7 @@ from .._collections import group_by, unique
 from .._wording.labels import label
 from .._wording.notes import GraveNote, Note
 from .._wording.text import label_listing, listing, plural, quote, shape_label, shorten
+from .enums import MetricKind
 from .metric import Metric
 from .row import Origin, varying_dims
 from .shape import Shape
@@ -24,6 +25,7 @@ Floats = NDArray[np.float64]
 SEPARATE_RUNS = "*"
 #: The share of the samples that a band leaves out at each end.
 _BAND_TAIL = 0.1
+_IS_ZERO = re.compile(r"its value is '0([.,]0*)?( ?\w?i?B)?'$")
 _ONLY_NO_VALUE = re.compile(
     r"(?i)has no value|value is '([-–—+\d.e]*|(n/?a|nan|-?inf|none|null)( \(.*)?)'"
 )
@@ -94,6 +96,11 @@ class Measurement(NamedTuple):
     def only_lacks_a_value(self) -> bool:
         """Whether its failure is a blank, a zero or an `N/A`, and no reported crash."""
         return bool(_ONLY_NO_VALUE.search(self.failure))
+
+    @property
+    def uses_no_memory(self) -> bool:
+        """Such a zero is a true result, though it gives no ratio."""
+        return self.metric.kind is MetricKind.MEMORY and bool(_IS_ZERO.search(self.failure))
 
     @property
     def fate(self) -> str:
@@ -213,7 +220,7 @@ def describe_statistic(measurements: Sequence[Measurement]) -> str:
     if len(sample_counts) + len(summaries) < len(valid):
         phrases.append("one number a case, noise not measured")
     if len(phrases) > 1:
-        return "by case, " + " or ".join(phrases)
+        return "depending on the case, " + "; or ".join(phrases)
     return "".join(phrases)
 
 

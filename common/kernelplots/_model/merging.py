@@ -54,7 +54,7 @@ def merge(parts: Sequence[Results]) -> Results:
         return merged.with_notes(
             Note(
                 "Cases that occur in several files or tables are pooled as repeats.",
-                "Pooled across files.",
+                "Repeated cases are pooled.",
             )
         )
     return merged

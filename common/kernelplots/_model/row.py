@@ -5,11 +5,12 @@ from itertools import chain
 from typing import NamedTuple, Protocol, TypeVar
 
 from .._collections import group_by, unique
-from .dim_kinds import is_device, is_plainly_a_size
+from .dim_kinds import describes_problem, is_device, is_plainly_a_size, is_size
 from .shape import Key, Shape, SplitSettings, Value, all_numbers, distinct_values
 
-#: The detail for a device that the text of the file names.
+#: The details for a device and for sizes that the text of the file names.
 MENTIONED_DEVICE = "mentioned_device"
+MENTIONED_SIZES = "mentioned_sizes"
 
 
 class Origin(NamedTuple):
@@ -160,10 +161,21 @@ def independent_dimensions(rows: Sequence[Row]) -> list[Dimension]:
 
 
 def naming_dims(rows: Sequence[Row]) -> list[str]:
-    """Enough to tell the cases apart, and where that is few, the plain sizes that go with them."""
+    """Enough to tell the cases apart, with their kind and, if there is room, their sizes."""
     varying = varying_dims(rows)
     if len(varying) < 2:
         return varying
-    independent = independent_dims(rows)
-    with_sizes = [dim for dim in varying if dim in independent or is_plainly_a_size(dim)]
-    return with_sizes if len(with_sizes) <= _MAX_NAMING_DIMS else independent
+    needed = independent_dims(rows)
+    columns = {dim: [row.shape.get(dim) for row in rows] for dim in varying}
+
+    # `seq=512` may tell a case apart, but only `rope` says what it is.
+    if not any(all(isinstance(value, str) for value in columns[dim]) for dim in needed):
+        kinds = [dim for dim in varying if describes_problem(dim) and not is_size(dim)]
+        needed += kinds[:1]
+
+    # `M`, `N` and `K` may be equal by choice, whereas `size` and `N` are then one thing.
+    spelled_out = [columns[dim] for dim in needed if len(dim) > 1]
+    sizes = [dim for dim in varying if is_plainly_a_size(dim) and columns[dim] not in spelled_out]
+    if len({*needed, *sizes}) <= _MAX_NAMING_DIMS:
+        needed += sizes
+    return [dim for dim in varying if dim in needed]

@@ -33,7 +33,7 @@ class LeftOut(Enum):
     DERIVED = "it follows from the other columns"
     REFERENCE = "it copies the value of another row"
     WORK_COUNT = "a count of work, and no rate"
-    QUANTITY_WITHOUT_UNIT = "it has no unit, which --unit would give"
+    QUANTITY_WITHOUT_UNIT = "its unit is not known; give it with --unit"
     NUMBERS_WITHOUT_UNIT = "numbers without a unit; give --dim if it is a dimension"
     NOT_CHOSEN = "not among the chosen values"
     CHOSEN_ELSEWHERE = "the chosen values are in another table"
@@ -79,7 +79,9 @@ class Tally(NamedTuple):
         for (file, reason), own in group_by(unread, attrgetter("file", "reason")).items():
             first, *others = unique(quote(each.column) for each in own)
             rest = f" The same goes for {listing(others, 5)}." if others else ""
-            notes.append(Note(f"{file}: the column {first} was left out: {reason.value}.{rest}"))
+            # A report's reader cannot give flags, so the advice is left to `inspect`.
+            why = reason.value.partition(";")[0]
+            notes.append(Note(f"{file}: the column {first} was not compared, since {why}.{rest}"))
         return unique(notes)
 
 

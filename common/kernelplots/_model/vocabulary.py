@@ -102,7 +102,8 @@ STATISTICS = {
     **dict.fromkeys(("max", "maximum"), "max"),
     **dict.fromkeys(("low", "lo", "lower"), "low"),
     **dict.fromkeys(("high", "hi", "upper"), "high"),
-    **dict.fromkeys(("var", "variance", "sem", "stderr", "iqr", "mad"), "other"),
+    **dict.fromkeys(("var", "variance", "sem", "stderr", "mad"), "other"),
+    "iqr": "iqr",
     **dict.fromkeys(("ci", "ci95", "err", "error"), "other"),
     "q1": "p25",
     "q3": "p75",
@@ -152,6 +153,10 @@ ACCELERATOR = re.compile(
     r"(?<![\w-])(?:(?:RTX|GTX|RX) ?A?\d{3,4}(?: ?(?:Ti|SUPER|Super|XTX?|Ada|Laptop))*"
     r"|(?:[AHBV]|G[HB])[1-8]00|H20|L[24]0S?|(?:Tesla|NVIDIA) [A-Z]\d{1,2}[A-Z]?|MI\d{3}[AX]?"
     r"|Ascend ?\d{3}[A-Z]?\d?|Apple M\d(?: (?:Pro|Max|Ultra))?)(?!\w)"
+)
+PROCESSOR_MODEL = re.compile(
+    r"\b(?:Xeon(?:\(R\))?|EPYC|Ryzen|Threadripper|Core Ultra|i[3579](?=-))"
+    r"(?:[ -][\w()]+){0,3}?[ -]\d{3,5}[A-Z\d]*"
 )
 
 # Implementations and the parts of an operation

@@ -1,5 +1,6 @@
 """Detect a file's format, and turn its tables into Results."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -16,7 +17,7 @@ from .._model.dim_kinds import is_device
 from .._model.merging import merge
 from .._model.names import UNNAMED, find_name, name_key
 from .._model.results import Results
-from .._model.row import MENTIONED_DEVICE, Origin
+from .._model.row import MENTIONED_DEVICE, MENTIONED_SIZES, Origin
 from .._model.tally import LeftOut, Omission, Tally, sum_tallies
 from .._roles import NOT_COLUMNS, Roles, check_roles, named_columns
 from .._saved_roles import SavedRoles, overriding, saved_roles, without_columns
@@ -30,7 +31,7 @@ from .meta import parse_origin, read_origin
 from .overruled import overruled_roles
 from .results.interpret import interpret
 from .schema import Layout, NoMeasurements, Role
-from .text.captions import stated_unit
+from .text.captions import sizes_stated_once, stated_unit
 from .text.document import Document, load, name_of
 from .text.non_data_rows import without_totals
 from .text.paired import split_paired_columns
@@ -138,7 +139,7 @@ def examine_document(
     format_name, tables = detect(document, flags.get("pattern") or saved.roles.get("pattern"))
     columns = unique(chain.from_iterable(table.names for table in tables))
     roles = overriding(_fitting_roles(saved, columns, document.name), flags)
-    origin = _with_mentioned_device(origin, document, tables)
+    origin = _with_mentions(origin, document, tables)
     reading = _read_detected(document, format_name, tables, origin, roles, dims)
 
     # A saved unit may be for other versions of the file, so only a flag must have an effect.
@@ -146,15 +147,21 @@ def examine_document(
     return reading._replace(overruled=overruled)
 
 
-def _with_mentioned_device(origin: Origin, document: Document, tables: list[Table]) -> Origin:
-    """It may not be the device that measured, so only the report's set-up repeats it."""
-    is_known = origin.device or any(
-        each.device or any(map(is_device, each.names)) for each in tables
-    )
-    names = unique(vocabulary.ACCELERATOR.findall(document.text[: 2**16]))
-    if is_known or len(set(map(name_key, names))) != 1:
-        return origin
-    return origin._replace(details=(*origin.details, (MENTIONED_DEVICE, names[0])))
+def _with_mentions(origin: Origin, document: Document, tables: list[Table]) -> Origin:
+    """The text may speak of another run, so only the report's set-up repeats what it says."""
+    text = document.text[: 2**16]
+    columns = unique(chain.from_iterable(table.names for table in tables))
+    details = list(origin.details)
+
+    is_known = origin.device or any(each.device for each in tables) or any(map(is_device, columns))
+    names = vocabulary.ACCELERATOR.findall(text)
+    if not names and not re.search("(?i)[gn]pu|cuda", text):
+        names = vocabulary.PROCESSOR_MODEL.findall(text)
+    if not is_known and len(set(map(name_key, names))) == 1:
+        details.append((MENTIONED_DEVICE, names[0].replace("(R)", "")))
+    if sizes := sizes_stated_once(text, columns):
+        details.append((MENTIONED_SIZES, ", ".join(sizes)))
+    return origin._replace(details=tuple(details))
 
 
 def _fitting_roles(saved: SavedRoles, columns: Sequence[str], file: str) -> Roles:

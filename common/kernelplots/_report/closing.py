@@ -5,12 +5,14 @@ from operator import attrgetter
 from pathlib import PurePath
 from typing import NamedTuple
 
+from .._analysis.case import owners_of
 from .._analysis.history.runs import short_hashes
 from .._collections import group_by, unique
 from .._model.dim_kinds import is_device
-from .._model.row import MENTIONED_DEVICE, Origin, Row, fixed_dims, origins_of
+from .._model.row import MENTIONED_DEVICE, MENTIONED_SIZES, Origin, Row, fixed_dims, origins_of
 from .._wording.labels import label
 from .._wording.text import (
+    label_listing,
     listing,
     looks_like_a_path,
     setting_label,
@@ -30,6 +32,7 @@ _TOPICS = {
         "peak_gbs",
         "peak_tflops",
     ),
+    "Sizes": (MENTIONED_SIZES,),
     "Method": ("cache", "warmup", "runs"),
     "Software": ("software",),
 }
@@ -47,10 +50,11 @@ def closing_blocks(rows: Sequence[Row], method: Sequence[str], notes: Sequence[s
     by_topic = group_by(fixed_dims(rows).items(), lambda item: _topic_of(*item))
     by_topic.pop("", None)
     for topic, own in sorted(by_topic.items(), reverse=True):
-        texts = [
-            label(value) if topic in ("Section", "Device") else setting_label(dim, value)
-            for dim, value in own
-        ]
+        texts = []
+        for dim, value in own:
+            text = label(value) if topic in ("Section", "Device") else setting_label(dim, value)
+            owners = owners_of(dim, rows)
+            texts.append(f"{text} (only {label_listing(owners, 2)})" if owners else text)
         facts.append(f"{topic}: {short_hashes(listing(texts))}.")
     facts += _describe_origins(origins_of(rows))
     return [Heading("Set-up"), Bullets(facts), *caveat_blocks(notes)]
@@ -88,7 +92,7 @@ def _facts_of(origin: Origin) -> list[_Fact]:
         facts.append(_Fact("Method", origin.timer))
     for name, text in origin.details:
         topic = next((topic for topic, names in _TOPICS.items() if name in names), "Recorded")
-        if name == MENTIONED_DEVICE:
+        if name in (MENTIONED_DEVICE, MENTIONED_SIZES):
             text += ", according to the file's text"
         elif name != "software":
             text = f"{name.replace('_', ' ')} {text}"

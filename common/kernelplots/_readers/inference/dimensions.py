@@ -19,6 +19,7 @@ from ..._model.names import name_key, split_words
 from ..._model.tally import LeftOut
 from ..schema import Outcome, Role
 from ..text.column import Factors, factorize
+from ..text.numbers import looks_numeric
 from ..text.table import Table
 from .by_products import (
     is_copied_reference,
@@ -63,6 +64,8 @@ def find_dimensions(fields: list[Field], table: Table) -> None:
     leading = _before_measurements(fields)
     inferred = [field for field in fields if not field.is_explicit and field.name not in table.dims]
 
+    if _numbers_the_names(fields) and fields[0] in inferred:
+        fields[0].ignore(LeftOut.ROW_INDEX)
     _settle_leading(leading, with_role(fields, Role.MEASUREMENT))
     _settle_trailing(fields, table.row_count)
     _settle_indexes(fields)
@@ -94,6 +97,17 @@ def find_dimensions(fields: list[Field], table: Table) -> None:
 
 def _before_measurements(fields: list[Field]) -> list[Field]:
     return list(takewhile(lambda field: field.role is not Role.MEASUREMENT, fields))
+
+
+def _numbers_the_names(fields: list[Field]) -> bool:
+    """As `Step` does in a ladder of optimisations, where each row has a name of its own."""
+    if len(fields) < 3 or fields[0].role or describes_problem(fields[0].name):
+        return False
+    first, second = fields[0].column, fields[1].column
+    numbers = [int(text) for text in first.texts if text.isdecimal()]
+    counts_up = len(numbers) >= 4 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    has_names = len(second.texts) == len(second.codes) and not any(map(looks_numeric, second.texts))
+    return counts_up and numbers[0] < 2 and has_names and not is_setting(first.name)
 
 
 def _settle_leading(leading: list[Field], measurements: list[Field]) -> None:
@@ -149,12 +163,12 @@ def _names_the_winner(field: Field, fields: list[Field]) -> bool:
 def _why_no_dimension(field: Field) -> LeftOut | None:
     if not field.examples:
         return LeftOut.EMPTY
+    if field.is_named_as_share or ("%" in field.name and field.holds_percentages):
+        return LeftOut.STORED_SHARE
     # A number that is the same in every row, such as `cuda_runtime`, was not measured.
     is_constant = len(field.column.texts) == 1 and len(field.column.codes) > 2
     if field.is_numeric and field.header.names_a_quantity and not is_constant:
         return LeftOut.QUANTITY_WITHOUT_UNIT
-    if field.is_named_as_share or ("%" in field.name and field.holds_percentages):
-        return LeftOut.STORED_SHARE
     is_number = field.is_fractional or (field.is_numeric and field.header.names_a_quantity)
     return LeftOut.NUMBERS_WITHOUT_UNIT if is_number else None
 

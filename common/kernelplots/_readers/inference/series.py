@@ -48,7 +48,11 @@ def find_series(measurements: list[Field], table: Table, roles: Roles) -> list[S
     for columns in _group_by_quantity(measurements):
         value = min(columns, key=_preference)
         statistic = value.header.statistic
-        if statistic in ("std", "cv", "other") and not value.is_explicit and not value.header.name:
+        if (
+            statistic in ("std", "cv", "iqr", "other")
+            and not value.is_explicit
+            and not value.header.name
+        ):
             _ignore_all(columns, LeftOut.LONE_SPREAD)
         elif "values" in roles and not value.is_explicit:
             _ignore_all(columns, LeftOut.NOT_CHOSEN)
@@ -166,7 +170,8 @@ def _most_robust_spread(by_statistic: dict[str, Field]) -> dict[str, Field]:
     for deviation in ("std", "cv"):
         if deviation in by_statistic:
             return {deviation: by_statistic[deviation]}
-    return {}
+    # Both quartiles lie within one interquartile range of the median.
+    return {"std": by_statistic["iqr"]} if "iqr" in by_statistic else {}
 
 
 def _unit_of(value: Field, table: Table, roles: Roles) -> Unit | None:

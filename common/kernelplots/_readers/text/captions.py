@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ..._collections import group_by
 from ..._model import vocabulary
 from ..._model.dim_kinds import is_size
 from ..._model.enums import MetricKind
@@ -51,7 +52,8 @@ def _with_equals_signs(text: str) -> str:
 def title_of(text: str) -> str:
     """What a line says besides its settings."""
     text = _PAIR.sub("", _with_equals_signs(text)) if pairs_in(text) else text[:1000]
-    text = re.sub(r"\([\s,;]*\)|\[[\s,;]*\]", "", text).strip(_DECORATION + ",;|")
+    text = re.sub(r"\([\s,;]*\)|\[[\s,;]*\]", "", text).replace("`", "")
+    text = text.strip(_DECORATION + ",;|")
     if text.count("<") > text.count(">") and re.search(r"<\w+$", text):
         text += ">"
     if text.startswith("[") and text.find("]") == len(text) - 1:
@@ -119,11 +121,7 @@ def with_captions(sections: Sequence[tuple[Sequence[Table], Sequence[str]]]) -> 
     ]
     are_distinct = len(set(places)) == len(sections)
     are_names = len(set(titles)) > 1 and all(0 < len(title.split()) <= 3 for title in titles)
-    # Numbered repeats are pooled, so their numbers must not stand in for titles that differ.
-    are_repeats = (
-        not set(all_settings[0]).isdisjoint(vocabulary.REPEAT_NUMBERS) if titles else False
-    )
-    needs_titles = not are_distinct or are_names or (are_repeats and len(set(titles)) > 1)
+    needs_titles = not are_distinct or are_names or _repeats_differ(all_settings, titles)
 
     found = []
     taken: dict[object, list[str]] = {}
@@ -137,6 +135,16 @@ def with_captions(sections: Sequence[tuple[Sequence[Table], Sequence[str]]]) -> 
             table = table.with_dim("table", namesakes[-1]) if needs_titles else table
             found.append(table.with_dim("section", str(place[0])) if headings else table)
     return found
+
+
+def _repeats_differ(all_settings: Sequence[dict[str, str]], titles: Sequence[str]) -> bool:
+    """Numbered repeats are pooled, so their numbers must not stand in for titles that differ."""
+    title_of_case: dict[object, str] = {}
+    for settings, title in zip(all_settings, titles, strict=True):
+        case = tuple(each for each in settings.items() if each[0] not in vocabulary.REPEAT_NUMBERS)
+        if len(case) < len(settings) and title_of_case.setdefault(case, title) != title:
+            return True
+    return False
 
 
 def _settings_of_each(captions: Sequence[Sequence[str]]) -> list[dict[str, str]]:
@@ -229,3 +237,21 @@ def stated_unit(document: Document) -> tuple[str, Line] | None:
             if unit and unit.kind is not MetricKind.MEMORY:
                 found.setdefault(unit, (statement["unit"], line))
     return next(iter(found.values())) if len(found) == 1 else None
+
+
+#: As in `N=4096` and `M=N=K=4096`.
+_STATED_SIZE = re.compile(r"(?<![\w.=-])((?:[A-Za-z_]++ ?= ?){1,4})(\d[\dx×]*+[kKM]?)(?![\w.]\w)")
+
+
+def sizes_stated_once(text: str, columns: Sequence[str]) -> list[str]:
+    """The sizes that the text gives only one value, and that no column holds."""
+    # Where some size has several values, the others may belong to only a part of the results.
+    values = group_by(_STATED_SIZE.findall(text), lambda found: found[0].replace(" ", ""))
+    stated = []
+    for keys, found in values.items():
+        name = keys.partition("=")[0]
+        if is_size(name) and not find_name(name, columns):
+            if len({value for _, value in found}) > 1:
+                return []
+            stated.append(f"{keys}{found[0][1]}")
+    return stated

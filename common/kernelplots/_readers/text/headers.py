@@ -13,7 +13,7 @@ from ..._model.names import split_words
 
 #: A word of snake_case or CamelCase with any digits after it, a number, or a run of other letters.
 _TOKEN = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-zµμ]+\d*|\d+|[^\W\d_A-Za-z]+")
-_PUNCTUATION = " _-:,./"
+_PUNCTUATION = " _-:,./*†"
 _MAX_TOKENS_IN_UNIT = 5
 
 #: Chinese has no spaces, so the word for the quantity runs on from the name.
@@ -209,7 +209,8 @@ def _token_spans(text: str) -> Iterator[tuple[int, int]]:
 def _is_meant_as_unit(unit: Unit, before: str, spelled: str, after: str) -> bool:
     # `size_mb` is a dimension, and `peak_mem_mb` a measurement.
     if unit.kind is MetricKind.MEMORY:
-        says_memory = not vocabulary.MEMORY_WORDS.isdisjoint(split_words(f"{before} {after}"))
+        words = set(split_words(f"{before} {after}"))
+        says_memory = bool(words & {*vocabulary.MEMORY_WORDS, "peak"})
         return says_memory and spelled.casefold() != "b"
 
     # `throughput_ms` contradicts itself, whereas `rate_limiter_ms` names a kernel.

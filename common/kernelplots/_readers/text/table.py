@@ -117,12 +117,16 @@ class Table:
     def with_unread_lines(self, reason: LeftOut, lines: Sequence[int]) -> Self:
         if not lines:
             return self
-        note = Note(
+        text = (
             f"{self.short_name}: numbers in another form than the results were not read, at line "
-            f"{listing(tuple(sorted(lines)), 5)}. Give them as a file of their own, or use "
-            "--pattern."
+            f"{listing(tuple(sorted(lines)), 5)}."
         )
-        return self.with_omission(reason, len(lines), note)
+        # One stray line is other output, and needs no advice.
+        if reason is not LeftOut.TEXT or len(lines) > 1:
+            text += " Give them as a file of their own, or use --pattern."
+        else:
+            text = f"{self.short_name}: line {lines[0]} is unlike the results, and was skipped."
+        return self.with_omission(reason, len(lines), Note(text))
 
     @property
     def caveats(self) -> list[Note]:

@@ -28,6 +28,7 @@ from .._wording.labels import label
 from .._wording.notes import Doubt, GraveNote, Note, single_run
 from .._wording.text import duration, listing, plural, ratio, ratio_at, shape_label
 from .case import Case, baselines_of, candidates_of
+from .coverage import is_suspect, without_repeats
 from .ranking import merit
 from .stats import samples_needed
 
@@ -76,7 +77,7 @@ def find_caveats(all_cases: Sequence[Case], baseline: str, candidate: str) -> li
 
 
 def other_metric_caveats(
-    cases: Sequence[Case], other_findings: Sequence[Case], metric: Metric
+    cases: Sequence[Case], other_cases: Sequence[Case], metric: Metric
 ) -> Iterator[Note]:
     stand_ins = [case.metric.name for case in cases if case.metric.name != metric.name]
     if stand_ins:
@@ -84,15 +85,24 @@ def other_metric_caveats(
         text = f"Compared in {listing(unique(stand_ins))}, for want of {metric.name}: {count}."
         yield GraveNote(text, f"{count} compared in another metric.")
 
+    other_findings = without_repeats(other_cases, cases)
     for name, own in group_by(other_findings, attrgetter("metric.label")).items():
         dims = naming_dims([*cases, *own]) if any(case.verdict in CHANGED for case in own) else []
         for verdict, direction in ((Verdict.SLOWER, "worse"), (Verdict.FASTER, "better")):
             if changed := [case for case in own if case.verdict is verdict]:
+                # The count agrees with the table of metrics, which has the repeats too.
+                if verdict is Verdict.FASTER:
+                    faster = (case for case in other_cases if case.verdict is verdict)
+                    changed = [case for case in faster if case.metric.label == name]
                 extreme = max(changed, key=lambda case: abs(math.log(case.speedup)))
                 at = ratio_at(extreme.speedup, extreme.shape, dims)
                 finding = f"{direction} in {plural(len(changed), 'case')}"
                 text = f"The candidate's {name} is {finding}, as far as {at}."
                 yield Note(text, f"In {name}: {finding}.")
+        if free := [row for row in candidates_of(own) if row.uses_no_memory]:
+            yield Note(f"The candidate's {name} is 0 in {plural(len(free), 'case')}.")
+        if grown := [case for case in own if is_suspect(case) and not case.is_compared]:
+            yield Note(f"The candidate's {name} may be worse in {plural(len(grown), 'case')}.")
         if lost := [case for case in own if case.is_broken or case.candidate is None]:
             text = f"The candidate has no valid {name} in {plural(len(lost), 'case')}."
             yield Note(text, text)

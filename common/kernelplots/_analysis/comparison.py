@@ -213,7 +213,7 @@ class Comparison(Dataset[Case]):
     def caveats(self) -> tuple[Note, ...]:
         return (
             *self.input_notes,
-            *other_metric_caveats(self.rows, self.other_findings, self.metric),
+            *other_metric_caveats(self.rows, self.other_cases, self.metric),
             *find_caveats(self.rows, self.baseline, self.candidate),
             *self._advice_on_noise(),
             *self._unmeasured_shapes(),

@@ -121,6 +121,8 @@ def is_suspect(case: Case) -> bool:
         if case.verdict is not Verdict.INCONCLUSIVE or speedup >= 1:
             return False
     elif case.only_baseline_broke and case.baseline and case.candidate:
+        if case.baseline.uses_no_memory:
+            return True
         # A baseline that failed in some trials must not excuse a loss.
         ratio = case.baseline.surviving_value / case.candidate.value
         speedup = 1 / ratio if case.metric.higher_is_better else ratio

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from .._model.dataset import Dataset
+from .._model.names import find_name
 from .._model.shape import Shape
 from .._wording.labels import declared_value_label, label
 from .._wording.text import (
@@ -197,13 +198,19 @@ _MAX_SHAPE_COLUMNS = 6
 _READERS_NAMES = {"table": "Case", "label": "Variant", "section": "Section"}
 
 
+def column_title(dim: str, dims: Sequence[str]) -> str:
+    """A name that a reader made up gives way to a plainer one, unless the file has that too."""
+    title = _READERS_NAMES.get(label(dim), label(dim))
+    return label(dim).capitalize() if title != dim and find_name(title, dims) else title
+
+
 def shape_columns_of(
     dims: Sequence[str],
 ) -> tuple[list[TableColumn], Callable[[Shape], list[Cell]]]:
     """The columns that tell shapes apart, and what gives a shape's cells under them."""
     if len(dims) > _MAX_SHAPE_COLUMNS:
         return left_columns("Shape"), lambda shape: [shape_label(shape, dims)]
-    titles = [_READERS_NAMES.get(text, text) for text in map(label, dims)]
+    titles = [column_title(dim, dims) for dim in dims]
     return left_columns(*titles), lambda shape: shape_cells(shape, dims)
 
 

@@ -8,6 +8,7 @@ from .._analysis.case import Case
 from .._analysis.comparison import Comparison
 from .._analysis.groups import split_by_kind
 from .._collections import group_by, unique
+from .._model.dim_kinds import is_computed, is_declared, is_plainly_a_size, is_setting
 from .._model.enums import Verdict
 from .._model.measurement import Measurement, describe_statistic
 from .._model.metric import NEUTRAL_WORDS, RatioWords
@@ -26,6 +27,7 @@ from .blocks import (
     RatioAtCell,
     RatioCell,
     TableBlock,
+    column_title,
     left_columns,
     right_columns,
     shape_columns_of,
@@ -65,12 +67,13 @@ def comparison_answer(comparison: Comparison) -> list[Block]:
         prefix = f"{impl}, " if impl else ""
         for dim, groups in split_by_kind(part).items():
             for value, group in groups.items():
-                rows_by_dim[label(dim)].append((f"{prefix}{value_cell(dim, value)}", group))
+                rows_by_dim[dim].append((f"{prefix}{value_cell(dim, value)}", group))
     for dim, rows in rows_by_dim.items():
-        table = summary_table(rows, dim, with_shapes=False)
+        title = column_title(dim, comparison.dims)
+        table = summary_table(rows, title, with_shapes=False)
         # A long table would push the figure off the first screen.
-        is_long = len(rows) > _MAX_OPEN_GROUPS and dim != label(comparison.group)
-        blocks.append(table._replace(fold=f"By {dim}") if is_long else table)
+        is_long = len(rows) > _MAX_OPEN_GROUPS and dim != comparison.group
+        blocks.append(table._replace(fold=f"By {title}") if is_long else table)
     return blocks
 
 
@@ -201,7 +204,9 @@ def case_table(comparison: Comparison, cases: Sequence[Case], fold: str = "") ->
     if comparison.coverage.only_in_other_metrics:
         dims = tuple(varying_dims([*comparison.rows, *cases]))
     elif len(dims) > _MAX_SHAPE_COLUMNS:
-        dims = tuple(comparison.naming_dims)
+        dims = comparison.naming_dims
+    else:
+        dims = tuple(dim for dim in dims if not _is_by_product(comparison, dim))
     shape_columns, cells_of = shape_columns_of(dims)
     has_intervals = any(case.low for case in cases)
 
@@ -227,11 +232,19 @@ def case_table(comparison: Comparison, cases: Sequence[Case], fold: str = "") ->
     return TableBlock(columns + left_columns("Verdict"), rows, fold)
 
 
+def _is_by_product(comparison: Comparison, dim: str) -> bool:
+    """Such as a checksum: a number that follows from the others, and that nobody chose."""
+    is_chosen = is_plainly_a_size(dim) or is_setting(dim) or is_computed(dim) or is_declared(dim)
+    if is_chosen or dim in comparison.naming_dims:
+        return False
+    return comparison.dimension(dim).is_numeric
+
+
 def measurement_cell(measurement: Measurement | None) -> Cell:
     if measurement is None:
         return ""
     if measurement.failure:
-        return "failed"
+        return "0" if measurement.uses_no_memory else "failed"
     return AmountCell(measurement.value, measurement.metric.unit, shape_label(measurement.chosen))
 
 

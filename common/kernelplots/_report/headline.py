@@ -73,6 +73,8 @@ def _finding(comparison: Comparison) -> str:
         extent = f"{coverage.compared:,} of {extent}"
 
     geomean = f"geomean {comparison.describe_geomean()}"
+    if comparison.metric.qualifier and len(comparison.by_metric) > 1:
+        geomean += f" in {comparison.metric.label}"
     if counts[Verdict.FASTER] or counts[Verdict.SLOWER]:
         claim = _change(comparison)
         if is_partial:

@@ -45,7 +45,7 @@ def escape_markdown(text: str, *, opens_line: bool = False) -> str:
             is_markup = True
 
         # In `[64, 128, 256]` the middle number stays with its brackets.
-        continues_list = previous.endswith(",") and re.fullmatch(r"[\d.,]+", word)
+        continues_list = previous.endswith((",", "->")) and re.fullmatch(r"\(?[\d.,)]+", word)
         if runs and (runs[-1][0] == is_markup or continues_list):
             runs[-1][1].append(word)
         else:

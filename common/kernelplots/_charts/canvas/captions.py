@@ -9,6 +9,7 @@ from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
+from ..._analysis.case import owners_of
 from ..._analysis.comparison import Comparison
 from ..._analysis.history.history import History
 from ..._analysis.ranking import Contests, merit
@@ -187,13 +188,10 @@ def _fixed_dim_facts(rows: Sequence[Row], placed_dims: set[str]) -> Iterator[str
             fact = shorten(plain_name(setting_label(dim, value)), 60)
 
         # A setting that only some implementations have says whose it is.
-        having = [row for row in rows if dim in row.shape]
-        owners = unique(row.impl for row in having if isinstance(row, Measurement))
-        if len(having) < len(rows) and isinstance(value, str) and len(value) > _MAX_SETTING_LENGTH:
-            continue
-        if owners and len(having) < len(rows):
-            fact += f" ({label_listing(owners, 2)})"
-        yield fact
+        if not (owners := owners_of(dim, rows)):
+            yield fact
+        elif len(str(value)) <= _MAX_SETTING_LENGTH:
+            yield f"{fact} ({label_listing(owners, 2)})"
 
 
 def _only_records_the_run(dim: str) -> bool:
@@ -229,7 +227,7 @@ def _footer(
     if fixed:
         sentences.insert(0, f"{listing(fixed, max(110 // max(map(len, fixed)), 1))}.")
     if unplaced_dims:
-        sentences.append(f"Also changing: {label_listing(unplaced_dims, 3)}.")
+        sentences.append(f"The cases also differ in {label_listing(unplaced_dims, 3)}.")
     sentences += lesser
 
     def fits(text: str) -> bool:

@@ -154,7 +154,11 @@ def _location(module: object) -> str:
             location = next(iter(attributes["__spec__"].submodule_search_locations))
     except (AttributeError, LookupError, TypeError, StopIteration):
         return ""
-    return os.path.abspath(location) if isinstance(location, str) else ""  # noqa: PTH100
+    if not isinstance(location, str):
+        return ""
+    # This runs for every module at every figure, and nearly all have a plain absolute path.
+    is_plain = location.startswith(os.sep) and ".." not in location
+    return location if is_plain else os.path.abspath(location)  # noqa: PTH100
 
 
 def _package_of(module_name: str) -> str:

@@ -10,14 +10,12 @@ from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
-import numpy as np
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import same_color
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
-from PIL import Image
 
 from ..._errors import InputError
 from ..._files import CREATOR, FIGURE_FORMAT
@@ -27,6 +25,7 @@ from ..plotted import Plotted
 from .hints import Spot
 from .in_place import root_figure
 from .page_size import current_page
+from .png import encode_png
 from .settings import Settings, applying_theme, using_settings
 from .sheet import plotted_on, spots_on
 from .theme import DARK
@@ -128,10 +127,7 @@ def _as_png(figure: Figure) -> bytes:
     # savefig would draw twice, once for the layout engine, and would put matplotlib's version in.
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
-    output = io.BytesIO()
-    picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    picture.save(output, "png", compress_level=1)
-    return output.getvalue()
+    return encode_png(canvas.buffer_rgba())
 
 
 def _as_vectors(figure: Figure, file_format: str) -> bytes:

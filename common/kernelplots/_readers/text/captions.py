@@ -245,6 +245,8 @@ _STATED_SIZE = re.compile(r"(?<![\w.=-])((?:[A-Za-z_]++ ?= ?){1,4})(\d[\dx×]*+[
 
 def sizes_stated_once(text: str, columns: Sequence[str]) -> list[str]:
     """The sizes that the text gives only one value, and that no column holds."""
+    if "=" not in text:
+        return []
     # Where some size has several values, the others may belong to only a part of the results.
     values = group_by(_STATED_SIZE.findall(text), lambda found: found[0].replace(" ", ""))
     stated = []

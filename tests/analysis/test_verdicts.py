@@ -205,3 +205,27 @@ def test_printed_precision_is_part_of_the_uncertainty(write, pair, expected):
     comparison = kp.compare(kp.read(write(f"n,base_ms,new_ms\n1,{pair}\n")))
     assert comparison.cases[0].verdict == expected
     assert ("more digits" in " ".join(comparison.notes)) == (expected == "inconclusive")
+
+
+def with_host_time(write, name, host_us):
+    rows = [f"1,k,{trial},{50 + trial / 100},{host_us + trial / 10}" for trial in range(20)]
+    return kp.read(write("\n".join(["N,impl,trial,time_us,host_time_us", *rows]), name))
+
+
+@pytest.mark.parametrize("threshold", [None, 2])
+@pytest.mark.parametrize(
+    ("before", "after", "passes"),
+    [(30, 80, True), (8, 20, True), (600, 700, True), (50, 200, False), (500, 650, False)],
+)
+def test_the_hosts_time_differs_between_processes_without_any_change(
+    write, before, after, passes, threshold
+):
+    old, new = with_host_time(write, "a.csv", before), with_host_time(write, "b.csv", after)
+    assert kp.compare(old, new, threshold=threshold).passes() == passes
+
+
+@pytest.mark.parametrize(("newest", "passes"), [(80, True), (190, False)])
+def test_a_history_allows_for_the_hosts_noise_too(write, newest, passes):
+    times = [31, 33, 30, 36, 32, 35, 31, 34, newest]
+    runs = [with_host_time(write, f"{night}.csv", time) for night, time in enumerate(times)]
+    assert kp.history(*runs).passes() == passes

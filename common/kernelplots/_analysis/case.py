@@ -181,6 +181,8 @@ class Pairing(NamedTuple):
     separate_files: bool
     #: As a fraction. None for the default.
     threshold: float | None
+    #: The host's time beside the device's is far noisier, so it has a threshold of its own.
+    is_host_time: bool = False
 
 
 def judge_cases(
@@ -226,7 +228,12 @@ def _judge_matches(matches: list[Match], pairing: Pairing) -> list[Case]:
         if baseline and candidate and baseline.ok and candidate.ok:
             valid_pairs[index] = baseline, candidate
     pairs = list(valid_pairs.values())
-    judged = judge(pairs, pairing.threshold, separate_runs=pairing.separate_files)
+    judged = judge(
+        pairs,
+        pairing.threshold,
+        separate_runs=pairing.separate_files,
+        is_host_time=pairing.is_host_time,
+    )
     judgements = dict(zip(valid_pairs, judged, strict=True))
 
     cases = []

@@ -35,7 +35,6 @@ from .control import without_drift
 from .coverage import shape_of, shapes_covered_by
 from .gate import Policy
 from .sides import Side, Sides, choose_sides
-from .verdicts import THRESHOLD_HOST
 from .workload import with_calls_from_column, with_calls_from_workload
 
 
@@ -253,10 +252,8 @@ def _judge_other_metric(
     baselines: list[list[Measurement]], candidate: list[Measurement] | None, pairing: Pairing
 ) -> list[Case]:
     """In a metric that nobody asked for, what cannot be paired is unmatched, and not refused."""
-    # The host's time varies much more between processes than the device's.
-    if candidate and candidate[0].metric.name == "host time" and pairing.threshold is None:
-        pairing = pairing._replace(threshold=THRESHOLD_HOST)
     if candidate:
+        pairing = pairing._replace(is_host_time=candidate[0].metric.is_host_time)
         with suppress(InputError):
             cases, _ = judge_cases(baselines, candidate, pairing)
             return cases

@@ -126,7 +126,9 @@ def is_suspect(case: Case) -> bool:
         # A baseline that failed in some trials must not excuse a loss.
         ratio = case.baseline.surviving_value / case.candidate.value
         speedup = 1 / ratio if case.metric.higher_is_better else ratio
-    factor = 1 + 2 * THRESHOLD_HOST if case.metric.name == "host time" else SUSPECT_FACTOR
+    factor = SUSPECT_FACTOR
+    if case.metric.is_host_time:
+        factor = 1 + max(2 * THRESHOLD_HOST, case.threshold)
     return speedup < 1 / factor
 
 

@@ -24,6 +24,8 @@ THRESHOLD_PAIRED = 0.01
 THRESHOLD_WITHIN_RUN = 0.02
 THRESHOLD_ACROSS_RUNS = 0.05
 THRESHOLD_HOST = 0.25
+#: On an H200's host, one Triton launch took from 24 to 102 µs, depending on the process.
+_HOST_NOISE_US = 75.0
 #: A change by this factor is not hidden by a long tail of slow samples.
 _LARGE = 1.5
 
@@ -61,8 +63,17 @@ class _Evidence(NamedTuple):
     sets_threshold: bool = False
 
 
+def host_threshold(time_us: float) -> float:
+    """The smallest change in the host's time that counts between two processes."""
+    return max(THRESHOLD_HOST, _HOST_NOISE_US / time_us)
+
+
 def judge(
-    pairs: Sequence[Pair], threshold: float | None, *, separate_runs: bool
+    pairs: Sequence[Pair],
+    threshold: float | None,
+    *,
+    separate_runs: bool,
+    is_host_time: bool = False,
 ) -> list[Judgement]:
     """Judge (baseline, candidate) pairs together, since the correction runs across all of them."""
     fractions = [_as_speedup(*pair) for pair in pairs]
@@ -77,7 +88,11 @@ def judge(
     judgements = []
     for index, (numerator, denominator) in enumerate(fractions):
         evidence = tested.get(index) or _from_bands(numerator, denominator)
-        if threshold is not None:
+        if is_host_time and not separate_runs and _share_their_runs(numerator, denominator):
+            applied = THRESHOLD_HOST
+        elif is_host_time:
+            applied = host_threshold(min(numerator.value, denominator.value))
+        elif threshold is not None:
             applied = threshold
         elif index in paired:
             applied = THRESHOLD_PAIRED

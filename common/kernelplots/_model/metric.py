@@ -147,6 +147,10 @@ class Metric:
         return self.kind is MetricKind.ERROR
 
     @property
+    def is_host_time(self) -> bool:
+        return self.name == "host time"
+
+    @property
     def qualifier(self) -> str:
         return self.name.rpartition(" ")[0]
 

@@ -23,6 +23,7 @@ from ..._wording.text import listing, quote
 from ..caveats import unread_changes
 from ..gate import Policy
 from ..ranking import checked
+from ..verdicts import host_threshold
 from .changes import drifts_of, steps_of
 from .history import History, Series
 from .lining_up import Line, line_up
@@ -113,7 +114,9 @@ def follow(
         if other.name != chosen.name:
             own_lines = _lines_of(other, parts, measured, history)
             if own_lines := [line for line in own_lines if not _repeats(line, other, history)]:
-                own_rows = _analyse(own_lines, all_runs, other, control, policy.threshold)
+                own_rows = _analyse(
+                    own_lines, all_runs, other, control, policy.threshold, other.is_host_time
+                )
                 others.append(
                     replace(history, rows=tuple(own_rows), metric=other, recorded_notes=())
                 )
@@ -206,6 +209,7 @@ def _analyse(
     metric: Metric,
     control_name: str | None,
     threshold: float | None,
+    is_host_time: bool = False,
 ) -> list[Series]:
     tracks = [Track.of(line, metric) for line in lines]
     valid_tracks = list(filter(None, tracks))
@@ -220,6 +224,8 @@ def _analyse(
     for line, track in zip(lines, tracks, strict=True):
         series = Series(**line._asdict())
         if track:
+            if is_host_time:
+                threshold = host_threshold(float(track.fitted_values.min()))
             outcome, regression = judge_newest(track, runs, control, threshold, newest_cases)
             series = replace(
                 series,

@@ -4,11 +4,16 @@ import json
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import kernelplots as kp
+from kernelplots._revisions import duel as duel_module
+from kernelplots._revisions.duel import Duel
+from kernelplots._revisions.harness import Harness
 from support.building import git, snapshot
 
 SCRIPT = """
@@ -196,3 +201,42 @@ def test_bisect_gives_a_range_and_no_guess(cli, write, repository):
     assert (done.status, done.json["commit"]) == (1, None)
     assert done.json["range"] == f"{hashes[2]}..{hashes[4]}"
     assert kp.bisect("bench.py", good=repository, where={"N": 1}).commit is None
+
+
+def test_bisect_confirms_a_small_change_from_few_runs(write, repository, monkeypatch):
+    hashes = []
+    for number in range(1, 4):
+        write(library(1.03 if number >= 2 else 1), "lib.py")
+        hashes.append(commit(f"Change {number}"))
+    fight = Duel.fight
+    counts = iter([6, 4, 4, 4])
+    monkeypatch.setattr(
+        Duel, "fight", lambda duel, *rest: fight(replace(duel, runs=next(counts)), *rest)
+    )
+
+    assert kp.bisect("bench.py", good=repository).commit == hashes[1]
+
+
+@pytest.mark.parametrize(("runs", "is_advised"), [(4, True), (5, False)])
+def test_too_few_runs_for_a_small_change_are_named(write, repository, runs, is_advised):
+    write(library(1.03), "lib.py")
+    notes = kp.bench("bench.py", base="main", runs=runs).notes
+    assert any("Give more --minutes" in str(note) for note in notes) == is_advised
+
+
+@pytest.mark.parametrize(("minutes", "runs"), [(2, 5), (2.4, 5), (0.1, 2)])
+def test_a_run_may_end_late_only_while_runs_are_too_few(
+    cli, repository, monkeypatch, minutes, runs
+):
+    clock = SimpleNamespace(now=0)
+    measure = Harness.measure
+
+    def measure_for_13_seconds(*arguments):
+        clock.now += 13
+        return measure(*arguments)
+
+    monkeypatch.setattr(Harness, "measure", measure_for_13_seconds)
+    monkeypatch.setattr(duel_module, "time", SimpleNamespace(monotonic=lambda: clock.now))
+
+    done = cli("bench", "--base", "main", "--json", "--minutes", str(minutes), "bench.py")
+    assert done.json["runs"] == runs

@@ -14,7 +14,7 @@ from .._model.dataset import Dataset
 from .._model.enums import CHANGED, COMPARED, Verdict
 from .._model.measurement import Measurement
 from .._model.metric import Metric
-from .._model.row import dims_of, group_by_dims
+from .._model.row import details_of, dims_of, group_by_dims
 from .._model.shape import Shape, Value
 from .._model.workload import Calls
 from .._style import in_asked_order
@@ -216,6 +216,7 @@ class Comparison(Dataset[Case]):
             *other_metric_caveats(self.rows, self.other_cases, self.metric),
             *find_caveats(self.rows, self.baseline, self.candidate),
             *self._advice_on_noise(),
+            *self._advice_on_turns(),
             *self._unmeasured_shapes(),
         )
 
@@ -248,6 +249,18 @@ class Comparison(Dataset[Case]):
         if not noisy:
             return []
         text = f"Too noisy for a verdict in {plural(len(noisy), 'case')}: {self.advice_on_runs}."
+        return [Note(text)]
+
+    def _advice_on_turns(self) -> list[Note]:
+        """`bench --base` may run out of time before its runs can be judged as pairs."""
+        turns = next(iter(details_of(self.measurements, "turns")), "")
+        is_too_few = turns.isdecimal() and int(turns) < MIN_PAIRED_RUNS
+        if not is_too_few or self.policy.threshold is not None:
+            return []
+        text = (
+            f"Each side was measured only {plural(int(turns), 'time')}, and a change of a few "
+            f"percent needs {MIN_PAIRED_RUNS} runs. Give more --minutes."
+        )
         return [Note(text)]
 
     @property

@@ -33,7 +33,7 @@ def bench(
         command: In place of a script, a shell command whose output is read.
         results: The file that the command writes, to read in place of its output.
         build: A shell command that runs once on each side, untimed.
-        minutes: The most to spend on measuring.
+        minutes: How long to measure, unless every case is decided sooner.
         runs: A fixed number of runs, in place of stopping when every case is decided.
         **roles: As for `read`.
 
@@ -68,7 +68,7 @@ def bisect(
         command: As for `bench`.
         results: As for `bench`.
         build: As for `bench`.
-        minutes: The most to spend on measuring each commit.
+        minutes: How long to measure each commit, unless it is decided sooner.
         **roles: As for `read`.
 
     Example:

@@ -179,7 +179,9 @@ class _Search:
     def _confirms(self, case: Case | None) -> bool:
         if case is None or self._target.is_broken:
             return bool(case and case.is_broken)
-        return case.verdict in CHANGED and math.log(case.speedup) / self._halfway > 1
+        # With few runs, a small change is plain to see and yet under the threshold of a verdict.
+        has_changed = case.verdict in CHANGED or is_clear_of(case, 0)
+        return has_changed and math.log(case.speedup) / self._halfway > 1
 
     def _hash_at(self, position: int) -> str:
         return self._commits[position].full_hash if position >= 0 else self._good

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from .._analysis.compare import compare
 from .._analysis.comparison import Comparison
+from .._analysis.paired import MIN_PAIRED_RUNS
 from .._collections import unique
 from .._errors import InputError
 from .._files import write_files
@@ -43,7 +44,7 @@ class Duel:
 
     def __post_init__(self) -> None:
         if not 0 < self.minutes < float("inf"):
-            raise InputError(f"{self.minutes} is no number of minutes. Give more than 0.")
+            raise InputError(f"{self.minutes} is not a number of minutes. Give more than 0.")
 
     def against_base(self, revision: str) -> tuple[Comparison, int]:
         """The working tree against a revision, and the number of runs that it took."""
@@ -97,7 +98,9 @@ class Duel:
 
             # The latest run is the best guide to the next, since the first also compiles.
             now = time.monotonic()
-            is_out_of_time = number >= _MIN_RUNS and now + (now - start) > deadline
+            # Too few runs cannot prove a small change, so one more of those may end late.
+            needed = now - start if number >= MIN_PAIRED_RUNS else 0
+            is_out_of_time = number >= _MIN_RUNS and now + needed > deadline
             if number == self.runs or (is_out_of_time and not self.runs):
                 return self._compare(finished, base, head)
 

@@ -32,6 +32,7 @@ def root(tmp_path_factory):
     (folder / "exp/plot.py").write_text(SCRIPT)
     (folder / "exp/data/a.csv").write_text(grid(speedup))
     (folder / "exp/data/b.csv").write_text(grid(seed=1))
+    (folder / "exp/data/b.meta.json").write_text('{"format_version": 1, "device": "Test"}')
     (folder / "hostile.csv").write_text(grid().replace("new", HOSTILE))
     with contextlib.chdir(folder):
         assert run(["site", "--out", "site"]) == 0
@@ -236,9 +237,8 @@ def test_the_filter_opens_folded_rows_and_knows_columns_and_prefixes(visit, opti
 
 def test_the_speedup_and_the_verdict_stay_in_sight_beside_long_names(visit):
     page = visit("alone.html", **PHONE)
-    page.get_by_text("All 9 cases", exact=True).tap()
     for name in ("Speedup", "Verdict"):
-        box = page.locator("details th", has_text=name).bounding_box()
+        box = page.locator("th", has_text=name).bounding_box()
         assert box["x"] >= 0 and box["x"] + box["width"] <= 390
 
 
@@ -261,3 +261,11 @@ def test_a_figure_is_downloaded_from_disk(visit, root, kind):
     original = root / f"site/exp/figures/runtime.{kind}"
     assert download.value.suggested_filename == original.name
     assert Path(download.value.path()).read_bytes() == original.read_bytes()
+
+
+@pytest.mark.parametrize("name", ["b.csv", "b.meta.json"])
+def test_data_is_downloaded_from_disk(visit, root, name):
+    page = visit()
+    with page.expect_download() as download:
+        page.locator("#runtime").get_by_role("link", name=name, exact=True).click()
+    assert Path(download.value.path()).read_bytes() == (root / "site/exp/data" / name).read_bytes()

@@ -44,6 +44,9 @@ from .past import past_of
 INDEX = "index.html"
 _HISTORY_PAGE = "history.html"
 
+#: A browser saves these even from disk, so they need no script. page.js leaves them alone too.
+_SAVED_BY_BROWSERS = (".csv", ".gz")
+
 
 class Section(NamedTuple):
     """One figure of an experiment."""
@@ -202,6 +205,8 @@ def _add_data(page: Page, folder: Path, paths: Sequence[Path]) -> list[tuple[str
                 content = meta_without_arguments(content)
             while page.files.setdefault(target, content) != content:
                 target = target.replace("data/", "data/other/", 1)
+            if not target.endswith(_SAVED_BY_BROWSERS):
+                page.files[f"{target}.js"] = _as_script(content)
             links.append((as_unicode(path.name), target))
     return links
 

@@ -265,6 +265,6 @@ const longTables = [...document.querySelectorAll("table")].filter(
 );
 for (const tables of Map.groupBy(longTables, (table) => table.closest("section")).values()) addFilter(tables);
 if (location.protocol === "file:") {
-  document.querySelectorAll("figcaption a[download]:not([href^='data:'])").forEach(addDownloadFromDisk);
+  document.querySelectorAll("a[download]:not([href^='data:'], [href$='.csv'], [href$='.gz'])").forEach(addDownloadFromDisk);
 }
 document.querySelectorAll("details.markdown").forEach(addCopying);

@@ -44,7 +44,11 @@ def _holds(path: Path, content: bytes | None) -> bool:
 
 def _require_unchanged(path: Path, hashes: Collection[str], *, is_removed: bool) -> None:
     if _hashes_of(path).isdisjoint(hashes):
-        state = "it is not as kernelplots wrote it" if hashes else "kernelplots has no record of it"
+        state = (
+            "it was edited, or kernelplots did not write it"
+            if hashes
+            else "kernelplots has no record of it"
+        )
         cause = f"{state}, and it would be {'removed' if is_removed else 'replaced'}"
         raise bad_file(path, None, cause, "Nothing was written. Move it away, or delete it.")
     require_writable(path)

@@ -72,7 +72,7 @@ def _check_encoding(name: str) -> None:
         b"text".decode(name, errors="ignore")
     except (LookupError, ValueError):
         raise InputError(
-            f"{name!r} is no encoding. Use one such as utf-8, cp1251 or big5."
+            f"{name!r} is not a known encoding. Use one such as utf-8, cp1251 or big5."
         ) from None
 
 

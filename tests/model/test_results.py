@@ -29,7 +29,7 @@ def test_results_pickle_and_stay_read_only(write):
     [
         (lambda row: [], "no measurements"),
         (lambda row: [row, row._replace(value=3.0)], "a has two values of time at n=1"),
-        (lambda row: [row._replace(value=0.0)], "no measurement. Mark it as failed"),
+        (lambda row: [row._replace(value=0.0)], "not a valid measurement. Mark it as failed"),
         (lambda row: [row._replace(shape=Shape(other=1))], "other is in a shape"),
     ],
 )

@@ -82,7 +82,7 @@ def other_metric_caveats(
     stand_ins = [case.metric.name for case in cases if case.metric.name != metric.name]
     if stand_ins:
         count = plural(len(stand_ins), "case")
-        text = f"Compared in {listing(unique(stand_ins))}, for want of {metric.name}: {count}."
+        text = f"Compared in {listing(unique(stand_ins))}, as they have no {metric.name}: {count}."
         yield GraveNote(text, f"{count} compared in another metric.")
 
     other_findings = without_repeats(other_cases, cases)
@@ -97,7 +97,7 @@ def other_metric_caveats(
                 extreme = max(changed, key=lambda case: abs(math.log(case.speedup)))
                 at = ratio_at(extreme.speedup, extreme.shape, dims)
                 finding = f"{direction} in {plural(len(changed), 'case')}"
-                text = f"The candidate's {name} is {finding}, as far as {at}."
+                text = f"The candidate's {name} is {finding}, with the largest change {at}."
                 yield Note(text, f"In {name}: {finding}.")
         if free := [row for row in candidates_of(own) if row.uses_no_memory]:
             yield Note(f"The candidate's {name} is 0 in {plural(len(free), 'case')}.")

@@ -86,7 +86,7 @@ def _rule_of(table: SettingsTable) -> Rule:
         fix = 'Give the percent worse that passes, as in allow = 20, or allow = "missing".'
         raise table.fault("allow", "allow is not a percentage", fix)
     if not isinstance(where, dict):
-        raise table.fault("where", "where is no table", "Write it as where = { N = 128 }.")
+        raise table.fault("where", "where is not a table", "Write it as where = { N = 128 }.")
     if not isinstance(metric, str | None):
         raise table.fault("metric", "metric is not text", 'Write it as metric = "memory".')
 

@@ -65,7 +65,7 @@ def match_cases(
     # benchmark, a dimension on only one side is a surprise.
     notes: list[Note] = []
     if separate_files:
-        text = "Only one side has {}, so each of its values is set against the same measurement."
+        text = "Only one side has {}, so each of its values is compared with the same measurement."
         notes += [Note(Compound(text, dim)) for dim in baseline_only + candidate_only]
 
     matches = _join(baseline, candidate, shared_dims)

@@ -77,7 +77,7 @@ def choose_sides(
         notes += _label_doubts(results, baselines[0], pairs[0][1])
     if len(baselines) > 1:
         best = best_of([side.name for side in baselines])
-        text = Compound("Each case is set against {}, picked after measuring.", best)
+        text = Compound("Each case is compared with {}, which was picked after measuring.", best)
         notes.append(GraveNote(text, "The baseline was picked after measuring."))
     return Sides(baselines, pairs[0][1], notes)
 

@@ -151,8 +151,8 @@ class Tuning(Contests):
         notes = [
             *self.input_notes,
             GraveNote(
-                "The winners were picked after measuring, which flatters them. Others tie with "
-                f"them in {tied_cases:,} of {plural(len(self.cases), 'case')}.",
+                "The winners were picked after measuring, so their gains may be overstated. "
+                f"Others tie with them in {tied_cases:,} of {plural(len(self.cases), 'case')}.",
                 "Winners were picked after measuring.",
             ),
         ]
@@ -166,7 +166,7 @@ class Tuning(Contests):
         if self.given_default is None:
             notes.append(
                 Note(
-                    "No default was named, so the best single configuration stands in: "
+                    "No default was named, so the best single configuration is the baseline: "
                     f"{shape_label(self.default)}. --default chooses another."
                 )
             )

@@ -112,7 +112,7 @@ def _measure_shapes(
 
     if (rows or too_large) and not any(row["time_us"] for row in rows):
         cause = rows[0]["status"] if rows else "out of memory"
-        raise InputError(f"{path}: no variant ran ({cause}), so nothing is written. Mend that.")
+        raise InputError(f"{path}: no variant ran ({cause}), so nothing is written. Fix that.")
     return rows
 
 

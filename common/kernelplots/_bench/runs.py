@@ -59,7 +59,7 @@ def _run_once(script: Path, arguments: Sequence[str], folder: Path) -> dict[Path
     status = subprocess.run([sys.executable, script, *arguments], env=environment).returncode
     if status:
         cause = f"run {folder.name} ended with status {status}, so no results were replaced"
-        raise bad_file(script, None, cause, "Mend the fault above, and measure again.")
+        raise bad_file(script, None, cause, "Fix the fault above, and measure again.")
     files = staged_files(folder)
     if not files:
         cause = f"run {folder.name} recorded nothing"

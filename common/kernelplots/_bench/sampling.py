@@ -169,7 +169,7 @@ def _require_working_device(each: Sampled, timer: Timer) -> None:
     except Exception as error:
         raise RuntimeError(
             f"The device has stopped working since {quote(each.variant.name)} failed "
-            f"({each.failure}). Mend that variant, or leave it out."
+            f"({each.failure}). Fix that variant, or leave it out."
         ) from error
 
 

@@ -68,7 +68,7 @@ def rank(
     "defaults",
     metavar="KNOB=VALUE",
     multiple=True,
-    help="The configuration to beat, a knob at a time. Default: the best single one.",
+    help="The configuration to beat. Repeat it for each knob. Default: the best single one.",
 )
 @click.option(
     "--cover",

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 @click.option(
     "--group",
     metavar="DIM",
-    help="Names a suite's operators, which are ranked and each get a figure.",
+    help="The column that names a suite's operators. They are ranked, and each gets a figure.",
 )
 @click.option("--weight", metavar="COLUMN", help="Holds each shape's number of calls.")
 @click.option("--workload", metavar="FILE", help="A table of shapes and their calls.")

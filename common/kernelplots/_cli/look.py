@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 _OPTIONS = (
     click.option(
-        "--title", metavar="TEXT", help="The figure's title. With several, what each opens with."
+        "--title",
+        metavar="TEXT",
+        help="The figure's title. With several figures, each title starts with it.",
     ),
     click.option(
         "--label",

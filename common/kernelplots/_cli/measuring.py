@@ -73,17 +73,17 @@ measuring_options = options.option_group(
     ),
     click.argument("arguments", nargs=-1, type=click.UNPROCESSED),
     click.option(
-        "--command", metavar="CMD", help="Measures in place of SCRIPT, and prints results."
+        "--command", metavar="CMD", help="A command that prints results, in place of SCRIPT."
     ),
     click.option(
-        "--results", metavar="FILE", help="Read this file of the command's, not its output."
+        "--results", metavar="FILE", help="The file that --command writes its results to."
     ),
     click.option("--build", metavar="CMD", help="Runs once on each side, untimed."),
     click.option(
         "--minutes",
         type=float,
         metavar="N",
-        help="The most to spend on measuring two sides. Default: 5, and for bisect 2.",
+        help="How long to measure two sides. Default: 5, and for bisect 2.",
     ),
     options.where_option,
     options.metric_option,

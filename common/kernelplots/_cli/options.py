@@ -75,7 +75,7 @@ gate_option = option_group(
         flag_value=True,
         default=False,
         help="Exit 1 on a loss in any metric, a new failure or a wrong output, and on whatever "
-        "cannot be cleared, such as a case that has vanished.",
+        "could not be compared, such as a case that has vanished.",
     ),
     click.option("--strict", "is_gated", flag_value=True, default=False, help="The same."),
 )
@@ -84,7 +84,7 @@ control_option = click.option(
     metavar="IMPL",
     multiple=True,
     callback=at_most_once,
-    help="An implementation that has not changed. Its change is the machine's, and is taken off.",
+    help="An implementation that has not changed. Any change in it is divided out of the others.",
 )
 candidate_option = click.option(
     "--candidate",

@@ -59,7 +59,9 @@ def gate_status(gate: "Gate") -> int:
     for failure in gate.failures:
         click.echo(f"Not cleared: {printable(failure)}", err=True)
     if gate.doubts and not gate.failures:
-        raise InputError(f"The gate cannot pass on a guess. {' '.join(gate.doubts)}")
+        raise InputError(
+            f"The gate cannot pass while the reading is in doubt. {' '.join(gate.doubts)}"
+        )
     return 1 if gate.failures else 0
 
 

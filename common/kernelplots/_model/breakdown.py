@@ -158,8 +158,8 @@ class Breakdown(SideBySide[Profile]):
                 regex = re.compile(pattern, re.IGNORECASE)
             except re.error as error:
                 raise InputError(
-                    f"Group {quote(name)}: {quote(pattern)} is no regular expression ({error}). "
-                    "Correct it."
+                    f"Group {quote(name)}: {quote(pattern)} is not a valid regular expression "
+                    f"({error}). Correct it."
                 ) from None
             for kernel in filter(regex.search, self.short_names):
                 group_of.setdefault(kernel, name)

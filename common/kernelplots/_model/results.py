@@ -60,7 +60,8 @@ class Results(Dataset[Measurement]):
                 shape = shape_label(row.shape)
                 raise InputError(
                     f"{self.source}: {row.impl} has the value {row.value} at "
-                    f"{shape or 'its only shape'}, which is no measurement. Mark it as failed."
+                    f"{shape or 'its only shape'}, which is not a valid measurement. "
+                    "Mark it as failed."
                 )
 
     @cached_property

@@ -55,7 +55,7 @@ def read_lanes(document: Document, origin: Origin) -> tuple[list[Lanes], list[No
         Note(
             "triton-viz counts one block of the grid unless PROFILER_ENABLE_BLOCK_SAMPLING=0 was "
             "set.",
-            "Perhaps of one block of the grid.",
+            "The counts may cover only one block of the grid.",
         )
     ]
     names_sites = any(site for _, site in chain.from_iterable(kernels))

@@ -60,7 +60,9 @@ def history_headline(history: History) -> str:
         sentences.append(f"{plural(len(history.drifts), 'slow drift')}.")
     if history.machine_steps:
         count = plural(len(history.machine_steps), "step")
-        sentences.append(f"Put down to the machine, as {label(history.control)} moved: {count}.")
+        sentences.append(
+            f"Probably a change of the machine, as {label(history.control)} moved: {count}."
+        )
     sentences.insert(0 if history.regressions else len(sentences), _newest_sentence(history))
     for other in history.other_findings:
         counts_by_noun = {
@@ -151,7 +153,7 @@ def history_details(history: History) -> list[Block]:
     method = [
         f"{metric.words.name} is the ratio of the levels of {metric.label} ({metric.better} is "
         "better); above 1× is a change for the better.",
-        f"A level lasts {MIN_LEVEL_RUNS} runs or more. Each series' runs show its noise.",
+        f"A level lasts {MIN_LEVEL_RUNS} runs or more. Noise is estimated from each series' runs.",
         f"Runs: {history.runs[0]} to {history.runs[-1]}.",
     ]
     return [*blocks, series_table(history), *closing_blocks(history.rows, method, history.remarks)]

@@ -40,7 +40,9 @@ _KERNEL_TIME = (
     "Kernel time is the sum of device kernel durations; overlapping kernels each count in full."
 )
 _BUSY_TIME = "Work that overlaps within a pipe or stream counts once, and waiting is not work."
-_PROFILER_TIME = "A profiler may lock clocks and replay kernels, so its times are no benchmark."
+_PROFILER_TIME = (
+    "A profiler may lock clocks and replay kernels, so its times may differ from a benchmark's."
+)
 _LANE_USAGE = "Usage is true lanes over all lanes, pooled and never averaged over masks."
 
 

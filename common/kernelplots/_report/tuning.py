@@ -123,8 +123,9 @@ def winners_table(tuning: Tuning, fold: str = "") -> TableBlock:
 
 def tuning_details(tuning: Tuning) -> list[Block]:
     method = [
-        "A knob that is held keeps this share of the best, with the other knobs still tuned.",
-        "Those to ship come nearest to the best together, each shape running the best of them.",
+        "This share of the best speed is left if one knob is fixed and the others are still tuned.",
+        "The configurations to ship are the set that comes nearest to the best, if each shape "
+        "uses the fastest of them.",
         f"Values: {describe_statistic(tuning.measurements)}.",
     ]
     fold = (

@@ -174,7 +174,7 @@ class Harness:
             lines += (
                 (side.folder / "run" / name).read_text(errors="replace").splitlines()[-_LOG_LINES:]
             )
-        failure = SideFailed(f"{side.name}: {cause}. Mend that, and measure again.")
+        failure = SideFailed(f"{side.name}: {cause}. Fix that, and measure again.")
         failure.log = [hide_values(line, self.arguments) for line in lines]
         failure.side = side
         failure.add_note("\n".join(failure.log))

@@ -30,7 +30,7 @@ def test_a_column_that_describes_the_run_breaks_no_series(write, column, value_a
         )
     )
     assert [(step.shape, step.at) for step in history.steps] == [({"N": 1}, "06")]
-    assert f"followed without {column}" in " ".join(history.notes)
+    assert f"matched without {column}" in " ".join(history.notes)
 
 
 def test_a_column_that_was_added_breaks_no_series(write):

@@ -44,7 +44,11 @@ def test_a_pattern_reads_what_nothing_else_does(cli, write):
 
 @pytest.mark.parametrize(
     ("pattern", "message"),
-    [("(", "no regular expression"), (r"(\d+)", "no named groups"), ("(?P<a>z)", "nothing in it")],
+    [
+        ("(", "not a valid regular expression"),
+        (r"(\d+)", "no named groups"),
+        ("(?P<a>z)", "nothing in it"),
+    ],
 )
 def test_a_pattern_that_cannot_work_is_refused(write, pattern, message):
     with pytest.raises(kp.InputError, match=message):

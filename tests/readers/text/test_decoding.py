@@ -22,4 +22,4 @@ def test_any_other_is_named_by_the_user(cli, write):
 
     assert cli("compare", path, "--encoding", "cp1251", "--json").json["candidate"] == "мой"
     assert "line 1: it is not utf-8 text" in cli("compare", path, "--encoding", "utf-8").err
-    assert "'zip' is no encoding" in cli("compare", path, "--encoding", "zip").err
+    assert "'zip' is not a known encoding" in cli("compare", path, "--encoding", "zip").err

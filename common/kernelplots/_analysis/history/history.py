@@ -63,7 +63,7 @@ class CaseNames:
         return ", ".join(parts)
 
 
-_NOTHING_JUDGED = "No case of the newest run could be set against a level."
+_NOTHING_JUDGED = "No case of the newest run has earlier runs to be compared with."
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -297,8 +297,8 @@ class History(Dataset[Series]):
         if copied := sum(row.is_copied for row in self.rows):
             notes.append(
                 Note(
-                    f"In {copied:,} series, most values are exactly the one before: copied or "
-                    "coarse. Noise is then not known, and steps rest on the threshold alone."
+                    f"In {copied:,} series, most values repeat the one before, so they are copied "
+                    "or coarse. Noise is then not known, and steps rest on the threshold alone."
                 )
             )
         return tuple(notes)

@@ -91,7 +91,7 @@ def line_up(
 
     notes = []
     if left_out:
-        text = "Cases were followed without {}, which changes between runs."
+        text = "Series were matched without {}, which changes between runs."
         notes.append(Note(Compound(text, name_listing(left_out))))
     notes += doubts
     if len(devices := unique(line.device for line in lines)) > 1:

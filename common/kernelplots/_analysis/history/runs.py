@@ -98,7 +98,7 @@ def rows_by_run(
     over = require_name(over, (*results.dims, *unread_columns(results)), "column", results.source)
     if over not in results.dims:
         raise InputError(
-            f"{results.source}: {over} was taken for bookkeeping. Read it with dims=[{over!r}]."
+            f"{results.source}: {over} was ignored, like a timestamp. Read it with dims=[{over!r}]."
         )
     return rows.group_by(rows.column(over))
 

@@ -76,7 +76,7 @@ def _draw_kernel(sheet: Sheet, ax: Axes, data: Counters, lineup: Lineup) -> None
 
     is_of_peak = any(COUNTERS[name].ending == " of peak" for name in names)
     ax.set_xlabel("Share (throughputs are of the peak)" if is_of_peak else "Share of the time")
-    sheet.explain("Times are under the profiler, and are no benchmark.")
+    sheet.explain("Times were taken under the profiler, and may differ from a benchmark's.")
 
 
 def _draw_cases(sheet: Sheet, ax: Axes, comparison: Comparison, wanted: str | None) -> None:

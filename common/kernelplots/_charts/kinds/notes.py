@@ -92,7 +92,7 @@ def _marks_of(chart: object) -> list[Mark]:
         return [mark for mark in marks_on(root_figure(chart)) if mark.ax is chart]
     if isinstance(chart, Figure):
         return marks_on(chart)
-    raise InputError(f"A {type(chart).__name__} is no chart. Give what a chart returned.")
+    raise InputError(f"A {type(chart).__name__} is not a chart. Give what a chart returned.")
 
 
 def _dim_called(name: str, marks: list[Mark]) -> str:

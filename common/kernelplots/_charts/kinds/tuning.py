@@ -35,7 +35,7 @@ def tuning_chart(tuning: Tuning) -> Figure:
     knobs = ", ".join(map(label, tuning.knob_names))
     titles = [
         f"Gain of each shape's best ({knobs}) over {_spelled(tuning, tuning.default)}",
-        "Share of the best with one knob held",
+        "Share of the best with one knob fixed",
         "Share of the best with a few configurations",
     ]
     with new_sheet(titles, is_mixed=True) as (sheet, figure):
@@ -118,4 +118,4 @@ def _draw_covers(sheet: Sheet, ax: Axes, tuning: Tuning) -> None:
     sheet.reserve(ax, min_width=1.7)
     draw_bars(sheet, ax, [BarSeries("", sheet.theme.faster, bars)], layout)
     amount_scale("%", log=False, from_zero=True, headroom=0)(ax, "x", [100])
-    ax.set_xlabel("Each shape runs the best of them")
+    ax.set_xlabel("Each shape uses the fastest of them")

@@ -79,7 +79,7 @@ def detect(document: Document, pattern: str | None = None) -> tuple[str, list[Ta
         fix = "Read it with `kernelplots breakdown` or `kernelplots timeline`."
         raise bad_file(document.name, None, "it is a profiler trace", fix)
     if _COUNTER_REPORT.search(document.text, 0, 2**16):
-        cause = "it is a profiler's report of hardware counters, whose times are no benchmark"
+        cause = "it is a profiler's report of hardware counters, and not benchmark results"
         raise bad_file(document.name, None, cause, "Read it with `kernelplots counters`.")
 
     document = html_tables.as_markdown(document)

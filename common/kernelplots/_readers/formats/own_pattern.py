@@ -50,7 +50,7 @@ def _compile(pattern: str) -> re.Pattern[str]:
         expression = re.compile(pattern, re.MULTILINE)
     except (re.error, RecursionError, OverflowError) as error:
         raise InputError(
-            f"The pattern {quote(pattern)} is no regular expression: {error}."
+            f"The pattern {quote(pattern)} is not a valid regular expression: {error}."
         ) from None
     if not expression.groupindex:
         example = r"N=(?P<N>\d+) took (?P<time_ms>[\d.]+)"

@@ -142,7 +142,7 @@ def _settle_trailing(fields: list[Field], rows: int) -> None:
         elif reason := _why_no_dimension(field):
             field.ignore(reason)
         elif describes_problem(field.name) or not has_other_dims:
-            field.settle(Role.DIMENSION, "by its name, or for want of any other")
+            field.settle(Role.DIMENSION, "by its name, or as the table has no other dimension")
             cases.add(field)
             has_other_dims = True
         elif field.is_numeric and not is_setting(field.name) and not field.is_parameter:

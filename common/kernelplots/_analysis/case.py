@@ -272,7 +272,7 @@ def _unmatched_case(match: Match, pairing: Pairing) -> Case:
         if side.wrong:
             return case(verdict=Verdict.WRONG, reason=f"{label(side.impl)} is wrong: {side.wrong}")
         if side.failure:
-            what = "uses none" if side.uses_no_memory else f"failed: {side.failure}"
+            what = "uses none" if side.uses_no_memory else side.failure_text
             return case(verdict=Verdict.FAILED, reason=f"{label(side.impl)} {what}")
 
     present = match.baseline.impl if match.baseline else pairing.candidate_name

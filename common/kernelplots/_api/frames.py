@@ -111,7 +111,7 @@ def _frame(
 def _status(row: Measurement) -> str:
     """In words that the readers take back."""
     if row.failure:
-        return f"failed: {row.failure.removeprefix('failed: ')}"
+        return row.failure_text
     if row.wrong:
         return "wrong"
     return row.warning or "ok"

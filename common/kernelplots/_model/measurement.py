@@ -98,6 +98,10 @@ class Measurement(NamedTuple):
         return bool(_ONLY_NO_VALUE.search(self.failure))
 
     @property
+    def failure_text(self) -> str:
+        return f"failed: {self.failure.removeprefix('failed: ')}"
+
+    @property
     def uses_no_memory(self) -> bool:
         """Such a zero is a true result, though it gives no ratio."""
         return self.metric.kind is MetricKind.MEMORY and bool(_IS_ZERO.search(self.failure))

@@ -251,6 +251,7 @@ RUN_OUTCOME = re.compile(r"(?i)total|successful|failed|completed|peak|generated|
 #: A time that says how long something will take, and not how long it took.
 PROGRESS = re.compile(
     r"(?i)(ing up for|\bestimated|\bremaining|\btarget time to):? ~?\d|\d ?\w+ (left|remaining)\b"
+    r"|\d%\|"
 )
 BEST_CAPTION = re.compile(r"(?i)\b(best|fastest|winner|optimal|selected|chosen)\b")
 #: By `name_key`: keys that only wrap what is under them, and so name nothing.

@@ -92,7 +92,7 @@ def _native_rows(results: Results) -> Iterator[dict[str, object]]:
 
 def _status_of(row: Measurement) -> str:
     if row.failure:
-        return f"failed: {row.failure.removeprefix('failed: ')}"
+        return row.failure_text
     if row.failed_check:
         return "wrong"
     return f"warning: {row.warning}" if row.warning else ""

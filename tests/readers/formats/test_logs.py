@@ -184,3 +184,33 @@ def test_rust_benchmarks_are_matched_across_modules(write):
     )
     cases = kp.compare(kp.read(write(text)), baseline="old", candidate="new").cases
     assert sorted(case.speedup for case in cases) == pytest.approx([3, 4])
+
+
+def test_a_name_that_is_measured_on_one_line_is_a_result_on_every_line(write):
+    path = write(
+        "=== Kernel only ===\n"
+        "N=1: old=0.4465 new=0.3239\nN=2: old=1.4345 new=0.9107\n"
+        "=== End to end ===\n"
+        "Loading:  20%|##   | 387/1951 [00:00<00:00, 3845.29it/s]\n"
+        "Loading:  40%|#### | 772/1951 [00:01<00:02, 487.59it/s]\n"
+        "N=1: old=42.7ms new=21.0ms\nN=2: old=43.6ms new=22.0ms\nN=4: OOM\n",
+        "run.log",
+    )
+
+    assert kp.read(path).tally.unread_rows == 2
+    results = kp.read(path, unit="ms")
+    assert (results.impls, results.tally.unread_rows) == (("old", "new"), 0)
+    comparison = kp.compare(results)
+    assert len(comparison.cases) == 4
+    assert [case.reason for case in comparison.rows if case.reason] == ["new failed: OOM"]
+
+
+def test_why_a_case_was_skipped_is_no_header(write):
+    lines = [
+        f"prefill  old   {n}.019 ms\nprefill  new   {n}.078 ms\n"
+        "prefill  big   skipped: out of resource: shared memory, Required: 98304, Limit: 65536 B\n"
+        f" decode  old   0.{n}88 ms\n decode  new   0.{n}53 ms\n"
+        for n in (2, 3)
+    ]
+    path = write(f"== N=2048\n{lines[0]}== N=4096\n{lines[1]}", "run.log")
+    assert len(kp.read(path).rows) == 8

@@ -163,7 +163,7 @@ def _heading(shape: Shape) -> str:
 
 def _value(row: Measurement) -> str:
     if row.failure:
-        return f"failed: {shorten(row.failure, 120)}"
+        return shorten(row.failure_text, 128)
     value = amount(row.value, row.metric.unit)
     return f"{value}, wrong: {row.wrong}" if row.wrong else value
 

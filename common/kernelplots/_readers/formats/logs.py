@@ -3,6 +3,7 @@
 import re
 from bisect import bisect
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,12 +17,15 @@ from ..text.delimited import noting_a_cut
 from ..text.document import MAX_LINE, Document, Line
 from ..text.headers import parse_header
 from ..text.log_fields import LABEL, LogField, fields_of, has_failed
-from ..text.numbers import digits_in, is_measured
+from ..text.numbers import digits_in, is_measured, looks_numeric, stands_for_a_number
 from ..text.table import Record, Table, table_of_records
 
 _COUNT = re.compile(r"(?<![\w.,=:-])(?<![=:] )(\d++) ([a-z]++)\b(?! ?[=:])")
 _REPEAT = re.compile(r"(?i)\b(run|trial) #?(\d++)(?: ?(?:/|of) ?\d++)?(?![\w.]| \w)")
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d\S*+")
+
+#: A line's number, its text and its fields.
+_Parsed = tuple[int, str, list[LogField]]
 
 
 class _Entry(NamedTuple):
@@ -59,7 +63,9 @@ def tables(document: Document) -> list[Table]:
     unread = []
     for section in sections:
         own = []
-        for form, entries in group_by(section.entries, lambda each: _form_of(each, forms)).items():
+        present = {entry.form for entry in section.entries}
+        own_forms = [form for form in forms if form in present] or forms
+        for form, entries in group_by(section.entries, partial(_form_of, forms=own_forms)).items():
             if form:
                 table = table_of_records(document.name, list(map(_record, entries)))
                 own.append(noting_a_cut(document, table))
@@ -91,6 +97,7 @@ def _sections(document: Document) -> list[_Section]:
         for number, text in document.lines
         if len(text) <= MAX_LINE and not is_rule(text)
     ]
+    lines = _with_names_measured_throughout(lines)
     # Where all such lines have one name, they are a repeated form like any other.
     has_blocks = len({fields[0].name for _, _, fields in lines if _is_block_line(fields)}) > 1
 
@@ -116,6 +123,17 @@ def _sections(document: Document) -> list[_Section]:
         else:
             sections[-1].entries.append(entry)
     return sections
+
+
+def _with_names_measured_throughout(lines: list[_Parsed]) -> list[_Parsed]:
+    """Where one line has `torch=1.2 ms`, another's `torch=0.44` is a result too."""
+    names = {each.name for _, _, fields in lines for each in fields if each.is_measured}
+
+    def promoted(each: LogField) -> LogField:
+        is_figure = looks_numeric(each.text) or stands_for_a_number(each.text)
+        return each._replace(is_measured=True) if each.name in names and is_figure else each
+
+    return [(number, text, list(map(promoted, fields))) for number, text, fields in lines]
 
 
 def _as_entry(number: int, text: str, fields: list[LogField]) -> _Entry | None:

@@ -27,6 +27,8 @@ from ..text.table import Table, table_of_rows
 _SPLITTERS = (split.at_gaps, split.at_figures, split.at_spaces)
 _MAX_HEADER_LINES = 4
 _MAX_CAPTION_LINES = 4
+#: A longer cell is a message, such as why a case was skipped.
+_MAX_NAME_WORDS = 10
 
 
 @dataclass
@@ -193,6 +195,8 @@ def _may_be_header(text: str) -> bool:
     if any(name.endswith(("=", ",", ";")) or name.startswith(("==", "--")) for name in names):
         return False
     if re.search(r"[=:] ?\d+\.\d|\.\d\d+ [nuµm]?s\b", text) or re.search(r"\w:\d", names[0]):
+        return False
+    if any(len(name.split()) > _MAX_NAME_WORDS for name in names) and len(names) > 1:
         return False
     if "=" in names[0] or looks_numeric(names[0]) or not are_sizes(names):
         return False

@@ -213,4 +213,28 @@ def test_why_a_case_was_skipped_is_no_header(write):
         for n in (2, 3)
     ]
     path = write(f"== N=2048\n{lines[0]}== N=4096\n{lines[1]}", "run.log")
-    assert len(kp.read(path).rows) == 8
+    assert len(kp.compare(kp.read(path)).cases) == 4
+
+
+@pytest.mark.parametrize("form", ["{}  {}   {} ms", "{}  {}={}ms", "{} | {} time: {} ms"])
+def test_sides_on_lines_of_their_own_are_never_pooled(write, form):
+    rows = [("gemm", "old", 4.5), ("gemm", "new", 1.5), ("norm", "old", 0.6), ("norm", "new", 0.2)]
+    path = write("".join(form.format(*row) + "\n" for row in rows), "run.log")
+    comparison = kp.compare(kp.read(path))
+    assert (comparison.candidate, len(comparison.cases)) == ("new", 2)
+    assert comparison.geomean == pytest.approx(3)
+
+
+def test_a_name_may_look_like_a_unit_and_a_remark_is_no_name(write):
+    lines = [
+        f"N={n}\n  plain  {n}.88 ms  sv[min/max] 1.000/1.001\n  gram NS  {n}.50 ms  sv[min/max] 1/1\n"
+        for n in (2, 4)
+    ]
+    assert kp.read(write("".join(lines), "run.log")).impls == ("plain", "gram NS")
+
+
+def test_settings_that_only_later_sections_have_stay_in_their_titles(write):
+    times = "  Torch time: 0.20 ms\n  Mine time: 0.012 ms\n"
+    titles = ["shape (1, 8) f32", "shape (2, 8) f32", "qlen=1 f32", "qlen=2 f32"]
+    results = kp.read(write("".join(f"{title}\n{times}" for title in titles), "run.log"))
+    assert results.values("table") == titles

@@ -1,7 +1,7 @@
 """The text around a table, which gives it its dimensions, its side or its unit."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from ..._collections import group_by
 from ..._model import vocabulary
@@ -108,9 +108,9 @@ def with_captions(sections: Sequence[tuple[Sequence[Table], Sequence[str]]]) -> 
 
     Settings become dimensions. Where sections share theirs, the titles go into `table`.
     """
-    all_settings = _settings_of_each([lines[-_SETTING_LINES:] for _, lines in sections])
+    stated = _settings_of_each([lines[-_SETTING_LINES:] for _, lines in sections])
     # What is first said over a later table is other output, and would keep its cases unmatched.
-    all_settings = [{key: each[key] for key in all_settings[0]} for each in all_settings]
+    all_settings = [{key: each[key] for key in stated[0]} for each in stated]
     headings = _shared_headings([lines for _, lines in sections])
     captions = [_title_lines(lines, has_own_headings=not headings) for _, lines in sections]
     titles = _nested_titles(captions) or _title_of_each(captions)
@@ -119,6 +119,8 @@ def with_captions(sections: Sequence[tuple[Sequence[Table], Sequence[str]]]) -> 
         (heading, *each.items())
         for heading, each in zip(headings or [""] * len(sections), all_settings, strict=True)
     ]
+    if len(set(zip(places, titles, strict=True))) < len(sections):
+        titles = _with_later_settings(titles, captions, stated[0])
     are_distinct = len(set(places)) == len(sections)
     are_names = len(set(titles)) > 1 and all(0 < len(title.split()) <= 3 for title in titles)
     needs_titles = not are_distinct or are_names or _repeats_differ(all_settings, titles)
@@ -134,6 +136,18 @@ def with_captions(sections: Sequence[tuple[Sequence[Table], Sequence[str]]]) -> 
             table = with_settings(table, settings)
             table = table.with_dim("table", namesakes[-1]) if needs_titles else table
             found.append(table.with_dim("section", str(place[0])) if headings else table)
+    return found
+
+
+def _with_later_settings(
+    titles: Sequence[str], captions: Sequence[Sequence[str]], dims: Container[str]
+) -> list[str]:
+    """Settings that only some sections have are no dimensions, so they stay in the titles."""
+    found = []
+    for title, lines in zip(titles, captions, strict=True):
+        settings = pairs_in(lines[-1]).items() if lines else ()
+        words = [f"{key}={value}" for key, value in settings if key not in dims]
+        found.append(" ".join([*words, title]).strip())
     return found
 
 
@@ -205,6 +219,10 @@ def _nested_titles(captions: Sequence[Sequence[str]]) -> list[str]:
 
 def _title_of_each(captions: Sequence[Sequence[str]]) -> list[str]:
     """The nearest line that does not stand over every table. It too holds until the next."""
+    headings = [title_of(next(filter(_is_heading, reversed(lines)), "")) for lines in captions]
+    if all(headings) and len(set(headings)) == len(headings) > 1:
+        return headings
+
     candidates = [list(filter(None, map(title_of, lines))) for lines in captions]
     everywhere = set.intersection(*map(set, candidates)) if candidates else set()
     title = ""

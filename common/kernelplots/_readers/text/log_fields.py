@@ -85,7 +85,8 @@ def fields_of(line: str) -> list[LogField]:
         if found:
             field, done, unused = found
             # In `1.2 ms (padded to 8)` the number belongs to a remark.
-            is_remark = field.name == "arg" and unused and any(each.is_measured for each in fields)
+            has_words = field.name == "arg" and (unused or before.endswith("]"))
+            is_remark = has_words and any(each.is_measured for each in fields)
             if not is_remark:
                 words += [before, unused]
                 fields.append(field)
@@ -223,7 +224,11 @@ def _named(fields: list[LogField], label: str) -> list[LogField]:
         (name,) = names
         header = parse_header(name)
         # A line about one kernel has the same form as the next kernel's.
-        if header.name == name and not header.unit and not header.names_a_quantity:
+        # In `gram NS  2.5 ms` the name only seems to have a unit.
+        units = {_quantity_at(each.text, 0)[1] for each in fields if each.name == name}
+        is_plain = header.unit not in {None, *units} and None not in units
+        is_plain = is_plain or (header.name == name and not header.unit)
+        if is_plain and not header.names_a_quantity:
             label = name
             fields = [each._replace(name="") if each.name == name else each for each in fields]
         elif len(fields) > 1 and header.name and name.startswith(f"{header.name} "):

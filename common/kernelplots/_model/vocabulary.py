@@ -150,7 +150,7 @@ LABEL_NAME = re.compile(r"(?i)version|release|commit|(?<![a-z])(ver|sha|hash|rev
 
 #: The models of GPUs and NPUs, as a text names them.
 ACCELERATOR = re.compile(
-    r"(?<![\w-])(?:(?:RTX|GTX|RX) ?A?\d{3,4}(?: ?(?:Ti|SUPER|Super|XTX?|Ada|Laptop))*"
+    r"(?<![\w-])(?:(?:RTX(?: PRO)?|GTX|RX) ?A?\d{3,4}(?: ?(?:Ti|SUPER|Super|XTX?|GRE|Ada|Laptop))*"
     r"|(?:[AHBV]|G[HB])[1-8]00|H20|L[24]0S?|(?:Tesla|NVIDIA) [A-Z]\d{1,2}[A-Z]?|MI\d{3}[AX]?"
     r"|Ascend ?\d{3}[A-Z]?\d?|Apple M\d(?: (?:Pro|Max|Ultra))?)(?!\w)"
 )

@@ -159,7 +159,9 @@ def _with_mentions(origin: Origin, document: Document, tables: list[Table]) -> O
         names = vocabulary.PROCESSOR_MODEL.findall(text)
     if not is_known and len(set(map(name_key, names))) == 1:
         details.append((MENTIONED_DEVICE, names[0].replace("(R)", "")))
-    if sizes := sizes_stated_once(text, columns):
+    # In JSON the settings are fields, and any text is a remark on some of the results.
+    is_json = text.lstrip().startswith(("{", "[{", "[\n"))
+    if not is_json and (sizes := sizes_stated_once(text, columns)):
         details.append((MENTIONED_SIZES, ", ".join(sizes)))
     return origin._replace(details=tuple(details))
 

@@ -24,3 +24,9 @@ def test_footnote_marks_and_remarks_do_not_hide_a_result(write):
 """
     comparison = kp.compare(kp.read(write(page)))
     assert (comparison.baseline, comparison.geomean) == ("naive", pytest.approx(2))
+
+
+def test_a_bold_line_names_a_table_that_has_the_same_caption_as_another(write):
+    table = "Averages:\n\n| N | old (ms) | new (ms) |\n|---|---|---|\n| 1 | 2.5 | 1.5 |\n\n"
+    path = write(f"## Apple\n\n**M1**\n\n{table}**M3**\n\n{table}", "a.md")
+    assert kp.read(path).values("table") == ["Apple / M1", "Apple / M3"]

@@ -54,3 +54,9 @@ def test_of_two_levels_of_names_the_inner_are_the_implementations(write):
     sides = '{"pytorch": {"time_ms": %s}, "triton": {"time_ms": 1.5}}'
     text = f'{{"single_step": {sides % 3.0}, "autoregressive": {sides % 6.0}}}'
     assert [case.speedup for case in kp.compare(kp.read(write(text))).cases] == [2, 4]
+
+
+@pytest.mark.parametrize(("key", "dims"), [("points", ("N",)), ("matmul", ("name", "N"))])
+def test_a_plural_over_all_records_is_no_dimension(write, key, dims):
+    records = [{"N": n, "old_ms": 2.5, "new_ms": 1.5} for n in (1, 2)]
+    assert kp.read(write(json.dumps({key: records}), "a.json")).dims == dims

@@ -31,6 +31,8 @@ class _Title(NamedTuple):
     headings: list[str]
     #: The last line of text over the table.
     caption: str
+    #: The last of those lines that begins in bold, as people write a minor heading.
+    bold: str
 
 
 def tables(document: Document) -> list[Table]:
@@ -58,7 +60,7 @@ def titled_tables(document: Document) -> list[tuple[Table, _Title]]:
 def _find_tables(lines: list[Line]) -> Iterator[tuple[list[Line], _Title]]:
     """Each table's lines, from its header on, and its title."""
     headings: dict[int, str] = {}
-    caption = ""
+    caption = bold = ""
     start = 0
     while start < len(lines):
         text = lines[start].text
@@ -66,15 +68,16 @@ def _find_tables(lines: list[Line]) -> Iterator[tuple[list[Line], _Title]]:
         if "|" in text and end < len(lines) and _RULE.fullmatch(lines[end].text):
             while end < len(lines) and "|" in lines[end].text:
                 end += 1
-            yield lines[start:end], _Title(list(headings.values()), caption)
-            caption = ""
+            yield lines[start:end], _Title(list(headings.values()), caption, bold)
+            caption = bold = ""
         elif heading := _HEADING.fullmatch(text):
             level = len(heading["level"])
             headings = {outer: title for outer, title in headings.items() if outer < level}
             headings[level] = _plain_text(heading["title"]).rstrip("# ")
-            caption = ""
+            caption = bold = ""
         elif text.strip() and not text.lstrip().startswith("<!--"):
             caption = _plain_text(text).strip("> :")
+            bold = caption if text.startswith("**") else bold
         start = end
 
 
@@ -162,4 +165,5 @@ def _possible_names(title: _Title) -> list[str]:
         " / ".join(title.headings[1:]),
         " / ".join(title.headings),
         " / ".join(filter(None, [nearest, title.caption])),
+        " / ".join(filter(None, [nearest, title.bold])),
     ]

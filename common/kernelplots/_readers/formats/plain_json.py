@@ -29,12 +29,25 @@ def tables(document: Document) -> list[Table]:
     found: list[_Found] = []
     for line, value in document.json_values:
         found += _records_in(value, Record(line, {}, {}), 0)
+    found = _without_the_container(found)
 
     tables = []
     for records in group_by(found, lambda each: each.depth).values():
         for alike in _split_unlike([each.record for each in records]):
             tables.append(table_of_records(document.name, alike))
     return [table for table in tables if table.columns]
+
+
+def _without_the_container(found: list[_Found]) -> list[_Found]:
+    """A plural such as `points` that stands over every record says nothing of any of them."""
+    names = {str(each.record.dims.get("name", "")) for each in found}
+    if len(names) != 1 or not re.fullmatch("[a-z]+[^aisu]s", names.pop()):
+        return found
+    unwrapped = []
+    for depth, record in found:
+        dims = {dim: value for dim, value in record.dims.items() if dim != "name"}
+        unwrapped.append(_Found(depth, record._replace(dims=dims)))
+    return unwrapped
 
 
 def _records_in(value: Any, outer: Record, depth: int) -> Iterator[_Found]:

@@ -261,6 +261,12 @@ class _Interpreter:
         others = numbering + self.layout.schema.having(Role.IGNORED, Role.COUNTER)
         differing = [each.name for each in others if groups.differ_in(self.layout.cells(each))]
         table = self.layout.table
+        if counted := [each.name for each in numbering if each.name in differing]:
+            names = listing(map(quote, counted))
+            note = Note(f"{table.short_name}: rows that differ in {names} are samples of one case.")
+            self.notes += [] if note in self.notes else [note]
+            return
+
         lines = table.lines[groups.repeated_rows()].tolist()
         text = (
             f"{table.short_name}: {plural(len(lines), 'row')} repeating a case "

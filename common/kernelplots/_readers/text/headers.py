@@ -122,6 +122,7 @@ def _separate_words(text: str) -> str:
     """`AVGTIMEMS` has lost the capitals that told its words apart."""
     if percentile := re.fullmatch(r"(?i)[pq]_?(lo|low|hi|high)", text):
         return percentile[1]
+    text = re.sub(r"^t_(?=\w+_[num]?s$)", "time_", text)
     text = _CHINESE_QUANTITY.sub(r" \1", text).replace("平均", " mean ")
     if text.isupper() or text.islower():
         found = _RUN_TOGETHER.fullmatch(text.lower())

@@ -106,3 +106,15 @@ def test_a_paired_speedup_that_is_not_the_ratio_of_the_medians_is_explained(
     rows += [f"new,{run},{10 if run < fast_runs else 20}" for run in range(7)]
     notes = kp.compare(kp.read(write("\n".join(["impl,run,time_us", *rows])))).notes
     assert any("not the ratio of the two medians" in note for note in notes) == is_noted
+
+
+def test_one_of_two_large_gains_is_not_singled_out(write):
+    rows = "".join(f"{n},{old},1.00\n" for n, old in enumerate([1.6, 1.61, 1.62, 7.3, 7.39], 1))
+    notes = kp.compare(kp.read(write(f"N,old_us,new_us\n{rows}"))).notes
+    assert not any("One case moves" in note for note in notes)
+
+
+def test_a_dimension_that_never_adds_work_is_no_sign_of_launch_overhead(write):
+    rows = [f"{n},{scale},{n / 100},{n / 50}\n" for n in (32, 512, 8192) for scale in (1, 10, 30)]
+    notes = kp.compare(kp.read(write("len,scale,old_us,new_us\n" + "".join(rows)))).notes
+    assert not any("launch overhead" in note for note in notes)

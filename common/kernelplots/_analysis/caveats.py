@@ -25,7 +25,7 @@ from .._model.row import (
 )
 from .._model.tally import LeftOut, Tally
 from .._wording.labels import label
-from .._wording.notes import Doubt, GraveNote, Note, single_run
+from .._wording.notes import Doubt, GoodNews, GraveNote, Note, single_run
 from .._wording.text import duration, listing, plural, ratio, ratio_at, shape_label
 from .case import Case, baselines_of, candidates_of
 from .coverage import is_suspect, without_repeats
@@ -98,7 +98,8 @@ def other_metric_caveats(
                 at = ratio_at(extreme.speedup, extreme.shape, dims)
                 finding = f"{direction} in {plural(len(changed), 'case')}"
                 text = f"The candidate's {name} is {finding}, with the largest change {at}."
-                yield Note(text, f"In {name}: {finding}.")
+                kind = Note if verdict is Verdict.SLOWER else GoodNews
+                yield kind(text, f"In {name}: {finding}.")
         if free := [row for row in candidates_of(own) if row.uses_no_memory]:
             yield Note(f"The candidate's {name} is 0 in {plural(len(free), 'case')}.")
         if grown := [case for case in own if is_suspect(case) and not case.is_compared]:
@@ -190,7 +191,7 @@ def _weak_evidence(cases: list[Case]) -> Iterator[Note]:
     if undersampled:
         yield Note(
             f"Too few samples for a verdict in {plural(len(undersampled), 'case')}: "
-            f"it takes {samples_needed(len(cases))} a side at least.",
+            f"unless a change is obvious, it takes {samples_needed(len(cases))} a side at least.",
             "Too few samples for a verdict.",
         )
 
@@ -234,21 +235,28 @@ def _drift_within_runs(cases: list[Case]) -> Iterator[Note]:
         )
 
 
-def _dominant_case(cases: list[Case]) -> Iterator[Note]:
+def dominant_case(cases: Sequence[Case]) -> tuple[Case, float] | None:
+    """The one case that moves the geomean far, if there is one, and the geomean without it."""
     if len(cases) < 3:
-        return
+        return None
     # The geomean is the mean of the logarithms, and the case furthest from it moves it most.
-    log_sum = math.fsum(math.log(case.speedup) for case in cases)
-    log_mean = log_sum / len(cases)
-    furthest = max(cases, key=lambda case: abs(math.log(case.speedup) - log_mean))
-    log_mean_without = (log_sum - math.log(furthest.speedup)) / (len(cases) - 1)
+    logs = np.log([case.speedup for case in cases])
+    furthest = int(abs(logs - logs.mean()).argmax())
+    others = np.delete(logs, furthest)
 
-    is_outlying = abs(math.log(furthest.speedup) - log_mean_without) > math.log(_OUTLYING_FACTOR)
-    if is_outlying and abs(log_mean_without - log_mean) > math.log(_DOMINANT_FACTOR):
-        shape = shape_label(furthest.shape, naming_dims(cases))
+    is_outlying = abs(others - logs[furthest]).min() > math.log(_OUTLYING_FACTOR)
+    if is_outlying and abs(others.mean() - logs.mean()) > math.log(_DOMINANT_FACTOR):
+        return cases[furthest], math.exp(others.mean())
+    return None
+
+
+def _dominant_case(cases: list[Case]) -> Iterator[Note]:
+    if found := dominant_case(cases):
+        case, without = found
         yield Note(
-            f"One case moves the geomean by more than 10%: without {shape} "
-            f"({ratio(furthest.speedup)}) it is {ratio(math.exp(log_mean_without))}."
+            "One case moves the geomean by more than 10%: without "
+            f"{shape_label(case.shape, naming_dims(cases))} ({ratio(case.speedup)}) it is "
+            f"{ratio(without)}."
         )
 
 
@@ -273,7 +281,10 @@ def _flat_runtime(cases: list[Case]) -> Iterator[Note]:
         if is_setting(dim):
             continue
         other_dims = [other for other in dims if other != dim]
-        for line in group_by_dims(cases, other_dims).values():
+        lines = list(group_by_dims(cases, other_dims).values())
+        if _adds_no_work(lines):
+            continue
+        for line in lines:
             # Most lines are told from flat ones by their ends alone.
             if _is_flat([line[0], line[-1]]) and _is_flat(line) and _work_grows(line, dim):
                 flat_dims.append(dim)
@@ -287,6 +298,14 @@ def _flat_runtime(cases: list[Case]) -> Iterator[Note]:
             "so launch overhead is probably what was measured there.",
             "The time hardly grows with the size, so it may be launch overhead.",
         )
+
+
+def _adds_no_work(lines: list[list[Case]]) -> bool:
+    """A dimension is no size if it leaves the time alone even where that is far above a launch."""
+    firsts = [baselines_of(line[:1])[0].value for line in lines]
+    slowest = [row.value for row in baselines_of(lines[int(np.argmax(firsts))])]
+    is_level = len(slowest) > 1 and max(slowest) < 2 * min(slowest)
+    return is_level and min(slowest) > _FLAT_SIZE_FACTOR * min(firsts)
 
 
 def _is_flat(line: list[Case]) -> bool:

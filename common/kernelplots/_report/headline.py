@@ -4,10 +4,12 @@ import math
 from collections import Counter
 
 from .._analysis.case import candidates_of
+from .._analysis.caveats import dominant_case
 from .._analysis.comparison import Comparison
+from .._analysis.groups import split_by_kind
 from .._model.enums import CHANGED, Verdict
 from .._wording.labels import label
-from .._wording.text import plural, ratio
+from .._wording.text import plural, ratio, setting_label, shape_label
 from .workload import weighted_clause
 
 #: Up to this many implementations each get a clause of their own.
@@ -23,6 +25,8 @@ def comparison_headline(comparison: Comparison) -> str:
     # What got worse is read first.
     parts.sort(key=lambda part: not part.regressions)
     clauses = list(map(_clause, parts))
+    if len(parts) == 1:
+        clauses += _what_the_geomean_hides(comparison)
     if comparison.geomean_of_groups:
         equal = ratio(comparison.geomean_of_groups)
         clauses.append(f"with each {label(comparison.group)} weighed equally it is {equal}")
@@ -32,6 +36,27 @@ def comparison_headline(comparison: Comparison) -> str:
     if unread := comparison.coverage.unread_rows:
         clauses.append(f"{plural(unread, 'row')} of the input could not be read")
     return "; ".join(clauses) + "."
+
+
+def _what_the_geomean_hides(comparison: Comparison) -> list[str]:
+    """One case may be most of the change, or two groups may go opposite ways."""
+    if found := dominant_case(comparison.cases):
+        case, without = found
+        if abs(math.log(without)) < abs(math.log(comparison.geomean or 1)) / 2:
+            place = shape_label(case.shape, comparison.naming_dims)
+            return [f"without {place} the geomean is {ratio(without)}"]
+
+    if not (comparison.counts[Verdict.FASTER] > 1 and comparison.counts[Verdict.SLOWER] > 1):
+        return []
+    for dim, groups in split_by_kind(comparison).items():
+        changes = [{case.verdict for case in each.cases} & set(CHANGED) for each in groups.values()]
+        if len(groups) == 2 and all(len(each) == 1 for each in changes):
+            halves = [
+                f"{ratio(group.geomean or 1)} for {setting_label(dim, value)}"
+                for value, group in groups.items()
+            ]
+            return [f"it is {' but '.join(halves)}"]
+    return []
 
 
 def _other_losses(comparison: Comparison) -> list[str]:

@@ -42,6 +42,10 @@ class GraveNote(Note):
     is_grave = True
 
 
+class GoodNews(Note):
+    """A report whose tables show it does not list it among the caveats."""
+
+
 class Doubt(GraveNote):
     """A guess that could change a verdict. A report says it first, and it never passes a gate."""
 

@@ -81,3 +81,9 @@ def test_a_selection_takes_its_other_metrics_with_it(write):
 def test_a_metric_of_one_side_adds_no_case_beside_the_others_settings(cli, write):
     path = write("n,tile,impl,time_us,GB/s\n1,,base,20,5\n1,64,new,10,\n")
     assert cli("compare", path, "--json").json["coverage"]["cases"] == 1
+
+
+@pytest.mark.parametrize(("gflops", "metrics"), [(33.9, ["time"]), (9.0, ["time", "compute"])])
+def test_a_rate_that_nearly_repeats_a_large_gain_is_not_shown_again(write, gflops, metrics):
+    path = write(f"N,impl,time_us,gflops\n1,old,110.0,3.00\n1,new,11.00,{gflops:.2f}\n")
+    assert list(kp.compare(kp.read(path)).by_metric) == metrics

@@ -20,7 +20,7 @@ from .._model.measurement import Measurement
 from .._model.metric import Metric, choose_metric
 from .._model.names import UNNAMED
 from .._model.results import Results
-from .._model.row import dims_of, origins_of
+from .._model.row import dims_of, group_by_dims, origins_of
 from .._model.shape import Value
 from .._model.tally import sum_tallies
 from .._model.workload import Calls, Workload
@@ -132,8 +132,13 @@ def _other_impls(results: Results, sides: Sides) -> tuple[str, ...]:
     if len(results.impls) == len(names):
         return ()
     # Another table of the file may be about something else.
-    shapes = set(map(shape_of, sides.candidate.rows))
-    rivals = unique(row.impl for row in results.rows if shape_of(row) in shapes)
+    rivals = []
+    own_dims = dims_of(sides.candidate.rows)
+    for impl, rows in group_by(results.rows, attrgetter("impl")).items():
+        # A rival may have settings of its own, or lack the candidate's.
+        dims = [dim for dim in dims_of(rows) if dim in own_dims]
+        if group_by_dims(rows, dims).keys() & group_by_dims(sides.candidate.rows, dims).keys():
+            rivals.append(impl)
     return tuple(impl for impl in rivals if impl not in (*names, UNNAMED))
 
 

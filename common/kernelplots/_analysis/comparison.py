@@ -128,15 +128,18 @@ class Comparison(Dataset[Case]):
     @cached_property
     def by_metric(self) -> dict[str, Self]:
         """This comparison, then one for each metric that does not just repeat it."""
-        telling = {case.metric.name for case in self.other_findings if case.is_compared}
+        telling = Counter(case.metric.name for case in self.other_findings if case.is_compared)
         comparisons = {self.metric.name: self}
         for name, cases in group_by(self.other_cases, attrgetter("metric.name")).items():
-            if name in telling:
+            # A rate that follows the time in nearly every case would be the same table again.
+            metric = cases[0].metric
+            is_twin = metric.is_speed and metric.qualifier == self.metric.qualifier
+            if telling[name] > (len(cases) // 10 if is_twin else 0):
                 comparisons[name] = replace(
                     self,
                     rows=tuple(cases),
                     dims=dims_of(cases),
-                    metric=cases[0].metric,
+                    metric=metric,
                     other_cases=(),
                     absent_calls=(),
                     group=self.group if self.group in dims_of(cases) else None,

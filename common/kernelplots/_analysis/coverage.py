@@ -18,6 +18,7 @@ from .verdicts import THRESHOLD_HOST
 SUSPECT_FACTOR = 1.10
 #: A ratio this near to its case's main one says the same thing again, as bandwidth does of time.
 _REPEAT_FACTOR = 1.02
+_REPEAT_SHARE = 0.1
 
 
 class Coverage(NamedTuple):
@@ -94,7 +95,13 @@ def _repeats_main_case(other: Case, main: Case | None) -> bool:
     # Twice the memory is news, even where the time has doubled too.
     if not (other.metric.is_speed and main.metric.is_speed and other.is_compared):
         return False
-    return abs(math.log(other.speedup / main.speedup)) < math.log(_REPEAT_FACTOR)
+    # Both may be rounded, and a tenth more or less of a large change is no news.
+    rounding = sum(side.rounding / side.value for side in (*other.sides, *main.sides) if side)
+    slack = max(math.log(_REPEAT_FACTOR) + rounding, _REPEAT_SHARE * abs(math.log(main.speedup)))
+    is_new_loss = other.verdict is Verdict.SLOWER and main.verdict is not Verdict.SLOWER
+    if is_new_loss:
+        slack = math.log(_REPEAT_FACTOR)
+    return abs(math.log(other.speedup / main.speedup)) < slack
 
 
 def find_uncleared(

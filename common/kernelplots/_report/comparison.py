@@ -14,6 +14,7 @@ from .._model.measurement import Measurement, describe_statistic
 from .._model.metric import NEUTRAL_WORDS, RatioWords
 from .._model.row import varying_dims
 from .._wording.labels import label
+from .._wording.notes import GoodNews
 from .._wording.text import label_listing, listing, plural, quote, shape_label
 from .blocks import (
     MAX_OPEN_ROWS,
@@ -86,6 +87,11 @@ def comparison_details(comparison: Comparison) -> list[Block]:
     if is_short:
         ending = f", with {plural(len(regressions), 'regression')}" if regressions else ""
         blocks += [Heading(f"Cases{ending}"), case_table(comparison, rows)]
+    elif len(regressions) > max(MAX_OPEN_ROWS, len(rows) / 2):
+        # Otherwise most of the table of all cases would stand there twice.
+        blocks.append(Heading(f"Regressions ({len(regressions):,}), the worst {MAX_OPEN_ROWS}"))
+        regressions = regressions[:MAX_OPEN_ROWS]
+        blocks.append(case_table(comparison, regressions))
     elif regressions:
         blocks.append(Heading(f"Regressions ({len(regressions):,})"))
         blocks.append(case_table(comparison, regressions))
@@ -98,7 +104,10 @@ def comparison_details(comparison: Comparison) -> list[Block]:
     for other in list(comparison.by_metric.values())[1:_MAX_METRIC_TABLES]:
         fold = f"All {plural(len(other.rows), 'case')} in {other.metric.label}"
         blocks.append(case_table(other, other.rows, fold))
-    return blocks + closing_blocks(comparison.rows, _method(comparison), comparison.remarks)
+
+    in_tables = {str(note) for note in comparison.caveats if isinstance(note, GoodNews)}
+    remarks = [text for text in comparison.remarks if text not in in_tables or comparison.by_impl]
+    return blocks + closing_blocks(comparison.rows, _method(comparison), remarks)
 
 
 def _metric_table(comparison: Comparison) -> TableBlock:

@@ -169,7 +169,10 @@ def shape_label(shape: Mapping[str, object], dims: Iterable[str] | None = None) 
     """`batch=1, N=128`, for all of the shape or only for `dims`."""
     if dims is None:
         dims = shape
-    return ", ".join(setting_label(dim, shape[dim]) for dim in dims if dim in shape)
+    labels = {dim: setting_label(dim, shape[dim]) for dim in dims if dim in shape}
+    # A table's title may hold the settings that were taken from it.
+    in_title = re.split(r"[\s,;()]+", labels["table"]) if "table" in labels else []
+    return ", ".join(text for dim, text in labels.items() if dim == "table" or text not in in_title)
 
 
 def setting_label(dim: str, value: object) -> str:

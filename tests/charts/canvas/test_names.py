@@ -59,3 +59,8 @@ def test_words_that_every_label_has_make_room_for_those_that_differ():
     runs = [("Forward", "H200", "8K"), ("Forward", "H200", "16K"), ("Backward", "L20", "8K")]
     names = [f"{part} Pass (on NVIDIA {gpu}, {size})" for part, gpu, size in runs]
     assert distinct_labels(names, 24) == [f"{part} (on {gpu}, {size})" for part, gpu, size in runs]
+
+
+def test_a_long_label_loses_plain_words_before_those_with_digits():
+    names = ["Forward (Triton with autotune, H20, 8K)", "Backward (CuTe, B200, 16K)"]
+    assert distinct_labels(names, 30) == ["Forward (Triton … H20, 8K)", names[1]]

@@ -110,6 +110,8 @@ def explain_verdict_marks(sheet: Sheet, cases: Sequence[Case]) -> None:
         unclear = []
     if any(case.low for case in unclear):
         sheet.explain("Grey: under the threshold, or too noisy to tell.")
+    elif any(case.is_too_coarse for case in unclear):
+        sheet.explain("Grey: too small a change to count, or too few digits to tell.")
     elif unclear:
         sheet.explain("Grey: too small a change to count.")
 

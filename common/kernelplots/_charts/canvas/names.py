@@ -52,7 +52,7 @@ def distinct_labels(names: Iterable[object], limit: int) -> list[str]:
         if len(texts) > 1 and max(map(len, texts)) > limit:
             texts = trim(texts)
 
-    labels = [shorten(text, limit) for text in texts]
+    labels = [_shortened_by_words(text, limit) for text in texts]
     for alike in group_by(range(len(labels)), labels.__getitem__).values():
         if len({texts[index] for index in alike}) > 1:
             differences = _without_shared_ends([texts[index] for index in alike])
@@ -60,6 +60,17 @@ def distinct_labels(names: Iterable[object], limit: int) -> list[str]:
                 opening = texts[index][: limit // 3] if difference.startswith("…") else ""
                 labels[index] = opening + shorten(difference, limit - len(opening))
     return _numbered_if_alike(labels)
+
+
+def _shortened_by_words(text: str, limit: int) -> str:
+    """Words with digits, such as `H20` and `8K`, tend to tell cases apart, so the others go."""
+    words = text.split(" ")
+    droppable = [at for at in range(2, len(words)) if not re.search(r"\d", words[at])]
+    label = text
+    while len(label) > limit and droppable:
+        words[droppable.pop()] = "…"
+        label = re.sub("…(?: …)+", "…", " ".join(words))
+    return label if len(label) <= limit else shorten(text, limit)
 
 
 def _without_shared_settings(texts: list[str]) -> list[str]:

@@ -39,6 +39,7 @@ from .value_heatmap import value_heatmap
 _NOISE_TINT = 0.12
 #: A side of 1× gets its label if it has this share of the colour bar.
 _MIN_LABELLED_SIDE = 0.3
+_MAX_NAME_ON_BAR = 18
 
 
 class _Panel(NamedTuple):
@@ -186,6 +187,10 @@ def _add_speedup_bar(
 ) -> None:
     candidate, baseline = side_labels(comparison)
     better = comparison.metric.words.gain
+    ends = f"{baseline} {better}", f"{candidate} {better}"
+    # A name that had to be cut would say less than none, since the title has both.
+    if max(len(baseline), len(candidate)) > _MAX_NAME_ON_BAR:
+        ends = comparison.metric.words.loss, better
     parity = colours.on_bar(1)
     if not needs_colour_bar(sheet):
         explain_verdict_colours(sheet, comparison)
@@ -194,6 +199,6 @@ def _add_speedup_bar(
         ax,
         sheet.theme.speedup_colours(colours.along_bar(128)),
         ticks,
-        bottom=f"{baseline} {better}" if parity >= _MIN_LABELLED_SIDE else "",
-        top=f"{candidate} {better}" if parity <= 1 - _MIN_LABELLED_SIDE else "",
+        bottom=ends[0] if parity >= _MIN_LABELLED_SIDE else "",
+        top=ends[1] if parity <= 1 - _MIN_LABELLED_SIDE else "",
     )

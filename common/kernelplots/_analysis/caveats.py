@@ -101,7 +101,8 @@ def other_metric_caveats(
                 kind = Note if verdict is Verdict.SLOWER else GoodNews
                 yield kind(text, f"In {name}: {finding}.")
         if free := [row for row in candidates_of(own) if row.uses_no_memory]:
-            yield Note(f"The candidate's {name} is 0 in {plural(len(free), 'case')}.")
+            count = plural(len(free), "case")
+            yield Note(f"The candidate's {name} is 0 in {count}, where there is thus no ratio.")
         if grown := [case for case in own if is_suspect(case) and not case.is_compared]:
             yield Note(f"The candidate's {name} may be worse in {plural(len(grown), 'case')}.")
         if lost := [case for case in own if case.is_broken or case.candidate is None]:

@@ -11,11 +11,13 @@ from .._model.dim_kinds import (
     counts_bytes,
     describes_problem,
     is_declared,
+    is_device,
     is_resource,
     is_setting,
     names_kernel,
 )
 from .._model.measurement import Measurement
+from .._model.names import name_key, split_words
 from .._model.row import dims_of, group_by_dims, split_settings, values_of, varying_dims
 from .._model.shape import Key, Shape, Value, all_numbers
 from .._wording.labels import Compound
@@ -188,6 +190,8 @@ def annotation_doubts(
     for dim in annotations:
         old_values, new_values = values_of(baseline, dim), values_of(candidate, dim)
         is_known = is_setting(dim) or is_resource(dim) or counts_bytes(dim) or dim == "impl"
+        if baseline[0].impl != candidate[0].impl:
+            is_known |= _names_the_side(baseline, dim) and _names_the_side(candidate, dim)
         is_shuffled = set(old_values) == set(new_values) and names_kernel(dim)
         is_only_name = len(old_values) > 1 and not any(map(describes_problem, remaining))
         may_name_cases = not all_numbers(old_values) and (is_shuffled or is_only_name)
@@ -199,6 +203,16 @@ def annotation_doubts(
                 f"Give --ignore {name} if that is meant, or --dim {name} to keep them apart",
                 dim,
             )
+
+
+def _names_the_side(rows: _Rows, dim: str) -> bool:
+    """Such as `real_torch_cpu` for `Torch_CPU`, or the device of one that is named after it."""
+    impl, values = rows[0].impl, values_of(rows, dim)
+    if len(values) != 1:
+        return False
+    is_named_after_one = not {"cpu", "gpu", "npu"}.isdisjoint(split_words(impl))
+    repeats_the_name = len(impl) > 2 and name_key(impl) in name_key(str(values[0]))
+    return repeats_the_name or (is_device(dim) and is_named_after_one)
 
 
 def _essential_dims(baseline: _Rows, candidate: _Rows, dims: list[str]) -> list[str]:

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import NamedTuple, Protocol, TypeVar
 
 from .._collections import group_by, unique
-from .dim_kinds import describes_problem, is_device, is_plainly_a_size, is_size
+from .dim_kinds import describes_problem, is_device, is_plainly_a_size, is_size, names_kernel
 from .shape import Key, Shape, SplitSettings, Value, all_numbers, distinct_values
 
 #: The details for a device and for sizes that the text of the file names.
@@ -169,8 +169,10 @@ def naming_dims(rows: Sequence[Row]) -> list[str]:
     columns = {dim: [row.shape.get(dim) for row in rows] for dim in varying}
 
     # `seq=512` may tell a case apart, but only `rope` says what it is.
-    if not any(all(isinstance(value, str) for value in columns[dim]) for dim in needed):
+    texts = [dim for dim in needed if all(isinstance(value, str) for value in columns[dim])]
+    if all(map(is_plainly_a_size, texts)):
         kinds = [dim for dim in varying if describes_problem(dim) and not is_size(dim)]
+        kinds = [dim for dim in varying if names_kernel(dim)] if texts else kinds
         needed += kinds[:1]
 
     # `M`, `N` and `K` may be equal by choice, whereas `size` and `N` are then one thing.

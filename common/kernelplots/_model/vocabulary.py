@@ -116,11 +116,13 @@ SETTING = re.compile(
     r"|algorithm|kernel|path|solution|best|extra|notes?|comments?|remarks?|options|version|commit"
     r"|bound|bottleneck|build|unroll|vec|vectorize|prefetch|waves|ctas|cluster|workgroup"
 )
-SIZE = re.compile(
+_EXTENTS = (
     r"[a-z]|bs|[nq]?dim|hdim|size|[a-z]*len|lens|length|batch|seq|rows|cols|columns|ctx|context"
-    r"|tokens|hidden|n?heads?|elements|numel|bytes|count|width|height|vocab|channels|arg"
+    r"|tokens|hidden|n?heads?|width|height|vocab|channels"
 )
-PLAIN_SIZE = re.compile(r"[a-z]|size|shape|[a-z]*len|length|batch|seq|rows|cols|tokens|dtype")
+SIZE = re.compile(rf"{_EXTENTS}|elements|numel|bytes|count|arg")
+#: People choose these, whereas a count of elements or bytes may follow from them.
+PLAIN_SIZE = re.compile(rf"{_EXTENTS}|shape|dtype")
 IDENTITY = re.compile(
     r"shape|case|name|benchmark|test|table|op|operator|dtype|impl|model|mode|pass|phase"
 )
@@ -251,7 +253,7 @@ RUN_OUTCOME = re.compile(r"(?i)total|successful|failed|completed|peak|generated|
 #: A time that says how long something will take, and not how long it took.
 PROGRESS = re.compile(
     r"(?i)(ing up for|\bestimated|\bremaining|\btarget time to):? ~?\d|\d ?\w+ (left|remaining)\b"
-    r"|\d%\|"
+    r"|\d%\||: Analyzing$"
 )
 BEST_CAPTION = re.compile(r"(?i)\b(best|fastest|winner|optimal|selected|chosen)\b")
 #: By `name_key`: keys that only wrap what is under them, and so name nothing.

@@ -67,6 +67,8 @@ def comparison_answer(comparison: Comparison) -> list[Block]:
     for impl, part in by_impl or [("", comparison)]:
         prefix = f"{impl}, " if impl else ""
         for dim, groups in split_by_kind(part).items():
+            if sum(bool(group.cases) for group in groups.values()) < 2 and dim != part.group:
+                continue
             for value, group in groups.items():
                 rows_by_dim[dim].append((f"{prefix}{value_cell(dim, value)}", group))
     for dim, rows in rows_by_dim.items():

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from .._analysis.comparison import Comparison
+from .._api.style import style
 from .._report.blocks import (
     Block,
     Cell,
@@ -33,7 +35,11 @@ def bisection_report(found: Bisection) -> Report:
         from .._charts.choice import Choice, FigureSpec
         from .._charts.kinds.speedups import speedups
 
-        choice = Choice(speedups, {"x": "commit"})
+        def draw(commits: Comparison) -> object:
+            style(subtitle=found.headline)
+            return speedups(commits, x="commit")
+
+        choice = Choice(draw)
         return [FigureSpec("commits", "", "", choice, data=measured)] if measured.cases else []
 
     return Report(

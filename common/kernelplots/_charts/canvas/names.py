@@ -96,7 +96,8 @@ def _without_shared_ends(texts: list[str]) -> list[str]:
     head = min(_shared_length(words), shortest - 1)
     tail = min(_shared_length([each[::-1] for each in words]), shortest - 1 - head)
     # A few characters are worth keeping, as the `N=` of `N=128` is.
-    head = max(head - 2, 0) if head > 4 else 0
+    kept = 0 if words[0][head - 1 : head] == [" "] else 2
+    head = head - kept if head > 4 else 0
     tail = tail if tail > 2 else 0
 
     opening, closing = "…" if head else "", "…" if tail else ""

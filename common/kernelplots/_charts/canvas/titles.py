@@ -34,7 +34,7 @@ _MAX_NAMED_QUANTITIES = 4
 #: The words of a file's name that say nothing about the kernel.
 _GENERIC_WORD = re.compile(
     r"(?i)\d+|.|results?|data|bench(mark)?s?|out(put)?|timings?|times|perf(ormance)?|readme|log"
-    r"|before|after|old|new|base(line)?|main|run\d*|test|table|summary|trace|profile|all|stdin"
+    r"|before|after|old|new|base(line)?|main|runs?\d*|test|table|summary|trace|profile|all|stdin"
 )
 
 

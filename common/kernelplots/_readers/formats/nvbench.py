@@ -56,6 +56,8 @@ def adapt(table: Table) -> Table | None:
 
     later = table.columns[first_summary + 1 :]
     axes = [*table.columns[:first_summary], *(each for each in later if not _is_summary(each))]
+    # The same axis follows as a number, which a figure can put on a line.
+    axes.sort(key=lambda axis: axis.name.endswith("(pow2)"))
 
     # Each row takes the best time that it has, and the noise to the right of that.
     means, noises = [], []

@@ -41,7 +41,7 @@ def tables(document: Document) -> list[Table]:
 def _without_the_container(found: list[_Found]) -> list[_Found]:
     """A plural such as `points` that stands over every record says nothing of any of them."""
     names = {str(each.record.dims.get("name", "")) for each in found}
-    if len(names) != 1 or not re.fullmatch("[a-z]+[^aisu]s", names.pop()):
+    if len(names) != 1 or not re.fullmatch("[a-z_]+[^aisu]s", names.pop()):
         return found
     unwrapped = []
     for depth, record in found:
@@ -138,7 +138,7 @@ def _split(value: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
                 fields[f"{key} {name}" if is_taken else prefix + name] = inner
         elif isinstance(own, dict | list) and not _is_numbers(own) and _holds(own):
             children[key] = own
-        else:
+        elif own != []:
             fields[key] = own
 
     # Among named results, a null is one that failed.

@@ -25,6 +25,7 @@ from .field import Field, with_role
 from .series import Series, find_series
 
 #: A convolution's `kernel` may be `3x3`, and a log line may begin with its size.
+_REFERENCE = re.compile(r"(?i)base(line)?|ref(erence)?")
 _SHAPE = re.compile(r"\d+ ?[x×] ?\d+\b")
 
 
@@ -89,6 +90,8 @@ def _name_implementations(draft: Draft) -> None:
     if impl_column := _find_impl_column(draft, header_names):
         if not impl_column.is_explicit:
             impl_column.settle(Role.IMPL, "by its name")
+        if len(impl_column.column.texts) > 1:
+            _leave_out_references(draft)
         # The only time needs nothing to tell it from others: `kernel_us` is just `time`.
         if times and len(header_names) == 1:
             times[0].qualifier = ""
@@ -116,6 +119,17 @@ def _name_implementations(draft: Draft) -> None:
             draft.series.remove(series)
             series.value.ignore(LeftOut.NO_IMPLEMENTATION)
         series.qualifier = ""
+
+
+def _leave_out_references(draft: Draft) -> None:
+    """Beside a row's own `gflops`, its `baseline_gflops` are another implementation's."""
+    own_units = {series.unit for series in draft.series if not series.qualifier}
+    for series in list(draft.series):
+        is_anothers = series.unit in own_units and _REFERENCE.fullmatch(series.qualifier)
+        if is_anothers and not series.value.is_explicit:
+            draft.series.remove(series)
+            for field in (series.value, *series.spread.values()):
+                field.ignore(LeftOut.REFERENCE)
 
 
 def _are_latencies(header_names: set[str]) -> bool:

@@ -1,7 +1,9 @@
 """The text around a table, which gives it its dimensions, its side or its unit."""
 
 import re
+from collections import Counter
 from collections.abc import Container, Sequence
+from itertools import chain
 
 from ..._collections import group_by
 from ..._model import vocabulary
@@ -58,7 +60,7 @@ def title_of(text: str) -> str:
         text += ">"
     if text.startswith("[") and text.find("]") == len(text) - 1:
         text = text[1:-1].strip(_DECORATION)
-    return " ".join(text.split())
+    return " ".join(text.removeprefix("Benchmarking ").split())
 
 
 def is_caption(text: str) -> bool:
@@ -225,12 +227,14 @@ def _title_of_each(captions: Sequence[Sequence[str]]) -> list[str]:
 
     candidates = [list(filter(None, map(title_of, lines))) for lines in captions]
     everywhere = set.intersection(*map(set, candidates)) if candidates else set()
+    counts = Counter(chain.from_iterable(map(set, candidates)))
+    common = {text for text, count in counts.items() if count > max(len(candidates) / 2, 2)}
     title = ""
     found = []
     for own in candidates:
         telling = [text for text in own if text not in everywhere]
         # `Before:` says more than the command line that follows it.
-        sides = [text for text in telling if len(text.split()) <= 3]
+        sides = [text for text in telling if len(text.split()) <= 3 and text not in common]
         title = (sides or telling or [title])[-1]
         found.append(title)
     return found

@@ -118,3 +118,23 @@ def test_inspect_gives_each_column_a_role_and_a_reason(cli, write):
         ("ignored", None, None),
     ]
     assert all(each["reason"] for each in found["columns"]) and found["doubts"] == []
+
+
+def test_new_keeps_a_correction_for_its_copy_and_a_script_that_overrides_it_says_so(cli, write):
+    write("N,impl,latency\n1,old,4.5\n1,new,2.5\n2,old,9.5\n2,new,4.5\n", "t.csv")
+    cli("inspect", "t.csv", "--unit", "ms", "--save")
+    assert cli("new", "exp", "t.csv").status == 0
+    assert kp.read("exp/data/t.csv").rows[0].value == 4500
+
+    cli("build", "exp")
+    assert "overrides" not in Path("exp/README.md").read_text()
+    cli("inspect", "exp/data/t.csv", "--unit", "us", "--save")
+    cli("build", "exp")
+    assert "overrides what kernelplots.toml says of unit" in Path("exp/README.md").read_text()
+
+
+def test_new_names_a_doubt_and_compare_says_where_flags_are_saved(cli, write):
+    rows = [f"{n},{k},{impl},{n * k**3}.5\n" for n in (1, 2) for k in (1, 2, 3) for impl in "ab"]
+    write("N,repeat,impl,time_us\n" + "".join(rows), "t.csv")
+    assert "--dim repeat" in cli("new", "exp", "t.csv").err
+    assert "inspect --save" in cli("compare", "t.csv", "--dim", "repeat", "--save").err

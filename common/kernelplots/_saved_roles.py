@@ -16,6 +16,8 @@ from ._settings import (
     settings_files,
     settings_tables,
 )
+from ._wording.notes import GraveNote, Note
+from ._wording.text import listing
 
 #: `values` would hide the columns that a file gains later, so it cannot be saved.
 _KEYS = ["files", *(role for role in Roles.__annotations__ if role != "values")]
@@ -40,6 +42,24 @@ def saved_roles(path: str | Path) -> SavedRoles:
             roles = overriding(roles, own_roles)
             matching.append(table)
     return SavedRoles(roles, tuple(matching))
+
+
+def overruled_notes(path: Path, roles: Roles) -> list[Note]:
+    """A script's roles win, which is a surprise to one who has saved others for the same file."""
+    saved = saved_roles(path)
+    if not any(table.entries["files"] == _name_from(table.file, path) for table in saved.tables):
+        return []
+    used = overriding(saved.roles, roles)
+    lost = [key for key in NOT_COLUMNS if saved.roles.get(key, used.get(key)) != used.get(key)]
+    kept_columns = set(named_columns(used))
+    lost += [name for role, name in named_columns(saved.roles) if (role, name) not in kept_columns]
+    if not lost:
+        return []
+    text = (
+        f"{path.name}: the plot script overrides what {SETTINGS_FILE} says of {listing(lost)}, so "
+        "other commands read the file differently. Remove one of the two."
+    )
+    return [GraveNote(text, f"The plot script overrides the saved {listing(lost)}.")]
 
 
 def overriding(older: Roles, newer: Roles) -> Roles:

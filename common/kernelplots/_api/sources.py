@@ -118,6 +118,7 @@ class Source(FileSource):
         """Read the files now. In a `@figure`, the build does so."""
         from .._model.merging import merge, with_constant_dims
         from .._readers.read import read_each
+        from .._saved_roles import overruled_notes
         from .results import public_results
 
         shapes = self._shapes()
@@ -127,6 +128,10 @@ class Source(FileSource):
             files = [read_with(self.reader, path, self._roles) for path in shapes]
         else:
             files = read_each(list(shapes), self._roles, homes=list(map(self.home_of, shapes)))
+        files = [
+            each.with_notes(*overruled_notes(self.home_of(path), self._roles))
+            for each, path in zip(files, shapes, strict=True)
+        ]
         return public_results(merge(list(map(with_constant_dims, files, shapes.values()))))
 
     def read_one(self, file: "Path | StoredFile") -> "model.Results":

@@ -71,6 +71,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return 130
     except click.ClickException as error:
         error.show()
+        if isinstance(error, click.NoSuchOption) and error.option_name == "--save":
+            click.echo("To keep how a file is read, use `kernelplots inspect --save`.", err=True)
     except InputError as error:
         _show_error(str(error))
         for line in getattr(error, "log", ()):

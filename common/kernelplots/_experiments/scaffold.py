@@ -26,6 +26,7 @@ from .._readers.read import Reading, examine, read_each, read_results
 from .._report.markdown import escape_markdown
 from .._report.planner import breakdown_figures, counter_figures, timeline_figures
 from .._roles import Roles
+from .._saved_roles import save_roles, saved_roles
 from .._wording.text import listing
 from .folders import SCRIPT
 from .gallery import README, blank_readme
@@ -86,13 +87,23 @@ def start_experiment(
     }
     ignored = ignored_files([*originals, image_path(folder, "figure")])
     write_files(contents)
+    written = list(contents)
+    # The other commands must read the copies as they read the originals.
+    for file in files:
+        copy = folder / "data" / file.name
+        if (saved := saved_roles(file).roles) and saved_roles(copy).roles != saved:
+            written.append(save_roles(copy, saved))
+
     warnings = list(chain.from_iterable(map(_left_out, by_pattern, inputs.values())))
+    for found in inputs.values():
+        doubts = found.results.doubts if found.results else ()
+        warnings += [f"{doubt} Settle that, and start the experiment again." for doubt in doubts]
     if ignored:
         warnings.append(
             f"git ignores {listing(ignored, 3)}, so they would not be committed, nor compared. "
             f"Add !*/data/** and !*/figures/** to .gitignore."
         )
-    return Started(list(contents), warnings)
+    return Started(list(unique(written)), warnings)
 
 
 def _as_timelines_or_counters(files: Sequence[Path], roles: Roles) -> dict[str, _Input]:

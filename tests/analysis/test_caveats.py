@@ -118,3 +118,15 @@ def test_a_dimension_that_never_adds_work_is_no_sign_of_launch_overhead(write):
     rows = [f"{n},{scale},{n / 100},{n / 50}\n" for n in (32, 512, 8192) for scale in (1, 10, 30)]
     notes = kp.compare(kp.read(write("len,scale,old_us,new_us\n" + "".join(rows)))).notes
     assert not any("launch overhead" in note for note in notes)
+
+
+@pytest.mark.parametrize(("drifting", "is_noted"), [(1, False), (4, True)])
+def test_drift_counts_only_where_most_runs_have_it(write, drifting, is_noted):
+    rows = [
+        f"{run},{impl},{trial},{100 + trial * (1 if run < drifting else 0) + trial % 3 / 10}\n"
+        for run in range(6)
+        for impl in ("old", "new")
+        for trial in range(21)
+    ]
+    notes = kp.compare(kp.read(write("run,impl,trial,time_us\n" + "".join(rows)))).notes
+    assert any("Samples drift" in note for note in notes) == is_noted

@@ -61,3 +61,10 @@ def test_bytes_that_follow_from_each_sides_format_do_not_keep_cases_apart(write)
 def test_a_sensors_reading_does_not_keep_cases_apart(write):
     rows = "impl,N,max_temp_c,time_us\nold,1,41,4\nold,2,44,8\nnew,1,41,2\nnew,2,47,4\n"
     assert len(kp.compare(kp.read(write(rows))).cases) == 2
+
+
+def test_a_column_that_repeats_each_sides_name_raises_no_doubt(write):
+    rows = [f"{n},on_cpu,Xeon,real_on_cpu,9.5\n{n},on_gpu,H100,real_on_gpu,1.5\n" for n in (1, 2)]
+    results = kp.read(write("N,impl,device,kind,time_us\n" + "".join(rows)))
+    comparison = kp.compare(results, baseline="on_cpu", candidate="on_gpu")
+    assert (len(comparison.cases), comparison.doubts) == (2, ())

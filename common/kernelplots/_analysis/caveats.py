@@ -2,6 +2,7 @@
 
 import math
 import shlex
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from operator import attrgetter
@@ -209,10 +210,9 @@ def _rests_on_one_run(case: Case) -> bool:
 
 def _drift_within_runs(cases: list[Case]) -> Iterator[Note]:
     """Samples are taken as independent, which they are not while a card heats up."""
-    runs = [
-        (case, run.samples) for case in cases for side in case.sides if side for run in side.runs
-    ]
-    drifts: dict[Case, float] = {}
+    sides = [(case, side) for case in cases for side in case.sides if side]
+    runs = [(at, run.samples) for at, (_, side) in enumerate(sides) for run in side.runs]
+    changes: defaultdict[tuple[int, bool], list[float]] = defaultdict(list)
     for count, batch in group_by(runs, lambda each: len(each[1])).items():
         if count < _MIN_DRIFT_SAMPLES:
             continue
@@ -225,13 +225,21 @@ def _drift_within_runs(cases: list[Case]) -> Iterator[Note]:
         tail = third // 10
         are_apart = (last[:, tail] > first[:, -1 - tail]) | (last[:, -1 - tail] < first[:, tail])
         for index in np.flatnonzero(are_apart & (abs(change) > _DRIFT)).tolist():
-            drifts[batch[index][0]] = float(change[index])
+            changes[batch[index][0], change[index] > 0].append(float(change[index]))
+
+    # Among many runs a few drift by chance, whereas a warm-up that is too short shows in most.
+    drifts: dict[Case, float] = {}
+    for (at, _), own in changes.items():
+        case, side = sides[at]
+        if 2 * len(own) >= len(side.runs):
+            drifts[case] = float(np.median(own))
 
     if len(drifts) >= max(_DRIFT_SHARE * len(cases), 1):
         largest = max(drifts.values(), key=abs)
         yield Note(
             f"Samples drift within a run in {plural(len(drifts), 'case')}, by up to "
-            f"{largest:+.0%}, as when a device is still warming up. Warm it up for longer.",
+            f"{largest:+.0%}, as when a device is still warming up. Warm it up for longer, "
+            "as with warmup= in kp.measure.",
             "Samples drift within a run.",
         )
 

@@ -94,6 +94,8 @@ def _facts_of(origin: Origin) -> list[_Fact]:
         topic = next((topic for topic, names in _TOPICS.items() if name in names), "Recorded")
         if name in (MENTIONED_DEVICE, MENTIONED_SIZES):
             text += ", according to the file's text"
+        elif name == "turns":
+            topic, text = "Method", f"{text} runs a side, taking turns"
         elif name != "software":
             text = f"{name.replace('_', ' ')} {text}"
         facts.append(_Fact(topic, text))

@@ -21,6 +21,7 @@ from .sides import Side, cache_folder, commit_side, working_side
 from .stopping import FIRST_LOOK, are_settled, next_look
 
 _MIN_RUNS = 2
+_SECONDS_BETWEEN_LINES = 10
 _UNREAD = (LeftOut.UNKNOWN_UNIT, LeftOut.UNREAD_TABLE)
 
 
@@ -87,6 +88,7 @@ class Duel:
         deadline = time.monotonic() + 60 * self.minutes
         look = FIRST_LOOK
         number = 0
+        said_at = 0.0
         while True:
             number += 1
             start = time.monotonic()
@@ -106,16 +108,20 @@ class Duel:
 
             # A first look shows a fault in the options before the time is spent.
             progress = f"Run {number} done"
-            if number in (1, look):
+            if has_news := number in (1, look):
                 comparison = self._compare(finished, base, head)
                 if number == look and not self.runs and is_settled(comparison):
                     return comparison
                 if number == look:
                     look = next_look(look)
                     undecided = sum(not are_settled([case]) for case in comparison.rows)
+                    progress += f", geomean {comparison.describe_geomean()} so far"
                     progress += f", {plural(undecided, 'case')} undecided"
             left = (self.runs - number) * (now - start) if self.runs else max(deadline - now, 0)
-            self.say(f"{progress}, at most {rough_time(left)} left")
+            # Hundreds of quick runs would bury the lines that have news.
+            if number < FIRST_LOOK or has_news or now > said_at + _SECONDS_BETWEEN_LINES:
+                self.say(f"{progress}, at most {rough_time(left)} left")
+                said_at = now
 
     def _compare(self, finished: list[SideRun], base: Side, head: Side) -> Comparison:
         results = read_runs(runs_files(finished, base, head), self.harness.roles)

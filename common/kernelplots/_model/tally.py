@@ -30,7 +30,7 @@ class LeftOut(Enum):
     STORED_RATIO = "a stored ratio or difference; speedups are recomputed"
     STORED_SHARE = "a stored ratio or share"
     RANK = "a rank, which follows from the measurements"
-    DERIVED = "it follows from the other columns"
+    DERIVED = "it describes the result, or follows from the other columns"
     REFERENCE = "it copies the value of another row"
     WORK_COUNT = "a count of work, and no rate"
     QUANTITY_WITHOUT_UNIT = "its unit is not known; give it with --unit"

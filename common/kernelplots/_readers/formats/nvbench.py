@@ -19,6 +19,7 @@ _MEASURES = (
     ("nv/cpu_only/time/cpu/mean", "nv/cpu_only/time/cpu/stdev/relative", "nv/cpu_only/sample_size"),
     ("nv/batch/time/gpu/mean", "", "nv/batch/sample_size"),
 )
+_SECOND_SPELLING = r"^(.+)(?: \(pow2\)|_2)$"
 _CSV_TIMES = ("gputimesec", "cputimesec", "batchgpusec")
 _CSV_SUMMARY = re.compile(r"(?i)^(samples|noise|bwutil)$|\(.*\)$|/s$")
 _CONSOLE_TIMES = ("GPU Time", "CPU Time", "Batch GPU")
@@ -56,8 +57,9 @@ def adapt(table: Table) -> Table | None:
 
     later = table.columns[first_summary + 1 :]
     axes = [*table.columns[:first_summary], *(each for each in later if not _is_summary(each))]
-    # The same axis follows as a number, which a figure can put on a line.
-    axes.sort(key=lambda axis: axis.name.endswith("(pow2)"))
+    # An axis may come again as a power of two, and as the count of elements.
+    names = {axis.name for axis in axes}
+    axes = [axis for axis in axes if not names & set(re.findall(_SECOND_SPELLING, axis.name))]
 
     # Each row takes the best time that it has, and the noise to the right of that.
     means, noises = [], []

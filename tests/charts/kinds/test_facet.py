@@ -94,3 +94,14 @@ def test_different_charts_share_one_title_legend_and_footer(results):
 def test_a_chart_that_ignores_its_axes_is_refused(results):
     with pytest.raises(kp.InputError, match="ax=ax"):
         kp.panels(lambda ax: kp.sweep(results.where(batch=8), x="N"))
+
+
+def test_two_dimensions_line_up_as_rows_and_columns(write):
+    rows = [
+        f"{m},{dtype},{n},{n}.5\n" for m in (1, 2, 3) for dtype in ("f16", "f32") for n in (1, 2)
+    ]
+    results = kp.read(write("M,dtype,N,time_us\n" + "".join(rows)))
+    figure = kp.facet(kp.sweep, results, by=["M", "dtype"], x="N")
+    figure.draw_without_rendering()
+    tops = [round(ax.get_position().y1, 3) for ax in figure.axes]
+    assert [tops.count(top) for top in tops] == [2] * 6

@@ -1,6 +1,7 @@
 """Panels: the room that their labels take, and which share a row. Lengths are in inches."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -109,6 +110,10 @@ def rows_of_multiples(panels: list[Panel], width: float) -> list[list[Panel]]:
     allowed = range(min(square, 4), min(square + 1, _MAX_COLUMNS) + 1)
     allowed_here = [columns for columns in allowed if columns <= fitting] or [max(fitting, 1)]
     columns = min(allowed_here, key=lambda columns: -count % columns)
+    # Where titles name two dimensions, a row for each value of the first lines up the second.
+    runs = Counter(panel.title.partition(", ")[0] for panel in panels)
+    if len(set(runs.values())) == 1 and 1 < count // len(runs) <= min(fitting, count - 1):
+        columns = count // len(runs)
     row_count = math.ceil(count / columns)
     if (count, columns) == (3, 2):
         row_count = 3

@@ -117,7 +117,7 @@ class Case:
         """Whether it is the same, and noise was measured and can account for all its change."""
         if self.verdict is not Verdict.SAME:
             return False
-        return self.speedup == 1 or bool(self.low and self.high and self.low <= 1 <= self.high)
+        return bool(self.low and self.high and self.low <= 1 <= self.high)
 
     @property
     def further_runs(self) -> int | None:

@@ -37,6 +37,8 @@ from .stats import samples_needed
 _DOMINANT_FACTOR = 1.10
 #: Among a few cases each one does, so it must also lie this far from the others.
 _OUTLYING_FACTOR = 2
+#: It is not singled out where another case is this near to it.
+_ALONE_FACTOR = 1.25
 #: Runtime is flat if it stays within one factor while a size grows by at least another.
 _FLAT_RUNTIME_FACTOR = 1.25
 _FLAT_SIZE_FACTOR = 8
@@ -253,8 +255,9 @@ def dominant_case(cases: Sequence[Case]) -> tuple[Case, float] | None:
     furthest = int(abs(logs - logs.mean()).argmax())
     others = np.delete(logs, furthest)
 
-    is_outlying = abs(others - logs[furthest]).min() > math.log(_OUTLYING_FACTOR)
-    if is_outlying and abs(others.mean() - logs.mean()) > math.log(_DOMINANT_FACTOR):
+    is_outlying = abs(others.mean() - logs[furthest]) > math.log(_OUTLYING_FACTOR)
+    is_alone = abs(others - logs[furthest]).min() > math.log(_ALONE_FACTOR)
+    if is_outlying and is_alone and abs(others.mean() - logs.mean()) > math.log(_DOMINANT_FACTOR):
         return cases[furthest], math.exp(others.mean())
     return None
 
@@ -262,10 +265,11 @@ def dominant_case(cases: Sequence[Case]) -> tuple[Case, float] | None:
 def _dominant_case(cases: list[Case]) -> Iterator[Note]:
     if found := dominant_case(cases):
         case, without = found
+        place = shape_label(case.shape, naming_dims(cases))
         yield Note(
-            "One case moves the geomean by more than 10%: without "
-            f"{shape_label(case.shape, naming_dims(cases))} ({ratio(case.speedup)}) it is "
-            f"{ratio(without)}."
+            f"One case moves the geomean by more than 10%: without {place} "
+            f"({ratio(case.speedup)}) it is {ratio(without)}.",
+            f"Without the case at {ratio(case.speedup)}, the geomean is {ratio(without)}.",
         )
 
 

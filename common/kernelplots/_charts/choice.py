@@ -85,7 +85,8 @@ def choose_for_comparison(comparison: Comparison) -> Choice:
     if len(cases) == 1:
         return Choice(metric_bars)
     dims = independent_dimensions(cases)
-    if not all(_is_everywhere(dim, cases) for dim in dims):
+    is_mostly_unmatched = 2 * sum(case.is_one_sided for case in cases) > len(cases)
+    if is_mostly_unmatched or not all(_is_everywhere(dim, cases) for dim in dims):
         return Choice(speedups)
     has_one_metric = all(case.metric.name == comparison.metric.name for case in cases)
     if len(dims) == 1 and has_one_metric and _can_sweep(cases, dims[0]):

@@ -97,7 +97,7 @@ STATISTICS = {
     **dict.fromkeys(("median", "med", "p50", "q50", "q2"), "median"),
     **dict.fromkeys(("mean", "avg", "average"), "mean"),
     **dict.fromkeys(("std", "stddev", "stdev", "sd", "sigma"), "std"),
-    **dict.fromkeys(("cv", "rsd", "noise"), "cv"),
+    **dict.fromkeys(("cv", "rsd", "noise", "spread"), "cv"),
     **dict.fromkeys(("min", "minimum"), "min"),
     **dict.fromkeys(("max", "maximum"), "max"),
     **dict.fromkeys(("low", "lo", "lower"), "low"),

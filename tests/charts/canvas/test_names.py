@@ -64,3 +64,8 @@ def test_words_that_every_label_has_make_room_for_those_that_differ():
 def test_a_long_label_loses_plain_words_before_those_with_digits():
     names = ["Forward (Triton with autotune, H20, 8K)", "Backward (CuTe, B200, 16K)"]
     assert distinct_labels(names, 30) == ["Forward (Triton … H20, 8K)", names[1]]
+
+
+def test_a_long_remark_goes_before_what_tells_labels_apart():
+    names = [f"{op} (cutedsl_{op} vs triton_{op}), {size}" for op in "ab" for size in ("8B", "70B")]
+    assert distinct_labels(names, 20) == ["a, 8B", "a, 70B", "b, 8B", "b, 70B"]

@@ -33,3 +33,9 @@ def test_the_csv_gives_the_gpu_time_with_its_noise(write):
     (row,) = results.to_frame()[["value", "low", "high"]].to_numpy()
     assert list(row) == pytest.approx([20, 18, 22])
     assert "skipped 1 case" in results.notes[0]
+
+
+def test_an_axis_that_the_csv_spells_three_times_is_one_dimension(write):
+    header = "Benchmark,N (pow2),N,Skipped,N,Samples,GPU Time (sec),Noise\n"
+    path = write(header + "scan,2^1,2,No,2,99,2.6e-05,0.1\nscan,2^2,4,No,4,99,2.7e-05,0.1\n")
+    assert kp.read(path).varying_dims == ("N",)

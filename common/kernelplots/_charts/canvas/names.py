@@ -20,6 +20,7 @@ _TORCH_DTYPE = re.compile(r"\btorch\.(?=b?float|u?int\d|bool|complex)")
 #: Not one within brackets.
 _SETTINGS_COMMA = re.compile(r", (?![^()\[\]]*[)\]])")
 _KEYED_WORD = re.compile(r"\b\w+=([^\W\d]\w*)")
+_REMARK = re.compile(r" \((?=[^()]*[^\W\dx])[^(),]{12,}\)")
 _WORD = re.compile(r"[^\W_]+|[\W_]")
 #: Sizes up to this are short enough as they are.
 _PLAIN_SIZES = 9999
@@ -111,8 +112,14 @@ def _without_shared_words(texts: list[str]) -> list[str]:
     return [" ".join(word for word in each if word not in shared) for each in words]
 
 
+def _without_remarks(texts: list[str]) -> list[str]:
+    """Long text in brackets, unless it lists settings or is what tells the names apart."""
+    own = [_REMARK.sub("", text) for text in texts]
+    return own if len(set(own)) == len(set(texts)) else texts
+
+
 _TRIMS = (
-    *(_without_shared_settings, _without_needless_keys),
+    *(_without_shared_settings, _without_needless_keys, _without_remarks),
     *(_without_shared_ends, _without_shared_words),
 )
 

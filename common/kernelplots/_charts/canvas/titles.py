@@ -170,7 +170,9 @@ def case_labels(rows: Sequence[Row], dims: Sequence[str]) -> list[str]:
     if max(map(len, labels), default=0) <= _MAX_CASE_LABEL_LENGTH:
         return labels
     independent = independent_dims(rows)
-    short = [_case_label(row.shape, independent, named) for row in rows]
+    # A shape may tell a case apart, but only its kernel's name says what it is.
+    kept = unique([*filter(names_kernel, dims), *independent])
+    short = [_case_label(row.shape, kept, named) for row in rows]
     is_everywhere = all(dim in row.shape for dim in independent for row in rows)
     return short if is_everywhere else labels
 

@@ -19,7 +19,6 @@ _MEASURES = (
     ("nv/cpu_only/time/cpu/mean", "nv/cpu_only/time/cpu/stdev/relative", "nv/cpu_only/sample_size"),
     ("nv/batch/time/gpu/mean", "", "nv/batch/sample_size"),
 )
-_SECOND_SPELLING = r"^(.+)(?: \(pow2\)|_2)$"
 _CSV_TIMES = ("gputimesec", "cputimesec", "batchgpusec")
 _CSV_SUMMARY = re.compile(r"(?i)^(samples|noise|bwutil)$|\(.*\)$|/s$")
 _CONSOLE_TIMES = ("GPU Time", "CPU Time", "Batch GPU")
@@ -58,8 +57,8 @@ def adapt(table: Table) -> Table | None:
     later = table.columns[first_summary + 1 :]
     axes = [*table.columns[:first_summary], *(each for each in later if not _is_summary(each))]
     # An axis may come again as a power of two, and as the count of elements.
-    names = {axis.name for axis in axes}
-    axes = [axis for axis in axes if not names & set(re.findall(_SECOND_SPELLING, axis.name))]
+    by_name = {axis.name: axis for axis in reversed(axes)}
+    axes = [axis for axis in axes if axis is by_name.get(axis.name.removesuffix(" (pow2)"), axis)]
 
     # Each row takes the best time that it has, and the noise to the right of that.
     means, noises = [], []

@@ -104,7 +104,9 @@ def _name_implementations(draft: Draft) -> None:
 
     # Beside one time, the `logical` of the only `logical GB/s` is no rival of anything.
     units = Counter(series.unit and series.unit.symbol for series in draft.series)
-    if header_names == {""} and times and max(units.values()) == 1:
+    has_one_of_each = header_names == {""} and max(units.values(), default=0) == 1
+    if times and (has_one_of_each or _has_unrelated_memory(draft, times)):
+        times[0].qualifier = ""
         for series in draft.series:
             series.impl = UNNAMED
         return
@@ -119,6 +121,14 @@ def _name_implementations(draft: Draft) -> None:
             draft.series.remove(series)
             series.value.ignore(LeftOut.NO_IMPLEMENTATION)
         series.qualifier = ""
+
+
+def _has_unrelated_memory(draft: Draft, times: list[Series]) -> bool:
+    """Beside the only time, `Creation Time`, the name of `Mask Memory` is no implementation's."""
+    others = [series for series in draft.series if series is not times[0]]
+    are_memory = all(each.unit and each.unit.kind is MetricKind.MEMORY for each in others)
+    names = {series.qualifier for series in others} - {""}
+    return are_memory and bool(names) and times[0].qualifier not in names
 
 
 def _leave_out_references(draft: Draft) -> None:

@@ -101,8 +101,14 @@ def with_names(tables: Sequence[Table], names: Sequence[str]) -> list[Table]:
 
 def _without_shared_ending(titles: Sequence[str]) -> Sequence[str]:
     """As in `Add FP16 - mean of 10 runs`, where every table's title ends so."""
-    starts, _, endings = zip(*(title.rpartition(" - ") for title in titles), strict=True)
-    return starts if all(starts) and len(set(endings)) == 1 < len(set(starts)) else titles
+    endings = Counter(title.rpartition(" - ")[2] for title in titles if " - " in title)
+    for ending, count in endings.items():
+        starts = [title.removesuffix(f" - {ending}") for title in titles]
+        # One table, such as nvidia-smi's, may be about something else.
+        is_shared = count >= max(len(titles) - 1, 3) or count == len(titles) > 1
+        if is_shared and len(set(starts)) == len(set(titles)) > 1:
+            return starts
+    return titles
 
 
 def with_captions(sections: Sequence[tuple[Sequence[Table], Sequence[str]]]) -> list[Table]:

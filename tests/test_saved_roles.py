@@ -126,11 +126,13 @@ def test_new_keeps_a_correction_for_its_copy_and_a_script_that_overrides_it_says
     assert cli("new", "exp", "t.csv").status == 0
     assert kp.read("exp/data/t.csv").rows[0].value == 4500
 
-    cli("build", "exp")
-    assert "overrides" not in Path("exp/README.md").read_text()
-    cli("inspect", "exp/data/t.csv", "--unit", "us", "--save")
-    cli("build", "exp")
-    assert "overrides what kernelplots.toml says of unit" in Path("exp/README.md").read_text()
+    assert "unit" not in Path("exp/plot.py").read_text()
+
+    cli("new", "flagged", "t.csv", "--unit", "ns")
+    assert kp.read("flagged/data/t.csv").rows[0].value == pytest.approx(0.0045)
+    cli("inspect", "flagged/data/t.csv", "--unit", "us", "--save")
+    cli("build", "flagged")
+    assert "overrides what kernelplots.toml says of unit" in Path("flagged/README.md").read_text()
 
 
 def test_new_names_a_doubt_and_compare_says_where_flags_are_saved(cli, write):

@@ -76,6 +76,13 @@ def overriding(older: Roles, newer: Roles) -> Roles:
     return cast(Roles, merged)
 
 
+def without_saved(roles: Roles, saved: Roles) -> Roles:
+    """Only what `roles` say otherwise than the saved ones."""
+    same = set(named_columns(roles)) & set(named_columns(saved))
+    kept = without_columns(roles, {column.casefold() for _, column in same})
+    return cast(Roles, {key: value for key, value in kept.items() if saved.get(key) != value})
+
+
 def without_columns(roles: Roles, columns: Collection[str]) -> Roles:
     """`columns` are in lower case."""
     kept: dict[str, Any] = {role: value for role, value in roles.items() if role in NOT_COLUMNS}

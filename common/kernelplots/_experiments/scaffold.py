@@ -26,7 +26,7 @@ from .._readers.read import Reading, examine, read_each, read_results
 from .._report.markdown import escape_markdown
 from .._report.planner import breakdown_figures, counter_figures, timeline_figures
 from .._roles import Roles
-from .._saved_roles import save_roles, saved_roles
+from .._saved_roles import overriding, save_roles, saved_roles, without_saved
 from .._wording.text import listing
 from .folders import SCRIPT
 from .gallery import README, blank_readme
@@ -92,12 +92,14 @@ def start_experiment(
     for file in files:
         copy = folder / "data" / file.name
         if (saved := saved_roles(file).roles) and saved_roles(copy).roles != saved:
-            written.append(save_roles(copy, saved))
+            said = overriding(saved, roles)
+            said.pop("values", None)
+            written.append(save_roles(copy, said))
 
     warnings = list(chain.from_iterable(map(_left_out, by_pattern, inputs.values())))
     for found in inputs.values():
         doubts = found.results.doubts if found.results else ()
-        warnings += [f"{doubt} Settle that, and start the experiment again." for doubt in doubts]
+        warnings += [f"{doubt} To do so, delete {folder} and run `new` again." for doubt in doubts]
     if ignored:
         warnings.append(
             f"git ignores {listing(ignored, 3)}, so they would not be committed, nor compared. "
@@ -216,7 +218,9 @@ def _understand(
     results = reading.results
     if "{block_dim}" in pattern:
         results = merge([_read_with_block_dim(file, roles) for file in files])
-    declaration = declaration_text("kp.Source", pattern, lasting_roles(reading))
+    # What is saved is not repeated in the script, where it would override a later correction.
+    own = without_saved(lasting_roles(reading), saved_roles(files[0]).roles)
+    declaration = declaration_text("kp.Source", pattern, own)
     figures = suggest_for_results(results, sides, _baselines_in_headers(reading, results))
     return _Input(declaration, figures, results)
 

@@ -315,5 +315,5 @@ def _metric_figure(
     if axes := [axis if isinstance(axis, str) else ", ".join(axis) for axis in axes]:
         caption += f" by {' and '.join(axes)}"
     if choice.by:
-        caption += f", for each {' and '.join(choice.by)}"
+        caption += f", in panels by {' and '.join(choice.by)}"
     return [FigureSpec(metric.title + selection.suffix, f"{caption}.", selection.code, choice)]

@@ -13,6 +13,7 @@ from .._collections import unique
 from .._errors import InputError
 from .._files import write_files
 from .._git.repository import Repository
+from .._model.enums import Verdict
 from .._model.tally import LeftOut, Tally
 from .._wording.text import plural, rough_time
 from .harness import Harness
@@ -104,7 +105,10 @@ class Duel:
             needed = now - start if number >= MIN_PAIRED_RUNS else 0
             is_out_of_time = number >= _MIN_RUNS and now + needed > deadline
             if number == self.runs or (is_out_of_time and not self.runs):
-                return self._compare(finished, base, head)
+                comparison = self._compare(finished, base, head)
+                if not self.runs and comparison.counts[Verdict.INCONCLUSIVE]:
+                    self.say("The time is spent. More --minutes may decide the inconclusive cases.")
+                return comparison
 
             # A first look shows a fault in the options before the time is spent.
             progress = f"Run {number} done"
@@ -116,7 +120,7 @@ class Duel:
                     look = next_look(look)
                     undecided = sum(not are_settled([case]) for case in comparison.rows)
                     progress += f", geomean {comparison.describe_geomean()} so far"
-                    progress += f", {plural(undecided, 'case')} undecided"
+                    progress += f", {plural(undecided, 'case')} not yet beyond doubt"
             left = (self.runs - number) * (now - start) if self.runs else max(deadline - now, 0)
             # Hundreds of quick runs would bury the lines that have news.
             if number < FIRST_LOOK or has_news or now > said_at + _SECONDS_BETWEEN_LINES:

@@ -16,6 +16,8 @@ from .workload import weighted_clause
 _MAX_CLAUSES = 4
 #: No verdict rests on less than this, so a smaller difference is no news.
 _SLIGHT = 0.01
+#: Among fewer cases, each is a large part of the geomean, and the table shows them all.
+_MANY_CASES = 6
 
 
 def comparison_headline(comparison: Comparison) -> str:
@@ -40,7 +42,7 @@ def comparison_headline(comparison: Comparison) -> str:
 
 def _what_the_geomean_hides(comparison: Comparison) -> list[str]:
     """One case may be most of the change, or two groups may go opposite ways."""
-    if found := dominant_case(comparison.cases):
+    if len(comparison.cases) >= _MANY_CASES and (found := dominant_case(comparison.cases)):
         case, without = found
         if abs(math.log(without)) < abs(math.log(comparison.geomean or 1)) / 2:
             place = shape_label(case.shape, comparison.naming_dims)

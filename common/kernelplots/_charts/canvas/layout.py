@@ -282,6 +282,9 @@ class Page(LayoutEngine):
             slot.ax.set_title(slot.ax.get_title(), y=1.0)
             return 0
         size, width = TEXT_SIZE * BOLD_WIDTH, slot.width + GAP / 2
+        if self._page.is_narrow:
+            # The labels on both sides leave the Axes narrow, so its title may reach over them.
+            width = max(width, slot.width + 2 * min(slot.left, slot.right))
         lines = wrap_lines(slot.ax.get_title(), size, width)
         if len(lines) > _MAX_PANEL_TITLE_LINES:
             last = _MAX_PANEL_TITLE_LINES - 1

@@ -1,6 +1,7 @@
 """The limits and ticks that suit each kind of axis: categories, sizes, amounts and ratios."""
 
 import math
+import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 
@@ -37,18 +38,26 @@ _RATIO_LADDERS: list[Ticks] = [
 
 
 def category_scale(
-    ax: Axes, name: AxisName, names: Sequence[object], limit: int = 28, width: float = 6.0
+    ax: Axes,
+    name: AxisName,
+    names: Sequence[object],
+    limit: int = 28,
+    width: float = 6.0,
+    lines: int = 1,
 ) -> None:
     """Labels of up to `limit` characters at 0, 1, 2 and so on. A y axis reads from the top down.
 
-    `width` is about that of an x axis, in inches.
+    `width` is about that of an x axis, in inches. A row of a y axis has room for `lines`.
     """
     count = len(names)
     if name == "x":
         limit, limits = max(limit, 80 // count), (-0.5, count - 0.5)
     else:
         limit, limits = min(limit, round(current_page().width * 8) - 8), (count - 0.5, -0.5)
-    labels = [literal_text(text) for text in distinct_labels(names, limit)]
+    texts = distinct_labels(names, limit * lines)
+    if lines > 1:
+        texts = [textwrap.fill(text, limit, break_on_hyphens=False) for text in texts]
+    labels = ["\n".join(map(literal_text, text.split("\n"))) for text in texts]
     if name == "x" and count <= _MAX_WRAPPED:
         labels = [wrap_name(text, width / count - NAME_GAP) for text in labels]
 

@@ -107,7 +107,7 @@ def accuracy(
 
 
 def _draw_rows(sheet: Sheet, ax: Axes, labels: list[str], is_striped: bool) -> None:
-    category_scale(ax, "y", labels, 44)
+    category_scale(ax, "y", labels, 44, lines=2 if is_striped else 1)
     ax.grid(True, axis="x")
     if is_striped:
         for row in range(1, len(labels), 2):

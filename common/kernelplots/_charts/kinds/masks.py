@@ -58,7 +58,7 @@ def _draw_grid(sheet: Sheet, ax: Axes, masks: MaskUsage, x: str, y: str) -> None
     sheet.record(ax, masks, Title(_TITLE), grid.dims)
     grid.fill({position: _cell(lanes, theme) for position, lanes in cases.items()})
     if any(lanes.always_true for lanes in masks.cases):
-        label = "always true: the mask could be dropped for this shape"
+        label = "always true: the mask could be dropped"
         sheet.add_to_legend(label, Patch(color=theme.lanes_always_true))
 
     def add_one_bar(axes: list[Axes]) -> None:

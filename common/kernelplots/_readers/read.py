@@ -27,6 +27,7 @@ from .formats import logs
 from .formats.detect import detect
 from .inference.infer import infer
 from .inference.turned import upright
+from .joining import with_alike_joined
 from .meta import parse_origin, read_origin
 from .overruled import overruled_roles
 from .results.interpret import interpret
@@ -231,7 +232,7 @@ def read_tables(tables: list[Table], roles: Roles, origin: Origin, format_name: 
 
     layouts = []
     parts = []
-    for layout in _with_one_impl_column(arranged, roles):
+    for layout in _with_one_impl_column(list(with_alike_joined(arranged, roles)), roles):
         table_origin = origin._replace(device=origin.device or layout.table.device)
         try:
             parts.append(interpret(layout, table_origin))

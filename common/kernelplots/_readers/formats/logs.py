@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..._collections import group_by
 from ..._model import vocabulary
 from ..._model.dim_kinds import describes_problem, is_setting, is_size
-from ..._model.names import phase_of, split_words
+from ..._model.names import split_words
 from ..._model.tally import LeftOut
 from ..text.captions import is_caption, is_rule, pairs_in, with_captions
 from ..text.delimited import noting_a_cut
@@ -97,7 +97,7 @@ def _sections(document: Document) -> list[_Section]:
         for number, text in document.lines
         if len(text) <= MAX_LINE and not is_rule(text)
     ]
-    lines = _with_owners_apart(_with_names_measured_throughout(lines))
+    lines = _with_names_measured_throughout(lines)
     # Where all such lines have one name, they are a repeated form like any other.
     has_blocks = len({fields[0].name for _, _, fields in lines if _is_block_line(fields)}) > 1
 
@@ -134,33 +134,6 @@ def _with_names_measured_throughout(lines: list[_Parsed]) -> list[_Parsed]:
         return each._replace(is_measured=True) if each.name in names and is_figure else each
 
     return [(number, text, list(map(promoted, fields))) for number, text, fields in lines]
-
-
-def _with_owners_apart(lines: list[_Parsed]) -> list[_Parsed]:
-    """`gemm old: 2 ms` and `gemm new: 1 ms` are rows of one table, and no repeats of `gemm`."""
-
-    def owner_of(fields: list[LogField]) -> str:
-        measured = [each for each in fields if each.is_measured]
-        has_label = len(measured) == 1 and fields[0].name == LABEL
-        return parse_header(measured[0].name).name if has_label else ""
-
-    owners = {owner_of(fields) for _, _, fields in lines} - {""}
-    if len(owners) < 2:
-        return lines
-    column = "phase" if all(map(phase_of, owners)) else "impl"
-
-    found = []
-    for number, text, fields in lines:
-        if owner := owner_of(fields):
-            own = [
-                each._replace(name=each.name.replace(owner, "").strip(" _") or "value")
-                if each.is_measured
-                else each
-                for each in fields
-            ]
-            fields = [own[0], LogField(column, owner, False), *own[1:]]
-        found.append((number, text, fields))
-    return found
 
 
 def _as_entry(number: int, text: str, fields: list[LogField]) -> _Entry | None:

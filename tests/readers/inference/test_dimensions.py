@@ -107,9 +107,9 @@ def test_what_follows_the_measurements_and_was_not_chosen_keeps_no_case_apart(wr
     assert not any("cuda_runtime" in note for note in comparison.notes)
 
 
-def test_unrounded_numbers_before_the_measurements_are_no_dimension(write):
-    path = write("N,drift,old_us,new_us\n1,0.000365634355,4,2\n2,0.000496665947,8,4\n")
-    assert kp.read(path).dims == ("N",)
+def test_a_swept_fraction_before_the_measurements_is_a_dimension(write):
+    path = write("N,density,old_us,new_us\n1,0.3333333333,4,2\n2,0.6666666667,8,4\n")
+    assert kp.read(path).dims == ("N", "density")
 
 
 def test_t_before_a_name_means_its_time(write):

@@ -120,7 +120,6 @@ def _settle_leading(leading: list[Field], measurements: list[Field]) -> None:
             field.role is None
             and field.examples
             and (field.is_round or not field.is_named_as_share)
-            and not _is_unrounded(field)
         ):
             field.settle(Role.DIMENSION, "it stands before the measurements")
         elif field.ignore_reason is LeftOut.STORED_RATIO and not field.header.unit:
@@ -129,12 +128,6 @@ def _settle_leading(leading: list[Field], measurements: list[Field]) -> None:
                 field.settle(
                     Role.DIMENSION, "it holds chosen values, and is no ratio of the measurements"
                 )
-
-
-def _is_unrounded(field: Field) -> bool:
-    """Nobody chooses 0.000365634355, though a later step may find that it tells rows apart."""
-    has_many_digits = all(re.search(r"\.\d{9}", text) for text in field.examples)
-    return has_many_digits and field.is_fractional and not field.is_round
 
 
 def _settle_trailing(fields: list[Field], rows: int) -> None:

@@ -20,7 +20,7 @@ _SMALLEST, _LARGEST = 1e-30, 1e30
 _LONGEST_US = 3e13
 _SMALLEST_PLACEHOLDER = 9999
 #: In a column of errors: the row has none, as the reference itself has none.
-_NO_ERROR = {"n/a", "N/A", "N/a", "-", "–", "ref", "Ref", "REF"}
+_NO_ERROR = ("n/a", "-", "–", "ref")
 #: Reports say that it is a warning, so its text need not.
 _WARNING_PREFIX = re.compile(r"(?i)^warning: *(?=\S)")
 
@@ -70,7 +70,7 @@ def read_cells(series: SeriesSchema, layout: Layout) -> Cells:
 
     present = column.filled()
     if series.unit is ERROR_UNIT:
-        present &= ~column.rows_where(map(_NO_ERROR.__contains__, column.texts))
+        present &= ~column.rows_where(text.casefold() in _NO_ERROR for text in column.texts)
 
     failures, warnings, failed_checks = (Remarks(len(values)) for _ in range(3))
     unchecked = np.zeros(len(values), dtype=bool)

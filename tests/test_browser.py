@@ -66,8 +66,8 @@ def visit(browser, root):
         page.set_default_timeout(10_000)
         page.on("pageerror", faults.append)
         page.on("dialog", faults.append)
-        # A navigation is aborted when it turns into a download.
-        page.on("requestfailed", lambda each: each.is_navigation_request() or faults.append(each))
+        # The request for a CSV is aborted when it turns into a download.
+        page.on("requestfailed", lambda each: each.url.endswith(".csv") or faults.append(each))
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         is_own = ("file:", "data:", "http://127.0.0.1:")
         page.on(

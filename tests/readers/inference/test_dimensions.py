@@ -44,7 +44,8 @@ def test_outcomes_and_bookkeeping_leave_repeats_pooled_and_are_named(write, name
     rows = [f"7,{pair},{value}\n" for pair, value in zip(times, values.split(), strict=True)]
     comparison = kp.compare(kp.read(write(f"N,old_us,new_us,{name}\n" + "".join(rows))))
     assert len(comparison.cases) == 1
-    assert f" in '{name}'" in comparison.notes[0]
+    opening = "rows that differ in" if name == "rep" else "They differ only in"
+    assert f"{opening} '{name}'" in comparison.notes[0]
 
 
 def test_a_swept_quantity_may_have_a_unit(write):

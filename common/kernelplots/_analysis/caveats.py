@@ -29,7 +29,7 @@ from .._wording.labels import label
 from .._wording.notes import Doubt, GoodNews, GraveNote, Note, single_run
 from .._wording.text import duration, listing, plural, ratio, ratio_at, shape_label
 from .case import Case, baselines_of, candidates_of
-from .coverage import is_suspect, without_repeats
+from .coverage import is_suspect
 from .ranking import merit
 from .stats import samples_needed
 
@@ -74,21 +74,24 @@ def find_caveats(all_cases: Sequence[Case], baseline: str, candidate: str) -> li
         *_weak_evidence(compared),
         *_drift_within_runs(compared),
         *_medians_disagree(compared),
-        *_dominant_case(compared),
+        *_note_on_dominant_case(compared),
         *_flat_runtime(compared),
     ]
 
 
 def other_metric_caveats(
-    cases: Sequence[Case], other_cases: Sequence[Case], metric: Metric
+    cases: Sequence[Case],
+    other_cases: Sequence[Case],
+    other_findings: Sequence[Case],
+    metric: Metric,
 ) -> Iterator[Note]:
+    """`other_findings` are those of the `other_cases` that do not just repeat a main case."""
     stand_ins = [case.metric.name for case in cases if case.metric.name != metric.name]
     if stand_ins:
         count = plural(len(stand_ins), "case")
         text = f"Compared in {listing(unique(stand_ins))}, as they have no {metric.name}: {count}."
         yield GraveNote(text, f"{count} compared in another metric.")
 
-    other_findings = without_repeats(other_cases, cases)
     for name, own in group_by(other_findings, attrgetter("metric.label")).items():
         dims = naming_dims([*cases, *own]) if any(case.verdict in CHANGED for case in own) else []
         for verdict, direction in ((Verdict.SLOWER, "worse"), (Verdict.FASTER, "better")):
@@ -105,7 +108,7 @@ def other_metric_caveats(
                 yield kind(text, f"In {name}: {finding}.")
         if free := [row for row in candidates_of(own) if row.uses_no_memory]:
             count = plural(len(free), "case")
-            yield Note(f"The candidate's {name} is 0 in {count}, where there is thus no ratio.")
+            yield Note(f"The candidate's {name} is 0 in {count}, so no ratio is given there.")
         if grown := [case for case in own if is_suspect(case) and not case.is_compared]:
             yield Note(f"The candidate's {name} may be worse in {plural(len(grown), 'case')}.")
         if lost := [case for case in own if case.is_broken or case.candidate is None]:
@@ -262,7 +265,7 @@ def dominant_case(cases: Sequence[Case]) -> tuple[Case, float] | None:
     return None
 
 
-def _dominant_case(cases: list[Case]) -> Iterator[Note]:
+def _note_on_dominant_case(cases: list[Case]) -> Iterator[Note]:
     if found := dominant_case(cases):
         case, without = found
         place = shape_label(case.shape, naming_dims(cases))
@@ -314,11 +317,14 @@ def _flat_runtime(cases: list[Case]) -> Iterator[Note]:
 
 
 def _adds_no_work(lines: list[list[Case]]) -> bool:
-    """A dimension is no size if it leaves the time alone even where that is far above a launch."""
-    firsts = [baselines_of(line[:1])[0].value for line in lines]
-    slowest = [row.value for row in baselines_of(lines[int(np.argmax(firsts))])]
-    is_level = len(slowest) > 1 and max(slowest) < 2 * min(slowest)
-    return is_level and min(slowest) > _FLAT_SIZE_FACTOR * min(firsts)
+    """Whether even the slowest line is level, though it takes far too long to be a launch."""
+
+    def first_time(line: list[Case]) -> float:
+        return baselines_of(line[:1])[0].value
+
+    times = [row.value for row in baselines_of(max(lines, key=first_time))]
+    is_level = len(times) > 1 and max(times) < 2 * min(times)
+    return is_level and min(times) > _FLAT_SIZE_FACTOR * min(map(first_time, lines))
 
 
 def _is_flat(line: list[Case]) -> bool:

@@ -135,11 +135,13 @@ def _other_impls(results: Results, sides: Sides) -> tuple[str, ...]:
     rivals = []
     own_dims = dims_of(sides.candidate.rows)
     for impl, rows in group_by(results.rows, attrgetter("impl")).items():
+        if impl in (*names, UNNAMED):
+            continue
         # A rival may have settings of its own, or lack the candidate's.
         dims = [dim for dim in dims_of(rows) if dim in own_dims]
         if group_by_dims(rows, dims).keys() & group_by_dims(sides.candidate.rows, dims).keys():
             rivals.append(impl)
-    return tuple(impl for impl in rivals if impl not in (*names, UNNAMED))
+    return tuple(rivals)
 
 
 def _with_calls(

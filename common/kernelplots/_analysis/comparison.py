@@ -216,7 +216,7 @@ class Comparison(Dataset[Case]):
     def caveats(self) -> tuple[Note, ...]:
         return (
             *self.input_notes,
-            *other_metric_caveats(self.rows, self.other_cases, self.metric),
+            *other_metric_caveats(self.rows, self.other_cases, self.other_findings, self.metric),
             *find_caveats(self.rows, self.baseline, self.candidate),
             *self._advice_on_noise(),
             *self._advice_on_turns(),
@@ -256,7 +256,8 @@ class Comparison(Dataset[Case]):
 
     def _advice_on_turns(self) -> list[Note]:
         """`bench --base` may run out of time before its runs can be judged as pairs."""
-        turns = next(iter(details_of(self.measurements, "turns")), "")
+        # It writes all cases to one file, so the first case speaks for them.
+        turns = next(iter(details_of(self.rows[:1], "turns")), "")
         is_too_few = turns.isdecimal() and int(turns) < MIN_PAIRED_RUNS
         if not is_too_few or self.policy.threshold is not None:
             return []

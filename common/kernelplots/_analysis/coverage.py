@@ -18,6 +18,7 @@ from .verdicts import THRESHOLD_HOST
 SUSPECT_FACTOR = 1.10
 #: A ratio this near to its case's main one says the same thing again, as bandwidth does of time.
 _REPEAT_FACTOR = 1.02
+#: So does one that differs by this share of a large change, as 11.7× does from 11.0×.
 _REPEAT_SHARE = 0.1
 
 
@@ -95,13 +96,16 @@ def _repeats_main_case(other: Case, main: Case | None) -> bool:
     # Twice the memory is news, even where the time has doubled too.
     if not (other.metric.is_speed and main.metric.is_speed and other.is_compared):
         return False
-    # Both may be rounded, and a tenth more or less of a large change is no news.
+    difference = abs(math.log(other.speedup / main.speedup))
+    if difference < math.log(_REPEAT_FACTOR):
+        return True
+    # A loss that the main metric lacks must reach the gate.
+    if other.verdict is Verdict.SLOWER and main.verdict is not Verdict.SLOWER:
+        return False
+
     rounding = sum(side.rounding / side.value for side in (*other.sides, *main.sides) if side)
-    slack = max(math.log(_REPEAT_FACTOR) + rounding, _REPEAT_SHARE * abs(math.log(main.speedup)))
-    is_new_loss = other.verdict is Verdict.SLOWER and main.verdict is not Verdict.SLOWER
-    if is_new_loss:
-        slack = math.log(_REPEAT_FACTOR)
-    return abs(math.log(other.speedup / main.speedup)) < slack
+    is_rounding = difference < math.log(_REPEAT_FACTOR) + rounding
+    return is_rounding or difference < _REPEAT_SHARE * abs(math.log(main.speedup))
 
 
 def find_uncleared(

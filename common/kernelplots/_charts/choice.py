@@ -36,6 +36,7 @@ from .limits import MAX_CELLS, MAX_NAMED_BARS, MAX_PANELS
 
 #: A heatmap with a smaller share of its cells filled is mostly dashes.
 _MIN_FILL = 0.6
+#: Panels with fewer cells than this on average say less than one chart of bars.
 _MIN_PANEL_CELLS = 3.5
 _MAX_COLUMNS = 20
 _MAX_ROWS = 100

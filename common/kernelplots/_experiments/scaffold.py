@@ -87,14 +87,7 @@ def start_experiment(
     }
     ignored = ignored_files([*originals, image_path(folder, "figure")])
     write_files(contents)
-    written = list(contents)
-    # The other commands must read the copies as they read the originals.
-    for file in files:
-        copy = folder / "data" / file.name
-        if (saved := saved_roles(file).roles) and saved_roles(copy).roles != saved:
-            said = overriding(saved, roles)
-            said.pop("values", None)
-            written.append(save_roles(copy, said))
+    written = [*contents, *_save_roles_of_copies(folder, files, roles)]
 
     warnings = list(chain.from_iterable(map(_left_out, by_pattern, inputs.values())))
     for found in inputs.values():
@@ -106,6 +99,20 @@ def start_experiment(
             f"Add !*/data/** and !*/figures/** to .gitignore."
         )
     return Started(list(unique(written)), warnings)
+
+
+def _save_roles_of_copies(folder: Path, files: Sequence[Path], flags: Roles) -> list[Path]:
+    """The other commands must read the copies as they read the originals."""
+    written = []
+    for file in files:
+        copy = folder / "data" / file.name
+        saved = saved_roles(file).roles
+        if saved and saved_roles(copy).roles != saved:
+            roles = overriding(saved, flags)
+            # This role cannot be saved, since it would hide columns that are added later.
+            roles.pop("values", None)
+            written.append(save_roles(copy, roles))
+    return written
 
 
 def _as_timelines_or_counters(files: Sequence[Path], roles: Roles) -> dict[str, _Input]:

@@ -171,8 +171,11 @@ def naming_dims(rows: Sequence[Row]) -> list[str]:
     # `seq=512` may tell a case apart, but only `rope` says what it is.
     texts = [dim for dim in needed if all(isinstance(value, str) for value in columns[dim])]
     if all(map(is_plainly_a_size, texts)):
-        kinds = [dim for dim in varying if describes_problem(dim) and not is_size(dim)]
-        kinds = [dim for dim in varying if names_kernel(dim)] if texts else kinds
+        if texts:
+            # A shape in words is there already, and only a kernel's name would add to it.
+            kinds = [dim for dim in varying if names_kernel(dim)]
+        else:
+            kinds = [dim for dim in varying if describes_problem(dim) and not is_size(dim)]
         needed += kinds[:1]
 
     # `M`, `N` and `K` may be equal by choice, whereas `size` and `N` are then one thing.

@@ -140,7 +140,7 @@ def examine_document(
     format_name, tables = detect(document, flags.get("pattern") or saved.roles.get("pattern"))
     columns = unique(chain.from_iterable(table.names for table in tables))
     roles = overriding(_fitting_roles(saved, columns, document.name), flags)
-    origin = _with_mentions(origin, document, tables)
+    origin = _with_mentions(origin, document, tables, columns)
     reading = _read_detected(document, format_name, tables, origin, roles, dims)
 
     # A saved unit may be for other versions of the file, so only a flag must have an effect.
@@ -148,10 +148,11 @@ def examine_document(
     return reading._replace(overruled=overruled)
 
 
-def _with_mentions(origin: Origin, document: Document, tables: list[Table]) -> Origin:
+def _with_mentions(
+    origin: Origin, document: Document, tables: list[Table], columns: Sequence[str]
+) -> Origin:
     """The text may speak of another run, so only the report's set-up repeats what it says."""
     text = document.text[: 2**16]
-    columns = unique(chain.from_iterable(table.names for table in tables))
     details = list(origin.details)
 
     is_known = origin.device or any(each.device for each in tables) or any(map(is_device, columns))

@@ -28,7 +28,7 @@ def comparison_headline(comparison: Comparison) -> str:
     parts.sort(key=lambda part: not part.regressions)
     clauses = list(map(_clause, parts))
     if len(parts) == 1:
-        clauses += _what_the_geomean_hides(comparison)
+        clauses += _without_dominant_case(comparison) or _opposite_groups(comparison)
     if comparison.geomean_of_groups:
         equal = ratio(comparison.geomean_of_groups)
         clauses.append(f"with each {label(comparison.group)} weighed equally it is {equal}")
@@ -40,15 +40,19 @@ def comparison_headline(comparison: Comparison) -> str:
     return "; ".join(clauses) + "."
 
 
-def _what_the_geomean_hides(comparison: Comparison) -> list[str]:
-    """One case may be most of the change, or two groups may go opposite ways."""
+def _without_dominant_case(comparison: Comparison) -> list[str]:
+    """The geomean of the others, where one case makes over half of the change."""
     if len(comparison.cases) >= _MANY_CASES and (found := dominant_case(comparison.cases)):
         case, without = found
         if abs(math.log(without)) < abs(math.log(comparison.geomean or 1)) / 2:
             place = shape_label(case.shape, comparison.naming_dims)
             return [f"without {place} the geomean is {ratio(without)}"]
+    return []
 
-    if not (comparison.counts[Verdict.FASTER] > 1 and comparison.counts[Verdict.SLOWER] > 1):
+
+def _opposite_groups(comparison: Comparison) -> list[str]:
+    """Each group's geomean, where one has all the gains and the other all the losses."""
+    if min(comparison.counts[Verdict.FASTER], comparison.counts[Verdict.SLOWER]) < 2:
         return []
     for dim, groups in split_by_kind(comparison).items():
         changes = [{case.verdict for case in each.cases} & set(CHANGED) for each in groups.values()]

@@ -212,8 +212,7 @@ def steps_as_cases(found: Bisection) -> Comparison:
     cases = []
     for commit, _, case in found.steps:
         if case:
-            name = commit.short_hash
-            cases.append(replace(case, shape=Shape({"commit": name})))
+            cases.append(replace(case, shape=Shape({"commit": commit.short_hash})))
     return replace(
         found.ends, rows=tuple(cases), dims=("commit",), other_cases=(), candidate="each commit"
     )

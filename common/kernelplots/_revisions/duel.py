@@ -101,7 +101,7 @@ class Duel:
 
             # The latest run is the best guide to the next, since the first also compiles.
             now = time.monotonic()
-            # Too few runs cannot prove a small change, so one more of those may end late.
+            # Too few runs cannot prove a small change, so up to that count a run may end late.
             needed = now - start if number >= MIN_PAIRED_RUNS else 0
             is_out_of_time = number >= _MIN_RUNS and now + needed > deadline
             if number == self.runs or (is_out_of_time and not self.runs):
@@ -112,7 +112,8 @@ class Duel:
 
             # A first look shows a fault in the options before the time is spent.
             progress = f"Run {number} done"
-            if has_news := number in (1, look):
+            has_news = number in (1, look)
+            if has_news:
                 comparison = self._compare(finished, base, head)
                 if number == look and not self.runs and is_settled(comparison):
                     return comparison

@@ -224,15 +224,15 @@ def _analyse(
     for line, track in zip(lines, tracks, strict=True):
         series = Series(**line._asdict())
         if track:
-            if is_host_time:
-                threshold = host_threshold(float(track.fitted_values.min()))
-            outcome, regression = judge_newest(track, runs, control, threshold, newest_cases)
+            # The threshold of the host's time depends on how long that time is.
+            least = host_threshold(float(track.fitted_values.min())) if is_host_time else threshold
+            outcome, regression = judge_newest(track, runs, control, least, newest_cases)
             series = replace(
                 series,
                 fitted=track.fitted_values,
                 noise=track.fit.noise,
-                steps=tuple(steps_of(track, places.get(track, []), runs, control, threshold)),
-                drifts=tuple(drifts_of(track, runs, control, threshold)),
+                steps=tuple(steps_of(track, places.get(track, []), runs, control, least)),
+                drifts=tuple(drifts_of(track, runs, control, least)),
                 outcome=outcome,
                 regression=regression,
                 is_copied=track.is_copied,

@@ -126,15 +126,19 @@ def _roundest(sizes: Ticks) -> list[Ticks]:
 
 
 def _thinned_log_sizes(sizes: Ticks) -> list[Ticks]:
-    """Powers of two or ten, unless the sizes are few, close and mostly something else."""
+    """Powers of two or ten, since thinning scattered sizes would leave long stretches bare."""
     powers = [2**power for power in range(-20, 200) if sizes[0] <= 2**power <= sizes[-1]]
     has_most_powers = 2 * len(set(powers) & set(sizes)) >= len(powers)
-    ticks: Ticks = powers if has_most_powers or len(sizes) > 16 else sizes
-    # Every other of a few scattered sizes would leave long stretches without a label.
-    if ticks is sizes and sizes[-1] >= 1000 * sizes[0]:
-        decades = _within((10.0**power for power in range(-6, 60)), sizes[0], sizes[-1])
-        is_binary = 2 * sum(size % 512 == 0 and size % 500 != 0 for size in sizes) > len(sizes)
-        ticks = powers if is_binary else decades
+    is_binary = 2 * sum(size % 512 == 0 and size % 500 != 0 for size in sizes) > len(sizes)
+    ticks: Ticks
+    if has_most_powers or len(sizes) > 16:
+        ticks = powers
+    elif sizes[-1] < 1000 * sizes[0]:
+        ticks = sizes
+    elif is_binary:
+        ticks = powers
+    else:
+        ticks = _within((10.0**power for power in range(-6, 60)), sizes[0], sizes[-1])
     return [ticks[::step] for step in range(1, min(len(ticks), 40) + 1)]
 
 

@@ -187,10 +187,10 @@ def _add_speedup_bar(
 ) -> None:
     candidate, baseline = side_labels(comparison)
     better = comparison.metric.words.gain
-    ends = f"{baseline} {better}", f"{candidate} {better}"
-    # A name that had to be cut would say less than none, since the title has both.
+    bottom, top = f"{baseline} {better}", f"{candidate} {better}"
+    # A long name would be cut here, and the title names both sides anyway.
     if max(len(baseline), len(candidate)) > _MAX_NAME_ON_BAR:
-        ends = comparison.metric.words.loss, better
+        bottom, top = comparison.metric.words.loss, better
     parity = colours.on_bar(1)
     if not needs_colour_bar(sheet):
         explain_verdict_colours(sheet, comparison)
@@ -199,6 +199,6 @@ def _add_speedup_bar(
         ax,
         sheet.theme.speedup_colours(colours.along_bar(128)),
         ticks,
-        bottom=ends[0] if parity >= _MIN_LABELLED_SIDE else "",
-        top=ends[1] if parity <= 1 - _MIN_LABELLED_SIDE else "",
+        bottom=bottom if parity >= _MIN_LABELLED_SIDE else "",
+        top=top if parity <= 1 - _MIN_LABELLED_SIDE else "",
     )

@@ -24,8 +24,8 @@ from .classify import classify
 from .field import Field, with_role
 from .series import Series, find_series
 
-#: A convolution's `kernel` may be `3x3`, and a log line may begin with its size.
 _REFERENCE = re.compile(r"(?i)base(line)?|ref(erence)?")
+#: A convolution's `kernel` may be `3x3`, and a log line may begin with its size.
 _SHAPE = re.compile(r"\d+ ?[x×] ?\d+\b")
 
 

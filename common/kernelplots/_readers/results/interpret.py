@@ -263,8 +263,8 @@ class _Interpreter:
         table = self.layout.table
         if counted := [each.name for each in numbering if each.name in differing]:
             names = listing(map(quote, counted))
-            note = Note(f"{table.short_name}: rows that differ in {names} are samples of one case.")
-            self.notes += [] if note in self.notes else [note]
+            text = f"{table.short_name}: rows that differ in {names} are samples of one case."
+            self.notes.append(Note(text))
             return
 
         lines = table.lines[groups.repeated_rows()].tolist()

@@ -215,6 +215,18 @@ def _is_part_or_quantity(name: str) -> bool:
     return phase_of(own) == set(split_words(own))
 
 
+def _names_a_kernel(name: str, fields: list[LogField]) -> bool:
+    """Whether a measurement's name says whose it is, and not what was measured."""
+    header = parse_header(name)
+    if header.names_a_quantity:
+        return False
+    if not header.unit:
+        return header.name == name
+    # In `gram NS  2.5 ms` the name only seems to have a unit, since the value has another.
+    units = {_quantity_at(each.text, 0)[1] for each in fields if each.name == name}
+    return None not in units and header.unit not in units
+
+
 def _named(fields: list[LogField], label: str) -> list[LogField]:
     """A measurement with no name of its own takes the last one's, as in `ref=2 ms (8 GB/s)`."""
     if not label:
@@ -224,11 +236,7 @@ def _named(fields: list[LogField], label: str) -> list[LogField]:
         (name,) = names
         header = parse_header(name)
         # A line about one kernel has the same form as the next kernel's.
-        # In `gram NS  2.5 ms` the name only seems to have a unit.
-        units = {_quantity_at(each.text, 0)[1] for each in fields if each.name == name}
-        is_plain = header.unit not in {None, *units} and None not in units
-        is_plain = is_plain or (header.name == name and not header.unit)
-        if is_plain and not header.names_a_quantity:
+        if _names_a_kernel(name, fields):
             label = name
             fields = [each._replace(name="") if each.name == name else each for each in fields]
         elif len(fields) > 1 and header.name and name.startswith(f"{header.name} "):

@@ -238,3 +238,12 @@ def test_settings_that_only_later_sections_have_stay_in_their_titles(write):
     titles = ["shape (1, 8) f32", "shape (2, 8) f32", "qlen=1 f32", "qlen=2 f32"]
     results = kp.read(write("".join(f"{title}\n{times}" for title in titles), "run.log"))
     assert results.values("table") == titles
+
+
+def test_figures_without_a_unit_under_other_names_are_said_to_be_unread(write):
+    path = write(
+        "N=1 eager=0.4465 graph=0.3239\nN=2 eager=1.4345 graph=0.9107\n"
+        "N=1 old=42.7ms new=21.0ms\nN=2 old=43.7ms new=22.0ms\n",
+        "run.log",
+    )
+    assert "were not read, at line 1, 2" in kp.read(path).notes[0]

@@ -52,7 +52,8 @@ class _Section:
 
 
 def tables(document: Document) -> list[Table]:
-    sections = _sections(document)
+    lines = _parsed_lines(document)
+    sections = _sections(document, lines)
     forms = _result_forms(sections)
 
     # Where people pasted each output under words of their own, those name it best.
@@ -82,22 +83,34 @@ def tables(document: Document) -> list[Table]:
         names = {name for form in forms for name in form if name != LABEL and name[0] != "("}
         suspect = [each.line for each in unread if names.intersection(each.form)]
         others = [each.line for each in unread if each.line not in suspect]
+        others += [number for number, _, fields in lines if _has_bare_figures(fields, names)]
         tables[0] = tables[0].with_unread_lines(LeftOut.UNREAD_TABLE, suspect)
         tables[0] = tables[0].with_unread_lines(LeftOut.TEXT, others)
     return tables
 
 
-def _sections(document: Document) -> list[_Section]:
-    sections: list[_Section] = []
-    caption: list[str] = []
-    prose: list[str] = []
-    fences = [line.number for line in document.lines if line.text.lstrip().startswith("```")]
+def _parsed_lines(document: Document) -> list[_Parsed]:
     lines = [
         (number, text, fields_of(text))
         for number, text in document.lines
         if len(text) <= MAX_LINE and not is_rule(text)
     ]
-    lines = _with_names_measured_throughout(lines)
+    return _with_names_measured_throughout(lines)
+
+
+def _has_bare_figures(fields: list[LogField], result_names: set[str]) -> bool:
+    """`N=1 eager=0.4465 graph=0.3239` names a case, and may be results that lack their unit."""
+    if any(each.is_measured for each in fields):
+        return False
+    names_a_case = any(each.name in result_names for each in fields)
+    return names_a_case and sum(is_measured(each.text) for each in fields) > 1
+
+
+def _sections(document: Document, lines: list[_Parsed]) -> list[_Section]:
+    sections: list[_Section] = []
+    caption: list[str] = []
+    prose: list[str] = []
+    fences = [line.number for line in document.lines if line.text.lstrip().startswith("```")]
     # Where all such lines have one name, they are a repeated form like any other.
     has_blocks = len({fields[0].name for _, _, fields in lines if _is_block_line(fields)}) > 1
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
+import numpy as np
 from PIL import Image
 
 START = re.compile(r"<!-- start -->\n```python\n(.*?)```", re.DOTALL)
@@ -23,6 +24,8 @@ def draw_pictures(page: Path, folder: Path) -> None:
     exec("".join(START.findall(text)), start)
     for name, code in PICTURE.findall(text):
         names = dict(start)
+        # Seaborn scatters points at random, which would change the file each time.
+        np.random.seed(0)
         exec(code, names)
 
         path, figure = folder / f"{name}.png", names["chart"].figure

@@ -224,10 +224,8 @@ def _ratios(sheet: Sheet, comparisons: list[Comparison]) -> dict[str, str]:
     texts = {}
     for comparison in comparisons:
         for case in comparison.cases:
-            what = (
-                "×: speedup over" if case.metric.words.name == "Speedup" else "Changes are against"
-            )
-            sheet.explain(f"{what} {side_labels(comparison, 30)[1]}.")
+            # Every panel says the same, so that the footer has the sentence once.
+            sheet.explain(f"Gains are over {side_labels(comparison, 30)[1]}.")
             texts[comparison.candidate] = _gain(case)
             if case.low and case.verdict not in CHANGED:
                 texts[comparison.candidate] = f"{_gain(case)} n.s."

@@ -60,7 +60,7 @@ def _unlike_repeats(draft: Draft) -> Iterator[Doubt]:
         return
 
     measured = [series.value for series in draft.series if series.unit is not ERROR_UNIT]
-    shares = [_share_unlike(_comparable_values(field), cases.groups) for field in measured]
+    shares = [_share_unlike(field.scaled_numbers(), cases.groups) for field in measured]
     unread = [field for field in draft.fields if field.ignore_reason in _MAY_NAME_ROWS]
     unread += draft.having(Role.COUNTER)
     differing = [field for field in [*numbering, *unread] if cases.is_split_by(field)]
@@ -95,13 +95,6 @@ def _is_declared(field: Field, numbering: list[Field]) -> bool:
 
 def _is_numbered(field: Field) -> bool:
     return len({re.sub(r"\d+", "0", text) for text in field.examples}) == 1
-
-
-def _comparable_values(field: Field) -> Floats:
-    if not field.numbers.units:
-        return field.row_numbers()
-    scales = np.array([unit.scale if unit else 1.0 for unit in field.numbers.units])
-    return np.asarray(field.row_numbers() * field.column.by_row(scales))
 
 
 def _share_unlike(values: Floats, groups: Factors) -> float:

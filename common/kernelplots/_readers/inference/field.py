@@ -52,6 +52,13 @@ class Field:
         """Each row's number, or NaN."""
         return self.column.by_row(self.numbers.values)
 
+    def scaled_numbers(self) -> Floats:
+        """As `row_numbers`, but in one unit where the cells state several."""
+        if not self.numbers.units:
+            return self.row_numbers()
+        scales = np.array([unit.scale if unit else 1.0 for unit in self.numbers.units])
+        return np.asarray(self.row_numbers() * self.column.by_row(scales))
+
     @cached_property
     def is_numeric(self) -> bool:
         """Half is enough, not counting cells such as `OOM`, as the rest may be failures too."""

@@ -26,6 +26,7 @@ from .._wording.text import listing, quote
 from .formats import logs
 from .formats.detect import detect
 from .inference.infer import infer
+from .inference.statistic_rows import statistics_as_columns
 from .inference.turned import upright
 from .joining import with_alike_joined
 from .meta import parse_origin, read_origin
@@ -218,6 +219,13 @@ def _second_readings(
         yield "log", log_tables
 
 
+def _with_a_case_a_row(table: Table, roles: Roles) -> Table:
+    table = split_paired_columns(table)
+    # Statistics come first, since their `Average` would be dropped as a closing total.
+    joined = statistics_as_columns(upright(table, roles), roles)
+    return joined or upright(without_totals(table), roles)
+
+
 def read_tables(tables: list[Table], roles: Roles, origin: Origin, format_name: str) -> Reading:
     check_roles(roles)
 
@@ -226,7 +234,7 @@ def read_tables(tables: list[Table], roles: Roles, origin: Origin, format_name: 
     rejected = []
     for table in tables:
         try:
-            upright_table = upright(without_totals(split_paired_columns(table)), roles)
+            upright_table = _with_a_case_a_row(table, roles)
             arranged.append(Layout(upright_table, infer(upright_table, roles)))
         except NoMeasurements as error:
             rejected.append((table, error))

@@ -1,0 +1,132 @@
+"""Join the rows that hold one case's mean, deviation and percentiles, as `describe()` prints them.
+
+Read as cases of their own, a smaller deviation would pass for a speedup.
+"""
+
+import re
+import shlex
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from ..._model import vocabulary
+from ..._model.measurement_array import Index
+from ..._model.names import name_key
+from ..._model.tally import LeftOut
+from ..._roles import Roles
+from ..._wording.notes import Note
+from ..._wording.text import listing, quote
+from ..schema import Role
+from ..text.column import Column, column_of, factorize
+from ..text.table import Table
+from .classify import classify
+from .field import Field, with_role
+
+_MAX_STATISTICS = 30
+_STATISTIC_COLUMN = re.compile(r"stat(istic)?s?|metric|percentile|quantile")
+_PERCENTILE = re.compile(r"(?i)p ?(\d\d?(?:\.\d+)?)|(\d\d?(?:\.\d+)?) ?(?:%|th\b)(?: ?percentile)?")
+_SAMPLE_COUNT = re.compile(r"(n|num)?(count|samples|runs|iterations|trials)|n")
+#: A ratio of these is no speedup. "other" stands for a variance or a standard error.
+_NOT_COMPARABLE = {"std", "iqr", "cv", "other", "count"}
+#: Only these are in the value's own unit, and can become its spread.
+_KEPT = re.compile(r"median|mean|std|iqr|min|max|p\d\d")
+
+
+def statistics_as_columns(table: Table, roles: Roles) -> Table | None:
+    label = next(filter(_holds_statistics, table.columns), None)
+    if label is None:
+        return None
+
+    fields = classify(table, roles)
+    if fields[table.columns.index(label)].is_explicit:
+        return None
+    others = [field for field in fields if field.column is not label]
+    values = with_role(others, Role.MEASUREMENT)
+    keys = with_role(others, Role.DIMENSION, Role.IMPL, Role.TRIAL, Role.RUN, Role.METRIC_NAME)
+    rows_of = _rows_by_statistic(label, keys)
+    if not values or not rows_of or _are_cases(label, values, rows_of):
+        return None
+
+    centre = _centre_in(rows_of)
+    columns = []
+    for field in others:
+        if field not in values:
+            columns.append(_cells_at(field, rows_of[centre], field.name))
+            continue
+        for statistic in filter(_KEPT.fullmatch, rows_of):
+            # The user's flags must still find the column.
+            keeps_name = field.is_explicit and statistic == centre
+            name = field.name if keeps_name else f"{field.name} {statistic}"
+            columns.append(_cells_at(field, rows_of[statistic], name))
+
+    text = f"{table.short_name}: {listing(map(quote, label.texts), 4)} were read as statistics"
+    text += f" of one case, and the {centre} is compared."
+    if label.name:
+        text += f" To compare each, give --dim {shlex.quote(label.name)}."
+    joined = replace(table, columns=columns, lines=table.lines[rows_of[centre]])
+    return joined.with_omission(LeftOut.SUMMARY, table.row_count - joined.row_count, Note(text))
+
+
+def _holds_statistics(column: Column) -> bool:
+    return 1 < len(column.texts) <= _MAX_STATISTICS and all(map(_statistic_in, column.texts))
+
+
+def _statistic_in(text: str) -> str:
+    """Empty if the text is anything more or less than the name of one."""
+    if percentile := _PERCENTILE.fullmatch(text):
+        key = f"p{percentile[1] or percentile[2]}"
+        return vocabulary.STATISTICS.get(key, key)
+    key = name_key(text).replace("standard", "std").replace("deviation", "dev")
+    if _SAMPLE_COUNT.fullmatch(key):
+        return "count"
+    # An error may be that of the output, which must not be dropped.
+    return "" if key in vocabulary.ERROR_WORDS else vocabulary.STATISTICS.get(key, "")
+
+
+def _rows_by_statistic(label: Column, keys: list[Field]) -> dict[str, Index]:
+    """Each case's row of each statistic, or -1. Empty unless each case has a mean or a median."""
+    row_count = len(label.codes)
+    codes = [key.column.codes for key in keys]
+
+    # Where a case was run again, its second deviation belongs to its second mean.
+    alike = factorize([*codes, label.codes], row_count)
+    counters = [count() for _ in range(alike.group_count)]
+    repeats = np.array([next(counters[group]) for group in alike.group_of_row.tolist()])
+    cases = factorize([*codes, repeats], row_count)
+
+    rows_of: dict[str, Index] = {}
+    for code, text in enumerate(label.texts):
+        rows = rows_of.setdefault(_statistic_in(text), np.full(cases.group_count, -1))
+        own = np.flatnonzero(label.codes == code)
+        rows[cases.group_of_row[own]] = own
+
+    centres = rows_of.get(_centre_in(rows_of))
+    return rows_of if centres is not None and (centres >= 0).all() else {}
+
+
+def _centre_in(rows_of: dict[str, Index]) -> str:
+    return "median" if "median" in rows_of else "mean"
+
+
+def _are_cases(label: Column, values: list[Field], rows_of: dict[str, Index]) -> bool:
+    """`mean`, `max` and `std` are reductions too, and `25%` may be a sparsity."""
+    # People list percentiles in order to compare them, and a slower tail must fail the gate.
+    if any(re.match(r"(?i)p ?\d|\d+th", text) for text in label.texts):
+        return _NOT_COMPARABLE.isdisjoint(rows_of)
+    if _STATISTIC_COLUMN.fullmatch(name_key(label.name)):
+        return False
+    if "std" not in rows_of:
+        return True
+
+    # A kernel that finds a deviation takes at least half as long as one that finds a mean.
+    # One side may have a slow mean, so most values must agree.
+    has_both = rows_of["std"] >= 0
+    numbers = np.array([value.scaled_numbers() for value in values])
+    deviations = numbers[:, rows_of["std"][has_both]]
+    centres = numbers[:, rows_of[_centre_in(rows_of)][has_both]]
+    return bool((2 * deviations < centres).mean() <= 0.5)
+
+
+def _cells_at(field: Field, rows: Index, name: str) -> Column:
+    return column_of(name, [field.column.at(row) if row >= 0 else "" for row in rows.tolist()])

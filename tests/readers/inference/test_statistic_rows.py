@@ -1,0 +1,96 @@
+import json
+
+import pandas as pd
+import pytest
+
+import kernelplots as kp
+
+STATISTICS = {"old": {"mean": 10.5, "std": 0.4}, "new": {"mean": 5.25, "std": 0.01}}
+
+
+def summary(results):
+    cases = kp.compare(results).cases
+    return [(dict(case.shape), case.speedup, case.low, case.high) for case in cases]
+
+
+def long_table(column, spell=str):
+    rows = [
+        f"{impl},{N},{spell(name)},{value * N}"
+        for impl, own in STATISTICS.items()
+        for N in (1, 2)
+        for name, value in own.items()
+    ]
+    return "\n".join([f"impl,N,{column},time_ms", *rows])
+
+
+@pytest.mark.parametrize("column", ["stat", "metric", "name", "what"])
+@pytest.mark.parametrize("spell", [str, str.upper, {"mean": "Avg", "std": "Std. deviation"}.get])
+@pytest.mark.parametrize("roles", [{}, {"values": ["time_ms"]}])
+def test_statistics_read_alike_as_rows_and_as_columns(write, column, spell, roles):
+    clean = (
+        "impl,N,mean_ms,std_ms\nold,1,10.5,0.4\nold,2,21.0,0.8\nnew,1,5.25,0.01\nnew,2,10.5,0.02"
+    )
+    expected = summary(kp.read(write(clean)))
+    assert summary(kp.read(write(long_table(column, spell)), **roles)) == expected
+
+
+def test_what_pandas_describes_is_one_case(write):
+    frame = pd.DataFrame({"old_ms": [9.0, 10.5, 11.0, 30.0], "new_ms": [10.7, 10.7, 10.8, 10.8]})
+    (case,) = kp.compare(kp.read(write(frame.describe().to_csv()))).cases
+    assert case.speedup == pytest.approx(1)
+
+
+def test_a_closing_average_is_no_total(write):
+    text = "Stat,Before,After\nMin,8.5 ms,8.5 ms\nMax,30.5 ms,9.5 ms\nAverage,18.5 ms,9.25 ms\n"
+    (case,) = kp.compare(kp.read(write(text))).cases
+    assert case.speedup == pytest.approx(2)
+
+
+def test_a_deviation_in_a_smaller_unit_is_still_one(write):
+    text = "|  | Before | After |\n|-|-|-|\n| Mean | 10.5 ms | 10.5 ms |\n| Std | 400 us | 100 us |"
+    assert kp.compare(kp.read(write(text))).geomean == pytest.approx(1)
+
+
+@pytest.mark.parametrize(("name", "speedups"), [("stddev", [2]), ("p90", [2, 4, 0.5])])
+def test_percentiles_are_cases_unless_a_deviation_stands_among_them(write, name, speedups):
+    times = {
+        "old": {"p50": 10.5, name: 20.5, "p99.9": 40.25},
+        "new": {"p50": 5.25, name: 5.125, "p99.9": 80.5},
+    }
+    nested = {
+        impl: {name: {"time_ms": value} for name, value in own.items()}
+        for impl, own in times.items()
+    }
+    comparison = kp.compare(kp.read(write(json.dumps(nested), "results.json")))
+    assert [case.speedup for case in comparison.cases] == pytest.approx(speedups)
+    assert ("the median is compared" in str(comparison.notes)) == (name == "stddev")
+
+
+def test_a_case_that_was_run_twice_has_two_means(write):
+    header, rows = long_table("stat").split("\n", 1)
+    cases = kp.compare(kp.read(write(f"{header}\n{rows}\n{rows}"))).cases
+    assert [case.speedup for case in cases] == [pytest.approx(2)] * 2
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [("mean", "std", "max"), ("avg", "max", "min"), ("25%", "50%", "75%"), ("q1", "q2", "q3")],
+)
+def test_kernels_and_settings_with_such_names_stay_cases(write, labels):
+    rows = [f"{label},{at}.5,{at}.25" for at, label in enumerate(labels, 5)]
+    text = "\n".join(["name,old_ms,new_ms", *rows])
+    assert len(kp.compare(kp.read(write(text))).cases) == 3
+
+
+def test_a_given_dimension_keeps_its_rows(write):
+    assert len(kp.compare(kp.read(write(long_table("stat")), dims=["stat"])).cases) == 4
+
+
+def test_an_average_under_such_kernels_is_a_total(write):
+    text = "op,old_ms,new_ms\nmin,8.5,8.5\nmax,9.5,9.5\nAverage,9.0,9.0\n"
+    assert len(kp.compare(kp.read(write(text))).cases) == 2
+
+
+def test_a_slow_mean_kernel_on_one_side_stays_a_case(write):
+    text = "op,old_ms,new_ms\nmean,30.5,7.625\nstd,9.5,9.5\n"
+    assert [case.speedup for case in kp.compare(kp.read(write(text))).cases] == [4, 1]

@@ -112,7 +112,7 @@ def _centre_in(rows_of: dict[str, Index]) -> str:
 def _are_cases(label: Column, values: list[Field], rows_of: dict[str, Index]) -> bool:
     """`mean`, `max` and `std` are reductions too, and `25%` may be a sparsity."""
     # People list percentiles in order to compare them, and a slower tail must fail the gate.
-    if any(re.match(r"(?i)p ?\d|\d+th", text) for text in label.texts):
+    if any(map(_PERCENTILE.fullmatch, label.texts)):
         return _NOT_COMPARABLE.isdisjoint(rows_of)
     if _STATISTIC_COLUMN.fullmatch(name_key(label.name)):
         return False

@@ -94,3 +94,23 @@ def test_an_average_under_such_kernels_is_a_total(write):
 def test_a_slow_mean_kernel_on_one_side_stays_a_case(write):
     text = "op,old_ms,new_ms\nmean,30.5,7.625\nstd,9.5,9.5\n"
     assert [case.speedup for case in kp.compare(kp.read(write(text))).cases] == [4, 1]
+
+
+@pytest.mark.parametrize(
+    ("header", "fine", "bad"),
+    [
+        ("time_ms,status", "{},ok", "{},failed"),
+        ("time_ms,correct", "{},true", "{},false"),
+        ("time_ms,max_abs_error,tolerance", "{},0.0001,0.01", "{},0.9,0.01"),
+        ("time_ms", "{}", "OOM"),
+    ],
+)
+@pytest.mark.parametrize(("name", "value"), [("std", 0.4), ("max", 11.5)])
+def test_a_failure_on_any_statistics_row_fails_the_gate(cli, write, header, fine, bad, name, value):
+    def exit_code(last):
+        rows = [f"old,mean,{fine.format(10.5)}", f"old,{name},{fine.format(value)}"]
+        rows += [f"new,mean,{fine.format(10.5)}", f"new,{name},{last.format(value)}"]
+        path = write("\n".join([f"impl,stat,{header}", *rows]))
+        return cli("compare", path, "--fail-on-regression").status
+
+    assert (exit_code(fine), exit_code(bad)) == (0, 1)

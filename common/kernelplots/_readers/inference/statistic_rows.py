@@ -19,6 +19,7 @@ from ..._wording.notes import Note
 from ..._wording.text import listing, quote
 from ..schema import Role
 from ..text.column import Column, column_of, factorize
+from ..text.numbers import looks_numeric
 from ..text.table import Table
 from .classify import classify
 from .field import Field, with_role
@@ -31,6 +32,7 @@ _SAMPLE_COUNT = re.compile(r"(n|num)?(count|samples|runs|iterations|trials)|n")
 _NOT_COMPARABLE = {"std", "iqr", "cv", "other", "count"}
 #: Only these are in the value's own unit, and can become its spread.
 _KEPT = re.compile(r"median|mean|std|iqr|min|max|p\d\d")
+_OUTCOME_ROLES = (Role.STATUS, Role.FAILURE_REASON, Role.ERROR, Role.TOLERANCE)
 
 
 def statistics_as_columns(table: Table, roles: Roles) -> Table | None:
@@ -46,6 +48,9 @@ def statistics_as_columns(table: Table, roles: Roles) -> Table | None:
     keys = with_role(others, Role.DIMENSION, Role.IMPL, Role.TRIAL, Role.RUN, Role.METRIC_NAME)
     rows_of = _rows_by_statistic(label, keys)
     if not values or not rows_of or _are_cases(label, values, rows_of):
+        return None
+
+    if _would_hide_a_failure(others, rows_of):
         return None
 
     centre = _centre_in(rows_of)
@@ -126,6 +131,28 @@ def _are_cases(label: Column, values: list[Field], rows_of: dict[str, Index]) ->
     deviations = numbers[:, rows_of["std"][has_both]]
     centres = numbers[:, rows_of[_centre_in(rows_of)][has_both]]
     return bool((2 * deviations < centres).mean() <= 0.5)
+
+
+def _would_hide_a_failure(fields: list[Field], rows_of: dict[str, Index]) -> bool:
+    """A case gets the status and the error of its centre's row, so no other row may differ."""
+    centres = rows_of[_centre_in(rows_of)]
+    for field in with_role(fields, *_OUTCOME_ROLES):
+        for rows in rows_of.values():
+            for row, centre in zip(rows[rows >= 0], centres[rows >= 0], strict=True):
+                if field.column.at(row) not in ("", field.column.at(centre)):
+                    return True
+
+    for field in with_role(fields, Role.MEASUREMENT):
+        is_word = field.column.rows_where(map(_is_word, field.column.texts))
+        is_word[centres] = False
+        if is_word.any():
+            return True
+    return False
+
+
+def _is_word(cell: str) -> bool:
+    """Such as `OOM`. The deviation of a single sample is NaN or a dash, which is no failure."""
+    return name_key(cell) not in ("", "nan", "na") and not looks_numeric(cell)
 
 
 def _cells_at(field: Field, rows: Index, name: str) -> Column:

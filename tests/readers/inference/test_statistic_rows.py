@@ -114,3 +114,16 @@ def test_a_failure_on_any_statistics_row_fails_the_gate(cli, write, header, fine
         return cli("compare", path, "--fail-on-regression").status
 
     assert (exit_code(fine), exit_code(bad)) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("column", "rows"),
+    [
+        ("op", "mean,30.5,30.5\nstd,9.5,14.5"),
+        ("name", "mean,30.5,30.5\nstd,9.5,9.5\nmax,5.5,25.5"),
+        ("name", "mean,30.5,30.5\nstd,9.5,9.5\nmin,35.5,75.5"),
+    ],
+)
+def test_a_slower_reduction_kernel_fails_the_gate(cli, write, column, rows):
+    path = write(f"{column},old_ms,new_ms\n{rows}")
+    assert cli("compare", path, "--fail-on-regression").status == 1

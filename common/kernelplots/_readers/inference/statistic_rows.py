@@ -7,11 +7,13 @@ import re
 import shlex
 from dataclasses import replace
 from itertools import count
+from statistics import median_low
 
 import numpy as np
 
 from ..._model import vocabulary
-from ..._model.measurement_array import Index
+from ..._model.dim_kinds import names_kernel
+from ..._model.measurement_array import Index, Mask
 from ..._model.names import name_key
 from ..._model.tally import LeftOut
 from ..._roles import Roles
@@ -28,8 +30,10 @@ _MAX_STATISTICS = 30
 _STATISTIC_COLUMN = re.compile(r"stat(istic)?s?|metric|percentile|quantile")
 _PERCENTILE = re.compile(r"(?i)p ?(\d\d?(?:\.\d+)?)|(\d\d?(?:\.\d+)?) ?(?:%|th\b)(?: ?percentile)?")
 _SAMPLE_COUNT = re.compile(r"(n|num)?(count|samples|runs|iterations|trials)|n")
-#: A ratio of these is no speedup. "other" stands for a variance or a standard error.
-_NOT_COMPARABLE = {"std", "iqr", "cv", "other", "count"}
+#: "other" stands for a variance or a standard error.
+_SPREADS = {"std", "iqr", "cv", "other"}
+#: A ratio of these is no speedup.
+_NOT_COMPARABLE = {*_SPREADS, "count"}
 #: Only these are in the value's own unit, and can become its spread.
 _KEPT = re.compile(r"median|mean|std|iqr|min|max|p\d\d")
 _OUTCOME_ROLES = (Role.STATUS, Role.FAILURE_REASON, Role.ERROR, Role.TOLERANCE)
@@ -115,22 +119,56 @@ def _centre_in(rows_of: dict[str, Index]) -> str:
 
 
 def _are_cases(label: Column, values: list[Field], rows_of: dict[str, Index]) -> bool:
-    """`mean`, `max` and `std` are reductions too, and `25%` may be a sparsity."""
-    # People list percentiles in order to compare them, and a slower tail must fail the gate.
+    """Whether the rows only share their names with statistics.
+
+    `mean`, `max` and `std` are also reduction kernels, and `25%` may be a sparsity.
+    """
+    if names_kernel(label.name) or not all(_is_in_order(value, rows_of) for value in values):
+        return True
+    # People list percentiles in order to compare them.
     if any(map(_PERCENTILE.fullmatch, label.texts)):
         return _NOT_COMPARABLE.isdisjoint(rows_of)
     if _STATISTIC_COLUMN.fullmatch(name_key(label.name)):
         return False
-    if "std" not in rows_of:
-        return True
+    return not spread_labels(label, values)
 
-    # A kernel that finds a deviation takes at least half as long as one that finds a mean.
-    # One side may have a slow mean, so most values must agree.
-    has_both = rows_of["std"] >= 0
-    numbers = np.array([value.scaled_numbers() for value in values])
-    deviations = numbers[:, rows_of["std"][has_both]]
-    centres = numbers[:, rows_of[_centre_in(rows_of)][has_both]]
-    return bool((2 * deviations < centres).mean() <= 0.5)
+
+def _is_in_order(value: Field, rows_of: dict[str, Index]) -> bool:
+    """Whether each case's mean or median lies between its minimum and its maximum."""
+    # A row of -1 stands for a statistic that the case lacks, and takes the NaN at the end.
+    numbers = np.append(value.scaled_numbers(), np.nan)
+    centres = rows_of[_centre_in(rows_of)]
+    is_under = numbers[centres] < numbers[rows_of.get("min", centres)]
+    is_over = numbers[centres] > numbers[rows_of.get("max", centres)]
+    return not (is_under | is_over).any()
+
+
+def spread_labels(label: Column, values: list[Field]) -> list[str]:
+    """The labels that name a spread, on rows that are too small to be a kernel of that name.
+
+    A kernel that finds a deviation takes at least half as long as one that finds a mean.
+    """
+    if len(label.texts) > _MAX_STATISTICS or not values:
+        return []
+    statistics = list(map(_statistic_in, label.texts))
+    is_centre = label.rows_where(statistic in ("mean", "median") for statistic in statistics)
+    if not is_centre.any():
+        return []
+
+    found = []
+    for code, statistic in enumerate(statistics):
+        is_own = label.codes == code
+        if statistic in _SPREADS and all(
+            2 * _typical(value, is_own) < _typical(value, is_centre) for value in values
+        ):
+            found.append(label.texts[code])
+    return found
+
+
+def _typical(value: Field, rows: Mask) -> float:
+    """The lower median, since one of two sides may be slow."""
+    numbers = value.scaled_numbers()[rows]
+    return median_low(numbers[np.isfinite(numbers)].tolist() or [np.nan])
 
 
 def _would_hide_a_failure(fields: list[Field], rows_of: dict[str, Index]) -> bool:

@@ -51,8 +51,8 @@ def test_a_deviation_in_a_smaller_unit_is_still_one(write):
     assert kp.compare(kp.read(write(text))).geomean == pytest.approx(1)
 
 
-@pytest.mark.parametrize(("name", "speedups"), [("stddev", [2]), ("p90", [2, 4, 0.5])])
-def test_percentiles_are_cases_unless_a_deviation_stands_among_them(write, name, speedups):
+@pytest.mark.parametrize(("name", "speedups"), [("stddev", [2, 0.5]), ("p90", [2, 4, 0.5])])
+def test_percentiles_are_cases_and_a_deviation_among_them_is_not(write, name, speedups):
     times = {
         "old": {"p50": 10.5, name: 20.5, "p99.9": 40.25},
         "new": {"p50": 5.25, name: 5.125, "p99.9": 80.5},
@@ -126,4 +126,13 @@ def test_a_failure_on_any_statistics_row_fails_the_gate(cli, write, header, fine
 )
 def test_a_slower_reduction_kernel_fails_the_gate(cli, write, column, rows):
     path = write(f"{column},old_ms,new_ms\n{rows}")
+    assert cli("compare", path, "--fail-on-regression").status == 1
+
+
+@pytest.mark.parametrize("tail", ["p90", "P99", "99.9%", "95th percentile"])
+def test_a_slower_tail_beside_a_deviation_fails_the_gate(cli, write, tail):
+    path = write(f"stat,old_ms,new_ms\nmean,10.5,10.5\nstd,0.4,0.1\n{tail},12.5,50.0")
+    mean, slower = kp.compare(kp.read(path)).cases
+    assert (mean.speedup, slower.speedup) == pytest.approx((1, 0.25))
+    assert mean.low < 1 < mean.high
     assert cli("compare", path, "--fail-on-regression").status == 1

@@ -35,7 +35,8 @@ _SPREADS = {"std", "iqr", "cv", "other"}
 #: A ratio of these is no speedup.
 _NOT_COMPARABLE = {*_SPREADS, "count"}
 #: Only these are in the value's own unit, and can become its spread.
-_KEPT = re.compile(r"median|mean|std|iqr|min|max|p\d\d")
+_KEPT = re.compile(r"std|iqr|min|max|p\d\d")
+_TAIL = re.compile(r"p9\d(\.\d+)?")
 _OUTCOME_ROLES = (Role.STATUS, Role.FAILURE_REASON, Role.ERROR, Role.TOLERANCE)
 
 
@@ -53,27 +54,38 @@ def statistics_as_columns(table: Table, roles: Roles) -> Table | None:
     rows_of = _rows_by_statistic(label, keys)
     if not values or not rows_of or _are_cases(label, values, rows_of):
         return None
-
     if _would_hide_a_failure(others, rows_of):
         return None
+    return _joined(table, label, fields, rows_of)
 
+
+def _joined(table: Table, label: Column, fields: list[Field], rows_of: dict[str, Index]) -> Table:
     centre = _centre_in(rows_of)
-    columns = []
-    for field in others:
-        if field not in values:
-            columns.append(_cells_at(field, rows_of[centre], field.name))
-            continue
-        for statistic in filter(_KEPT.fullmatch, rows_of):
-            # The user's flags must still find the column.
-            keeps_name = field.is_explicit and statistic == centre
-            name = field.name if keeps_name else f"{field.name} {statistic}"
-            columns.append(_cells_at(field, rows_of[statistic], name))
+    # A slower tail must fail the gate, so it stays a case of its own.
+    tails = list(filter(_TAIL.fullmatch, rows_of))
+    spreads = [name for name in rows_of if _KEPT.fullmatch(name) and name not in tails]
 
-    text = f"{table.short_name}: {listing(map(quote, label.texts), 4)} were read as statistics"
+    columns = []
+    for field in fields:
+        if field.role is not Role.MEASUREMENT:
+            if tails or field.column is not label:
+                columns.append(field.column)
+            continue
+        # The user's flags must still find the column, and a tail is no mean.
+        name = field.name if field.is_explicit or tails else f"{field.name} {centre}"
+        columns.append(replace(field.column, name=name))
+        for spread in spreads:
+            cells = _moved_cells(field.column, rows_of[spread], rows_of[centre])
+            columns.append(column_of(f"{field.name} {spread}", cells))
+
+    is_compared = label.rows_where(_statistic_in(text) in (centre, *tails) for text in label.texts)
+    joined = replace(table, columns=columns).only(is_compared)
+
+    names = [quote(text) for text in label.texts if _statistic_in(text) not in tails]
+    text = f"{table.short_name}: {listing(names, 4)} were read as statistics"
     text += f" of one case, and the {centre} is compared."
     if label.name:
         text += f" To compare each, give --dim {shlex.quote(label.name)}."
-    joined = replace(table, columns=columns, lines=table.lines[rows_of[centre]])
     return joined.with_omission(LeftOut.SUMMARY, table.row_count - joined.row_count, Note(text))
 
 
@@ -168,7 +180,7 @@ def spread_labels(label: Column, values: list[Field]) -> list[str]:
 def _typical(value: Field, rows: Mask) -> float:
     """The lower median, since one of two sides may be slow."""
     numbers = value.scaled_numbers()[rows]
-    return median_low(numbers[np.isfinite(numbers)].tolist() or [np.nan])
+    return float(median_low(numbers[np.isfinite(numbers)].tolist() or [np.nan]))
 
 
 def _would_hide_a_failure(fields: list[Field], rows_of: dict[str, Index]) -> bool:
@@ -193,5 +205,9 @@ def _is_word(cell: str) -> bool:
     return name_key(cell) not in ("", "nan", "na") and not looks_numeric(cell)
 
 
-def _cells_at(field: Field, rows: Index, name: str) -> Column:
-    return column_of(name, [field.column.at(row) if row >= 0 else "" for row in rows.tolist()])
+def _moved_cells(column: Column, from_rows: Index, to_rows: Index) -> list[str]:
+    cells = [""] * len(column.codes)
+    for source, target in zip(from_rows.tolist(), to_rows.tolist(), strict=True):
+        if source >= 0:
+            cells[target] = column.at(source)
+    return cells

@@ -136,3 +136,9 @@ def test_a_slower_tail_beside_a_deviation_fails_the_gate(cli, write, tail):
     assert (mean.speedup, slower.speedup) == pytest.approx((1, 0.25))
     assert mean.low < 1 < mean.high
     assert cli("compare", path, "--fail-on-regression").status == 1
+
+
+def test_a_failure_is_kept_among_several_kinds_of_spread(cli, write):
+    rows = ["mean,10.5,10.5,ok", "variance,0.16,0.16,failed", "sem,0.1,0.1,ok"]
+    path = write("\n".join(["stat,old_ms,new_ms,new_status", *rows]))
+    assert cli("compare", path, "--fail-on-regression").status == 1

@@ -5,8 +5,8 @@ Read as cases of their own, a smaller deviation would pass for a speedup.
 
 import re
 import shlex
+from collections import Counter
 from dataclasses import replace
-from itertools import count
 from statistics import median_low
 
 import numpy as np
@@ -109,18 +109,23 @@ def _rows_by_statistic(label: Column, keys: list[Field]) -> dict[str, Index]:
     """Each case's row of each statistic, or -1. Empty unless each case has a mean or a median."""
     row_count = len(label.codes)
     codes = [key.column.codes for key in keys]
+    statistics = column_of(label.name, [_statistic_in(text) for text in label.texts])
+    statistic_of_row = label.by_row(statistics.codes)
 
     # Where a case was run again, its second deviation belongs to its second mean.
-    alike = factorize([*codes, label.codes], row_count)
-    counters = [count() for _ in range(alike.group_count)]
-    repeats = np.array([next(counters[group]) for group in alike.group_of_row.tolist()])
-    cases = factorize([*codes, repeats], row_count)
+    alike = factorize([*codes, statistic_of_row], row_count)
+    seen: Counter[int] = Counter()
+    repeats = []
+    for group in alike.group_of_row.tolist():
+        repeats.append(seen[group])
+        seen[group] += 1
+    cases = factorize([*codes, np.array(repeats)], row_count)
 
     rows_of: dict[str, Index] = {}
-    for code, text in enumerate(label.texts):
-        rows = rows_of.setdefault(_statistic_in(text), np.full(cases.group_count, -1))
-        own = np.flatnonzero(label.codes == code)
-        rows[cases.group_of_row[own]] = own
+    for code, statistic in enumerate(statistics.texts):
+        own = np.flatnonzero(statistic_of_row == code)
+        rows_of[statistic] = np.full(cases.group_count, -1)
+        rows_of[statistic][cases.group_of_row[own]] = own
 
     centres = rows_of.get(_centre_in(rows_of))
     return rows_of if centres is not None and (centres >= 0).all() else {}

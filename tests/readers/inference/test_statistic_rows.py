@@ -138,6 +138,28 @@ def test_a_slower_tail_beside_a_deviation_fails_the_gate(cli, write, tail):
     assert cli("compare", path, "--fail-on-regression").status == 1
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "stat,old_ms,new_ms\nmean,10.5,10.5\nstd,0.4,0.1\ntrimmed mean,10.25,10.25",
+        "stat,N,old_ms,new_ms\nmean,1,10.5,10.5\nstd,1,0.4,0.1\nmedian,2,20.5,20.5\nstd,2,0.4,0.1",
+        "kernel,old_ms,new_ms\nMean,10.5,10.5\nStd. dev.,0.4,0.1",
+    ],
+)
+def test_a_spread_that_stays_a_case_is_a_doubt(cli, write, text):
+    path = write(text)
+    done = cli("compare", path, "--fail-on-regression")
+    assert done.status == 2
+    assert "may be the spread" in done.out
+    column = text.split(",")[0]
+    assert cli("compare", path, "--fail-on-regression", "--dim", column).status == 0
+
+
+def test_reduction_kernels_are_no_doubt(cli, write):
+    path = write("op,old_ms,new_ms\nsum,8.5,8.5\nmean,8.75,8.75\nvar,12.5,6.5\nstd,12.5,6.5")
+    assert cli("compare", path, "--fail-on-regression").status == 0
+
+
 def test_a_failure_is_kept_among_several_kinds_of_spread(cli, write):
     rows = ["mean,10.5,10.5,ok", "variance,0.16,0.16,failed", "sem,0.1,0.1,ok"]
     path = write("\n".join(["stat,old_ms,new_ms,new_status", *rows]))

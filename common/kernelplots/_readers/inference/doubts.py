@@ -18,6 +18,7 @@ from .dimensions import RowGroups
 from .field import Field
 from .layout import Draft
 from .outcomes import outcome_of
+from .statistic_rows import spread_labels
 
 #: Repeats of one measurement are taken to agree within this factor.
 _REPEAT_FACTOR = 1.3
@@ -31,6 +32,7 @@ _MAY_NAME_ROWS = (LeftOut.ROW_INDEX, LeftOut.BOOKKEEPING, LeftOut.DERIVED)
 def find_doubts(draft: Draft) -> Iterator[Doubt]:
     yield from _unknown_statuses(draft)
     yield from _unlike_repeats(draft)
+    yield from _spreads_as_cases(draft)
 
 
 def _unknown_statuses(draft: Draft) -> Iterator[Doubt]:
@@ -43,6 +45,22 @@ def _unknown_statuses(draft: Draft) -> Iterator[Doubt]:
                 f"If they are valid, give --ignore {shlex.quote(status.name)}. "
                 "If not, write their status as 'failed: REASON'",
                 status.name,
+            )
+
+
+def _spreads_as_cases(draft: Draft) -> Iterator[Doubt]:
+    """A deviation's row that could not be joined to its mean would pass for a case."""
+    values = draft.having(Role.MEASUREMENT)
+    for dim in draft.having(Role.DIMENSION):
+        if not dim.is_explicit and (labels := spread_labels(dim.column, values)):
+            fix = "Remove those rows"
+            if dim.name:
+                fix += f", or give --dim {shlex.quote(dim.name)} if they are cases"
+            yield Doubt(
+                f"{draft.table.short_name}: rows called {listing(map(quote, labels), 3)} were "
+                "compared as cases, but may be the spread of a mean",
+                fix,
+                dim.name,
             )
 
 

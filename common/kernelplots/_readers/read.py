@@ -219,7 +219,7 @@ def _second_readings(
         yield "log", log_tables
 
 
-def _with_a_case_a_row(table: Table, roles: Roles) -> Table:
+def _with_one_case_per_row(table: Table, roles: Roles) -> Table:
     table = split_paired_columns(table)
     # Statistics come first, since their `Average` would be dropped as a closing total.
     joined = statistics_as_columns(upright(table, roles), roles)
@@ -234,7 +234,7 @@ def read_tables(tables: list[Table], roles: Roles, origin: Origin, format_name: 
     rejected = []
     for table in tables:
         try:
-            upright_table = _with_a_case_a_row(table, roles)
+            upright_table = _with_one_case_per_row(table, roles)
             arranged.append(Layout(upright_table, infer(upright_table, roles)))
         except NoMeasurements as error:
             rejected.append((table, error))

@@ -8,6 +8,9 @@ ROWS = [("gemm", "old", 4.5), ("gemm", "new", 1.5), ("norm", "old", 0.6), ("norm
 @pytest.mark.parametrize(
     "form",
     [
+        "{0}  {1}   {2} ms",
+        "{0}  {1}={2}ms",
+        "{0} | {1} time: {2} ms",
         "{0}  {1}_time={2}ms {1}_bw={3:.1f}GB/s",
         "{0} | {1} time: {2} ms | {3:.1f} GB/s",
         '{{"kernel": "{0}", "N": 1, "{1}_ms": {2}}}',

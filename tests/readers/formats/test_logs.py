@@ -216,15 +216,6 @@ def test_why_a_case_was_skipped_is_no_header(write):
     assert len(kp.compare(kp.read(path)).cases) == 4
 
 
-@pytest.mark.parametrize("form", ["{}  {}   {} ms", "{}  {}={}ms", "{} | {} time: {} ms"])
-def test_sides_on_lines_of_their_own_are_never_pooled(write, form):
-    rows = [("gemm", "old", 4.5), ("gemm", "new", 1.5), ("norm", "old", 0.6), ("norm", "new", 0.2)]
-    path = write("".join(form.format(*row) + "\n" for row in rows), "run.log")
-    comparison = kp.compare(kp.read(path))
-    assert (comparison.candidate, len(comparison.cases)) == ("new", 2)
-    assert comparison.geomean == pytest.approx(3)
-
-
 def test_a_name_may_look_like_a_unit_and_a_remark_is_no_name(write):
     lines = [
         f"N={n}\n  plain  {n}.88 ms  sv[min/max] 1.000/1.001\n  gram NS  {n}.50 ms  sv[min/max] 1/1\n"

@@ -221,9 +221,11 @@ def _second_readings(
 
 def _with_one_case_per_row(table: Table, roles: Roles) -> Table:
     table = split_paired_columns(table)
-    # Statistics come first, since their `Average` would be dropped as a closing total.
-    joined = statistics_as_columns(upright(table, roles), roles)
-    return joined or upright(without_totals(table), roles)
+    # Statistics are tried first, since their `Average` would be dropped as a closing total.
+    if joined := statistics_as_columns(upright(table, roles), roles):
+        return joined
+    table = upright(without_totals(table), roles)
+    return statistics_as_columns(table, roles) or table
 
 
 def read_tables(tables: list[Table], roles: Roles, origin: Origin, format_name: str) -> Reading:

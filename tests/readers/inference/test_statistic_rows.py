@@ -164,3 +164,14 @@ def test_a_failure_is_kept_among_several_kinds_of_spread(cli, write):
     rows = ["mean,10.5,10.5,ok", "variance,0.16,0.16,failed", "sem,0.1,0.1,ok"]
     path = write("\n".join(["stat,old_ms,new_ms,new_status", *rows]))
     assert cli("compare", path, "--fail-on-regression").status == 1
+
+
+@pytest.mark.parametrize(
+    ("clean", "typed"),
+    [("old,1,std", "OLD,1,std"), ("old,1,std", " old ,1,std"), ("0.02", "0.02\nTotal,12,,48.48")],
+)
+def test_statistics_as_people_type_them_read_as_clean_ones(write, clean, typed):
+    text = long_table("stat")
+    assert clean in text
+    expected = summary(kp.read(write(text)))
+    assert summary(kp.read(write(text.replace(clean, typed)))) == expected

@@ -6,6 +6,7 @@ Read as cases of their own, a smaller deviation would pass for a speedup.
 import re
 import shlex
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from statistics import median_low
 
@@ -108,12 +109,11 @@ def _statistic_in(text: str) -> str:
 def _rows_by_statistic(label: Column, keys: list[Field]) -> dict[str, Index]:
     """Each case's row of each statistic, or -1. Empty unless each case has a mean or a median."""
     row_count = len(label.codes)
-    codes = [key.column.codes for key in keys]
-    statistics = column_of(label.name, [_statistic_in(text) for text in label.texts])
-    statistic_of_row = label.by_row(statistics.codes)
+    codes = [_respelled(key.column, str.casefold).codes for key in keys]
+    statistics = _respelled(label, _statistic_in)
 
     # Where a case was run again, its second deviation belongs to its second mean.
-    alike = factorize([*codes, statistic_of_row], row_count)
+    alike = factorize([*codes, statistics.codes], row_count)
     seen: Counter[int] = Counter()
     repeats = []
     for group in alike.group_of_row.tolist():
@@ -123,12 +123,18 @@ def _rows_by_statistic(label: Column, keys: list[Field]) -> dict[str, Index]:
 
     rows_of: dict[str, Index] = {}
     for code, statistic in enumerate(statistics.texts):
-        own = np.flatnonzero(statistic_of_row == code)
+        own = np.flatnonzero(statistics.codes == code)
         rows_of[statistic] = np.full(cases.group_count, -1)
         rows_of[statistic][cases.group_of_row[own]] = own
 
     centres = rows_of.get(_centre_in(rows_of))
     return rows_of if centres is not None and (centres >= 0).all() else {}
+
+
+def _respelled(column: Column, spell: Callable[[str], str]) -> Column:
+    """Cells that are now spelled alike share a code."""
+    distinct = column_of(column.name, list(map(spell, column.texts)))
+    return replace(distinct, codes=column.by_row(distinct.codes))
 
 
 def _centre_in(rows_of: dict[str, Index]) -> str:

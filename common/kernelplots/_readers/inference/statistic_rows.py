@@ -6,7 +6,6 @@ Read as cases of their own, a smaller deviation would pass for a speedup.
 import re
 import shlex
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 from statistics import median_low
 
@@ -21,7 +20,7 @@ from ..._roles import Roles
 from ..._wording.notes import Note
 from ..._wording.text import listing, quote
 from ..schema import Role
-from ..text.column import Column, column_of, factorize
+from ..text.column import Column, column_of, factorize, recode
 from ..text.numbers import looks_numeric
 from ..text.table import Table
 from .classify import classify
@@ -109,8 +108,11 @@ def _statistic_in(text: str) -> str:
 def _rows_by_statistic(label: Column, keys: list[Field]) -> dict[str, Index]:
     """Each case's row of each statistic, or -1. Empty unless each case has a mean or a median."""
     row_count = len(label.codes)
-    codes = [_respelled(key.column, str.casefold).codes for key in keys]
-    statistics = _respelled(label, _statistic_in)
+    codes = []
+    for key in keys:
+        folded = [text.casefold() for text in key.column.texts]
+        codes.append(recode(key.column, folded).codes)
+    statistics = recode(label, [_statistic_in(text) for text in label.texts])
 
     # Where a case was run again, its second deviation belongs to its second mean.
     alike = factorize([*codes, statistics.codes], row_count)
@@ -122,19 +124,13 @@ def _rows_by_statistic(label: Column, keys: list[Field]) -> dict[str, Index]:
     cases = factorize([*codes, np.array(repeats)], row_count)
 
     rows_of: dict[str, Index] = {}
-    for code, statistic in enumerate(statistics.texts):
+    for code, statistic in enumerate(statistics.labels):
         own = np.flatnonzero(statistics.codes == code)
         rows_of[statistic] = np.full(cases.group_count, -1)
         rows_of[statistic][cases.group_of_row[own]] = own
 
     centres = rows_of.get(_centre_in(rows_of))
     return rows_of if centres is not None and (centres >= 0).all() else {}
-
-
-def _respelled(column: Column, spell: Callable[[str], str]) -> Column:
-    """Cells that are now spelled alike share a code."""
-    distinct = column_of(column.name, list(map(spell, column.texts)))
-    return replace(distinct, codes=column.by_row(distinct.codes))
 
 
 def _centre_in(rows_of: dict[str, Index]) -> str:

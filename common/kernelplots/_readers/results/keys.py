@@ -1,31 +1,17 @@
 """What each row of a table is a measurement of: its shape, its implementation and its run."""
 
-from collections.abc import Mapping, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Mapping
 
 import numpy as np
 
-from ..._collections import unique
 from ..._model.dim_kinds import Dim
 from ..._model.measurement_array import Index, Objects, objects
 from ..._model.names import UNNAMED, unique_name
 from ..._model.shape import Shape, Value
 from ..schema import ColumnSchema, Layout, Role, SeriesSchema
-from ..text.column import Column, factorize
+from ..text.column import Coded, factorize, recode
 from ..text.numbers import dimension_values
 from .cells import Cells
-
-Meaning = TypeVar("Meaning")
-
-
-class Coded(NamedTuple, Generic[Meaning]):
-    """Row i has `labels[codes[i]]`."""
-
-    labels: Sequence[Meaning]
-    codes: Index
-
-    def at(self, rows: Index) -> Objects:
-        return objects(self.labels)[self.codes[rows]]
 
 
 class RowShapes:
@@ -64,7 +50,7 @@ class RowKeys:
             name = unique_name(dim.name or "name", ["impl", *self._names.values()])
             self._names[dim] = Dim.of(name, dim.kind)
             cells = layout.cells(dim)
-            self._values[dim] = _recode(cells, dimension_values(cells, layout.schema.decimal_mark))
+            self._values[dim] = recode(cells, dimension_values(cells, layout.schema.decimal_mark))
 
         self._known_shapes: dict[tuple[ColumnSchema, ...], RowShapes] = {}
 
@@ -102,14 +88,7 @@ class RowKeys:
 
         # Names that differ only in letter case are one, spelled as it first was.
         spellings: dict[str, str] = {}
-        return _recode(cells, [spellings.setdefault(text.casefold(), text) for text in texts])
-
-
-def _recode(column: Column, meanings: list[Meaning]) -> Coded[Meaning]:
-    """Texts that mean the same, such as `64` and `64.0`, get one code."""
-    code_of = {meaning: code for code, meaning in enumerate(unique(meanings))}
-    new_codes = np.array([code_of[meaning] for meaning in meanings], dtype=np.intp)
-    return Coded(list(code_of), new_codes[column.codes])
+        return recode(cells, [spellings.setdefault(text.casefold(), text) for text in texts])
 
 
 def _has_one_value_each(shapes: RowShapes, cells: Cells) -> bool:

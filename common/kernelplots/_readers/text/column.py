@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._model.measurement_array import Index, Mask
+from ..._collections import unique
+from ..._model.measurement_array import Index, Mask, Objects, objects
+
+Meaning = TypeVar("Meaning")
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +110,23 @@ def column_of(name: str, cells: Sequence[str]) -> Column:
     builder = ColumnBuilder(name)
     builder.extend(cells)
     return builder.build()
+
+
+class Coded(NamedTuple, Generic[Meaning]):
+    """Row i has `labels[codes[i]]`."""
+
+    labels: Sequence[Meaning]
+    codes: Index
+
+    def at(self, rows: Index) -> Objects:
+        return objects(self.labels)[self.codes[rows]]
+
+
+def recode(column: Column, meanings: list[Meaning]) -> Coded[Meaning]:
+    """Texts that mean the same, such as `64` and `64.0`, get one code."""
+    code_of = {meaning: code for code, meaning in enumerate(unique(meanings))}
+    new_codes = np.array([code_of[meaning] for meaning in meanings], dtype=np.intp)
+    return Coded(list(code_of), new_codes[column.codes])
 
 
 class Factors(NamedTuple):

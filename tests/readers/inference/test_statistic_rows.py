@@ -175,3 +175,13 @@ def test_statistics_as_people_type_them_read_as_clean_ones(write, clean, typed):
     assert clean in text
     expected = summary(kp.read(write(text)))
     assert summary(kp.read(write(text.replace(clean, typed)))) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "status"),
+    [("max", "NaN", 1), ("min", "n/a", 1), ("std", "❌", 1), ("std", "NaN", 0), ("std", "-", 0)],
+)
+def test_only_a_spread_may_lack_its_number(cli, write, name, cell, status):
+    other = 11.5 if name == "max" else 0.4
+    path = write(f"stat,old_ms,new_ms\nmean,10.5,10.5\n{name},{other},{cell}")
+    assert cli("compare", path, "--fail-on-regression").status == status

@@ -191,25 +191,27 @@ def _typical(value: Field, rows: Mask) -> float:
 
 
 def _would_hide_a_failure(fields: list[Field], rows_of: dict[str, Index]) -> bool:
-    """A case gets the status and the error of its centre's row, so no other row may differ."""
-    centres = rows_of[_centre_in(rows_of)]
-    for field in with_role(fields, *_OUTCOME_ROLES):
-        for rows in rows_of.values():
-            for row, centre in zip(rows[rows >= 0], centres[rows >= 0], strict=True):
-                if field.column.at(row) not in ("", field.column.at(centre)):
+    """Only the row of a case's mean or median is kept, so no other row may report a failure."""
+    centre = _centre_in(rows_of)
+    for statistic, rows in rows_of.items():
+        if statistic == centre:
+            continue
+        is_present = rows >= 0
+        for row, centre_row in zip(rows[is_present], rows_of[centre][is_present], strict=True):
+            for outcome in with_role(fields, *_OUTCOME_ROLES):
+                if outcome.column.at(row) not in ("", outcome.column.at(centre_row)):
                     return True
-
-    for field in with_role(fields, Role.MEASUREMENT):
-        is_word = field.column.rows_where(map(_is_word, field.column.texts))
-        is_word[centres] = False
-        if is_word.any():
-            return True
+            for value in with_role(fields, Role.MEASUREMENT):
+                if _is_failure(value.column.at(row), statistic):
+                    return True
     return False
 
 
-def _is_word(cell: str) -> bool:
-    """Such as `OOM`. The deviation of a single sample is NaN or a dash, which is no failure."""
-    return name_key(cell) not in ("", "nan", "na") and not looks_numeric(cell)
+def _is_failure(cell: str, statistic: str) -> bool:
+    # A single sample has no deviation, so a lacking one is no failure.
+    if statistic in _SPREADS and cell.casefold() in ("nan", "n/a", "na", "-", "–", "—"):
+        return False
+    return bool(cell) and not looks_numeric(cell)
 
 
 def _moved_cells(column: Column, from_rows: Index, to_rows: Index) -> list[str]:

@@ -185,3 +185,9 @@ def test_only_a_spread_may_lack_its_number(cli, write, name, cell, status):
     other = 11.5 if name == "max" else 0.4
     path = write(f"stat,old_ms,new_ms\nmean,10.5,10.5\n{name},{other},{cell}")
     assert cli("compare", path, "--fail-on-regression").status == status
+
+
+@pytest.mark.parametrize("tail", ["p1", "P05", "p10", "0.1%"])
+def test_a_rates_slow_tail_is_a_low_percentile(cli, write, tail):
+    path = write(f"stat,old_tflops,new_tflops\nmean,10.5,10.5\nstd,0.4,0.4\n{tail},9.5,2.5")
+    assert cli("compare", path, "--fail-on-regression").status == 1

@@ -36,7 +36,6 @@ _SPREADS = {"std", "iqr", "cv", "other"}
 _NOT_COMPARABLE = {*_SPREADS, "count"}
 #: Only these are in the value's own unit, and can become its spread.
 _KEPT = re.compile(r"std|iqr|min|max|p\d\d")
-_TAIL = re.compile(r"p9\d(\.\d+)?")
 _OUTCOME_ROLES = (Role.STATUS, Role.FAILURE_REASON, Role.ERROR, Role.TOLERANCE)
 
 
@@ -62,7 +61,7 @@ def statistics_as_columns(table: Table, roles: Roles) -> Table | None:
 def _joined(table: Table, label: Column, fields: list[Field], rows_of: dict[str, Index]) -> Table:
     centre = _centre_in(rows_of)
     # A slower tail must fail the gate, so it stays a case of its own.
-    tails = list(filter(_TAIL.fullmatch, rows_of))
+    tails = list(filter(_is_tail, rows_of))
     spreads = [name for name in rows_of if _KEPT.fullmatch(name) and name not in tails]
 
     columns = []
@@ -131,6 +130,11 @@ def _rows_by_statistic(label: Column, keys: list[Field]) -> dict[str, Index]:
 
     centres = rows_of.get(_centre_in(rows_of))
     return rows_of if centres is not None and (centres >= 0).all() else {}
+
+
+def _is_tail(statistic: str) -> bool:
+    """A time's slow tail is a high percentile, and a rate's is a low one."""
+    return statistic.startswith("p") and not 10 < float(statistic[1:]) < 90
 
 
 def _centre_in(rows_of: dict[str, Index]) -> str:

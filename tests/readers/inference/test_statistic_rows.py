@@ -143,6 +143,9 @@ def test_a_slower_tail_beside_a_deviation_fails_the_gate(cli, write, tail):
     [
         "stat,old_ms,new_ms\nmean,10.5,10.5\nstd,0.4,0.1\ntrimmed mean,10.25,10.25",
         "stat,N,old_ms,new_ms\nmean,1,10.5,10.5\nstd,1,0.4,0.1\nmedian,2,20.5,20.5\nstd,2,0.4,0.1",
+        "stat,old_ms,new_ms\nmean,10.5,10.5\nstd,6.4,3.1\ntrimmed mean,10.25,10.25",
+        "name,old_ms,new_ms\nmean latency,10.5,10.5\nstd latency,0.4,0.1",
+        "name,old_ms,new_ms\ngemm_avg,10.5,10.5\ngemm_stddev,0.4,0.1\nrelu_avg,0.2,0.2",
         "kernel,old_ms,new_ms\nMean,10.5,10.5\nStd. dev.,0.4,0.1",
     ],
 )
@@ -191,3 +194,8 @@ def test_only_a_spread_may_lack_its_number(cli, write, name, cell, status):
 def test_a_rates_slow_tail_is_a_low_percentile(cli, write, tail):
     path = write(f"stat,old_tflops,new_tflops\nmean,10.5,10.5\nstd,0.4,0.4\n{tail},9.5,2.5")
     assert cli("compare", path, "--fail-on-regression").status == 1
+
+
+def test_a_statistics_word_in_unrelated_names_is_no_doubt(cli, write):
+    path = write("op,old_ms,new_ms\navg_pool,30.5,30.5\nstd_sort,2.5,2.5\nvar_len,1.5,1.5")
+    assert cli("compare", path, "--fail-on-regression").status == 0

@@ -14,7 +14,7 @@ import numpy as np
 from ..._model import vocabulary
 from ..._model.dim_kinds import names_kernel
 from ..._model.measurement_array import Index, Mask
-from ..._model.names import name_key
+from ..._model.names import name_key, split_words
 from ..._model.tally import LeftOut
 from ..._roles import Roles
 from ..._wording.notes import Note
@@ -151,9 +151,11 @@ def _are_cases(label: Column, values: list[Field], rows_of: dict[str, Index]) ->
     # People list percentiles in order to compare them.
     if any(map(_PERCENTILE.fullmatch, label.texts)):
         return _NOT_COMPARABLE.isdisjoint(rows_of)
-    if _STATISTIC_COLUMN.fullmatch(name_key(label.name)):
-        return False
-    return not spread_labels(label, values)
+    return not _names_statistics(label) and not spread_labels(label, values)
+
+
+def _names_statistics(label: Column) -> bool:
+    return bool(_STATISTIC_COLUMN.fullmatch(name_key(label.name)))
 
 
 def _is_in_order(value: Field, rows_of: dict[str, Index]) -> bool:
@@ -167,25 +169,37 @@ def _is_in_order(value: Field, rows_of: dict[str, Index]) -> bool:
 
 
 def spread_labels(label: Column, values: list[Field]) -> list[str]:
-    """The labels that name a spread, on rows that are too small to be a kernel of that name.
-
-    A kernel that finds a deviation takes at least half as long as one that finds a mean.
-    """
+    """The labels that name the spread of another row's mean or median."""
     if len(label.texts) > _MAX_STATISTICS or not values:
         return []
-    statistics = list(map(_statistic_in, label.texts))
-    is_centre = label.rows_where(statistic in ("mean", "median") for statistic in statistics)
-    if not is_centre.any():
-        return []
+    parts = list(map(_statistic_and_subject, label.texts))
 
     found = []
-    for code, statistic in enumerate(statistics):
-        is_own = label.codes == code
-        if statistic in _SPREADS and all(
-            2 * _typical(value, is_own) < _typical(value, is_centre) for value in values
-        ):
+    for code, (statistic, subject) in enumerate(parts):
+        if statistic not in _SPREADS:
+            continue
+        centres = [("mean", subject), ("median", subject)]
+        is_centre = label.rows_where(part in centres for part in parts)
+        # A kernel that finds a deviation takes at least half as long as one that finds a mean.
+        is_small = all(
+            2 * _typical(value, label.codes == code) < _typical(value, is_centre)
+            for value in values
+        )
+        if is_centre.any() and (is_small or _names_statistics(label)):
             found.append(label.texts[code])
     return found
+
+
+def _statistic_and_subject(text: str) -> tuple[str, str]:
+    """`gemm_stddev` is the `std` of `gemm`. A bare `std` has no subject."""
+    if statistic := _statistic_in(text):
+        return statistic, ""
+    words = list(split_words(text))
+    for word in words:
+        if word in vocabulary.STATISTICS and (statistic := _statistic_in(word)):
+            words.remove(word)
+            return statistic, " ".join(words)
+    return "", text
 
 
 def _typical(value: Field, rows: Mask) -> float:

@@ -21,10 +21,10 @@ from ..._model.tally import WATCHED, LeftOut, Omission, Tally
 from ..._wording.notes import GraveNote, Note, unchecked_outputs
 from ..._wording.text import listing, plural, quote
 from ..schema import ColumnSchema, Layout, Role, SeriesSchema
-from ..text.column import Factors, factorize, take_rows
+from ..text.column import Coded, Factors, factorize, take_rows
 from .builder import Builder, mean_counters
 from .cells import Cells, read_cells
-from .keys import Coded, RowKeys
+from .keys import RowKeys
 from .samples import SampleGroups
 
 _MANY_TRIALS = 10
